@@ -8,15 +8,16 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 PACKAGES := libzmq libprotobuf-c inih jansson libxxhash lua5.4 libmicrohttpd
-MODE_FLAGS_release := -O2 -g
+# The rules are many small files, so a release is optimised as a whole.
+MODE_FLAGS_release := -O2 -g -flto=auto
 MODE_FLAGS_debug := -O1 -g -DAGRO_DEBUG
 MODE_FLAGS_sanitize := -O1 -g -DAGRO_DEBUG -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
-INCLUDES = -std=c11 -D_GNU_SOURCE -DAGRO_VERSION='"$(VERSION)"' -I. -isystem $(BUILD)/gen \
+INCLUDES := -std=c11 -D_GNU_SOURCE -DAGRO_VERSION='"$(VERSION)"' -I. -isystem $(BUILD)/gen \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
-COMPILE = $(CC) $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MODE_FLAGS_$(MODE)) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBS = $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lcsv -lm
+LIBS := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lcsv -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PROTOS := $(wildcard proto/*.proto)
@@ -25,29 +26,31 @@ COMMON := $(call objects,common common/*) $(PROTOS:%.proto=$(BUILD)/obj/%.pb-c.o
 WORKER := $(call objects,zoneworker zoneworker/*)
 COORDINATOR := $(call objects,coordinator coordinator/*)
 CLIENT := $(call objects,client client/*)
-PROGRAMS := $(if $(CLIENT),$(BUILD)/bin/agro) $(if $(COORDINATOR),$(BUILD)/bin/agro-coordinator) \
-	$(if $(WORKER),$(BUILD)/bin/agro-zoneworker)
+OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(CLIENT)
+PROGRAMS := $(if $(wildcard client/cli/main.c),$(BUILD)/bin/agro) \
+	$(if $(wildcard coordinator/main.c),$(BUILD)/bin/agro-coordinator) \
+	$(if $(wildcard zoneworker/main.c),$(BUILD)/bin/agro-zoneworker)
 
 .PHONY: all clean
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: $(PROGRAMS) $(BUILD)/obj/common.a
+all: $(PROGRAMS) $(OBJECTS)
 
 $(BUILD)/gen/%.pb-c.c $(BUILD)/gen/%.pb-c.h: %.proto
 	@mkdir -p $(BUILD)/gen
 	protoc-c --c_out=$(BUILD)/gen $<
 
-$(BUILD)/obj/%.pb-c.o: $(BUILD)/gen/%.pb-c.c $(GENERATED)
+$(BUILD)/obj/%.pb-c.o: $(BUILD)/gen/%.pb-c.c | $(GENERATED)
 	@mkdir -p $(@D)
 	@$(COMPILE) -w -c $< -o $@
 
-$(BUILD)/obj/%.o: %.c $(GENERATED)
+$(BUILD)/obj/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -c $< -o $@
 
 $(BUILD)/obj/common.a: $(COMMON)
-	@rm -f $@ && $(AR) rcs $@ $^
+	@rm -f $@ && $(AR) rcsT $@ $^
 
 $(BUILD)/bin/agro: $(CLIENT) $(BUILD)/obj/common.a
 $(BUILD)/bin/agro-coordinator: $(COORDINATOR) $(BUILD)/obj/common.a
@@ -60,5 +63,5 @@ $(BUILD)/bin/%:
 clean:
 	rm -rf build
 
--include $(wildcard mk/*.mk)
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+include $(sort $(wildcard mk/*.mk))
+-include $(shell find $(BUILD)/obj $(BUILD)/pic $(BUILD)/lint -name '*.d' 2>/dev/null)
