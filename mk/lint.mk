@@ -1,0 +1,52 @@
+# make lint: format, static analysis and warnings as errors. Stamps under build/lint skip files that have passed.
+# One C file alone: make build/lint/common/log.c.ok
+LINT := $(BUILD)/lint
+source_files = $(sort $(shell find $(wildcard client common coordinator zoneworker examples tests scripts packaging .ci) \
+	-type f $(1)))
+C_FILES = $(call source_files,-name '*.[ch]')
+SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -name 'post*' -o -name 'prerm')
+LUA_FILES = $(call source_files,-name '*.lua')
+PYTHON_FILES = $(call source_files,-name '*.py')
+JS_FILES = $(wildcard client/web/*.js)
+# Examples include <agro.h>, as a game does.
+LINT_FLAGS = $(INCLUDES) -Iclient $(WARNINGS)
+
+.PHONY: lint lint-format lint-c lint-shell lint-lua lint-python lint-js format
+
+lint:
+	@scripts/install-packages.sh build test lint
+	@$(MAKE) --keep-going --output-sync=target lint-format lint-shell lint-lua lint-python lint-js lint-c
+	@echo "lint: clean"
+
+format:
+	@clang-format -i $(C_FILES)
+
+lint-format:
+	@clang-format --dry-run -Werror $(C_FILES)
+
+lint-c: $(patsubst %,$(LINT)/%.ok,$(filter %.c,$(C_FILES)))
+
+# Compiled both ways, since AGRO_DEBUG changes the code; and optimised, since gcc finds some faults only then.
+# Tests skip the analyzer, which cannot see that a failed cmocka assertion does not return.
+$(LINT)/%.c.ok: %.c .clang-tidy | $(GENERATED)
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@$(CC) $(LINT_FLAGS) -Werror -O2 -DAGRO_DEBUG -MD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@$(CC) $(LINT_FLAGS) -Werror -O2 -fsyntax-only $<
+	@clang-tidy --quiet $(if $(filter tests/%,$<),'--checks=-clang-analyzer-*') $< -- $(LINT_FLAGS) -DAGRO_DEBUG \
+		-fno-caret-diagnostics
+	@touch $@
+
+lint-shell:
+	@shellcheck --external-sources $(SHELL_FILES)
+
+lint-lua:
+	@$(if $(LUA_FILES),luacheck --quiet --no-color $(LUA_FILES))
+
+lint-python:
+	@$(if $(PYTHON_FILES),flake8 --max-line-length 120 $(PYTHON_FILES))
+	@$(if $(filter-out tests/%,$(PYTHON_FILES)),mypy --strict --ignore-missing-imports --no-error-summary \
+		--cache-dir $(LINT)/mypy $(filter-out tests/%,$(PYTHON_FILES)))
+
+lint-js:
+	@$(if $(JS_FILES),NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --max-warnings 0 $(JS_FILES))
