@@ -1,0 +1,28 @@
+/* The subcommands of `agro`. Each gets its own name as argv[0], and returns the exit status. */
+#ifndef CLIENT_CLI_SUBCOMMANDS_H
+#define CLIENT_CLI_SUBCOMMANDS_H
+
+/* Beside EXIT_SUCCESS and EXIT_FAILURE: an option or a file cannot be used. */
+enum { EXIT_USAGE = 2 };
+
+#define SUBCOMMAND(name) int name##_main(int argc, char **argv) __attribute__((weak))
+
+SUBCOMMAND(run);
+SUBCOMMAND(sim);
+SUBCOMMAND(send);
+SUBCOMMAND(step);
+SUBCOMMAND(watch);
+SUBCOMMAND(dump);
+SUBCOMMAND(stats);
+SUBCOMMAND(resize);
+SUBCOMMAND(reload);
+SUBCOMMAND(replay);
+SUBCOMMAND(check);
+SUBCOMMAND(bots);
+SUBCOMMAND(demo);
+SUBCOMMAND(bench);
+SUBCOMMAND(keygen);
+SUBCOMMAND(why);
+SUBCOMMAND(web);
+
+#endif

@@ -1,0 +1,39 @@
+/* Events as text, such as `2.00 target id=1 target=102 reason=threat`. Each is described once, in a table that printing
+ * and scenarios' expectations read. */
+#ifndef CLIENT_TEXT_EVENT_TEXT_H
+#define CLIENT_TEXT_EVENT_TEXT_H
+
+#include "client/agro.h"
+
+#include <stdio.h>
+
+typedef enum { COLUMN_ID, COLUMN_OTHER, COLUMN_AMOUNT, COLUMN_VALUE, COLUMN_REASON } event_column_t;
+typedef enum { SHOWN_UNSIGNED, SHOWN_HUNDREDTHS, SHOWN_FLAG, SHOWN_REASON, SHOWN_OP } event_shown_t;
+
+typedef struct {
+    const char *name;
+    event_column_t column;
+    event_shown_t shown;
+} event_field_t;
+
+enum { EVENT_FIELDS_MAX = 4, EVENT_TEXT_BYTES = 192, TIME_TEXT_BYTES = 32 };
+
+/* In the order printed, ending with a NULL name. NULL for a kind from a later release. */
+const event_field_t *event_fields(unsigned kind);
+
+/* Signed values are in two's complement. */
+uint64_t event_value(const agro_event_t *event, event_column_t column);
+
+/* AGRO_EVENT_NONE if there is no such kind. */
+agro_event_kind_t event_named(const char *name);
+
+/* A tick's time in seconds, with two decimals, or as many more as the tick's length needs. */
+const char *time_format(uint64_t tick, uint64_t tick_us, char text[TIME_TEXT_BYTES]);
+
+/* "NAME key=value...", for a kind that event_fields knows. Returns its length. */
+size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES]);
+
+/* A line for each event of an AGRO_MESSAGE_TICK, but for `credit` and unknown kinds. */
+void events_print(FILE *out, const agro_message_t *tick, uint64_t tick_us);
+
+#endif
