@@ -1,6 +1,7 @@
 #include "common/log.h"
 
 #include "common/clock.h"
+#include "common/files/utf8.h"
 #include "common/log_limit.h"
 
 #include <errno.h>
@@ -38,33 +39,16 @@ void log_open(const char *source, bool json, log_level_t least)
     pthread_mutex_unlock(&the_log.lock);
 }
 
-/* The length of the character at `text`; 0 if it is broken UTF-8, a control character or a line separator. */
-static size_t printable_bytes(const unsigned char *text)
-{
-    static const uint32_t LEAST_CODE[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return text[0] >= ' ' && text[0] < 0x7f;
-    size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-    uint32_t code = text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fU);
-    }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    bool separator = code == 0x2028 || code == 0x2029;
-    return code < LEAST_CODE[length] || code > 0x10ffff || surrogate || separator ? 0 : length;
-}
-
 static void escape(const char *message, char escaped[ESCAPED_BYTES])
 {
-    for (const unsigned char *next = (const unsigned char *)message; *next;) {
-        size_t length = printable_bytes(next);
-        if (length) {
+    for (const char *next = message; *next;) {
+        uint32_t character = 0;
+        size_t length = utf8_read(next, &character);
+        if (length && !utf8_is_control(character)) {
             escaped = mempcpy(escaped, next, length);
             next += length;
         } else {
-            escaped += snprintf(escaped, sizeof "\\xff", "\\x%02x", *next++);
+            escaped += snprintf(escaped, sizeof "\\xff", "\\x%02x", (unsigned char)*next++);
         }
     }
     *escaped = '\0';
