@@ -1,0 +1,201 @@
+#include "coordinator/store/contents.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static uint8_t *draft_start(draft_t *draft, uint32_t kind, size_t payload_bytes)
+{
+    draft->kind = kind;
+    draft->payload_bytes = payload_bytes;
+    VEC_RESERVE(&draft->buffer, payload_bytes + RECORD_OVERHEAD_BYTES);
+    return draft->buffer.at + RECORD_HEADER_BYTES;
+}
+
+void draft_bytes(draft_t *draft, uint32_t kind, frame_t payload)
+{
+    uint8_t *at = draft_start(draft, kind, payload.bytes);
+    if (payload.bytes)
+        memcpy(at, payload.at, payload.bytes);
+}
+
+void draft_message(draft_t *draft, uint32_t kind, const ProtobufCMessage *message)
+{
+    protobuf_c_message_pack(message, draft_start(draft, kind, protobuf_c_message_get_packed_size(message)));
+}
+
+frame_t draft_payload(const draft_t *draft)
+{
+    return (frame_t){draft->buffer.at + RECORD_HEADER_BYTES, draft->payload_bytes};
+}
+
+frame_t draft_seal(draft_t *draft, place_t *place)
+{
+    return (frame_t){draft->buffer.at, record_seal(place, draft->kind, draft->buffer.at, draft->payload_bytes)};
+}
+
+void draft_free(draft_t *draft)
+{
+    VEC_FREE(&draft->buffer);
+}
+
+/* protobuf-c wants an array of pointers. One allocation holds it and, after it, the messages. */
+static Agro__Store__Mark **new_marks(size_t count)
+{
+    Agro__Store__Mark **marks = must_calloc(count, sizeof(void *) + sizeof(Agro__Store__Mark));
+    for (size_t i = 0; i < count; i++) {
+        marks[i] = (Agro__Store__Mark *)(marks + count) + i;
+        agro__store__mark__init(marks[i]);
+    }
+    return marks;
+}
+
+static Agro__Store__Batch **new_batches(size_t count)
+{
+    Agro__Store__Batch **batches = must_calloc(count, sizeof(void *) + sizeof(Agro__Store__Batch));
+    for (size_t i = 0; i < count; i++) {
+        batches[i] = (Agro__Store__Batch *)(batches + count) + i;
+        agro__store__batch__init(batches[i]);
+    }
+    return batches;
+}
+
+void head_pack(const head_t *head, draft_t *draft)
+{
+    Agro__Store__Head message = AGRO__STORE__HEAD__INIT;
+    message.world_id = head->world_id;
+    message.settings.data = settings_pack(head->settings, &message.settings.len);
+    message.n_roster = head->roster_count;
+    message.roster = new_marks(head->roster_count);
+    for (size_t i = 0; i < head->roster_count; i++) {
+        message.roster[i]->name = head->roster[i].name;
+        message.roster[i]->number = head->roster[i].last_batch;
+        message.roster[i]->tick = head->roster[i].tick;
+    }
+    draft_message(draft, RECORD_HEAD, &message.base);
+    free((void *)message.roster);
+    free(message.settings.data);
+}
+
+bool head_unpack(frame_t payload, head_t *head)
+{
+    *head = (head_t){0};
+    Agro__Store__Head *message = agro__store__head__unpack(NULL, payload.bytes, payload.at);
+    if (!message)
+        return false;
+    if (message->world_id && message->settings.len && message->n_roster <= ROSTER_NAMES_MAX)
+        head->settings = settings_unpack(message->settings.data, message->settings.len);
+    if (head->settings) {
+        head->world_id = message->world_id;
+        head->roster_count = message->n_roster;
+        head->roster = must_calloc(message->n_roster, sizeof *head->roster);
+    }
+    for (size_t i = 0; i < head->roster_count; i++) {
+        snprintf(head->roster[i].name, sizeof head->roster[i].name, "%s", message->roster[i]->name);
+        head->roster[i].last_batch = message->roster[i]->number;
+        head->roster[i].tick = message->roster[i]->tick;
+    }
+    agro__store__head__free_unpacked(message, NULL);
+    return head->settings != NULL;
+}
+
+void head_free(head_t *head)
+{
+    free(head->settings);
+    free(head->roster);
+    *head = (head_t){0};
+}
+
+void run_pack(const run_t *run, draft_t *draft)
+{
+    Agro__Store__Run message = AGRO__STORE__RUN__INIT;
+    message.world_id = run->world_id;
+    message.unsynced_boot = (char *)run->unsynced_boot;
+    draft_message(draft, RECORD_RUN, &message.base);
+}
+
+bool run_unpack(frame_t payload, run_t *run)
+{
+    Agro__Store__Run *message = agro__store__run__unpack(NULL, payload.bytes, payload.at);
+    if (!message)
+        return false;
+    run->world_id = message->world_id;
+    snprintf(run->unsynced_boot, sizeof run->unsynced_boot, "%s", message->unsynced_boot);
+    agro__store__run__free_unpacked(message, NULL);
+    return run->world_id != 0;
+}
+
+void tick_pack(const tick_entry_t *entry, reason_t which, draft_t *draft)
+{
+    Agro__Store__Tick message = AGRO__STORE__TICK__INIT;
+    message.digest = entry->digest;
+    if (entry->input.settings)
+        message.settings.data = settings_pack(entry->input.settings, &message.settings.len);
+    message.batches = new_batches(entry->input.batch_count);
+    for (size_t i = 0; i < entry->input.batch_count; i++) {
+        const engine_batch_t *batch = &entry->input.batches[i];
+        if (batch->refused != which)
+            continue;
+        Agro__Store__Batch *packed = message.batches[message.n_batches++];
+        packed->number = batch->number;
+        packed->count = batch->count;
+        packed->commands = (ProtobufCBinaryData){batch->commands.bytes, (uint8_t *)batch->commands.at};
+    }
+    message.n_marks = entry->mark_count;
+    message.marks = new_marks(entry->mark_count);
+    for (size_t i = 0; i < entry->mark_count; i++) {
+        message.marks[i]->name = (char *)entry->marks[i].name;
+        message.marks[i]->number = entry->marks[i].number;
+    }
+    draft_message(draft, RECORD_TICK, &message.base);
+    free((void *)message.marks);
+    free((void *)message.batches);
+    free(message.settings.data);
+}
+
+static bool is_within_limits(const Agro__Store__Tick *message)
+{
+    uint64_t commands = 0;
+    for (size_t i = 0; i < message->n_batches; i++)
+        commands += message->batches[i]->count;
+    return commands <= TICK_COMMANDS_MAX && message->n_batches <= TICK_BATCHES_MAX;
+}
+
+bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
+{
+    tick_free(tick);
+    const Agro__Store__Tick *message = tick->message = agro__store__tick__unpack(NULL, payload.bytes, payload.at);
+    if (!message || !is_within_limits(message))
+        return false;
+    if (message->settings.len) {
+        tick->settings = settings_unpack(message->settings.data, message->settings.len);
+        if (!tick->settings)
+            return false;
+    }
+    engine_batch_t *batches = must_calloc(message->n_batches, sizeof *batches);
+    for (size_t i = 0; i < message->n_batches; i++) {
+        const Agro__Store__Batch *batch = message->batches[i];
+        batches[i].number = batch->number;
+        batches[i].count = batch->count;
+        batches[i].commands = (frame_t){batch->commands.data, batch->commands.len};
+    }
+    tick->marks = must_calloc(message->n_marks, sizeof *tick->marks);
+    for (size_t i = 0; i < message->n_marks; i++)
+        tick->marks[i] = (store_mark_t){message->marks[i]->name, message->marks[i]->number};
+    tick->entry = (tick_entry_t){
+        .input = {.batches = batches, .batch_count = message->n_batches, .settings = tick->settings},
+        .marks = tick->marks,
+        .mark_count = message->n_marks,
+        .digest = message->digest,
+    };
+    return true;
+}
+
+void tick_free(unpacked_tick_t *tick)
+{
+    if (tick->message)
+        agro__store__tick__free_unpacked(tick->message, NULL);
+    free(tick->entry.input.batches);
+    free(tick->settings);
+    free(tick->marks);
+    *tick = (unpacked_tick_t){0};
+}

@@ -1,0 +1,232 @@
+#include "coordinator/store/folder.h"
+
+#include "common/crash.h"
+#include "common/log.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LOCK_TRIES = 20, LOCK_PAUSE_US = 10000, MAP_TRIES = 5 };
+
+file_name_t file_name(file_kind_t kind, tick_t tick)
+{
+    static const char *const STEMS[FILE_KIND_COUNT] = {"snapshot", "journal", "journal", "poisoned"};
+    file_name_t name;
+    snprintf(name.text, sizeof name.text, "%s-%010" PRIu32 "%s", STEMS[kind], tick,
+             kind == FILE_FRESH_JOURNAL ? ".new" : "");
+    return name;
+}
+
+/* The child of a killed coordinator holds its lock for the moment between fork and exec. */
+static bool lock(const folder_t *folder)
+{
+    for (int tries = 1; flock(folder->fd, LOCK_EX | LOCK_NB) != 0; tries++) {
+        if (errno != EWOULDBLOCK) {
+            log_error("cannot lock the data folder %s: %s", folder->path, strerror(errno));
+            return false;
+        }
+        if (tries == LOCK_TRIES) {
+            log_error("the data folder %s is locked: another cluster is using it", folder->path);
+            return false;
+        }
+        usleep(LOCK_PAUSE_US);
+    }
+    return true;
+}
+
+/* Makes the folder and any missing above it, and syncs each new name. Returns 0 or an errno. */
+static int make_folders(char *path)
+{
+    for (char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        char saved = *end;
+        *end = '\0';
+        int error = mkdir(path, 0700) == 0 ? 0 : errno;
+        int made = error ? -1 : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        *end = saved;
+        if (error && error != EEXIST)
+            return error;
+        if (made < 0)
+            continue;
+        int parent = openat(made, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        close(made);
+        if (parent >= 0) {
+            fsync(parent);
+            close(parent);
+        }
+    }
+    return 0;
+}
+
+bool folder_open(folder_t *folder, const char *path, bool to_write)
+{
+    size_t bytes = strlen(path) + 1;
+    folder->path = memcpy(must_calloc(bytes, 1), path, bytes);
+    int error = to_write && access(path, F_OK) != 0 ? make_folders(folder->path) : 0;
+    folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->fd < 0) {
+        log_error("cannot open the data folder %s: %s", path, strerror(error ? error : errno));
+        return false;
+    }
+    return !to_write || lock(folder);
+}
+
+void folder_close(folder_t *folder)
+{
+    if (folder->fd >= 0)
+        close(folder->fd);
+    free(folder->path);
+    *folder = (folder_t){.fd = -1};
+}
+
+static void add_if_ours(files_t *files, const char *name)
+{
+    const char *dash = strchr(name, '-');
+    tick_t tick = dash ? (tick_t)strtoull(dash + 1, NULL, 10) : 0;
+    for (file_kind_t kind = 0; kind < FILE_KIND_COUNT; kind++) {
+        file_t file = {.kind = kind, .tick = tick, .name = file_name(kind, tick)};
+        if (strcmp(name, file.name.text) == 0)
+            *VEC_ADD(files) = file;
+    }
+}
+
+static int compare_files(const void *left, const void *right)
+{
+    const file_t *a = left;
+    const file_t *b = right;
+    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick) : (int)a->kind - (int)b->kind;
+}
+
+bool folder_list(const folder_t *folder, files_t *files)
+{
+    *files = (files_t){0};
+    struct dirent **entries = NULL;
+    int count = scandirat(folder->fd, ".", &entries, NULL, NULL);
+    if (count < 0) {
+        log_error("cannot list %s: %s", folder->path, strerror(errno));
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        add_if_ours(files, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    if (files->count)
+        qsort(files->at, files->count, sizeof *files->at, compare_files);
+    return true;
+}
+
+static int map_open_file(int fd, frame_t *bytes)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return errno;
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    if (status.st_size == 0)
+        return 0;
+    void *at = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (at == MAP_FAILED)
+        return errno;
+    *bytes = (frame_t){at, (size_t)status.st_size};
+    return 0;
+}
+
+/* Returns false if a file has gone since it was listed. */
+static bool map_listed(const folder_t *folder, files_t *files)
+{
+    bool all_there = true;
+    for (size_t i = 0; i < files->count; i++) {
+        file_t *file = &files->at[i];
+        int fd = openat(folder->fd, file->name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+        file->error = fd < 0 ? errno : map_open_file(fd, &file->bytes);
+        all_there &= file->error != ENOENT;
+        if (fd >= 0)
+            close(fd);
+    }
+    return all_there;
+}
+
+bool folder_map(const folder_t *folder, files_t *files)
+{
+    for (int tries = 1; folder_list(folder, files); tries++) {
+        if (map_listed(folder, files) || tries == MAP_TRIES)
+            return true;
+        files_free(files);
+    }
+    return false;
+}
+
+void files_free(files_t *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (files->at[i].bytes.at)
+            munmap((void *)files->at[i].bytes.at, files->at[i].bytes.bytes);
+    VEC_FREE(files);
+}
+
+int file_fetch(const file_t *file)
+{
+    if (!file->bytes.at)
+        return file->error;
+    /* Kernels before 5.14 answer EINVAL, and read the file as it is used. */
+    bool failed = madvise((void *)file->bytes.at, file->bytes.bytes, MADV_POPULATE_READ) != 0 && errno == EFAULT;
+    return failed ? EIO : 0;
+}
+
+/* Oldest first, so that whatever an interruption leaves is still an unbroken history. */
+void folder_prune(const folder_t *folder, tick_t older, tick_t newer)
+{
+    files_t files;
+    if (!folder_list(folder, &files))
+        return;
+    for (size_t i = 0; i < files.count; i++) {
+        const file_t *file = &files.at[i];
+        bool spare = file->kind == FILE_SNAPSHOT ? file->tick != older && file->tick != newer
+                                                 : file->kind == FILE_JOURNAL && file->tick < older;
+        if (!spare)
+            continue;
+        if (unlinkat(folder->fd, file->name.text, 0) != 0)
+            log_warning("cannot remove %s/%s: %s", folder->path, file->name.text, strerror(errno));
+        CRASH_POINT("snapshot_pruning");
+    }
+    files_free(&files);
+}
+
+int folder_create(const folder_t *folder, const char *name)
+{
+    return openat(folder->fd, name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+}
+
+int folder_rename(const folder_t *folder, const char *from, const char *to)
+{
+    return renameat(folder->fd, from, folder->fd, to) == 0 && fsync(folder->fd) == 0 ? 0 : errno;
+}
+
+int file_write(int fd, frame_t bytes, size_t offset)
+{
+    for (size_t done = 0; done < bytes.bytes;) {
+        ssize_t wrote = pwrite(fd, bytes.at + done, bytes.bytes - done, (off_t)(offset + done));
+        if (wrote < 0 && errno != EINTR)
+            return errno;
+        done += (size_t)MAX(wrote, 0);
+    }
+    return 0;
+}
+
+void folder_report_write(const folder_t *folder, const char *name, int error, uint64_t needed_bytes, const char *effect)
+{
+    if (error == ENOSPC || error == EDQUOT || error == EFBIG)
+        log_error("the disk is full (%s): %s/%s needs %" PRIu64 " bytes of free space; %s", strerror(error),
+                  folder->path, name, needed_bytes, effect);
+    else
+        log_error("cannot write %s/%s: %s; %s", folder->path, name, strerror(error), effect);
+}

@@ -1,0 +1,62 @@
+/* The data folder as a set of files: their names, the lock, and the system calls on them. Any thread may use it. */
+#ifndef COORDINATOR_STORE_FOLDER_H
+#define COORDINATOR_STORE_FOLDER_H
+
+#include "common/vec.h"
+#include "coordinator/engine/engine.h"
+
+typedef struct {
+    int fd; /* -1 when closed */
+    char *path;
+} folder_t;
+
+/* A fresh journal is one whose predecessor is not yet known to be on the disk in full. */
+typedef enum { FILE_SNAPSHOT, FILE_JOURNAL, FILE_FRESH_JOURNAL, FILE_POISONED, FILE_KIND_COUNT } file_kind_t;
+
+#define UNFINISHED_SNAPSHOT "snapshot.tmp"
+
+typedef struct {
+    char text[32];
+} file_name_t;
+
+typedef struct {
+    file_kind_t kind;
+    tick_t tick;
+    file_name_t name;
+    frame_t bytes; /* once it is mapped */
+    int error;     /* the errno of a failure to map it */
+} file_t;
+
+/* By tick, then kind. */
+typedef VEC(file_t) files_t;
+
+file_name_t file_name(file_kind_t kind, tick_t tick);
+
+/* With `to_write`, makes the folder if need be and locks it, which changes nothing in it. Logs a failure. */
+bool folder_open(folder_t *folder, const char *path, bool to_write);
+void folder_close(folder_t *folder);
+
+/* Files with other names are left out, and never touched. Both log a failure. Mapped files stay readable whatever a
+ * running cluster does to the folder. */
+bool folder_list(const folder_t *folder, files_t *files);
+bool folder_map(const folder_t *folder, files_t *files);
+void files_free(files_t *files);
+
+/* Reads a mapped file in, so that a failing disk gives an errno rather than a SIGBUS. */
+int file_fetch(const file_t *file);
+
+/* Removes all that is not needed to start from either of two snapshots. Tick 0 stands for the empty world. */
+void folder_prune(const folder_t *folder, tick_t older, tick_t newer);
+
+/* A descriptor for writing an empty file, or -1 and errno. */
+int folder_create(const folder_t *folder, const char *name);
+
+/* These return 0 or an errno. A rename is synced. */
+int folder_rename(const folder_t *folder, const char *from, const char *to);
+int file_write(int fd, frame_t bytes, size_t offset);
+
+/* Logs why `name` could not be written and, if the cause is a lack of room, how much is needed. */
+void folder_report_write(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,
+                         const char *effect);
+
+#endif

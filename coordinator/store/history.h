@@ -1,0 +1,48 @@
+/* What a data folder holds, seen as one starting point and an unbroken run of ticks after it. It decides what is a
+ * torn tail and what is damage. Only history_repair changes the folder. */
+#ifndef COORDINATOR_STORE_HISTORY_H
+#define COORDINATOR_STORE_HISTORY_H
+
+#include "coordinator/store/folder.h"
+#include "coordinator/store/scan.h"
+
+typedef struct {
+    const file_t *file;
+    journal_scan_t scan;
+} stretch_t;
+
+typedef struct {
+    const folder_t *folder;
+    files_t files;
+    snapshot_scan_t base;    /* at tick 0 it has only a label and a head; in an empty folder, nothing */
+    VEC(stretch_t) journals; /* from the base on */
+    const file_t *stillborn; /* a fresh journal that counts as part of a torn tail */
+    tick_t next_tick;        /* after the last recorded tick */
+    run_t run;               /* the last */
+    uint64_t journal_bytes;
+
+    size_t reading; /* an index into `journals` */
+    place_t place;
+    unpacked_tick_t tick;
+} history_t;
+
+typedef enum { FROM_NEWEST, FROM_OLDEST } history_start_t;
+
+/* Returns false, having named the file, if acknowledged input could be missing. Either way, follow it with
+ * history_close. */
+bool history_open(history_t *history, const folder_t *folder, history_start_t start);
+void history_close(history_t *history);
+
+/* The next tick, which must be below next_tick; valid until the next call. Logs why if it returns NULL. */
+const tick_entry_t *history_read(history_t *history);
+
+/* The name of the file that the last tick read came from. */
+const char *history_file(const history_t *history);
+
+/* Returns false unless there is a good snapshot that stands before this tick. */
+bool history_state_hash(const history_t *history, tick_t tick, uint64_t *hash);
+
+/* Cuts off a torn tail, clears away unfinished files, and leaves the last journal synced and ready to be added to. */
+bool history_repair(const history_t *history);
+
+#endif

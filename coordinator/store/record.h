@@ -1,0 +1,64 @@
+/* The framing that journals and snapshots share: a label, then checksummed records. Works on memory only. */
+#ifndef COORDINATOR_STORE_RECORD_H
+#define COORDINATOR_STORE_RECORD_H
+
+#include "coordinator/engine/engine.h"
+#include "proto/store.pb-c.h"
+
+enum {
+    FORMAT_VERSION = 1,
+    LABEL_BYTES = 32,
+    RECORD_HEADER_BYTES = 12,
+    RECORD_OVERHEAD_BYTES = 20,
+    RECORD_BYTES_MAX = INT32_MAX,
+};
+
+enum {
+    RECORD_HEAD = AGRO__STORE__RECORD_KIND__RECORD_HEAD,
+    RECORD_RUN = AGRO__STORE__RECORD_KIND__RECORD_RUN,
+    RECORD_TICK = AGRO__STORE__RECORD_KIND__RECORD_TICK,
+    RECORD_ENTITIES = AGRO__STORE__RECORD_KIND__RECORD_ENTITIES,
+    RECORD_SEAL = AGRO__STORE__RECORD_KIND__RECORD_SEAL,
+};
+
+typedef enum { FORMAT_JOURNAL, FORMAT_SNAPSHOT } format_t;
+
+typedef struct {
+    format_t format;
+    tick_t tick;     /* a journal's first, or the one that a snapshot stands before */
+    uint64_t origin; /* the world's first id, which ties a folder's files together */
+} label_t;
+
+/* A place in a file. Checksums are seeded with both fields, so a record is valid only where it was written. */
+typedef struct {
+    uint64_t salt;
+    size_t offset;
+} place_t;
+
+typedef struct {
+    uint32_t kind;
+    frame_t payload;
+} record_t;
+
+typedef enum {
+    READ_GOOD,
+    READ_TORN, /* it looks like a write that never finished */
+    READ_DAMAGED,
+    READ_TOO_NEW, /* a later release wrote it */
+} verdict_t;
+
+/* Both give the place of the first record. */
+place_t label_write(const label_t *label, uint8_t out[LABEL_BYTES]);
+verdict_t label_read(frame_t file, format_t format, label_t *label, place_t *first);
+
+/* Fills in the header and checksum around the payload at out + RECORD_HEADER_BYTES, and moves the place past them.
+ * Returns the size of the whole record. */
+size_t record_seal(place_t *place, uint32_t kind, uint8_t *out, size_t payload_bytes);
+
+/* Moves the place past the record. Returns false at the end of the file, or at anything but a good record. */
+bool record_read(frame_t file, place_t *place, record_t *record);
+
+/* Says what the rest of a file is, from the place where record_read failed: READ_GOOD if there is none. */
+verdict_t record_judge_rest(frame_t file, place_t place);
+
+#endif
