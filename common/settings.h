@@ -60,6 +60,11 @@ static inline bool template_is_hostile(const template_t *template, unsigned fact
     return template->hostile_to[faction / 64] >> (faction % 64) & 1;
 }
 
+static inline void template_make_hostile(template_t *template, unsigned faction)
+{
+    template->hostile_to[faction / 64] |= UINT64_C(1) << (faction % 64);
+}
+
 /* The built-in settings. Free them, and any others, with free(). */
 settings_t *settings_default(void);
 

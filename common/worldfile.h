@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { WORLD_FILE_BYTES_MAX = 64 << 20, SPAWN_TABLE_BYTES_MAX = 1 << 30 };
+
 typedef struct {
     uint64_t id, pack, instance;
     int64_t max_hp; /* 0: the template's */
@@ -34,6 +36,8 @@ typedef struct {
     settings_t *settings;
     spawn_t *spawns;
     size_t spawn_count;
+    size_t fallback_count; /* of the spawns, those that `fallback_template` stands in for */
+    size_t warning_count;
 } worldfile_t;
 
 /* Reports every problem that it finds, and returns false, with nothing to free, if any was an error. */

@@ -1,0 +1,160 @@
+#include "common/files/header.h"
+
+#include "common/files/names.h"
+
+#include <string.h>
+
+#define COLUMN_RULE "the columns are template, x, y and optionally id, z, max_hp (or hp), level, pack, instance"
+
+enum { HEADER_BYTES_MAX = 1 << 20 };
+
+/* One line, split at one delimiter. */
+typedef struct {
+    const char *text;
+    size_t bytes;
+    place_t place;
+    char delimiter;
+    int required, known; /* how many columns it names */
+} candidate_t;
+
+const char *column_name(column_t column)
+{
+    static const char *const names[] = {"template", "x", "y", "id", "z", "max_hp", "level", "pack", "instance"};
+    return names[column];
+}
+
+/* COLUMN_COUNT for a heading that names none. A # may come first, as some programs write a header. */
+static column_t column_of(const char *heading)
+{
+    char squashed[NAME_BYTES];
+    if (!name_squash(heading + (*heading == '#'), squashed))
+        return COLUMN_COUNT;
+    if (strcmp(squashed, "hp") == 0 || strcmp(squashed, "maxhp") == 0)
+        return COLUMN_MAX_HP;
+    column_t column = 0;
+    while (column < COLUMN_COUNT && strcmp(squashed, column_name(column)) != 0)
+        column++;
+    return column;
+}
+
+static void score(candidate_t *candidate)
+{
+    report_t unheard = {0};
+    rows_t row;
+    rows_open(&row, candidate->text, candidate->bytes, candidate->place, candidate->delimiter, &unheard);
+    bool named[COLUMN_COUNT + 1] = {0};
+    if (rows_next(&row) && row.place.line == candidate->place.line)
+        for (size_t i = 0; i < rows_width(&row); i++)
+            named[column_of(rows_cell(&row, i))] = true;
+    rows_close(&row);
+    for (column_t column = 0; column < COLUMN_COUNT; column++) {
+        candidate->required += named[column] && column < COLUMNS_REQUIRED;
+        candidate->known += named[column];
+    }
+}
+
+static bool is_better(const candidate_t *a, const candidate_t *b)
+{
+    return a->required != b->required ? a->required > b->required : a->known > b->known;
+}
+
+/* The first line that names every required column, or else the one that comes nearest. A comment that lists the columns
+ * counts only if no other line does. */
+static candidate_t best_candidate(const textfile_t *file, const char *path)
+{
+    candidate_t best = {.place = {path, 1}};
+    const char *end = file->text + file->bytes;
+    const char *line = file->text;
+    for (unsigned number = 1; number <= HEADER_LINE_MAX && line < end; number++) {
+        for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
+            candidate_t candidate = {line, MIN((size_t)(end - line), HEADER_BYTES_MAX), {path, number}, *delimiter, 0,
+                                     0};
+            score(&candidate);
+            bool replaces_comment = candidate.required == COLUMNS_REQUIRED && best.text && *best.text == '#';
+            if (is_better(&candidate, &best) || replaces_comment)
+                best = candidate;
+        }
+        if (best.required == COLUMNS_REQUIRED && *best.text != '#')
+            break;
+        line = strchrnul(line, '\n') + 1;
+    }
+    return best;
+}
+
+static void warn_of_extra_column(const header_t *header, const rows_t *row, size_t index, report_t *report)
+{
+    nearest_t nearest = {.word = rows_cell(row, index)};
+    for (column_t column = 0; column < COLUMN_COUNT; column++)
+        if (header->cell_of[column] == COLUMN_ABSENT)
+            nearest_offer(&nearest, column_name(column));
+    char suggestion[SUGGESTION_BYTES];
+    if (*nearest.word)
+        report_warning(report, row->place, "the column '%.80s' is ignored%s; " COLUMN_RULE, nearest.word,
+                       name_suggest(suggestion, &nearest));
+    else
+        report_warning(report, row->place, "column %zu has no name and is ignored", index + 1);
+}
+
+static void place_columns(const rows_t *row, report_t *report, header_t *header)
+{
+    for (column_t column = 0; column < COLUMN_COUNT; column++)
+        header->cell_of[column] = COLUMN_ABSENT;
+    for (size_t i = 0; i < rows_width(row); i++) {
+        column_t column = column_of(rows_cell(row, i));
+        if (*rows_cell(row, i))
+            header->width = i + 1;
+        if (column == COLUMN_COUNT)
+            continue;
+        if (header->cell_of[column] == COLUMN_ABSENT)
+            header->cell_of[column] = i;
+        else
+            report_error(report, row->place, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
+                         rows_cell(row, header->cell_of[column]), rows_cell(row, i), column_name(column));
+    }
+    for (size_t i = 0; i < header->width; i++)
+        if (column_of(rows_cell(row, i)) == COLUMN_COUNT)
+            warn_of_extra_column(header, row, i, report);
+    for (column_t column = 0; column < COLUMNS_REQUIRED; column++)
+        if (header->cell_of[column] == COLUMN_ABSENT)
+            report_error(report, row->place, "the header has no column '%s'; " COLUMN_RULE, column_name(column));
+}
+
+bool header_find(const textfile_t *file, const char *path, report_t *report, header_t *header)
+{
+    candidate_t best = best_candidate(file, path);
+    if (best.known == 0) {
+        report_error(report, best.place,
+                     "no header in the first %d lines; " COLUMN_RULE ", with commas, semicolons or tabs between",
+                     HEADER_LINE_MAX);
+        return false;
+    }
+    rows_t row;
+    rows_open(&row, best.text, best.bytes, best.place, best.delimiter, report);
+    rows_next(&row);
+    *header = (header_t){
+        .body = row.at,
+        .body_bytes = (size_t)(file->text + file->bytes - row.at),
+        .body_place = {path, row.next_line},
+        .delimiter = best.delimiter,
+    };
+    place_columns(&row, report, header);
+    header->cell_count = rows_width(&row);
+    rows_close(&row);
+    return best.required == COLUMNS_REQUIRED;
+}
+
+bool header_is_repeated(const header_t *header, const rows_t *row)
+{
+    if (column_of(rows_cell(row, header->cell_of[COLUMN_X])) != COLUMN_X)
+        return false;
+    size_t known = 0;
+    for (column_t column = 0; column < COLUMN_COUNT; column++) {
+        size_t cell = header->cell_of[column];
+        if (cell != COLUMN_ABSENT && column_of(rows_cell(row, cell)) != column)
+            return false;
+        known += cell != COLUMN_ABSENT;
+    }
+    for (size_t i = 0; i < rows_width(row); i++)
+        known -= column_of(rows_cell(row, i)) != COLUMN_COUNT;
+    return known == 0;
+}

@@ -1,0 +1,47 @@
+/* Finds a spawn table's header below any title, and from it the delimiter and where each column is. */
+#ifndef COMMON_FILES_HEADER_H
+#define COMMON_FILES_HEADER_H
+
+#include "common/files/rows.h"
+#include "common/files/textfile.h"
+#include "common/number.h"
+
+typedef enum {
+    COLUMN_TEMPLATE,
+    COLUMN_X,
+    COLUMN_Y,
+    COLUMN_ID,
+    COLUMN_Z,
+    COLUMN_MAX_HP,
+    COLUMN_LEVEL,
+    COLUMN_PACK,
+    COLUMN_INSTANCE,
+    COLUMN_COUNT,
+    COLUMNS_REQUIRED = COLUMN_ID, /* those before it */
+} column_t;
+
+enum { HEADER_LINE_MAX = 100 };
+
+#define COLUMN_ABSENT SIZE_MAX
+
+typedef struct {
+    const char *body; /* the text below the header */
+    size_t body_bytes;
+    place_t body_place;
+    char delimiter;
+    size_t width;                 /* up to the last heading */
+    size_t cell_count;            /* with any empty cells after that */
+    size_t cell_of[COLUMN_COUNT]; /* or COLUMN_ABSENT */
+} header_t;
+
+const char *column_name(column_t column);
+
+/* Warns of columns that will be ignored, and reports repeated ones. Reports why and returns false if there is no
+ * header.
+ */
+bool header_find(const textfile_t *file, const char *path, report_t *report, header_t *header);
+
+/* Whether this row is the same header again, as where two tables were joined. */
+bool header_is_repeated(const header_t *header, const rows_t *row);
+
+#endif

@@ -1,0 +1,102 @@
+#include "common/files/lookup.h"
+
+#include "common/files/cell.h"
+
+#include <string.h>
+
+/* Beyond this many, wrong names are reported each time and stand-ins are no longer checked for misspelling. */
+enum { MENTIONED_MAX = 100000, MISSPELT_DISTANCE_MAX = 2 };
+
+void lookup_init(lookup_t *lookup, const settings_t *settings, int fallback, report_t *report)
+{
+    *lookup = (lookup_t){.report = report, .fallback = fallback};
+    for (uint32_t i = 0; i < settings->template_count; i++) {
+        char squashed[NAME_BYTES];
+        name_index_add(&lookup->exact, settings->templates[i].name);
+        name_squash(settings->templates[i].name, squashed);
+        size_t number = (size_t)name_index_add(&lookup->squashed, squashed);
+        if (number < lookup->template_of_squashed.count)
+            lookup->template_of_squashed.at[number] = NAME_UNKNOWN;
+        else
+            *VEC_ADD(&lookup->template_of_squashed) = (int)i;
+    }
+}
+
+void lookup_free(lookup_t *lookup)
+{
+    name_index_free(&lookup->exact);
+    name_index_free(&lookup->squashed);
+    name_index_free(&lookup->mentioned);
+    VEC_FREE(&lookup->template_of_squashed);
+}
+
+static bool is_first_mention(lookup_t *lookup, const char *name)
+{
+    if (name_index_find(&lookup->mentioned, name) != NAME_UNKNOWN)
+        return false;
+    if (lookup->mentioned.names.count < MENTIONED_MAX)
+        name_index_add(&lookup->mentioned, name);
+    return true;
+}
+
+/* A spreadsheet writes the name 22610 as 22610.0 or 22610,00. */
+static void drop_zero_fraction(char *name)
+{
+    char *mark = name + strspn(name, "0123456789");
+    if (mark > name && (*mark == '.' || *mark == ',') && mark[1 + strspn(mark + 1, "0")] == '\0' &&
+        !cell_is_ambiguous(name))
+        *mark = '\0';
+}
+
+/* Names with digits come in series, where a near one is no sign of a slip. */
+static int stand_in(lookup_t *lookup, place_t place, const char *name)
+{
+    lookup->fallback_count++;
+    if (strpbrk(name, "0123456789") || !is_first_mention(lookup, name))
+        return lookup->fallback;
+    nearest_t nearest = name_index_nearest(&lookup->exact, name);
+    if (nearest.name && nearest.distance <= MISSPELT_DISTANCE_MAX)
+        report_warning(lookup->report, place, "unknown template '%s' (did you mean '%s'?); '%s' stands in for it", name,
+                       nearest.name, lookup->exact.names.at[lookup->fallback].text);
+    return lookup->fallback;
+}
+
+static void refuse(lookup_t *lookup, place_t place, const char *name, bool ambiguous)
+{
+    if (!is_first_mention(lookup, name))
+        return;
+    nearest_t nearest = name_index_nearest(&lookup->exact, name);
+    char suggestion[SUGGESTION_BYTES];
+    name_suggest(suggestion, &nearest);
+    if (ambiguous)
+        report_error(lookup->report, place, "'%s' could be several templates%s; spell it as the world file does", name,
+                     suggestion);
+    else
+        report_error(lookup->report, place,
+                     "unknown template '%s'%s; define [template.%s], or set fallback_template in [world]", name,
+                     suggestion, name);
+}
+
+int lookup_template(lookup_t *lookup, place_t place, const char *cell)
+{
+    char name[NAME_BYTES];
+    if (!name_fold(cell, name) || cell_is_failed_formula(cell)) {
+        report_error(lookup->report, place, "template '%.80s' is not a name; " NAME_RULE, cell);
+        return NAME_UNKNOWN;
+    }
+    int number = name_index_find(&lookup->exact, name);
+    if (number != NAME_UNKNOWN)
+        return number;
+
+    char squashed[NAME_BYTES];
+    name_squash(name, squashed);
+    drop_zero_fraction(squashed);
+    int alike = name_index_find(&lookup->squashed, squashed);
+    if (alike != NAME_UNKNOWN)
+        number = lookup->template_of_squashed.at[alike];
+    else if (lookup->fallback != NAME_UNKNOWN)
+        number = stand_in(lookup, place, name);
+    if (number == NAME_UNKNOWN)
+        refuse(lookup, place, name, alike != NAME_UNKNOWN);
+    return number;
+}
