@@ -23,6 +23,8 @@ static bool read_world_file(const char *path, draft_t *draft)
     textfile_t file;
     if (!textfile_read(path, WORLD_FILE_BYTES_MAX, draft->report, &file))
         return false;
+    if (file.bytes == 0)
+        report_warning(draft->report, (place_t){path, 0}, "the file is empty, so every setting has its default");
     inifile_visit(&file, path, draft->report, &(inifile_visitor_t){open_section, set_key, draft});
     textfile_free(&file);
     return true;

@@ -237,6 +237,8 @@ void spawntable_read(const textfile_t *file, const spawntable_request_t *request
     open_body(&table, request->report, &table.row);
     read_rows(&table, world->settings->capacity);
     report_repeated_ids(&table);
+    if (table.spawns.count == 0 && request->report->errors == 0)
+        report_warning(request->report, (place_t){request->path, 0}, "the table has no rows below its header");
 
     world->spawns = table.spawns.at;
     world->spawn_count = table.spawns.count;

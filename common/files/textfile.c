@@ -34,6 +34,13 @@ static const char *skip_utf8(const char *text)
     return text;
 }
 
+static bool is_ascii(const char *at, const char *end)
+{
+    while (at < end && (unsigned char)*at < 0x80)
+        at++;
+    return at == end;
+}
+
 /* NULL if the text has single bytes for ASCII. Without a mark, UTF-16 shows by a zero in every other byte. */
 static const char *wide_encoding(const char *raw, size_t raw_bytes)
 {
@@ -96,11 +103,15 @@ static bool make_utf8(const char *name, report_t *report, textfile_t *file)
         return false;
     }
     const char *broken = skip_utf8(file->text);
-    if (*broken && starts_with(file->text, file->bytes, "\xef\xbb\xbf", 3)) {
-        report_error(report, place_of(name, file->text, broken), "damaged UTF-8; save the file again as UTF-8");
+    if (!*broken)
+        return true;
+    place_t place = place_of(name, file->text, broken);
+    if (!is_ascii(file->text, broken)) {
+        report_error(report, place, "damaged UTF-8, or a mix of encodings; save the file again as UTF-8");
         return false;
     }
-    return !*broken || convert(name, "WINDOWS-1252", report, file);
+    report_warning(report, place, "this is not UTF-8, so the file is read as Windows-1252");
+    return convert(name, "WINDOWS-1252", report, file);
 }
 
 /* The ASCII that a character passes for on a screen: 0 if it is invisible, and -1 if it is only itself. */
