@@ -1,0 +1,54 @@
+/* The life of a batch: it waits in one queue, in input order, goes into a tick, and is acknowledged after the commit.
+ * The queue also drives a stepped clock. */
+#ifndef COORDINATOR_CLIENTS_BATCHES_H
+#define COORDINATOR_CLIENTS_BATCHES_H
+
+#include "coordinator/clients/request.h"
+#include "coordinator/clients/sessions.h"
+#include "coordinator/store/store.h"
+
+typedef struct batches batches_t;
+
+typedef struct {
+    sessions_t *sessions;
+    const store_world_t *world;
+    bool stepped, replay;
+} batches_config_t;
+
+batches_t *batches_new(const batches_config_t *config);
+void batches_free(batches_t *batches);
+
+/* Queues a Batch request, or answers it at once. May move the contents out of `commands`. */
+void batches_receive(batches_t *batches, session_t *session, const request_t *request, zmq_msg_t *commands);
+
+/* Has the world forget this name once its queued batches have applied. */
+void batches_forget(batches_t *batches, const char *name);
+
+/* This name's last batch; 0 if it has none. */
+uint64_t batches_last_committed(const batches_t *batches, const char *name);
+uint64_t batches_last_received(const batches_t *batches, const char *name);
+
+/* On a stepped cluster: whether a client has asked for the next tick, and has taken what it was sent so far. */
+bool batches_step_is_due(batches_t *batches);
+
+/* One tick's share of the queue. Valid until batches_acknowledge. */
+typedef struct {
+    engine_batch_t *batches;
+    size_t batch_count;
+    const store_mark_t *marks;
+    size_t mark_count;
+} tick_batches_t;
+
+/* `own` are batches from no client, which go first. */
+tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count);
+
+/* After the commit, and after the history has the tick. */
+void batches_acknowledge(batches_t *batches, const engine_outcome_t *outcome);
+
+typedef struct {
+    uint64_t batches, commands, bytes;
+} queue_size_t;
+
+queue_size_t batches_waiting(const batches_t *batches);
+
+#endif

@@ -1,0 +1,318 @@
+#include "coordinator/clients/clients.h"
+
+#include "common/clock.h"
+#include "common/log.h"
+
+#include <string.h>
+
+enum { HISTORY_BYTES_MIN = 8 << 20, HISTORY_BYTES_PER_ENTITY = 64, REQUESTS_PER_TURN = 2048 };
+
+/* Events on request are still made for this long after their last reader was cut off, so that it can resume. */
+#define RESUME_GRACE_NS (10 * SECOND_NS)
+
+struct clients {
+    clients_config_t config;
+    gate_t *gate;
+    int fd;
+    uint8_t *request_memory;
+    history_t history;
+    sessions_t sessions;
+    batches_t *batches;
+    questions_t *questions;
+    uint64_t on_request; /* of the running tick */
+    uint64_t missed_kinds;
+    int64_t missed_until_ns;
+    int64_t probed_ns;
+};
+
+/* One message from a client. Frames after the second are only counted. */
+typedef struct {
+    route_t route;
+    bool read_only;
+    zmq_msg_t head, body;
+    size_t more_frames;
+} message_t;
+
+static void keep_making(clients_t *clients, uint64_t kinds)
+{
+    if (kinds & EVENTS_ON_REQUEST) {
+        clients->missed_kinds |= kinds;
+        clients->missed_until_ns = clock_now_ns() + RESUME_GRACE_NS;
+    }
+}
+
+static void session_ended(void *context, const session_t *session)
+{
+    clients_t *clients = context;
+    questions_drop(clients->questions, session);
+    keep_making(clients, session->kinds);
+}
+
+clients_t *clients_open(const clients_config_t *config)
+{
+    gate_t *gate = gate_open(&config->gate);
+    if (!gate)
+        return NULL;
+    clients_t *clients = must_calloc(1, sizeof *clients);
+    size_t fd_bytes = sizeof clients->fd;
+    clients->config = *config;
+    clients->gate = gate;
+    zmq_getsockopt(gate_socket(gate), ZMQ_FD, &clients->fd, &fd_bytes);
+    clients->request_memory = must_realloc(NULL, REQUEST_MEMORY_BYTES, 1);
+    clients->sessions.socket = gate_socket(gate);
+    clients->sessions.history = &clients->history;
+    clients->sessions.ended = session_ended;
+    clients->sessions.context = clients;
+    clients->batches =
+        batches_new(&(batches_config_t){&clients->sessions, config->world, config->stepped, config->replay});
+    clients->questions = questions_new(&clients->sessions);
+    return clients;
+}
+
+void clients_close(clients_t *clients)
+{
+    while (!LIST_EMPTY(&clients->sessions.all))
+        sessions_close(&clients->sessions, LIST_FIRST(&clients->sessions.all));
+    questions_free(clients->questions);
+    batches_free(clients->batches);
+    history_free(&clients->history);
+    gate_close(clients->gate);
+    free(clients->request_memory);
+    free(clients);
+}
+
+/* ---- Requests ---- */
+
+/* A peer with no session gets the error only if it has room for it now. */
+static void refuse_message(clients_t *clients, const message_t *message, session_t *session, reason_t reason,
+                           const char *detail)
+{
+    parcel_t *error = parcel_new_error(reason, detail);
+    clients->sessions.refusals[reason]++;
+    if (session) {
+        log_warning("refused a message of client \"%s\": %s: %s", session->name, reason_name(reason), detail);
+        sessions_post(&clients->sessions, session, error);
+        return;
+    }
+    /* Every client that outlives a restart sends a message or two before it notices. */
+    if (reason != REASON_HELLO_NEEDED)
+        log_warning("refused a message: %s: %s", reason_name(reason), detail);
+    parcel_send(error, clients->sessions.socket, &message->route);
+    parcel_free(error);
+}
+
+static void welcome(clients_t *clients, session_t *session)
+{
+    const store_world_t *world = clients->config.world;
+    const settings_t *settings = world->changed_settings ? world->changed_settings : engine_settings(world->engine);
+    char **names = must_calloc(settings->template_count + settings->faction_count, sizeof *names);
+    Agro__Welcome message = AGRO__WELCOME__INIT;
+    message.version = PROTOCOL_VERSION;
+    message.world_id = world->id;
+    message.next_tick = clients->history.next_tick;
+    message.tick_us = (uint64_t)settings->tick_us;
+    message.last_batch = batches_last_committed(clients->batches, session->name);
+    message.last_queued = batches_last_received(clients->batches, session->name);
+    message.stepped = clients->config.stepped;
+    message.read_only = session->read_only;
+    message.replay_until = clients->config.replay ? world->replay_until : 0;
+    message.templates = names;
+    message.factions = names + settings->template_count;
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        message.templates[message.n_templates++] = (char *)settings->templates[i].name;
+    for (uint32_t i = 0; i < settings->faction_count; i++)
+        message.factions[message.n_factions++] = (char *)settings->factions[i];
+    sessions_post(&clients->sessions, session, parcel_new(REPLY(WELCOME, welcome, &message), 0));
+    free(names);
+}
+
+static bool has_room_for_session(clients_t *clients)
+{
+    int64_t now_ns = clock_now_ns();
+    if (clients->sessions.count >= CLIENTS_MAX && now_ns - clients->probed_ns >= SECOND_NS) {
+        clients->probed_ns = now_ns;
+        sessions_probe(&clients->sessions);
+        sessions_flush(&clients->sessions, now_ns);
+    }
+    return clients->sessions.count < CLIENTS_MAX;
+}
+
+static void greet(clients_t *clients, const message_t *message, const Agro__Hello *hello)
+{
+    sessions_t *sessions = &clients->sessions;
+    session_t *earlier = sessions_by_route(sessions, &message->route);
+    if (earlier)
+        sessions_close(sessions, earlier);
+    session_t *namesake = sessions_by_name(sessions, hello->name, message->read_only);
+    if (namesake) {
+        sessions_end(sessions, namesake, REASON_REPLACED, "another connection said Hello with this name");
+        sessions_flush(sessions, clock_now_ns());
+    }
+    if (!has_room_for_session(clients)) {
+        refuse_message(clients, message, NULL, REASON_TOO_MANY_CLIENTS, "1,024 clients are already connected");
+        return;
+    }
+    session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
+    session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
+    welcome(clients, session);
+    if (hello->resume && hello->world_id == clients->config.world->id)
+        sessions_resume(sessions, session, hello->from_tick);
+}
+
+static void part_with(clients_t *clients, session_t *session, const Agro__Goodbye *goodbye)
+{
+    if (goodbye->forget && !session->read_only)
+        batches_forget(clients->batches, session->name);
+    session->kinds = 0;
+    sessions_close(&clients->sessions, session);
+}
+
+static void dispatch(clients_t *clients, message_t *message)
+{
+    frame_t head = {zmq_msg_data(&message->head), zmq_msg_size(&message->head)};
+    request_t request =
+        request_decode(head, message->more_frames, zmq_msg_size(&message->body), clients->request_memory);
+    Agro__Request__BodyCase type = request.body ? request.body->body_case : AGRO__REQUEST__BODY__NOT_SET;
+    if (type == AGRO__REQUEST__BODY_HELLO && !request.refused) {
+        greet(clients, message, request.body->hello);
+        return;
+    }
+    /* A client may choose its route, so a session alone does not show which key a message came with. */
+    session_t *session = sessions_by_route(&clients->sessions, &message->route);
+    if (session && session->read_only != message->read_only)
+        session = NULL;
+    if (session && session->ending)
+        return;
+
+    bool answerable = type == AGRO__REQUEST__BODY_QUESTION || type == AGRO__REQUEST__BODY_ADMIN ||
+                      (type == AGRO__REQUEST__BODY_BATCH && request.body->batch->number > 0);
+    if (!request.body || (request.refused && !answerable))
+        refuse_message(clients, message, session, request.refused, request.detail);
+    else if (!session && type != AGRO__REQUEST__BODY_GOODBYE)
+        refuse_message(clients, message, NULL, REASON_HELLO_NEEDED, "a connection starts with Hello");
+    else if (type == AGRO__REQUEST__BODY_BATCH)
+        batches_receive(clients->batches, session, &request, &message->body);
+    else if (answerable)
+        questions_receive(clients->questions, session, &request);
+    else if (session)
+        part_with(clients, session, request.body->goodbye);
+}
+
+/* A message arrives whole, so only its first frame can be missing. */
+static bool receive_one(clients_t *clients)
+{
+    void *socket = clients->sessions.socket;
+    message_t message = {0};
+    int route_bytes = zmq_recv(socket, message.route.at, sizeof message.route.at, ZMQ_DONTWAIT);
+    if (route_bytes < 0)
+        return false;
+    message.route.bytes = (uint8_t)route_bytes;
+    zmq_msg_t extra;
+    zmq_msg_init(&message.head);
+    zmq_msg_init(&message.body);
+    zmq_msg_init(&extra);
+    zmq_msg_recv(&message.head, socket, ZMQ_DONTWAIT);
+    for (zmq_msg_t *frame = &message.head; zmq_msg_more(frame);) {
+        frame = message.more_frames++ == 0 ? &message.body : &extra;
+        zmq_msg_recv(frame, socket, ZMQ_DONTWAIT);
+    }
+    message.read_only = gate_is_read_only(clients->gate, &message.head);
+    dispatch(clients, &message);
+    zmq_msg_close(&message.head);
+    zmq_msg_close(&message.body);
+    zmq_msg_close(&extra);
+    return true;
+}
+
+int64_t clients_serve(clients_t *clients)
+{
+    for (unsigned i = 0; i < REQUESTS_PER_TURN && receive_one(clients); i++)
+        continue;
+    int64_t now_ns = clock_now_ns();
+    int64_t again_ns = sessions_flush(&clients->sessions, now_ns);
+
+    /* The descriptor is edge-triggered, and sending may have taken the edge. */
+    int events = 0;
+    size_t bytes = sizeof events;
+    if (zmq_getsockopt(clients->sessions.socket, ZMQ_EVENTS, &events, &bytes) != 0 || (events & ZMQ_POLLIN))
+        return now_ns;
+    return again_ns;
+}
+
+/* ---- Ticks ---- */
+
+static void trim_history(clients_t *clients)
+{
+    if (clients->history.bytes <= HISTORY_BYTES_MIN)
+        return;
+    /* While the journal plays there is no engine to ask. */
+    engine_stats_t stats;
+    stats.entities = 0;
+    if (clients->config.world->engine)
+        engine_stats(clients->config.world->engine, &stats);
+    history_trim(&clients->history, MAX((size_t)HISTORY_BYTES_MIN, stats.entities * HISTORY_BYTES_PER_ENTITY));
+}
+
+void clients_recall(clients_t *clients, const engine_outcome_t *outcome, uint64_t on_request)
+{
+    history_add(&clients->history, outcome, on_request);
+    trim_history(clients);
+}
+
+void clients_start(clients_t *clients)
+{
+    history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
+    if (!clients->config.world->is_new && !clients->config.stepped)
+        keep_making(clients, EVENTS_ON_REQUEST);
+}
+
+bool clients_step_is_due(clients_t *clients)
+{
+    return batches_step_is_due(clients->batches);
+}
+
+tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count, uint64_t *on_request)
+{
+    if (clients->missed_kinds && clock_now_ns() >= clients->missed_until_ns)
+        clients->missed_kinds = 0;
+    *on_request = clients->on_request =
+        (sessions_kinds(&clients->sessions) | clients->missed_kinds) & EVENTS_ON_REQUEST;
+    return batches_take(clients->batches, own, own_count);
+}
+
+void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome)
+{
+    history_add(&clients->history, outcome, clients->on_request);
+    batches_acknowledge(clients->batches, outcome);
+    sessions_flush(&clients->sessions, clock_now_ns());
+    trim_history(clients);
+}
+
+/* ---- Parts ---- */
+
+int clients_fd(const clients_t *clients)
+{
+    return clients->fd;
+}
+
+questions_t *clients_questions(const clients_t *clients)
+{
+    return clients->questions;
+}
+
+const char *clients_address(const clients_t *clients)
+{
+    return gate_address(clients->gate);
+}
+
+void clients_stats(const clients_t *clients, clients_stats_t *stats)
+{
+    *stats = (clients_stats_t){
+        .sessions = clients->sessions.count,
+        .questions = questions_count(clients->questions),
+        .gaps = clients->sessions.gaps,
+        .history_bytes = clients->history.bytes,
+        .queue = batches_waiting(clients->batches),
+    };
+    memcpy(stats->refusals, clients->sessions.refusals, sizeof stats->refusals);
+}

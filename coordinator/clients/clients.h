@@ -1,0 +1,56 @@
+/* The cluster's side of the public protocol, for the thread that runs the ticks. No call here waits for a client.
+ *
+ *     at any time:    clients_serve
+ *     each tick:      clients_begin_tick  (run, journal, commit)  clients_end_tick
+ *     between ticks:  the calls of questions.h, on clients_questions */
+#ifndef COORDINATOR_CLIENTS_CLIENTS_H
+#define COORDINATOR_CLIENTS_CLIENTS_H
+
+#include "coordinator/clients/batches.h"
+#include "coordinator/clients/gate.h"
+#include "coordinator/clients/questions.h"
+
+typedef struct clients clients_t;
+
+typedef struct {
+    gate_config_t gate;
+    const store_world_t *world; /* not read before clients_start; its changed_settings may change at any time */
+    bool stepped, replay;
+} clients_config_t;
+
+/* Binds the sockets, as gate_open does. Those who connect wait until clients_start. */
+clients_t *clients_open(const clients_config_t *config);
+void clients_close(clients_t *clients);
+
+/* Before clients_start: a tick that was played from the journal with these kinds on request. */
+void clients_recall(clients_t *clients, const engine_outcome_t *outcome, uint64_t on_request);
+void clients_start(clients_t *clients);
+
+/* Reads a bounded number of requests and sends what clients will take. Call it again when clients_fd is readable, and
+ * at the time that it returns, which may have passed. */
+int64_t clients_serve(clients_t *clients);
+int clients_fd(const clients_t *clients);
+
+bool clients_step_is_due(clients_t *clients);
+
+/* `own` are batches from no client, which go first. Sets the kinds of event that the engine must be asked for. */
+tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count,
+                                  uint64_t *on_request);
+
+/* After the commit: events and acknowledgements leave. Then clients_serve is due. */
+void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome);
+
+questions_t *clients_questions(const clients_t *clients);
+
+/* See gate_address. */
+const char *clients_address(const clients_t *clients);
+
+typedef struct {
+    uint64_t sessions, questions, gaps, history_bytes;
+    queue_size_t queue;
+    uint64_t refusals[REASON_COUNT]; /* of whole requests */
+} clients_stats_t;
+
+void clients_stats(const clients_t *clients, clients_stats_t *stats);
+
+#endif

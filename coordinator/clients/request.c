@@ -1,0 +1,112 @@
+#include "coordinator/clients/request.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { SURVEY_LIMIT_MAX = 65536, SURVEY_SIDE_MAX = 256 };
+
+typedef struct {
+    uint8_t *memory;
+    size_t used;
+} bump_t;
+
+static void *bump_take(void *context, size_t bytes)
+{
+    bump_t *bump = context;
+    if (bytes > REQUEST_MEMORY_BYTES - bump->used)
+        return NULL;
+    void *taken = bump->memory + bump->used;
+    bump->used += (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    return taken;
+}
+
+static void bump_keep(void *context, void *taken)
+{
+    (void)context;
+    (void)taken;
+}
+
+static void refuse(request_t *request, reason_t reason, const char *detail)
+{
+    request->refused = reason;
+    request->detail = detail;
+}
+
+static bool is_client_name(const char *name)
+{
+    size_t length = strlen(name);
+    for (size_t i = 0; i < length; i++)
+        if (name[i] < ' ' || name[i] > '~')
+            return false;
+    return length > 0 && length < CLIENT_NAME_BYTES;
+}
+
+static void check_hello(request_t *request, const Agro__Hello *hello)
+{
+    if (hello->version != PROTOCOL_VERSION)
+        refuse(request, REASON_BAD_VERSION, "this cluster speaks version 1 of the protocol");
+    else if (!is_client_name(hello->name))
+        refuse(request, REASON_MALFORMED, "a client's name is 1 to 63 bytes of printable ASCII");
+}
+
+static void check_batch(request_t *request, const Agro__Batch *batch, size_t frames, size_t bytes)
+{
+    if (batch->number == 0)
+        refuse(request, REASON_MALFORMED, "a batch's number is 1 or more");
+    else if (batch->count > BATCH_COMMANDS_MAX || bytes > BATCH_BYTES_MAX)
+        refuse(request, REASON_BATCH_TOO_LARGE, "a batch holds at most 1,000,000 commands and 64 MiB");
+    else if (frames > 1 || (batch->count > 0) != (bytes > 0))
+        refuse(request, REASON_MALFORMED, "one frame of Commands follows a Batch, unless its count is 0");
+}
+
+static void check_survey(request_t *request, const Agro__Survey *survey)
+{
+    if (survey->min_x > survey->max_x || survey->min_y > survey->max_y)
+        refuse(request, REASON_BAD_VALUE, "a survey's minimum is above its maximum");
+    else if (survey->limit > SURVEY_LIMIT_MAX)
+        refuse(request, REASON_OUT_OF_RANGE, "a survey's limit is at most 65,536");
+    else if (MIN(survey->columns, survey->rows) < 1 || MAX(survey->columns, survey->rows) > SURVEY_SIDE_MAX)
+        refuse(request, REASON_OUT_OF_RANGE, "a survey has 1 to 256 columns and rows");
+}
+
+static void check_question(request_t *request, const Agro__Question *question)
+{
+    if (question->about_case == AGRO__QUESTION__ABOUT__NOT_SET)
+        refuse(request, REASON_MALFORMED, "this cluster answers dump, hash and survey");
+    else if (question->about_case == AGRO__QUESTION__ABOUT_SURVEY)
+        check_survey(request, question->survey);
+    else if (question->about_case == AGRO__QUESTION__ABOUT_DUMP && question->dump->n_ids > DUMP_IDS_MAX)
+        refuse(request, REASON_TOO_MANY, "a dump names at most 4,096 ids");
+}
+
+static void check_admin(request_t *request, const Agro__Admin *admin)
+{
+    if (admin->order_case == AGRO__ADMIN__ORDER__NOT_SET)
+        refuse(request, REASON_MALFORMED, "this cluster takes the orders resize and reload");
+    else if (admin->order_case == AGRO__ADMIN__ORDER_RESIZE && (admin->resize < 1 || admin->resize > WORKERS_MAX))
+        refuse(request, REASON_OUT_OF_RANGE, "a cluster has 1 to 64 workers");
+}
+
+request_t request_decode(frame_t head, size_t more_frames, size_t more_bytes, uint8_t *memory)
+{
+    if (head.bytes > REQUEST_BYTES_MAX)
+        return (request_t){NULL, REASON_MALFORMED, "a Request is at most 1 MiB"};
+    bump_t bump = {memory, 0};
+    ProtobufCAllocator allocator = {bump_take, bump_keep, &bump};
+    const Agro__Request *body = agro__request__unpack(&allocator, head.bytes, head.at);
+    if (!body || body->body_case == AGRO__REQUEST__BODY__NOT_SET)
+        return (request_t){NULL, REASON_MALFORMED, "the first frame is not a Request that this cluster knows"};
+
+    request_t request = {body, REASON_NONE, ""};
+    if (body->body_case == AGRO__REQUEST__BODY_BATCH)
+        check_batch(&request, body->batch, more_frames, more_bytes);
+    else if (more_frames > 0)
+        refuse(&request, REASON_MALFORMED, "only a Batch is followed by a frame");
+    else if (body->body_case == AGRO__REQUEST__BODY_HELLO)
+        check_hello(&request, body->hello);
+    else if (body->body_case == AGRO__REQUEST__BODY_QUESTION)
+        check_question(&request, body->question);
+    else if (body->body_case == AGRO__REQUEST__BODY_ADMIN)
+        check_admin(&request, body->admin);
+    return request;
+}
