@@ -49,7 +49,7 @@ struct batches {
 
 static tick_t next_tick(const batches_t *batches)
 {
-    return batches->config.sessions->history->next_tick;
+    return batches->config.sessions->feed->next_tick;
 }
 
 static session_t *session_of(const batches_t *batches, const char *name)

@@ -42,7 +42,7 @@ typedef struct {
 /* `own` are batches from no client, which go first. */
 tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count);
 
-/* After the commit, and after the history has the tick. */
+/* After the commit, and after the feed has the tick. */
 void batches_acknowledge(batches_t *batches, const engine_outcome_t *outcome);
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { HISTORY_BYTES_MIN = 8 << 20, HISTORY_BYTES_PER_ENTITY = 64, REQUESTS_PER_TURN = 2048 };
+enum { FEED_BYTES_MIN = 8 << 20, FEED_BYTES_PER_ENTITY = 64, REQUESTS_PER_TURN = 2048 };
 
 /* Events on request are still made for this long after their last reader was cut off, so that it can resume. */
 #define RESUME_GRACE_NS (10 * SECOND_NS)
@@ -15,7 +15,7 @@ struct clients {
     gate_t *gate;
     int fd;
     uint8_t *request_memory;
-    history_t history;
+    feed_t feed;
     sessions_t sessions;
     batches_t *batches;
     questions_t *questions;
@@ -60,7 +60,7 @@ clients_t *clients_open(const clients_config_t *config)
     zmq_getsockopt(gate_socket(gate), ZMQ_FD, &clients->fd, &fd_bytes);
     clients->request_memory = must_realloc(NULL, REQUEST_MEMORY_BYTES, 1);
     clients->sessions.socket = gate_socket(gate);
-    clients->sessions.history = &clients->history;
+    clients->sessions.feed = &clients->feed;
     clients->sessions.ended = session_ended;
     clients->sessions.context = clients;
     clients->batches =
@@ -75,7 +75,7 @@ void clients_close(clients_t *clients)
         sessions_close(&clients->sessions, LIST_FIRST(&clients->sessions.all));
     questions_free(clients->questions);
     batches_free(clients->batches);
-    history_free(&clients->history);
+    feed_free(&clients->feed);
     gate_close(clients->gate);
     free(clients->request_memory);
     free(clients);
@@ -109,7 +109,7 @@ static void welcome(clients_t *clients, session_t *session)
     Agro__Welcome message = AGRO__WELCOME__INIT;
     message.version = PROTOCOL_VERSION;
     message.world_id = world->id;
-    message.next_tick = clients->history.next_tick;
+    message.next_tick = clients->feed.next_tick;
     message.tick_us = (uint64_t)settings->tick_us;
     message.last_batch = batches_last_committed(clients->batches, session->name);
     message.last_queued = batches_last_received(clients->batches, session->name);
@@ -241,27 +241,27 @@ int64_t clients_serve(clients_t *clients)
 
 /* ---- Ticks ---- */
 
-static void trim_history(clients_t *clients)
+static void trim_feed(clients_t *clients)
 {
-    if (clients->history.bytes <= HISTORY_BYTES_MIN)
+    if (clients->feed.bytes <= FEED_BYTES_MIN)
         return;
     /* While the journal plays there is no engine to ask. */
     engine_stats_t stats;
     stats.entities = 0;
     if (clients->config.world->engine)
         engine_stats(clients->config.world->engine, &stats);
-    history_trim(&clients->history, MAX((size_t)HISTORY_BYTES_MIN, stats.entities * HISTORY_BYTES_PER_ENTITY));
+    feed_trim(&clients->feed, MAX((size_t)FEED_BYTES_MIN, stats.entities * FEED_BYTES_PER_ENTITY));
 }
 
 void clients_recall(clients_t *clients, const engine_outcome_t *outcome, uint64_t on_request)
 {
-    history_add(&clients->history, outcome, on_request);
-    trim_history(clients);
+    feed_add(&clients->feed, outcome, on_request);
+    trim_feed(clients);
 }
 
 void clients_start(clients_t *clients)
 {
-    history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
+    feed_skip_to(&clients->feed, engine_next_tick(clients->config.world->engine));
     if (!clients->config.world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
 }
@@ -282,10 +282,10 @@ tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own,
 
 void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome)
 {
-    history_add(&clients->history, outcome, clients->on_request);
+    feed_add(&clients->feed, outcome, clients->on_request);
     batches_acknowledge(clients->batches, outcome);
     sessions_flush(&clients->sessions, clock_now_ns());
-    trim_history(clients);
+    trim_feed(clients);
 }
 
 /* ---- Parts ---- */
@@ -311,7 +311,7 @@ void clients_stats(const clients_t *clients, clients_stats_t *stats)
         .sessions = clients->sessions.count,
         .questions = questions_count(clients->questions),
         .gaps = clients->sessions.gaps,
-        .history_bytes = clients->history.bytes,
+        .history_bytes = clients->feed.bytes,
         .queue = batches_waiting(clients->batches),
     };
     memcpy(stats->refusals, clients->sessions.refusals, sizeof stats->refusals);

@@ -87,7 +87,7 @@ static void answer_whole(sessions_t *sessions, session_t *session, uint64_t tag,
 {
     Agro__Answer answer = AGRO__ANSWER__INIT;
     answer.tag = tag;
-    answer.next_tick = sessions->history->next_tick;
+    answer.next_tick = sessions->feed->next_tick;
     answer.first = answer.last = true;
     answer.refused = (Agro__Reason)refused;
     answer.detail = (char *)detail;

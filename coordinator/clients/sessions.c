@@ -43,7 +43,7 @@ session_t *sessions_open(sessions_t *sessions, const route_t *route, const char 
     session->route = *route;
     snprintf(session->name, sizeof session->name, "%s", name);
     session->read_only = read_only;
-    session->cursor = session->told = sessions->history->next_tick;
+    session->cursor = session->told = sessions->feed->next_tick;
     size_t of_route = route_bucket(route);
     size_t of_name = name_bucket(name);
     LIST_INSERT_HEAD(&sessions->all, session, in_all);
@@ -88,7 +88,7 @@ void sessions_post(sessions_t *sessions, session_t *session, parcel_t *parcel)
         parcel_free(parcel);
         return;
     }
-    parcel->after = sessions->history->next_tick;
+    parcel->after = sessions->feed->next_tick;
     put_last(session, parcel);
 }
 
@@ -128,7 +128,7 @@ static parcel_t *skip_gap(sessions_t *sessions, session_t *session)
 {
     Agro__Gap gap = AGRO__GAP__INIT;
     gap.from_tick = session->cursor;
-    gap.next_tick = session->cursor = sessions->history->next_tick;
+    gap.next_tick = session->cursor = sessions->feed->next_tick;
     session->tick_owed = true;
     sessions->gaps++;
     log_warning("client \"%s\" missed the events of ticks %u to %u, which are no longer held", session->name,
@@ -145,28 +145,28 @@ void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tic
     /* The Welcome must not wait for the events that it announces. */
     for (parcel_t *parcel = session->first; parcel; parcel = parcel->next)
         parcel->after = 0;
-    if (!history_holds(sessions->history, session->cursor, session->kinds))
+    if (!feed_holds(sessions->feed, session->cursor, session->kinds))
         put_last(session, skip_gap(sessions, session));
 }
 
 /* The Tick or Gap that must go before the outbox's first reply, if any. */
 static parcel_t *next_news(sessions_t *sessions, session_t *session)
 {
-    const history_t *history = sessions->history;
-    tick_t until = session->first ? session->first->after : history->next_tick;
+    const feed_t *feed = sessions->feed;
+    tick_t until = session->first ? session->first->after : feed->next_tick;
     if (session->ending || (session->first && until == 0))
         return NULL;
     if (session->cursor < until) {
-        if (session->kinds && session->cursor < history->first_tick)
+        if (session->kinds && session->cursor < feed->first_tick)
             return skip_gap(sessions, session);
-        parcel_t *events = history_read(history, &session->cursor, until, session->kinds);
+        parcel_t *events = feed_read(feed, &session->cursor, until, session->kinds);
         if (events) {
             session->told = session->cursor;
             return events;
         }
     }
     bool owed = session->tick_owed && session->told < session->cursor;
-    if (session->cursor == history->next_tick)
+    if (session->cursor == feed->next_tick)
         session->tick_owed = false;
     if (!owed)
         return NULL;

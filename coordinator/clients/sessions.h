@@ -1,9 +1,9 @@
-/* The clients that have said Hello, and what each has yet to be sent: a place in the history and an outbox.
+/* The clients that have said Hello, and what each has yet to be sent: a place in the feed and an outbox.
  * Posting only queues. Nothing is sent, and no session is freed, outside sessions_flush. */
 #ifndef COORDINATOR_CLIENTS_SESSIONS_H
 #define COORDINATOR_CLIENTS_SESSIONS_H
 
-#include "coordinator/clients/history.h"
+#include "coordinator/clients/feed.h"
 
 #include <sys/queue.h>
 
@@ -28,7 +28,7 @@ typedef struct session {
 
 typedef struct {
     void *socket;
-    const history_t *history;
+    const feed_t *feed;
     /* Called as a session starts to end: whoever points to it must let go. */
     void (*ended)(void *context, const session_t *session);
     void *context;

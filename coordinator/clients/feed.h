@@ -1,6 +1,6 @@
 /* The events of recent ticks, held once for all clients, each of which reads them at its own pace. */
-#ifndef COORDINATOR_CLIENTS_HISTORY_H
-#define COORDINATOR_CLIENTS_HISTORY_H
+#ifndef COORDINATOR_CLIENTS_FEED_H
+#define COORDINATOR_CLIENTS_FEED_H
 
 #include "common/vec.h"
 #include "coordinator/clients/parcel.h"
@@ -10,33 +10,33 @@ typedef struct {
     uint32_t default_frames; /* those of the requested kinds follow */
     uint64_t requested;      /* the kinds that these may hold */
     parcel_t *parcel;
-} history_tick_t;
+} feed_tick_t;
 
 /* A zeroed one is empty, at tick 0. */
 typedef struct {
-    VEC(history_tick_t) ticks; /* only those with events, from `oldest` on */
+    VEC(feed_tick_t) ticks; /* only those with events, from `oldest` on */
     size_t oldest;
     size_t bytes;
     tick_t first_tick, next_tick;      /* every tick from the one up to the other is known */
     tick_t produced_from[EVENT_COUNT]; /* kinds that are made on request have been since this tick */
-} history_t;
+} feed_t;
 
-void history_free(history_t *history);
+void feed_free(feed_t *feed);
 
 /* Moves on to `next_tick`. If that passes over any tick, all before it are unknown. */
-void history_skip_to(history_t *history, tick_t next_tick);
+void feed_skip_to(feed_t *feed, tick_t next_tick);
 
 /* Copies a tick's events. `on_request` is what the engine was asked for. */
-void history_add(history_t *history, const engine_outcome_t *outcome, uint64_t on_request);
+void feed_add(feed_t *feed, const engine_outcome_t *outcome, uint64_t on_request);
 
 /* Forgets the oldest ticks until the rest fit, but never the newest. */
-void history_trim(history_t *history, size_t limit_bytes);
+void feed_trim(feed_t *feed, size_t limit_bytes);
 
 /* Whether every event of these kinds, from this tick on, is held. */
-bool history_holds(const history_t *history, tick_t from, uint64_t kinds);
+bool feed_holds(const feed_t *feed, tick_t from, uint64_t kinds);
 
 /* The first tick from *cursor up to `until` that has events of these kinds, as a message, with *cursor moved past it.
  * NULL, with *cursor at `until`, if there is none. Only a frame with unwanted kinds is decoded. */
-parcel_t *history_read(const history_t *history, tick_t *cursor, tick_t until, uint64_t kinds);
+parcel_t *feed_read(const feed_t *feed, tick_t *cursor, tick_t until, uint64_t kinds);
 
 #endif

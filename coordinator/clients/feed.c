@@ -1,4 +1,4 @@
-#include "coordinator/clients/history.h"
+#include "coordinator/clients/feed.h"
 
 #include "common/log.h"
 
@@ -6,40 +6,40 @@
 
 enum { KIND_MASK = 0xffff };
 
-static void forget_oldest(history_t *history)
+static void forget_oldest(feed_t *feed)
 {
-    history_tick_t *oldest = &history->ticks.at[history->oldest++];
-    history->first_tick = oldest->tick + 1;
-    history->bytes -= oldest->parcel->bytes;
+    feed_tick_t *oldest = &feed->ticks.at[feed->oldest++];
+    feed->first_tick = oldest->tick + 1;
+    feed->bytes -= oldest->parcel->bytes;
     parcel_free(oldest->parcel);
-    if (history->oldest > history->ticks.count / 2) {
-        history->ticks.count -= history->oldest;
-        memmove(history->ticks.at, oldest + 1, history->ticks.count * sizeof *oldest);
-        history->oldest = 0;
+    if (feed->oldest > feed->ticks.count / 2) {
+        feed->ticks.count -= feed->oldest;
+        memmove(feed->ticks.at, oldest + 1, feed->ticks.count * sizeof *oldest);
+        feed->oldest = 0;
     }
 }
 
-void history_free(history_t *history)
+void feed_free(feed_t *feed)
 {
-    while (history->oldest < history->ticks.count)
-        forget_oldest(history);
-    VEC_FREE(&history->ticks);
+    while (feed->oldest < feed->ticks.count)
+        forget_oldest(feed);
+    VEC_FREE(&feed->ticks);
 }
 
-void history_skip_to(history_t *history, tick_t next_tick)
+void feed_skip_to(feed_t *feed, tick_t next_tick)
 {
-    if (next_tick == history->next_tick)
+    if (next_tick == feed->next_tick)
         return;
-    history_free(history);
-    history->first_tick = history->next_tick = next_tick;
+    feed_free(feed);
+    feed->first_tick = feed->next_tick = next_tick;
 }
 
-void history_add(history_t *history, const engine_outcome_t *outcome, uint64_t on_request)
+void feed_add(feed_t *feed, const engine_outcome_t *outcome, uint64_t on_request)
 {
-    history_skip_to(history, outcome->tick);
-    history->next_tick++;
+    feed_skip_to(feed, outcome->tick);
+    feed->next_tick++;
     for (uint64_t absent = EVENTS_ON_REQUEST & ~on_request; absent; absent &= absent - 1)
-        history->produced_from[__builtin_ctzll(absent)] = history->next_tick;
+        feed->produced_from[__builtin_ctzll(absent)] = feed->next_tick;
 
     size_t frames = outcome->event_frames + outcome->requested_frames;
     if (frames == 0)
@@ -47,22 +47,22 @@ void history_add(history_t *history, const engine_outcome_t *outcome, uint64_t o
     parcel_t *parcel = parcel_new_tick(outcome->tick, frames);
     parcel_add_copies(parcel, outcome->events, outcome->event_frames);
     parcel_add_copies(parcel, outcome->requested, outcome->requested_frames);
-    *VEC_ADD(&history->ticks) = (history_tick_t){outcome->tick, (uint32_t)outcome->event_frames, on_request, parcel};
-    history->bytes += parcel->bytes;
+    *VEC_ADD(&feed->ticks) = (feed_tick_t){outcome->tick, (uint32_t)outcome->event_frames, on_request, parcel};
+    feed->bytes += parcel->bytes;
 }
 
-void history_trim(history_t *history, size_t limit_bytes)
+void feed_trim(feed_t *feed, size_t limit_bytes)
 {
-    while (history->bytes > limit_bytes && history->oldest + 1 < history->ticks.count)
-        forget_oldest(history);
+    while (feed->bytes > limit_bytes && feed->oldest + 1 < feed->ticks.count)
+        forget_oldest(feed);
 }
 
-bool history_holds(const history_t *history, tick_t from, uint64_t kinds)
+bool feed_holds(const feed_t *feed, tick_t from, uint64_t kinds)
 {
     for (uint64_t wanted = kinds & EVENTS_ON_REQUEST; wanted; wanted &= wanted - 1)
-        if (from < history->produced_from[__builtin_ctzll(wanted)])
+        if (from < feed->produced_from[__builtin_ctzll(wanted)])
             return false;
-    return kinds == 0 || from >= history->first_tick;
+    return kinds == 0 || from >= feed->first_tick;
 }
 
 static void add_filtered(parcel_t *parcel, zmq_msg_t *frame, uint64_t kinds)
@@ -88,7 +88,7 @@ static void add_filtered(parcel_t *parcel, zmq_msg_t *frame, uint64_t kinds)
     agro__events__free_unpacked(events, NULL);
 }
 
-static parcel_t *choose_events(const history_tick_t *tick, uint64_t kinds)
+static parcel_t *choose_events(const feed_tick_t *tick, uint64_t kinds)
 {
     parcel_t *all = tick->parcel;
     parcel_t *chosen = parcel_new_tick(tick->tick, all->count - 1);
@@ -105,13 +105,13 @@ static parcel_t *choose_events(const history_tick_t *tick, uint64_t kinds)
     return NULL;
 }
 
-static size_t find_from(const history_t *history, tick_t from)
+static size_t find_from(const feed_t *feed, tick_t from)
 {
-    size_t low = history->oldest;
-    size_t high = history->ticks.count;
+    size_t low = feed->oldest;
+    size_t high = feed->ticks.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (history->ticks.at[middle].tick < from)
+        if (feed->ticks.at[middle].tick < from)
             low = middle + 1;
         else
             high = middle;
@@ -119,13 +119,13 @@ static size_t find_from(const history_t *history, tick_t from)
     return low;
 }
 
-parcel_t *history_read(const history_t *history, tick_t *cursor, tick_t until, uint64_t kinds)
+parcel_t *feed_read(const feed_t *feed, tick_t *cursor, tick_t until, uint64_t kinds)
 {
-    size_t end = kinds ? history->ticks.count : 0;
-    for (size_t i = find_from(history, *cursor); i < end && history->ticks.at[i].tick < until; i++) {
-        parcel_t *parcel = choose_events(&history->ticks.at[i], kinds);
+    size_t end = kinds ? feed->ticks.count : 0;
+    for (size_t i = find_from(feed, *cursor); i < end && feed->ticks.at[i].tick < until; i++) {
+        parcel_t *parcel = choose_events(&feed->ticks.at[i], kinds);
         if (parcel) {
-            *cursor = history->ticks.at[i].tick + 1;
+            *cursor = feed->ticks.at[i].tick + 1;
             return parcel;
         }
     }

@@ -1,0 +1,27 @@
+/* The command line of agro-coordinator, which is that of `agro run`. */
+#ifndef COORDINATOR_OPTIONS_H
+#define COORDINATOR_OPTIONS_H
+
+#include "common/vec.h"
+#include "common/worldfile.h"
+
+enum { EXIT_BAD_INPUT = 2 };
+
+/* Strings point into argv, and are NULL if not given. */
+typedef struct {
+    const char *world, *dir, *data, *listen, *key, *allow;
+    unsigned workers;
+    bool stepped, shuffle_zones, pin, sync_always, log_json;
+    uint64_t shuffle_seed;
+    int64_t snapshot_every_us; /* 0 if not given */
+    /* For private clusters. */
+    int ready_fd, lifeline_fd; /* -1 if not given */
+    bool replay;               /* of `data`; implies `stepped` */
+    VEC(override_t) overrides;
+} run_options_t;
+
+/* False if the program should end with `status`: after --help, or after saying what is wrong. Free `overrides` in
+ * either case. */
+bool run_options_parse(int argc, char **argv, run_options_t *options, int *status);
+
+#endif

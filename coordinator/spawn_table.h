@@ -1,0 +1,22 @@
+/* A world's spawn table as the batches of spawn commands that its first tick runs. Their number is 0. */
+#ifndef COORDINATOR_SPAWN_TABLE_H
+#define COORDINATOR_SPAWN_TABLE_H
+
+#include "common/vec.h"
+#include "common/worldfile.h"
+#include "coordinator/engine/engine.h"
+
+/* What a tick can hold beside a full queue of clients' commands. */
+enum { SPAWN_TABLE_ROWS_MAX = TICK_COMMANDS_MAX - QUEUE_COMMANDS_MAX };
+
+/* A zeroed one is empty. */
+typedef VEC(engine_batch_t) spawn_table_t;
+
+/* For at most SPAWN_TABLE_ROWS_MAX spawns. */
+spawn_table_t spawn_table_pack(const worldfile_t *world);
+void spawn_table_free(spawn_table_t *table);
+
+/* Given the tick's input, which starts with the table's batches: false, having logged why, if any was refused whole. */
+bool spawn_table_check(const spawn_table_t *table, const engine_input_t *input, const engine_outcome_t *outcome);
+
+#endif

@@ -1,0 +1,142 @@
+/* The answer to `metrics`, in Prometheus text format. Every label value is a number or a word of our own. */
+#include "coordinator/stats/report.h"
+
+#include <inttypes.h>
+#include <stddef.h>
+#include <string.h>
+
+static double seconds(double ns)
+{
+    return ns / 1e9;
+}
+
+/* By Prometheus's convention, a counter is what ends in _total. */
+static void declare(FILE *out, const char *name, const char *help)
+{
+    const char *last_word = strrchr(name, '_');
+    const char *type = last_word && strcmp(last_word, "_total") == 0 ? "counter" : "gauge";
+    fprintf(out, "# HELP agro_%s %s\n# TYPE agro_%s %s\n", name, help, name, type);
+}
+
+static void write_count(FILE *out, const char *name, uint64_t count, const char *help)
+{
+    declare(out, name, help);
+    fprintf(out, "agro_%s %" PRIu64 "\n", name, count);
+}
+
+static void write_time(FILE *out, const char *name, int64_t ns, const char *help)
+{
+    declare(out, name, help);
+    fprintf(out, "agro_%s %.6f\n", name, seconds((double)ns));
+}
+
+static void write_reasons(FILE *out, const char *name, const uint64_t counts[REASON_COUNT], const char *help)
+{
+    declare(out, name, help);
+    for (unsigned reason = 0; reason < REASON_COUNT; reason++)
+        if (counts[reason] > 0)
+            fprintf(out, "agro_%s{reason=\"%s\"} %" PRIu64 "\n", name, reason_name(reason), counts[reason]);
+}
+
+static void write_ticks(FILE *out, const report_t *report)
+{
+    const tally_t *tally = report->tally;
+    write_count(out, "ticks_total", report->next_tick, "Ticks committed since the world began.");
+    write_time(out, "tick_length_seconds", report->tick_us * 1000, "World time per tick.");
+    write_count(out, "late_ticks_total", tally->late_ticks, "Ticks that committed after the next was due.");
+    write_time(out, "behind_seconds", report->behind_ns, "How long the next tick is overdue.");
+    write_time(out, "tick_thread_cpu_seconds_total", report->tick_thread_cpu_ns,
+               "CPU time of the coordinator's tick thread.");
+    write_time(out, "critical_path_seconds_total", (int64_t)report->engine.critical_path_ns,
+               "CPU time of each round's slowest worker.");
+
+    fputs("# HELP agro_tick_duration_seconds Wall time from a tick's start to its commit.\n"
+          "# TYPE agro_tick_duration_seconds histogram\n",
+          out);
+    uint64_t so_far = 0;
+    for (size_t i = 0; i < TICK_BUCKETS; i++) {
+        so_far += tally->buckets[i];
+        fprintf(out, "agro_tick_duration_seconds_bucket{le=\"%g\"} %" PRIu64 "\n", seconds((double)tick_bucket_ns[i]),
+                so_far);
+    }
+    fprintf(out, "agro_tick_duration_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n", tally->ticks);
+    fprintf(out, "agro_tick_duration_seconds_sum %.6f\n", seconds((double)tally->tick_total_ns));
+    fprintf(out, "agro_tick_duration_seconds_count %" PRIu64 "\n", tally->ticks);
+}
+
+static void write_world(FILE *out, const report_t *report)
+{
+    const engine_stats_t *engine = &report->engine;
+    write_count(out, "entities", engine->entities, "Players and NPCs.");
+    write_count(out, "entities_in_combat", engine->in_combat, "Players and NPCs in combat.");
+    write_count(out, "npcs_fighting", engine->fighting, "NPCs in combat.");
+    write_count(out, "workers", engine->zone_count, "Zone workers.");
+    write_count(out, "recoveries_total", engine->recoveries, "Rollbacks after a worker died or hung.");
+    write_count(out, "poisoned_ticks_total", engine->poisoned_ticks, "Ticks that ran without their input.");
+    write_count(out, "shared_memory_bytes", engine->shared_bytes, "Shared memory committed.");
+    write_count(out, "journal_bytes_total", report->store.journal_bytes, "Bytes written to the journal.");
+    write_count(out, "snapshots_total", report->store.snapshots, "Snapshots written.");
+    write_count(out, "failed_snapshots_total", report->store.failed_snapshots, "Snapshots that could not be written.");
+    write_count(out, "snapshot_tick", report->store.snapshot_tick, "The tick of the newest good snapshot.");
+    write_count(out, "snapshot_bytes", report->store.snapshot_bytes, "The size of the newest good snapshot.");
+}
+
+static void write_traffic(FILE *out, const report_t *report)
+{
+    const clients_stats_t *clients = &report->clients;
+    write_count(out, "clients", clients->sessions, "Open sessions.");
+    write_count(out, "queued_batches", clients->queue.batches, "Batches that wait for a tick.");
+    write_count(out, "queued_commands", clients->queue.commands, "Commands that wait for a tick.");
+    write_count(out, "queued_bytes", clients->queue.bytes, "The size of the commands that wait for a tick.");
+    write_count(out, "queued_questions", clients->questions, "Questions that wait for an answer.");
+    write_count(out, "batches_total", report->tally->batches, "Batches of commands committed.");
+    write_count(out, "commands_total", report->tally->commands, "Commands committed, refused ones included.");
+    write_count(out, "events_total", report->tally->events, "Events committed.");
+    write_reasons(out, "refused_commands_total", report->tally->refusals, "Single commands refused.");
+    write_reasons(out, "refused_requests_total", clients->refusals, "Batches, questions, orders and messages refused.");
+    write_count(out, "gaps_total", clients->gaps, "Times that a client was told of a gap in its events.");
+    write_count(out, "history_bytes", clients->history_bytes, "Events held for clients that lag or resume.");
+}
+
+static const struct {
+    const char *name;
+    size_t offset; /* of a uint64_t in zone_stats_t */
+    double scale;
+    const char *help;
+} zone_figures[] = {
+    {"zone_entities", offsetof(zone_stats_t, entities), 1, "Players and NPCs that the zone owns."},
+    {"zone_entities_in_combat", offsetof(zone_stats_t, in_combat), 1, "Those of them in combat."},
+    {"zone_npcs_fighting", offsetof(zone_stats_t, fighting), 1, "Its NPCs in combat."},
+    {"zone_handoffs_out_total", offsetof(zone_stats_t, handoffs_out), 1, "Entities sent to other zones."},
+    {"zone_messages_out_total", offsetof(zone_stats_t, messages_out), 1, "Messages sent to other zones."},
+    {"zone_busy_seconds_total", offsetof(zone_stats_t, busy_ns), 1e-9, "CPU time spent on ticks, waits left out."},
+};
+
+static void write_zones(FILE *out, const engine_stats_t *engine)
+{
+    for (size_t i = 0; i < COUNT_OF(zone_figures); i++) {
+        declare(out, zone_figures[i].name, zone_figures[i].help);
+        for (unsigned zone = 0; zone < engine->zone_count; zone++) {
+            uint64_t value;
+            memcpy(&value, (const char *)&engine->zones[zone] + zone_figures[i].offset, sizeof value);
+            fprintf(out, "agro_%s{zone=\"%u\"} %.15g\n", zone_figures[i].name, zone,
+                    (double)value * zone_figures[i].scale);
+        }
+    }
+    declare(out, "zone_stage_seconds_total", "Wall time in each stage of the tick.");
+    for (unsigned zone = 0; zone < engine->zone_count; zone++)
+        for (unsigned phase = 0; phase < PHASE_COUNT; phase++)
+            fprintf(out, "agro_zone_stage_seconds_total{zone=\"%u\",stage=\"%s\"} %.6f\n", zone, phase_name(phase),
+                    seconds((double)engine->zones[zone].phase_ns[phase]));
+}
+
+void report_write_metrics(const report_t *report, FILE *out)
+{
+    declare(out, "info", "The release and the world that is running.");
+    fprintf(out, "agro_info{version=\"" AGRO_VERSION "\",world_id=\"%" PRIu64 "\"} 1\n", report->world_id);
+    write_time(out, "uptime_seconds", report->uptime_ns, "Time since the cluster became ready.");
+    write_ticks(out, report);
+    write_world(out, report);
+    write_traffic(out, report);
+    write_zones(out, &report->engine);
+}

@@ -1,0 +1,20 @@
+/* The stats socket: reads a line from each connection, writes the answer and closes. It never waits. */
+#ifndef COORDINATOR_STATS_SERVER_H
+#define COORDINATOR_STATS_SERVER_H
+
+#include "coordinator/stats/report.h"
+
+typedef struct stats_server stats_server_t;
+
+/* One connection more closes the oldest. */
+enum { STATS_CONNECTIONS_MAX = 64 };
+
+/* Binds stats.sock in the working directory, which must be the locked run folder. Logs why if it returns NULL. */
+stats_server_t *stats_server_open(void (*fill)(void *context, report_t *report), void *context);
+void stats_server_close(stats_server_t *server);
+
+/* When this is readable, call stats_server_serve. */
+int stats_server_fd(const stats_server_t *server);
+void stats_server_serve(stats_server_t *server);
+
+#endif
