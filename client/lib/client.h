@@ -1,0 +1,55 @@
+/* What the files of libagro share: the client's state, and its session with the cluster. */
+#ifndef CLIENT_LIB_CLIENT_H
+#define CLIENT_LIB_CLIENT_H
+
+#include "client/lib/batch.h"
+#include "client/lib/error.h"
+#include "client/lib/events.h"
+#include "client/lib/outbox.h"
+#include "client/lib/scratch.h"
+#include "common/vocabulary.h"
+
+struct agro_client {
+    lib_batch_t batch;
+    lib_outbox_t batches, questions;
+    uint64_t last_number, last_tag;
+    uint64_t step_until; /* the furthest asked for */
+
+    char name[CLIENT_NAME_BYTES];
+    bool name_is_temporary, unordered;
+    uint64_t wanted_events;
+    uint64_t resume_world, resume_tick; /* until the first Welcome */
+
+    agro_world_t world;
+    Agro__Reply *welcome; /* the latest; holds the world's names */
+
+    /* What agro_poll owes the caller before it reads on. */
+    bool owes_connected, owes_new_world;
+    uint64_t lost_until; /* batches up to this number were meant for an earlier world */
+
+    /* The message that agro_poll returned last. */
+    agro_message_t message;
+    agro_ack_t ack;
+    agro_answer_t answer;
+    lib_events_t events;
+    lib_scratch_t scratch;
+
+    agro_error_t error;   /* of the last call that failed */
+    agro_error_t absence; /* the last cause of a DISCONNECTED; AGRO_OK while connected */
+    agro_error_t failure; /* why the client stopped for good, or AGRO_OK */
+    lib_link_t link;
+};
+
+/* session.c: starts an attempt to connect, with a Hello. */
+void lib_session_dial(agro_client_t *client);
+
+/* Takes over `reply`, a Welcome from the default allocator, and sends again what is unanswered. */
+void lib_session_welcome(agro_client_t *client, Agro__Reply *reply);
+
+/* After the link broke or the client failed. Returns whether the caller should hear of a disconnection. */
+bool lib_session_end(agro_client_t *client);
+
+/* replies.c: reads one reply, if one is there. It may fill in the message, break the link or fail the client. */
+bool lib_reply_read(agro_client_t *client);
+
+#endif

@@ -1,0 +1,38 @@
+/* Requests that have been packed, kept in order until they are answered, so that a new connection can send them again.
+ */
+#ifndef CLIENT_LIB_OUTBOX_H
+#define CLIENT_LIB_OUTBOX_H
+
+#include "client/lib/link.h"
+#include "proto/agro.pb-c.h"
+
+typedef struct lib_letter {
+    struct lib_letter *next;
+    uint64_t key; /* a batch's number or a question's tag; they rise */
+    size_t commands;
+    bool survey; /* its answer holds pictures, not entities */
+    zmq_msg_t request, body;
+} lib_letter_t;
+
+/* A zeroed one is empty. */
+typedef struct {
+    lib_letter_t *first, *last;
+    size_t count, commands, bytes;
+} lib_outbox_t;
+
+/* `commands` may be NULL. Returns NULL if memory ran out. */
+lib_letter_t *lib_outbox_add(lib_outbox_t *outbox, uint64_t key, const Agro__Request *request,
+                             const Agro__Commands *commands);
+
+/* NULL and false if there is none with that key. */
+const lib_letter_t *lib_outbox_find(const lib_outbox_t *outbox, uint64_t key);
+bool lib_outbox_remove(lib_outbox_t *outbox, uint64_t key);
+
+void lib_outbox_free(lib_outbox_t *outbox);
+
+void lib_letter_send(lib_letter_t *letter, lib_link_t *link);
+
+/* Sends a request that is not kept. False if memory ran out. */
+bool lib_request_send(const Agro__Request *request, lib_link_t *link);
+
+#endif

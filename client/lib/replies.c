@@ -1,0 +1,167 @@
+/* Turns the cluster's replies into messages for the caller. */
+#include "client/lib/client.h"
+
+#include "client/lib/answers.h"
+#include "common/units.h"
+
+static void fail_to_read(agro_client_t *client, const char *what)
+{
+    error_set(&client->failure, AGRO_ERROR_PROTOCOL,
+              "cannot read %s from the cluster: it is damaged, or memory ran out", what);
+}
+
+static bool next_frame(agro_client_t *client, zmq_msg_t *frame)
+{
+    return zmq_msg_more(frame) && lib_link_receive(&client->link, frame);
+}
+
+static void read_welcome(agro_client_t *client, zmq_msg_t *frame)
+{
+    /* Unpacked once more, into memory that outlasts the next agro_poll. */
+    Agro__Reply *kept = agro__reply__unpack(NULL, zmq_msg_size(frame), zmq_msg_data(frame));
+    if (kept && kept->welcome->tick_us != 0) {
+        lib_session_welcome(client, kept);
+        return;
+    }
+    agro__reply__free_unpacked(kept, NULL);
+    fail_to_read(client, "a welcome");
+}
+
+static void read_tick(agro_client_t *client, uint64_t tick, zmq_msg_t *frame)
+{
+    /* The cluster repeats its last tick as a sign of life. */
+    if (tick < client->world.next_tick)
+        return;
+    lib_events_t *events = &client->events;
+    events->count = 0;
+    bool read = true;
+    while (read && next_frame(client, frame)) {
+        lib_scratch_reset(&client->scratch);
+        const Agro__Events *columns =
+            lib_scratch_unpack(&client->scratch, &agro__events__descriptor, zmq_msg_data(frame), zmq_msg_size(frame));
+        read = columns && lib_events_add(events, columns, client->wanted_events) == AGRO_OK;
+    }
+    if (!read || (!client->unordered && !lib_events_sort(events))) {
+        fail_to_read(client, "a tick's events");
+        return;
+    }
+    client->world.next_tick = tick + 1;
+    client->message =
+        (agro_message_t){.type = AGRO_MESSAGE_TICK, .tick = tick, .events = events->at, .event_count = events->count};
+}
+
+static void read_ack(agro_client_t *client, const Agro__Ack *ack)
+{
+    size_t count = ack->n_refused_command;
+    agro_refusal_t *refusals = lib_scratch_take(&client->scratch, count * sizeof *refusals);
+    if (!refusals || ack->n_refused_reason != count) {
+        fail_to_read(client, "an acknowledgement");
+        return;
+    }
+    /* A batch that was sent twice may be acknowledged twice. */
+    if (!lib_outbox_remove(&client->batches, ack->number))
+        return;
+    for (size_t i = 0; i < count; i++)
+        refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};
+    if (!ack->refused)
+        client->world.last_batch = MAX(client->world.last_batch, ack->number);
+    client->ack = (agro_ack_t){.number = ack->number,
+                               .tick = ack->tick,
+                               .refusals = refusals,
+                               .refusal_count = count,
+                               .detail = ack->detail,
+                               .refused = (agro_reason_t)ack->refused,
+                               .repeated = ack->repeated};
+    client->message = (agro_message_t){.type = AGRO_MESSAGE_ACK, .ack = &client->ack};
+}
+
+static void read_gap(agro_client_t *client, const Agro__Gap *gap)
+{
+    if (gap->next_tick <= client->world.next_tick)
+        return;
+    client->world.next_tick = gap->next_tick;
+    /* A client that wants no events has missed none, but may be waiting for a step to end. */
+    if (client->wanted_events)
+        client->message = (agro_message_t){.type = AGRO_MESSAGE_GAP, .tick = gap->from_tick};
+    else
+        client->message = (agro_message_t){.type = AGRO_MESSAGE_TICK, .tick = gap->next_tick - 1};
+}
+
+static void read_answer(agro_client_t *client, const Agro__Answer *answer, zmq_msg_t *frame)
+{
+    const lib_letter_t *question = lib_outbox_find(&client->questions, answer->tag);
+    if (!question)
+        return;
+    lib_contents_t contents = {0};
+    while (next_frame(client, frame)) {
+        if (!(question->survey ? lib_contents_add_picture : lib_contents_add_entities)(
+                &contents, &client->scratch, zmq_msg_data(frame), zmq_msg_size(frame))) {
+            fail_to_read(client, "an answer");
+            return;
+        }
+    }
+    client->answer = (agro_answer_t){.tag = answer->tag,
+                                     .next_tick = answer->next_tick,
+                                     .hash = answer->hash,
+                                     .entities = contents.entities,
+                                     .entity_count = contents.entity_count,
+                                     .pictures = contents.pictures,
+                                     .picture_count = contents.picture_count,
+                                     .detail = answer->detail,
+                                     .refused = (agro_reason_t)answer->refused,
+                                     .first = answer->first,
+                                     .last = answer->last || answer->refused};
+    if (client->answer.last)
+        lib_outbox_remove(&client->questions, answer->tag);
+    client->message = (agro_message_t){.type = AGRO_MESSAGE_ANSWER, .answer = &client->answer};
+}
+
+static void read_error(agro_client_t *client, const Agro__Error *error)
+{
+    unsigned reason = error->reason;
+    bool will_pass = reason == REASON_TOO_SLOW || reason == REASON_HELLO_NEEDED || reason == REASON_TOO_MANY_CLIENTS;
+    if (reason == REASON_REPLACED)
+        error_set(&client->failure, AGRO_ERROR_REPLACED, "another client took the name '%s'", client->name);
+    else
+        error_set(will_pass ? &client->link.broken : &client->failure,
+                  will_pass ? AGRO_ERROR_NOT_CONNECTED : AGRO_ERROR_DENIED, "the cluster ended the session: %s: %.400s",
+                  reason_name(reason), error->detail);
+}
+
+static void read_reply(agro_client_t *client, const Agro__Reply *reply, zmq_msg_t *frame)
+{
+    if (reply->body_case == AGRO__REPLY__BODY_ERROR)
+        read_error(client, reply->error);
+    else if (reply->body_case == AGRO__REPLY__BODY_WELCOME)
+        read_welcome(client, frame);
+    else if (!client->world.connected)
+        return;
+    else if (reply->body_case == AGRO__REPLY__BODY_TICK)
+        read_tick(client, reply->tick->tick, frame);
+    else if (reply->body_case == AGRO__REPLY__BODY_ACK)
+        read_ack(client, reply->ack);
+    else if (reply->body_case == AGRO__REPLY__BODY_GAP)
+        read_gap(client, reply->gap);
+    else if (reply->body_case == AGRO__REPLY__BODY_ANSWER)
+        read_answer(client, reply->answer, frame);
+}
+
+bool lib_reply_read(agro_client_t *client)
+{
+    zmq_msg_t frame;
+    zmq_msg_init(&frame);
+    bool received = lib_link_receive(&client->link, &frame);
+    if (received) {
+        lib_scratch_reset(&client->scratch);
+        const Agro__Reply *reply =
+            lib_scratch_unpack(&client->scratch, &agro__reply__descriptor, zmq_msg_data(&frame), zmq_msg_size(&frame));
+        if (reply)
+            read_reply(client, reply, &frame);
+        else
+            fail_to_read(client, "a reply");
+        while (next_frame(client, &frame))
+            continue;
+    }
+    zmq_msg_close(&frame);
+    return received;
+}

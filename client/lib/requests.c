@@ -1,0 +1,201 @@
+/* Sending batches, questions and orders. Each is kept until answered, within limits that hold a fast caller back. */
+#include "client/lib/client.h"
+
+#include "common/units.h"
+
+/* Half or less of the cluster's own limits, so that one client alone never has a request refused as queue_full. */
+enum {
+    UNANSWERED_COMMANDS_MAX = QUEUE_COMMANDS_MAX / 2,
+    UNANSWERED_BYTES_MAX = QUEUE_BYTES_MAX / 2,
+    UNANSWERED_BATCHES_MAX = QUEUE_BATCHES_MAX / 4,
+    UNANSWERED_QUESTIONS_MAX = QUESTIONS_MAX / 2,
+    REQUEST_BYTES_MAX = 64, /* the frame before a batch's commands */
+};
+
+static agro_status_t fail_with(agro_client_t *client, const agro_error_t *error)
+{
+    client->error = *error;
+    return error->code;
+}
+
+static agro_status_t check_batch(agro_client_t *client, const Agro__Commands *commands)
+{
+    const lib_outbox_t *waiting = &client->batches;
+    size_t bytes = agro__commands__get_packed_size(commands);
+    if (client->failure.code)
+        return fail_with(client, &client->failure);
+    if (client->batch.spoiled.code)
+        return fail_with(client, &client->batch.spoiled);
+    if (bytes > BATCH_BYTES_MAX - REQUEST_BYTES_MAX)
+        return error_set(&client->error, AGRO_ERROR_TOO_LARGE, "a batch of %zu bytes is over the limit of 64 MiB",
+                         bytes);
+    if (!client->welcome)
+        return error_set(&client->error, AGRO_ERROR_NOT_CONNECTED,
+                         "batches cannot be numbered until the cluster has answered once");
+    if (waiting->count >= UNANSWERED_BATCHES_MAX || waiting->commands + commands->n_op > UNANSWERED_COMMANDS_MAX ||
+        waiting->bytes + bytes > UNANSWERED_BYTES_MAX)
+        return error_set(&client->error, AGRO_ERROR_BUSY, "%zu commands in %zu batches are not yet acknowledged",
+                         waiting->commands, waiting->count);
+    return AGRO_OK;
+}
+
+static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *commands, uint64_t step_until)
+{
+    Agro__Batch batch = AGRO__BATCH__INIT;
+    batch.number = client->last_number + 1;
+    batch.count = (uint32_t)commands->n_op;
+    batch.step_until = step_until;
+    Agro__Request request = AGRO__REQUEST__INIT;
+    request.body_case = AGRO__REQUEST__BODY_BATCH;
+    request.batch = &batch;
+    lib_letter_t *letter = lib_outbox_add(&client->batches, batch.number, &request, commands);
+    if (!letter)
+        return error_no_memory(&client->error);
+    client->last_number = batch.number;
+    client->step_until = MAX(client->step_until, step_until);
+    if (client->world.connected)
+        lib_letter_send(letter, &client->link);
+    return AGRO_OK;
+}
+
+agro_status_t agro_step_until(agro_client_t *client, uint64_t next_tick, uint64_t *number)
+{
+    Agro__Commands commands = lib_batch_message(&client->batch);
+    agro_status_t status = check_batch(client, &commands);
+    if (status == AGRO_OK)
+        status = post_batch(client, &commands, next_tick);
+    if (status != AGRO_ERROR_BUSY && status != AGRO_ERROR_NOT_CONNECTED)
+        lib_batch_clear(&client->batch);
+    if (status == AGRO_OK && number)
+        *number = client->last_number;
+    return status;
+}
+
+agro_status_t agro_send(agro_client_t *client, uint64_t *number)
+{
+    return agro_step_until(client, 0, number);
+}
+
+agro_status_t agro_step(agro_client_t *client, uint64_t ticks, uint64_t *number)
+{
+    uint64_t from = MAX(MAX(client->world.next_tick, client->world.connected_tick), client->step_until);
+    return agro_step_until(client, ticks ? from + MIN(ticks, UINT64_MAX - from) : 0, number);
+}
+
+size_t agro_unacknowledged(const agro_client_t *client)
+{
+    return client->batches.count;
+}
+
+/* `own_tag` is the tag's place inside `request`. */
+static agro_status_t post_tagged(agro_client_t *client, const Agro__Request *request, uint64_t *own_tag, uint64_t *tag)
+{
+    if (client->failure.code)
+        return fail_with(client, &client->failure);
+    if (client->questions.count >= UNANSWERED_QUESTIONS_MAX)
+        return error_set(&client->error, AGRO_ERROR_BUSY, "%zu questions are not yet answered",
+                         client->questions.count);
+    *own_tag = ++client->last_tag;
+    lib_letter_t *letter = lib_outbox_add(&client->questions, *own_tag, request, NULL);
+    if (!letter)
+        return error_no_memory(&client->error);
+    letter->survey = request->body_case == AGRO__REQUEST__BODY_QUESTION &&
+                     request->question->about_case == AGRO__QUESTION__ABOUT_SURVEY;
+    if (client->world.connected)
+        lib_letter_send(letter, &client->link);
+    if (tag)
+        *tag = *own_tag;
+    return AGRO_OK;
+}
+
+static agro_status_t ask(agro_client_t *client, Agro__Question *question, uint64_t *tag)
+{
+    Agro__Request request = AGRO__REQUEST__INIT;
+    request.body_case = AGRO__REQUEST__BODY_QUESTION;
+    request.question = question;
+    return post_tagged(client, &request, &question->tag, tag);
+}
+
+static agro_status_t ask_dump(agro_client_t *client, Agro__Dump *dump, uint64_t *tag)
+{
+    Agro__Question question = AGRO__QUESTION__INIT;
+    question.about_case = AGRO__QUESTION__ABOUT_DUMP;
+    question.dump = dump;
+    return ask(client, &question, tag);
+}
+
+agro_status_t agro_dump(agro_client_t *client, const uint64_t *ids, size_t count, uint64_t *tag)
+{
+    if (!ids || count == 0 || count > DUMP_IDS_MAX)
+        return error_set(&client->error, AGRO_ERROR_ARGUMENT, "a dump names 1 to %d ids", DUMP_IDS_MAX);
+    Agro__Dump dump = AGRO__DUMP__INIT;
+    dump.ids = (uint64_t *)ids;
+    dump.n_ids = count;
+    return ask_dump(client, &dump, tag);
+}
+
+agro_status_t agro_dump_instance(agro_client_t *client, uint64_t instance, uint64_t *tag)
+{
+    Agro__Dump dump = AGRO__DUMP__INIT;
+    dump.one_instance = true;
+    dump.instance = instance;
+    return ask_dump(client, &dump, tag);
+}
+
+agro_status_t agro_dump_all(agro_client_t *client, uint64_t *tag)
+{
+    Agro__Dump dump = AGRO__DUMP__INIT;
+    return ask_dump(client, &dump, tag);
+}
+
+agro_status_t agro_hash(agro_client_t *client, uint64_t *tag)
+{
+    Agro__Hash hash = AGRO__HASH__INIT;
+    Agro__Question question = AGRO__QUESTION__INIT;
+    question.about_case = AGRO__QUESTION__ABOUT_HASH;
+    question.hash = &hash;
+    return ask(client, &question, tag);
+}
+
+agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag)
+{
+    if (!survey || survey->size < offsetof(agro_survey_t, rows) + sizeof survey->rows)
+        return error_set(&client->error, AGRO_ERROR_ARGUMENT, "a survey's size must be sizeof(agro_survey_t)");
+    Agro__Survey packed = AGRO__SURVEY__INIT;
+    packed.instance = survey->instance;
+    packed.min_x = survey->min_x;
+    packed.min_y = survey->min_y;
+    packed.max_x = survey->max_x;
+    packed.max_y = survey->max_y;
+    packed.limit = survey->limit;
+    packed.columns = survey->columns;
+    packed.rows = survey->rows;
+    Agro__Question question = AGRO__QUESTION__INIT;
+    question.about_case = AGRO__QUESTION__ABOUT_SURVEY;
+    question.survey = &packed;
+    return ask(client, &question, tag);
+}
+
+static agro_status_t order(agro_client_t *client, Agro__Admin *admin, uint64_t *tag)
+{
+    Agro__Request request = AGRO__REQUEST__INIT;
+    request.body_case = AGRO__REQUEST__BODY_ADMIN;
+    request.admin = admin;
+    return post_tagged(client, &request, &admin->tag, tag);
+}
+
+agro_status_t agro_resize(agro_client_t *client, uint32_t workers, uint64_t *tag)
+{
+    Agro__Admin admin = AGRO__ADMIN__INIT;
+    admin.order_case = AGRO__ADMIN__ORDER_RESIZE;
+    admin.resize = workers;
+    return order(client, &admin, tag);
+}
+
+agro_status_t agro_reload(agro_client_t *client, uint64_t *tag)
+{
+    Agro__Admin admin = AGRO__ADMIN__INIT;
+    admin.order_case = AGRO__ADMIN__ORDER_RELOAD;
+    admin.reload = true;
+    return order(client, &admin, tag);
+}

@@ -1,0 +1,95 @@
+/* Sessions: each connection starts with Hello, and takes up where the last one broke off. */
+#include "client/lib/client.h"
+
+#include "common/units.h"
+
+#include <string.h>
+
+void lib_session_dial(agro_client_t *client)
+{
+    Agro__Hello hello = AGRO__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.name = client->name;
+    hello.events = client->wanted_events;
+    hello.world_id = client->welcome ? client->world.id : client->resume_world;
+    hello.from_tick = client->welcome ? client->world.next_tick : client->resume_tick;
+    hello.resume = client->welcome || client->resume_world;
+    Agro__Request request = AGRO__REQUEST__INIT;
+    request.body_case = AGRO__REQUEST__BODY_HELLO;
+    request.hello = &hello;
+
+    lib_link_dial(&client->link);
+    if (!lib_request_send(&request, &client->link))
+        error_no_memory(&client->link.broken);
+}
+
+static agro_world_t world_of(const Agro__Welcome *welcome)
+{
+    return (agro_world_t){
+        .id = welcome->world_id,
+        .tick_us = welcome->tick_us,
+        .next_tick = welcome->next_tick,
+        .connected_tick = welcome->next_tick,
+        .last_batch = welcome->last_batch,
+        .replay_until = welcome->replay_until,
+        .templates = (const char *const *)welcome->templates,
+        .template_count = welcome->n_templates,
+        .factions = (const char *const *)welcome->factions,
+        .faction_count = welcome->n_factions,
+        .connected = true,
+        .stepped = welcome->stepped,
+        .read_only = welcome->read_only,
+    };
+}
+
+static void send_again(agro_client_t *client)
+{
+    for (lib_letter_t *batch = client->batches.first; batch; batch = batch->next)
+        if (batch->key > client->lost_until)
+            lib_letter_send(batch, &client->link);
+    for (lib_letter_t *question = client->questions.first; question; question = question->next)
+        lib_letter_send(question, &client->link);
+}
+
+void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
+{
+    const Agro__Welcome *welcome = reply->welcome;
+    bool again = client->welcome != NULL;
+    uint64_t expected_world = again ? client->world.id : client->resume_world;
+    uint64_t resume_tick = again ? client->world.next_tick : client->resume_tick;
+    uint64_t last_used = MAX(welcome->last_queued, welcome->last_batch);
+
+    agro__reply__free_unpacked(client->welcome, NULL);
+    client->welcome = reply;
+    client->world = world_of(welcome);
+    if (welcome->world_id == expected_world) {
+        client->world.next_tick = MIN(resume_tick, welcome->next_tick);
+        /* Batches sent again would pass for repeats of that client's. */
+        if (again && last_used > client->last_number) {
+            error_set(&client->failure, AGRO_ERROR_REPLACED, "another client has used the name '%s'", client->name);
+            return;
+        }
+    } else if (again || expected_world) {
+        client->owes_new_world = true;
+        client->lost_until = client->last_number;
+        client->step_until = 0;
+    }
+    client->last_number = MAX(client->last_number, last_used);
+    client->owes_connected = true;
+    client->absence.code = AGRO_OK;
+    lib_link_reset_pause(&client->link);
+    send_again(client);
+}
+
+bool lib_session_end(agro_client_t *client)
+{
+    const agro_error_t *cause = &client->link.broken;
+    if (!client->failure.code && (cause->code == AGRO_ERROR_DENIED || cause->code == AGRO_ERROR_ARGUMENT))
+        client->failure = *cause;
+    bool is_news = !client->failure.code &&
+                   (client->absence.code != cause->code || strcmp(client->absence.message, cause->message) != 0);
+    client->absence = *cause;
+    client->world.connected = false;
+    lib_link_hang_up(&client->link, !client->failure.code);
+    return is_news;
+}
