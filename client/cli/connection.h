@@ -32,4 +32,10 @@ const agro_message_t *connection_next(agro_client_t *client);
  * why, as above or if the question was refused. */
 const agro_answer_t *connection_answer(agro_client_t *client, agro_status_t asked);
 
+/* Likewise the next acknowledgement, unless its whole batch was refused or lost. */
+const agro_ack_t *connection_ack(agro_client_t *client, agro_status_t sent);
+
+/* False, having said why, if the whole batch was refused or lost. */
+bool connection_accepted(const agro_ack_t *ack);
+
 #endif

@@ -3,15 +3,9 @@
 #define CLIENT_TEXT_COMMAND_TEXT_H
 
 #include "client/agro.h"
+#include "client/text/words.h"
 #include "common/commands.h"
 #include "common/settings.h"
-
-enum { PROBLEM_BYTES = 512 };
-
-/* What is wrong with some text, and what is allowed. */
-typedef struct {
-    char text[PROBLEM_BYTES];
-} problem_t;
 
 typedef struct {
     op_t op;
@@ -28,6 +22,9 @@ void command_add(agro_client_t *client, const text_command_t *command);
 
 /* OP_NONE if there is no such command. */
 op_t command_named(const char *name);
+
+/* The same, with the problem. */
+op_t command_find(const char *name, problem_t *problem);
 
 /* Such as "move ID X Y [z= instance=]". */
 enum { SYNOPSIS_BYTES = 160 };

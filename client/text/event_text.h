@@ -4,6 +4,7 @@
 #define CLIENT_TEXT_EVENT_TEXT_H
 
 #include "client/agro.h"
+#include "client/text/words.h"
 
 #include <stdio.h>
 
@@ -27,13 +28,29 @@ uint64_t event_value(const agro_event_t *event, event_column_t column);
 /* AGRO_EVENT_NONE if there is no such kind. */
 agro_event_kind_t event_named(const char *name);
 
+/* The same, with the problem. */
+agro_event_kind_t event_find(const char *name, problem_t *problem);
+
+/* A comma list of kinds, `default` and `all`, as a bit per kind. */
+bool events_parse(const char *list, uint64_t *kinds, problem_t *problem);
+
 /* A tick's time in seconds, with two decimals, or as many more as the tick's length needs. */
 const char *time_format(uint64_t tick, uint64_t tick_us, char text[TIME_TEXT_BYTES]);
 
 /* "NAME key=value...", for a kind that event_fields knows. Returns its length. */
 size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES]);
 
-/* A line for each event of an AGRO_MESSAGE_TICK, but for `credit` and unknown kinds. */
+/* Which events to print. */
+typedef struct {
+    uint64_t kinds; /* a bit for each */
+    uint64_t id;    /* 0 for everyone's */
+} event_filter_t;
+
+/* The kinds that are printed unless others are chosen. `credit` is a detail of `died`, meant for programs. */
+#define EVENTS_PRINTED (AGRO_EVENTS_DEFAULT & ~AGRO_EVENT_BIT(AGRO_EVENT_CREDIT))
+
+/* A line for each event of an AGRO_MESSAGE_TICK that passes the filter; or for each but `credit`. */
+void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter);
 void events_print(FILE *out, const agro_message_t *tick, uint64_t tick_us);
 
 #endif
