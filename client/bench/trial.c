@@ -1,0 +1,220 @@
+/* The course of a run. The cluster is at rest at both ends of the timed seconds, so all their work falls between. */
+#include "client/bench/trial.h"
+
+#include "client/bench/progress.h"
+#include "client/bench/snapshot_watch.h"
+#include "client/cli/options.h"
+#include "client/cli/private_cluster.h"
+#include "common/clock.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#define TICK_NS (SECOND_NS / TICKS_PER_SECOND)
+
+enum { PREPARED_COMMANDS_MAX = 64000000, SETTINGS_MAX = 8 };
+
+typedef struct {
+    const trial_config_t *config;
+    private_cluster_t cluster;
+    driver_t driver;
+    play_t play;
+    progress_t progress;
+    unsigned ticks;              /* that are timed */
+    VEC(orders_t) prepared;      /* the first of them, or all */
+    int64_t start_ns, period_ns; /* of sending in real time */
+} trial_t;
+
+static int start_cluster(const trial_config_t *config, private_cluster_t *cluster)
+{
+    override_t overrides[SETTINGS_MAX];
+    unsigned count = 0;
+    for (const npc_setting_t *setting = config->workload->settings; setting->key && count < SETTINGS_MAX; setting++)
+        overrides[count++] = (override_t){"bench", 1, "template.npc", setting->key, setting->value};
+
+    const char *extra[6] = {NULL};
+    const char **next = extra;
+    if (config->pin)
+        *next++ = "--pin";
+    if (config->data) {
+        *next++ = "--data";
+        *next++ = config->data;
+        *next++ = "--snapshot-every";
+        *next = "2";
+    }
+    private_cluster_config_t wanted = {.workers = config->workers,
+                                       .stepped = !config->real_time,
+                                       .overrides = overrides,
+                                       .override_count = count,
+                                       .extra = extra};
+    return private_cluster_start(&wanted, cluster);
+}
+
+/* In real time each batch waits for the one before, so that each gets a tick of its own. */
+static bool warm_up(trial_t *trial)
+{
+    play_t *play = &trial->play;
+    while (play->tick < play->timed_from) {
+        progress_show(&trial->progress, "warming up", play->tick, play->timed_from);
+        const orders_t *orders = play_next(play);
+        if (!driver_await(&trial->driver, trial->config->real_time ? 0 : 1) || !driver_send(&trial->driver, orders))
+            return false;
+    }
+    return driver_await(&trial->driver, 0);
+}
+
+/* The driver shares the machine with the cluster, so it makes its input before the clock starts. */
+static void prepare(trial_t *trial)
+{
+    for (size_t commands = 0; trial->prepared.count < trial->ticks && commands < PREPARED_COMMANDS_MAX;) {
+        progress_show(&trial->progress, "making input", (unsigned)trial->prepared.count, trial->ticks);
+        const orders_t *orders = play_next(&trial->play);
+        orders_t copy = {must_calloc(orders->count + 1, sizeof(order_t)), orders->count, orders->count + 1};
+        if (orders->count)
+            memcpy(copy.at, orders->at, orders->count * sizeof(order_t));
+        *VEC_ADD(&trial->prepared) = copy;
+        commands += orders->count;
+    }
+}
+
+static int64_t due_ns(const trial_t *trial, size_t batch)
+{
+    return trial->start_ns + (int64_t)batch * trial->period_ns;
+}
+
+/* A stepped cluster always has its next step waiting. A real-time one without players is left alone. */
+static bool play_timed(trial_t *trial)
+{
+    driver_t *driver = &trial->driver;
+    bool real_time = trial->config->real_time;
+    bool silent = real_time && trial->play.players == 0;
+    for (unsigned tick = 0; tick < trial->ticks; tick++) {
+        progress_show(&trial->progress, "timing", tick, trial->ticks);
+        const orders_t *orders = tick < trial->prepared.count ? &trial->prepared.at[tick] : play_next(&trial->play);
+        if (!(real_time ? driver_receive_until(driver, due_ns(trial, tick)) : driver_await(driver, 1)))
+            return false;
+        if (!silent && !driver_send(driver, orders))
+            return false;
+    }
+    return (!real_time || driver_receive_until(driver, due_ns(trial, trial->ticks))) && driver_await(driver, 0);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left;
+    int64_t b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* By nearest rank. */
+static double percentile_ms(const int64_t *sorted_ns, size_t count, size_t percent)
+{
+    size_t rank = (count * percent + 99) / 100;
+    return (double)sorted_ns[rank - 1] / MS_NS;
+}
+
+/* Overwrites the tally's times. */
+static percentiles_t waits_of(trial_t *trial)
+{
+    int64_t *times = trial->driver.tally.commit_ns.at;
+    size_t count = trial->driver.tally.commit_ns.count;
+    if (count == 0)
+        return (percentiles_t){0};
+    for (size_t i = count; i-- > 0;)
+        times[i] -= trial->config->real_time || i == 0 ? due_ns(trial, i) : times[i - 1];
+    qsort(times, count, sizeof *times, compare_times);
+    return (percentiles_t){percentile_ms(times, count, 50), percentile_ms(times, count, 99),
+                           percentile_ms(times, count, 100)};
+}
+
+static bool measure(trial_t *trial, trial_result_t *result)
+{
+    int64_t cpu_before_ns = 0;
+    int64_t cpu_after_ns = 0;
+    driver_reset_tally(&trial->driver);
+    if (!probe_stats(trial->cluster.dir, &result->before) || !probe_cpu(&result->before, &cpu_before_ns))
+        return false;
+    int64_t driver_before_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    trial->start_ns = clock_now_ns();
+    if (!play_timed(trial))
+        return false;
+    result->wall_ns = clock_now_ns() - trial->start_ns;
+    result->driver_cpu_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - driver_before_ns;
+    if (!probe_cpu(&result->before, &cpu_after_ns) || !probe_stats(trial->cluster.dir, &result->after))
+        return false;
+    if (result->after.recoveries != result->before.recoveries)
+        return complain(false, "a worker died during the timed seconds, so their CPU time is not known");
+
+    result->cluster_cpu_ns = cpu_after_ns - cpu_before_ns;
+    result->wait_ms = waits_of(trial);
+    result->tally = trial->driver.tally;
+    memset(&result->tally.commit_ns, 0, sizeof result->tally.commit_ns);
+    return probe_memory(&result->after, &result->memory_bytes);
+}
+
+static bool measure_with_snapshots(trial_t *trial, trial_result_t *result)
+{
+    int watch = snapshot_watch_open(trial->config->data);
+    if (watch < 0)
+        return false;
+    bool measured = measure(trial, result);
+    result->snapshots = snapshot_watch_close(watch);
+    return measured;
+}
+
+/* The worker is stopped first, so that the tick is under way and cannot commit before the kill. */
+static bool time_recovery(trial_t *trial, trial_result_t *result)
+{
+    pid_t worker = result->after.workers[0];
+    const orders_t *orders = play_next(&trial->play);
+    bool sent = kill(worker, SIGSTOP) == 0 && driver_send(&trial->driver, orders) &&
+                driver_receive_until(&trial->driver, clock_now_ns() + TICK_NS);
+    int64_t killed_ns = clock_now_ns();
+    if (kill(worker, SIGKILL) != 0)
+        return complain(false, "cannot kill worker %d: %s", worker, strerror(errno));
+    if (!sent)
+        return false;
+    if (agro_unacknowledged(trial->driver.client) == 0)
+        return complain(false, "the tick committed without that worker; --kill-worker needs a busier workload");
+    if (!driver_await(&trial->driver, 0))
+        return false;
+    result->recovery_ns = clock_now_ns() - killed_ns;
+    return true;
+}
+
+static bool run(trial_t *trial, trial_result_t *result)
+{
+    const trial_config_t *config = trial->config;
+    if (!driver_open(&trial->driver, trial->cluster.dir) || !warm_up(trial))
+        return false;
+    prepare(trial);
+    if (!(config->data ? measure_with_snapshots(trial, result) : measure(trial, result)))
+        return false;
+    if (!config->real_time && !driver_hash(&trial->driver, &result->hash))
+        return false;
+    return !config->kill_worker || time_recovery(trial, result);
+}
+
+int trial_run(const trial_config_t *config, trial_result_t *result)
+{
+    trial_t trial = {.config = config, .progress = progress_open(), .ticks = config->seconds * TICKS_PER_SECOND};
+    /* A game's clock is not the cluster's: over a run, sending drifts by one tick, and so meets every phase of it. */
+    trial.period_ns = TICK_NS + TICK_NS / trial.ticks;
+    int status = start_cluster(config, &trial.cluster);
+    if (status != EXIT_SUCCESS)
+        return status;
+    play_open(&trial.play, config->workload, config->size, config->rate_percent);
+    *result = (trial_result_t){.npcs = trial.play.npcs, .players = trial.play.players};
+
+    bool done = run(&trial, result);
+
+    progress_erase(&trial.progress);
+    for (size_t i = 0; i < trial.prepared.count; i++)
+        VEC_FREE(&trial.prepared.at[i]);
+    VEC_FREE(&trial.prepared);
+    play_close(&trial.play);
+    driver_close(&trial.driver);
+    status = private_cluster_stop(&trial.cluster);
+    return done ? status : EXIT_FAILURE;
+}

@@ -1,0 +1,11 @@
+# Fails if the runs did not do the work that their figures stand for.
+[
+    (.[] | select(.workload == "still" and (.fighting != .npcs or (.refused // 0) > 0 or (.deaths // 0) > 0))
+     | "\(.name): \(.fighting) of \(.npcs) NPCs fought, \(.deaths) died and \(.refused) commands were refused"),
+    (.[] | select(.refused > .commands / 1000) | "\(.name): \(.refused) of \(.commands) commands were refused"),
+    (map(select(.hash)) | group_by([.workload, .case, .npcs, .seconds, .rate])[]
+     | select(map(.hash) | unique | length > 1)
+     | "\(map(.name) | unique | join(" and ")): the same input gave different hashes")
+]
+| if length == 0 then "\nRuns of the same input gave the same hash, whatever their workers."
+  else "\n\(unique | join("\n"))\n" | halt_error(1) end

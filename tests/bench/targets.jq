@@ -1,0 +1,58 @@
+# From all runs to the table of targets. Each figure is worked out within a round; then the median is taken.
+include "median";
+
+def left($width): . + " " * ([$width - length, 1] | max);
+def right($width): " " * ([$width - length, 1] | max) + .;
+def shown: (if . >= 100 then round elif . >= 10 then (. * 10 | round) / 10 else (. * 1000 | round) / 1000 end) | tostring;
+def line($what; $figure; $range; $target; $verdict):
+    ($what | left(62)) + ($figure | right(8)) + "  " + ($range | left(18)) + ($target | left(14)) + $verdict
+    | sub(" +$"; "");
+
+# `figure` sees one round's runs by name. A row is left out unless all that it needs were run.
+def row($what; $needs; figure; $bound; $limit):
+    map(select(. as $round | $needs | all(in($round))) | figure)
+    | select(length > 0)
+    | median as $median
+    | {"at most": ($median <= $limit), "under": ($median < $limit), "at least": ($median >= $limit)}[$bound] as $met
+    | line($what; $median | shown; "\(min | shown) to \(max | shown)";
+           if $limit then "\($bound) \($limit)" else "" end;
+           if $limit == null then "" elif $met then "met" else "MISSED" end);
+def row($what; $needs; figure): row($what; $needs; figure; ""; null);
+
+def cpu: .cluster_cpu_ms_per_second;
+
+group_by(.round) | map(INDEX(.case // .name))
+| line("What"; "Median"; "Range"; "Target"; "Verdict"),
+  row("still, 100,000 NPCs, 1 worker: CPU ms a second"; ["still"]; .still | cpu),
+  row("  the baseline: CPU ms a second"; ["baseline"]; .baseline.baseline_cpu_ms_per_second),
+  row("  cluster over baseline"; ["still", "baseline"];
+      (.still | cpu) / .baseline.baseline_cpu_ms_per_second; "at most"; 0.2),
+  row("  cluster over reference"; ["still", "reference"]; (.still | cpu) / .reference.cpu_ms_per_second; "at most"; 0.2),
+  row("  baseline over reference"; ["baseline", "reference"];
+      .baseline.baseline_cpu_ms_per_second / .reference.cpu_ms_per_second; "at most"; 1),
+  row("  bytes per NPC"; ["still"]; .still.bytes_per_npc; "at most"; 1200),
+  row("still, 1,000,000 NPCs, 2 workers: wall ms a second"; ["still_1000000"];
+      .still_1000000.wall_ms_per_second; "at most"; 1000),
+  row("  p99 tick, ms"; ["still_1000000"]; .still_1000000.tick_ms.p99; "under"; 50),
+  row("  CPU per NPC over that at 100,000"; ["still_1000000", "still"];
+      (.still_1000000 | cpu / .npcs) / (.still | cpu / .npcs); "at most"; 1.5),
+  row("  bytes per NPC"; ["still_1000000"]; .still_1000000.bytes_per_npc; "at most"; 1200),
+  row("battle, 200,000 NPCs, 2 workers: wall ms a second"; ["battle_2"]; .battle_2.wall_ms_per_second),
+  row("  speed over 1 worker with everything on 1 core"; ["battle_1", "battle_2"];
+      .battle_1.wall_ms_per_second / .battle_2.wall_ms_per_second; "at least"; 1.7),
+  row("  serial share of CPU, %"; ["battle_2"]; .battle_2.serial_percent; "at most"; 5),
+  row("battle, 1,000,000 NPCs, 16 workers: speed-up, a projection"; ["projection_1", "projection_16"];
+      (.projection_1 | cpu) / .projection_16.critical_path_ms_per_second; "at least"; 8),
+  row("corner, 8 workers: busiest zone over the mean"; ["corner"]; .corner.busiest_zone_over_mean; "at most"; 1.25),
+  row("instances, 8 workers: busiest zone over the mean"; ["instances"];
+      .instances.busiest_zone_over_mean; "at most"; 1.25),
+  row("idle: % of a core"; ["idle"]; .idle | cpu / 10; "under"; 5),
+  row("empty: % of a core"; ["empty"]; .empty | cpu / 10; "under"; 0.5),
+  (("boss", "hated", "pile") as $case
+   | row("crowd, \($case): longest tick, ms"; [$case]; .[$case].tick_ms.max; "at most"; 50)),
+  row("half load: 1,000,000 entities at this --rate"; ["half_load"]; .half_load.rate),
+  row("  stepped, wall ms a second"; ["half_load"]; .half_load.wall_ms_per_second),
+  row("  p99 from a command to its event, ms"; ["latency"]; .latency.latency_ms.p99; "under"; 100),
+  row("  late ticks while taking snapshots"; ["snapshot"]; .snapshot.late_ticks; "at most"; 0),
+  row("  snapshots finished meanwhile"; ["snapshot"]; .snapshot.snapshots; "at least"; 2),
+  row("recovery, 100,000 NPCs: kill to next commit, ms"; ["recovery"]; .recovery.recovery_ms; "under"; 250)
