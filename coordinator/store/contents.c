@@ -3,39 +3,40 @@
 #include <stdio.h>
 #include <string.h>
 
-static uint8_t *draft_start(draft_t *draft, uint32_t kind, size_t payload_bytes)
+static uint8_t *envelope_start(envelope_t *envelope, uint32_t kind, size_t payload_bytes)
 {
-    draft->kind = kind;
-    draft->payload_bytes = payload_bytes;
-    VEC_RESERVE(&draft->buffer, payload_bytes + RECORD_OVERHEAD_BYTES);
-    return draft->buffer.at + RECORD_HEADER_BYTES;
+    envelope->kind = kind;
+    envelope->payload_bytes = payload_bytes;
+    VEC_RESERVE(&envelope->buffer, payload_bytes + RECORD_OVERHEAD_BYTES);
+    return envelope->buffer.at + RECORD_HEADER_BYTES;
 }
 
-void draft_bytes(draft_t *draft, uint32_t kind, frame_t payload)
+void envelope_bytes(envelope_t *envelope, uint32_t kind, frame_t payload)
 {
-    uint8_t *at = draft_start(draft, kind, payload.bytes);
+    uint8_t *at = envelope_start(envelope, kind, payload.bytes);
     if (payload.bytes)
         memcpy(at, payload.at, payload.bytes);
 }
 
-void draft_message(draft_t *draft, uint32_t kind, const ProtobufCMessage *message)
+void envelope_message(envelope_t *envelope, uint32_t kind, const ProtobufCMessage *message)
 {
-    protobuf_c_message_pack(message, draft_start(draft, kind, protobuf_c_message_get_packed_size(message)));
+    protobuf_c_message_pack(message, envelope_start(envelope, kind, protobuf_c_message_get_packed_size(message)));
 }
 
-frame_t draft_payload(const draft_t *draft)
+frame_t envelope_payload(const envelope_t *envelope)
 {
-    return (frame_t){draft->buffer.at + RECORD_HEADER_BYTES, draft->payload_bytes};
+    return (frame_t){envelope->buffer.at + RECORD_HEADER_BYTES, envelope->payload_bytes};
 }
 
-frame_t draft_seal(draft_t *draft, place_t *place)
+frame_t envelope_seal(envelope_t *envelope, place_t *place)
 {
-    return (frame_t){draft->buffer.at, record_seal(place, draft->kind, draft->buffer.at, draft->payload_bytes)};
+    return (frame_t){envelope->buffer.at,
+                     record_seal(place, envelope->kind, envelope->buffer.at, envelope->payload_bytes)};
 }
 
-void draft_free(draft_t *draft)
+void envelope_free(envelope_t *envelope)
 {
-    VEC_FREE(&draft->buffer);
+    VEC_FREE(&envelope->buffer);
 }
 
 /* protobuf-c wants an array of pointers. One allocation holds it and, after it, the messages. */
@@ -59,7 +60,7 @@ static Agro__Store__Batch **new_batches(size_t count)
     return batches;
 }
 
-void head_pack(const head_t *head, draft_t *draft)
+void head_pack(const head_t *head, envelope_t *envelope)
 {
     Agro__Store__Head message = AGRO__STORE__HEAD__INIT;
     message.world_id = head->world_id;
@@ -71,7 +72,7 @@ void head_pack(const head_t *head, draft_t *draft)
         message.roster[i]->number = head->roster[i].last_batch;
         message.roster[i]->tick = head->roster[i].tick;
     }
-    draft_message(draft, RECORD_HEAD, &message.base);
+    envelope_message(envelope, RECORD_HEAD, &message.base);
     free((void *)message.roster);
     free(message.settings.data);
 }
@@ -105,12 +106,12 @@ void head_free(head_t *head)
     *head = (head_t){0};
 }
 
-void run_pack(const run_t *run, draft_t *draft)
+void run_pack(const run_t *run, envelope_t *envelope)
 {
     Agro__Store__Run message = AGRO__STORE__RUN__INIT;
     message.world_id = run->world_id;
     message.unsynced_boot = (char *)run->unsynced_boot;
-    draft_message(draft, RECORD_RUN, &message.base);
+    envelope_message(envelope, RECORD_RUN, &message.base);
 }
 
 bool run_unpack(frame_t payload, run_t *run)
@@ -124,7 +125,7 @@ bool run_unpack(frame_t payload, run_t *run)
     return run->world_id != 0;
 }
 
-void tick_pack(const tick_entry_t *entry, reason_t which, draft_t *draft)
+void tick_pack(const tick_entry_t *entry, reason_t which, envelope_t *envelope)
 {
     Agro__Store__Tick message = AGRO__STORE__TICK__INIT;
     message.digest = entry->digest;
@@ -146,7 +147,7 @@ void tick_pack(const tick_entry_t *entry, reason_t which, draft_t *draft)
         message.marks[i]->name = (char *)entry->marks[i].name;
         message.marks[i]->number = entry->marks[i].number;
     }
-    draft_message(draft, RECORD_TICK, &message.base);
+    envelope_message(envelope, RECORD_TICK, &message.base);
     free((void *)message.marks);
     free((void *)message.batches);
     free(message.settings.data);

@@ -11,13 +11,13 @@ typedef struct {
     uint32_t kind;
     size_t payload_bytes;
     VEC(uint8_t) buffer;
-} draft_t;
+} envelope_t;
 
-void draft_bytes(draft_t *draft, uint32_t kind, frame_t payload);
-void draft_message(draft_t *draft, uint32_t kind, const ProtobufCMessage *message);
-frame_t draft_payload(const draft_t *draft);
-frame_t draft_seal(draft_t *draft, place_t *place);
-void draft_free(draft_t *draft);
+void envelope_bytes(envelope_t *envelope, uint32_t kind, frame_t payload);
+void envelope_message(envelope_t *envelope, uint32_t kind, const ProtobufCMessage *message);
+frame_t envelope_payload(const envelope_t *envelope);
+frame_t envelope_seal(envelope_t *envelope, place_t *place);
+void envelope_free(envelope_t *envelope);
 
 /* All of a world but its entities. It owns what it points to. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     size_t roster_count;
 } head_t;
 
-void head_pack(const head_t *head, draft_t *draft);
+void head_pack(const head_t *head, envelope_t *envelope);
 bool head_unpack(frame_t payload, head_t *head);
 void head_free(head_t *head);
 
@@ -38,7 +38,7 @@ typedef struct {
     char unsynced_boot[BOOT_ID_BYTES];
 } run_t;
 
-void run_pack(const run_t *run, draft_t *draft);
+void run_pack(const run_t *run, envelope_t *envelope);
 bool run_unpack(frame_t payload, run_t *run);
 
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
 } tick_entry_t;
 
 /* Takes only the batches whose `refused` is `which`. */
-void tick_pack(const tick_entry_t *entry, reason_t which, draft_t *draft);
+void tick_pack(const tick_entry_t *entry, reason_t which, envelope_t *envelope);
 
 /* An entry, and the memory that it points into. A zeroed one is empty. */
 typedef struct {

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DRAFT_KEPT_BYTES = 16 << 20 };
+enum { ENVELOPE_KEPT_BYTES = 16 << 20 };
 
 #define STOPPING "the cluster stops, and what was not written is not acknowledged"
 
@@ -20,7 +20,7 @@ struct journal {
     const folder_t *folder;
     run_t run;
     place_t end;
-    draft_t draft;
+    envelope_t envelope;
     uint64_t written_bytes;
 
     /* Changed only under `files_lock`, which is never held across a system call. */
@@ -120,12 +120,12 @@ static int write_record(int fd, frame_t record, size_t offset)
     return file_write(fd, record, offset);
 }
 
-static bool write_draft(journal_t *journal)
+static bool write_envelope(journal_t *journal)
 {
     if (journal->has_failed)
         return false;
     size_t offset = journal->end.offset;
-    frame_t record = draft_seal(&journal->draft, &journal->end);
+    frame_t record = envelope_seal(&journal->envelope, &journal->end);
     int error = write_record(journal->fd, record, offset);
     if (error) {
         if (ftruncate(journal->fd, (off_t)offset) != 0)
@@ -134,15 +134,15 @@ static bool write_draft(journal_t *journal)
     }
     journal->is_dirty = true;
     journal->written_bytes += record.bytes;
-    if (record.bytes > DRAFT_KEPT_BYTES)
-        draft_free(&journal->draft);
+    if (record.bytes > ENVELOPE_KEPT_BYTES)
+        envelope_free(&journal->envelope);
     return true;
 }
 
 static bool write_run(journal_t *journal, const run_t *run)
 {
-    run_pack(run, &journal->draft);
-    return write_draft(journal);
+    run_pack(run, &journal->envelope);
+    return write_envelope(journal);
 }
 
 static bool start_file(journal_t *journal, tick_t tick)
@@ -176,8 +176,8 @@ static bool start_world(journal_t *journal, const head_t *head)
     unlinkat(journal->folder->fd, file_name(FILE_JOURNAL, 0).text, 0);
     if (!start_file(journal, 0))
         return false;
-    head_pack(head, &journal->draft);
-    return write_draft(journal);
+    head_pack(head, &journal->envelope);
+    return write_envelope(journal);
 }
 
 static bool reopen_file(journal_t *journal)
@@ -227,15 +227,15 @@ void journal_close(journal_t *journal)
     sem_destroy(&journal->wake);
     pthread_mutex_destroy(&journal->sync_lock);
     pthread_mutex_destroy(&journal->files_lock);
-    draft_free(&journal->draft);
+    envelope_free(&journal->envelope);
     free(journal);
 }
 
 bool journal_append(journal_t *journal, const tick_entry_t *entry)
 {
-    tick_pack(entry, REASON_NONE, &journal->draft);
+    tick_pack(entry, REASON_NONE, &journal->envelope);
     CRASH_POINT("journal_before_write");
-    if (!write_draft(journal))
+    if (!write_envelope(journal))
         return false;
     CRASH_POINT("journal_after_write");
     return !syncs_always(journal) || journal_sync(journal);

@@ -31,18 +31,18 @@ void poison_save(const folder_t *folder, tick_t tick, const tick_entry_t *entry)
     if (!is_poisoned(&entry->input))
         return;
     make_room(folder);
-    draft_t draft = {0};
-    tick_pack(entry, REASON_POISONED, &draft);
+    envelope_t envelope = {0};
+    tick_pack(entry, REASON_POISONED, &envelope);
     file_name_t name = file_name(FILE_POISONED, tick);
     int fd = folder_create(folder, name.text);
-    int error = fd < 0 ? errno : file_write(fd, draft_payload(&draft), 0);
+    int error = fd < 0 ? errno : file_write(fd, envelope_payload(&envelope), 0);
     if (error) {
         unlinkat(folder->fd, name.text, 0);
-        folder_report_write(folder, name.text, error, draft.payload_bytes, "the poisoned input is not saved");
+        folder_report_write(folder, name.text, error, envelope.payload_bytes, "the poisoned input is not saved");
     } else {
         log_warning("the poisoned input of tick %" PRIu32 " is saved in %s/%s", tick, folder->path, name.text);
     }
     if (fd >= 0)
         close(fd);
-    draft_free(&draft);
+    envelope_free(&envelope);
 }

@@ -14,7 +14,7 @@ enum { FLUSH_EVERY_BYTES = 8 << 20 };
 
 typedef struct job {
     STAILQ_ENTRY(job) next;
-    draft_t draft;
+    envelope_t envelope;
     label_t label; /* these two only for the job that begins a snapshot */
     head_t head;
 } job_t;
@@ -40,12 +40,12 @@ struct snapshot_writer {
 
 static size_t job_bytes(const job_t *job)
 {
-    return sizeof *job + job->draft.buffer.room;
+    return sizeof *job + job->envelope.buffer.room;
 }
 
 static void free_job(job_t *job)
 {
-    draft_free(&job->draft);
+    envelope_free(&job->envelope);
     head_free(&job->head);
     free(job);
 }
@@ -83,10 +83,10 @@ static void begin_file(snapshot_writer_t *writer, const job_t *job)
     uint8_t label[LABEL_BYTES];
     writer->end = label_write(&job->label, label);
     write_bytes(writer, (frame_t){label, LABEL_BYTES});
-    draft_t head = {0};
+    envelope_t head = {0};
     head_pack(&job->head, &head);
-    write_bytes(writer, draft_seal(&head, &writer->end));
-    draft_free(&head);
+    write_bytes(writer, envelope_seal(&head, &writer->end));
+    envelope_free(&head);
 }
 
 static bool publish_file(snapshot_writer_t *writer)
@@ -133,9 +133,9 @@ static void do_job(snapshot_writer_t *writer, job_t *job)
         begin_file(writer, job);
         return;
     }
-    write_bytes(writer, draft_seal(&job->draft, &writer->end));
+    write_bytes(writer, envelope_seal(&job->envelope, &writer->end));
     CRASH_POINT("snapshot_mid_write");
-    if (job->draft.kind == RECORD_SEAL)
+    if (job->envelope.kind == RECORD_SEAL)
         end_file(writer);
 }
 
@@ -225,7 +225,7 @@ void snapshot_begin(snapshot_writer_t *writer, const label_t *label, const head_
 void snapshot_add(snapshot_writer_t *writer, frame_t entities)
 {
     job_t *job = must_calloc(1, sizeof *job);
-    draft_bytes(&job->draft, RECORD_ENTITIES, entities);
+    envelope_bytes(&job->envelope, RECORD_ENTITIES, entities);
     queue_job(writer, job);
 }
 
@@ -234,7 +234,7 @@ void snapshot_end(snapshot_writer_t *writer, uint64_t state_hash)
     Agro__Store__Seal seal = AGRO__STORE__SEAL__INIT;
     seal.state_hash = state_hash;
     job_t *job = must_calloc(1, sizeof *job);
-    draft_message(&job->draft, RECORD_SEAL, &seal.base);
+    envelope_message(&job->envelope, RECORD_SEAL, &seal.base);
     queue_job(writer, job);
 }
 
