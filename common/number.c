@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#define EXPONENT_MAX INT64_C(1000000000000) /* more than any text has digits, so that clamping to it changes nothing   \
-                                             */
+/* More than any text has digits, so that clamping to it changes nothing. */
+#define EXPONENT_MAX INT64_C(1000000000000)
 
 enum { NEAREST_BYTES_MAX = 64 };
 
