@@ -1,7 +1,6 @@
 /* Numbers, flags and names as people type them. Decimals go to and from fixed point exactly, never through a float, and
  * whatever the locale. Each parser takes the whole string, with no space around it, and sets its result only on
- * success.
- */
+ * success. */
 #ifndef COMMON_NUMBER_H
 #define COMMON_NUMBER_H
 

@@ -1,5 +1,4 @@
-/* Every key of a world file, described once: defaults, parsing, checking, printing and storing all read these tables.
- */
+/* Every key of a world file, described once: defaults, parsing, checking, printing and storing read these tables. */
 #ifndef COMMON_FILES_KEYS_H
 #define COMMON_FILES_KEYS_H
 
