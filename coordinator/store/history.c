@@ -106,6 +106,11 @@ static bool report_break(const history_t *history)
     const stretch_t *last = last_journal(history);
     if (last && is_torn(last))
         return report_damage(history, last->file, last->scan.end.offset, history->next_tick);
+    if (!last && history->next_tick == 0) {
+        log_error("%s has no snapshot to start from, and %s is missing; " UNCHANGED, history->folder->path,
+                  file_name(FILE_JOURNAL, 0).text);
+        return false;
+    }
     if (!last || find(history, FILE_SNAPSHOT, history->next_tick))
         return report_missing(history, history->next_tick);
     log_error("%s/%s ends before tick %" PRIu32 " and no journal goes on from there, so acknowledged input would be "

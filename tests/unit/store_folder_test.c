@@ -300,6 +300,7 @@ static void a_snapshot_that_does_not_fit_costs_nothing(void **state)
     limit_files(usual);
     assert_int_equal(snapshot_status(world->writer).failed, 1);
     assert_int_equal(faccessat(world->folder.fd, UNFINISHED_SNAPSHOT, F_OK, 0), -1);
+    assert_true(journal_sync(world->journal));
     assert_files(world, "J0 S10 J10 J12");
     snapshot_at(world, 14);
     assert_files(world, "S10 J10 J12 S14 J14");
