@@ -50,6 +50,12 @@ void link_await(link_t *link, task_t *task, uint64_t id)
     *VEC_ADD(&link->waiting) = (waiter_t){task, link->open.serial - (link->open.count == 0), id};
 }
 
+uint64_t link_next_tick(const link_t *link)
+{
+    const agro_world_t *world = agro_world(link->client);
+    return MAX(world->next_tick, world->connected_tick);
+}
+
 bool link_send(swarm_t *swarm)
 {
     link_t *link = &swarm->link;
@@ -57,8 +63,9 @@ bool link_send(swarm_t *swarm)
     bool stepped = agro_world(link->client)->stepped;
     if (!stepped && batch->count == 0)
         return true;
-    agro_status_t status =
-        stepped ? agro_step(link->client, 1, &batch->number) : agro_send(link->client, &batch->number);
+    link->step_until = link_next_tick(link) + 1;
+    agro_status_t status = stepped ? agro_step_until(link->client, link->step_until, &batch->number)
+                                   : agro_send(link->client, &batch->number);
     if (status != AGRO_OK) {
         if (status != AGRO_ERROR_BUSY)
             break_link(link, agro_last_error(link->client)->message);
@@ -195,11 +202,34 @@ static void begin_round(swarm_t *swarm)
         end_round(swarm);
 }
 
+/* If another client ran the tick that our step asked for, our batch waits for a step that may never come. An answer
+ * from after that tick, with our batch still unacknowledged, proves this; silence alone may be a slow machine. */
+static void send_probe(link_t *link)
+{
+    const uint64_t any_id = 1;
+    if (!link->probe && agro_dump(link->client, &any_id, 1, &link->probe) != AGRO_OK)
+        break_link(link, agro_last_error(link->client)->message);
+}
+
+static void on_probe(swarm_t *swarm, const agro_answer_t *answer)
+{
+    link_t *link = &swarm->link;
+    if (!answer->last)
+        return;
+    link->probe = 0;
+    if (link->unanswered.count && answer->next_tick >= link->step_until)
+        link_send(swarm);
+}
+
 static void on_answer(swarm_t *swarm, const agro_answer_t *answer)
 {
     link_t *link = &swarm->link;
     if (answer->refused) {
         break_link(link, answer->detail[0] ? answer->detail : agro_reason_name(answer->refused));
+        return;
+    }
+    if (answer->tag == link->probe) {
+        on_probe(swarm, answer);
         return;
     }
     for (size_t i = 0; i < answer->entity_count; i++) {
@@ -267,8 +297,11 @@ void link_poll(swarm_t *swarm, int timeout_ms)
     begin_round_if_free(swarm);
     for (int i = 0; i < MESSAGES_PER_POLL && !link->broken; i++) {
         const agro_message_t *message = agro_poll(link->client, i ? 0 : timeout_ms);
-        if (message->type == AGRO_MESSAGE_NONE)
+        if (message->type == AGRO_MESSAGE_NONE) {
+            if (i == 0 && link->unanswered.count && agro_world(link->client)->stepped)
+                send_probe(link);
             break;
+        }
         handle(swarm, message);
     }
     begin_round_if_free(swarm);

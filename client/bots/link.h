@@ -44,8 +44,10 @@ typedef struct {
     size_t questions;     /* of the round, not yet answered */
     uint64_t round_batch; /* all serials up to this had committed when the round began */
     bool census, wants_census;
-    int64_t lost_at_ns; /* when the cluster went out of reach, or 0 */
-    bool broken;        /* for good; the cause has been said */
+    uint64_t step_until; /* of our last step */
+    uint64_t probe;      /* the tag of the question that asks whether that step came too late, or 0 */
+    int64_t lost_at_ns;  /* when the cluster went out of reach, or 0 */
+    bool broken;         /* for good; the cause has been said */
 } link_t;
 
 /* Before a command is added to the client's open batch: first, if it succeeds, `id` wants a dump, and with `spawn` is
@@ -56,6 +58,9 @@ void link_note_command(link_t *link, int64_t intended_us);
 /* Wakes the task once all commands so far have committed and the mirror shows them, with the dump of `id` if that is
  * not 0. */
 void link_await(link_t *link, task_t *task, uint64_t id);
+
+/* The first tick that is not known to have committed. */
+uint64_t link_next_tick(const link_t *link);
 
 /* Sends the open batch, if it holds anything; on a stepped cluster, always, and runs one tick. False if the client is
  * too busy: the batch then stays open. */

@@ -1,6 +1,7 @@
 #include "client/bots/state.h"
 
 #include "client/bots/cast.h"
+#include "client/cli/interrupt.h"
 #include "common/clock.h"
 
 #include <inttypes.h>
@@ -15,27 +16,6 @@ enum {
     LOG_PROGRESS_US = 5000000,
 };
 
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int signal_number)
-{
-    (void)signal_number;
-    interrupted = 1;
-}
-
-bool swarm_interrupted(void)
-{
-    return interrupted;
-}
-
-static void catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not strand the bots in the world */
-}
-
 int64_t swarm_wall_us(const swarm_t *swarm)
 {
     return (clock_now_ns() - swarm->start_ns) / 1000;
@@ -44,7 +24,8 @@ int64_t swarm_wall_us(const swarm_t *swarm)
 int64_t swarm_clock_us(const swarm_t *swarm)
 {
     const agro_world_t *world = agro_world(swarm->link.client);
-    return world->stepped ? (int64_t)((world->next_tick - swarm->start_tick) * world->tick_us) : swarm_wall_us(swarm);
+    return world->stepped ? (int64_t)((link_next_tick(&swarm->link) - swarm->start_tick) * world->tick_us)
+                          : swarm_wall_us(swarm);
 }
 
 const results_t *swarm_results(const swarm_t *swarm)
@@ -78,7 +59,7 @@ static int join_world(swarm_t *swarm)
     swarm->link.wants_census = true;
     if (!link_drain(swarm))
         return EXIT_FAILURE;
-    swarm->start_tick = world->next_tick;
+    swarm->start_tick = link_next_tick(&swarm->link);
     return EXIT_SUCCESS;
 }
 
@@ -98,14 +79,15 @@ int swarm_open(const swarm_config_t *config, swarm_t **opened)
         free_swarm(swarm);
         return status;
     }
-    catch_signals();
+    interrupt_catch();
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not strand the bots in the world */
     *opened = swarm;
     return EXIT_SUCCESS;
 }
 
 static bool goes_on(const swarm_t *swarm)
 {
-    return !interrupted && !swarm->stopping && !swarm->failed && !swarm->link.broken && swarm->tasks.bots_left > 0;
+    return !interrupt_came() && !swarm->stopping && !swarm->failed && !swarm->link.broken && swarm->tasks.bots_left > 0;
 }
 
 /* Runs the tasks that are due. Every wait lasts at least a tick, so every turn ends. In real time a late task keeps the

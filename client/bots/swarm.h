@@ -30,9 +30,6 @@ int swarm_open(const swarm_config_t *config, swarm_t **opened);
 /* Plays until the time is up, every bot has returned, or the script stops or fails. */
 int swarm_play(swarm_t *swarm);
 
-/* Whether a signal has asked this process to stop. */
-bool swarm_interrupted(void);
-
 const results_t *swarm_results(const swarm_t *swarm);
 
 /* Despawns what the script spawned, and frees the swarm. */

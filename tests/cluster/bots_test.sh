@@ -55,6 +55,14 @@ wait_until stepped_until_sent
 assert_exit 0 agro bots "$TMP/five.lua" --count 1
 assert_contains "$OUT" "id_in_use: 1"
 assert entities_are 1
+
+# Two runs can drive one clock, and the longer goes on when the shorter has left.
+background agro bots grinder --count 3 --seconds 5 >"$TMP/short"
+short=$!
+assert_exit 0 agro bots grinder --count 3 --seconds 15
+assert wait $short
+assert_lacks "$OUT$(<"$TMP/short")" id_in_use
+assert entities_are 1
 cluster_stop
 
 # play WORKERS SEED [ARGUMENT...]: the mixed crowd on a new demo world; prints the summary and the world as it is left.
