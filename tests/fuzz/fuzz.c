@@ -1,0 +1,47 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "common/vec.h"
+#include "coordinator/store/record.h"
+
+#include <endian.h>
+#include <string.h>
+
+FILE *fuzz_messages(void)
+{
+    FILE *messages = fopencookie(NULL, "w", (cookie_io_functions_t){0});
+    assert(messages);
+    return messages;
+}
+
+void fuzz_check_settings(const settings_t *settings)
+{
+    size_t bytes = 0;
+    uint8_t *packed = settings_pack(settings, &bytes);
+    settings_t *unpacked = settings_unpack(packed, bytes);
+    assert(unpacked && settings_bytes(unpacked) == settings_bytes(settings));
+    assert(memcmp(unpacked, settings, settings_bytes(settings)) == 0);
+    free(unpacked);
+    free(packed);
+}
+
+static uint32_t word_at(const uint8_t *at)
+{
+    uint32_t word = 0;
+    memcpy(&word, at, sizeof word);
+    return le32toh(word);
+}
+
+uint8_t *fuzz_reseal(const uint8_t *data, size_t size, bool is_snapshot)
+{
+    enum { LABEL_TICK_AT = 12, HEADER_KIND_AT = 4 };
+    uint8_t *file = memcpy(must_calloc(size, 1), data, size);
+    if (size < LABEL_BYTES)
+        return file;
+    label_t label = {is_snapshot ? FORMAT_SNAPSHOT : FORMAT_JOURNAL, word_at(file + LABEL_TICK_AT), 1};
+    for (place_t place = label_write(&label, file); size - place.offset >= RECORD_OVERHEAD_BYTES;) {
+        uint8_t *at = file + place.offset;
+        size_t room = size - place.offset - RECORD_OVERHEAD_BYTES;
+        record_seal(&place, word_at(at + HEADER_KIND_AT), at, MIN(word_at(at), room));
+    }
+    return file;
+}

@@ -1,0 +1,63 @@
+/* Bytes sent to a real stats socket in a scratch folder, in two pieces. Whatever they are, an answer must come. */
+#include "common/rundir.h"
+#include "coordinator/stats/server.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum { TURNS_MAX = 100 };
+
+static char folder[] = "/tmp/agro-fuzz.XXXXXX";
+static struct sockaddr_un address = {AF_UNIX, ""};
+
+static void fill(void *context, report_t *report)
+{
+    static const tally_t tally;
+    (void)context;
+    *report = (report_t){.listen = "", .tick_us = 50000, .tally = &tally, .engine.zone_count = 1};
+}
+
+static void remove_folder(void)
+{
+    unlink(address.sun_path);
+    rmdir(folder);
+}
+
+static stats_server_t *open_server(void)
+{
+    int before = open(".", O_PATH);
+    assert(mkdtemp(folder) && chdir(folder) == 0);
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/" RUNDIR_STATS_SOCKET, folder);
+    stats_server_t *server = stats_server_open(fill, NULL);
+    assert(server && fchdir(before) == 0 && atexit(remove_folder) == 0);
+    close(before);
+    return server;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static stats_server_t *server;
+    if (!server)
+        server = open_server();
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    assert(connect(fd, (const struct sockaddr *)&address, sizeof address) == 0);
+    send(fd, data, size / 2, MSG_NOSIGNAL);
+    stats_server_serve(server);
+    stats_server_serve(server);
+    send(fd, data + size / 2, size - size / 2, MSG_NOSIGNAL);
+    shutdown(fd, SHUT_WR);
+
+    char answer[1 << 16];
+    ssize_t got = -1;
+    for (unsigned turn = 0; got < 0 && turn < TURNS_MAX; turn++) {
+        stats_server_serve(server);
+        got = recv(fd, answer, sizeof answer, 0);
+    }
+    assert(size == 0 ? got == 0 : got > 0 && answer[got - 1] == '\n');
+    close(fd);
+    return 0;
+}
