@@ -361,7 +361,7 @@ static bool stop(cluster_t *cluster)
     clients_stats(cluster->clients, &clients);
     if (!cluster->options->stepped && clients.queue.batches > 0 && !run_tick(cluster))
         return false;
-    clients_serve(cluster->clients);
+    clients_stop(cluster->clients);
     cluster->ready = false;
     if (!store_stop(cluster->store))
         return false;

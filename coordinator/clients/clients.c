@@ -266,6 +266,12 @@ void clients_start(clients_t *clients)
         keep_making(clients, EVENTS_ON_REQUEST);
 }
 
+void clients_stop(clients_t *clients)
+{
+    sessions_owe_all_a_tick(&clients->sessions);
+    sessions_flush(&clients->sessions, clock_now_ns());
+}
+
 bool clients_step_is_due(clients_t *clients)
 {
     return batches_step_is_due(clients->batches);

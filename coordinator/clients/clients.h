@@ -26,6 +26,9 @@ void clients_close(clients_t *clients);
 void clients_recall(clients_t *clients, const engine_outcome_t *outcome, uint64_t on_request);
 void clients_start(clients_t *clients);
 
+/* After the last tick: tells each client that it was the last, so that it can resume from the next without a gap. */
+void clients_stop(clients_t *clients);
+
 /* Reads a bounded number of requests and sends what clients will take. Call it again when clients_fd is readable, and
  * at the time that it returns, which may have passed. */
 int64_t clients_serve(clients_t *clients);
