@@ -107,12 +107,24 @@ static bool add_override(run_options_t *options, char **values)
     return read_whole(FLAG_OVERRIDE, values[1], 0, UINT_MAX, &override->line);
 }
 
+static const char **text_of(run_options_t *options, flag_name_t flag)
+{
+    switch (flag) {
+    case FLAG_DIR:
+        return &options->dir;
+    case FLAG_LISTEN:
+        return &options->listen;
+    case FLAG_KEY:
+        return &options->key;
+    case FLAG_ALLOW:
+        return &options->allow;
+    default: /* --data and --replay */
+        return &options->data;
+    }
+}
+
 static bool set_value(run_options_t *options, flag_name_t flag, const char *value)
 {
-    const char **texts[FLAG_COUNT] = {
-        [FLAG_DIR] = &options->dir,       [FLAG_DATA] = &options->data, [FLAG_REPLAY] = &options->data,
-        [FLAG_LISTEN] = &options->listen, [FLAG_KEY] = &options->key,   [FLAG_ALLOW] = &options->allow,
-    };
     switch (flag) {
     case FLAG_WORKERS:
         return read_whole(flag, value, 1, WORKERS_MAX, &options->workers);
@@ -131,7 +143,7 @@ static bool set_value(run_options_t *options, flag_name_t flag, const char *valu
     case FLAG_LIFELINE_FD:
         return read_descriptor(flag, value, &options->lifeline_fd);
     default:
-        *texts[flag] = value;
+        *text_of(options, flag) = value;
         return true;
     }
 }

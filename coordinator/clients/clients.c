@@ -193,7 +193,7 @@ static void dispatch(clients_t *clients, message_t *message)
     else if (type == AGRO__REQUEST__BODY_BATCH)
         batches_receive(clients->batches, session, &request, &message->body);
     else if (answerable)
-        questions_receive(clients->questions, session, &request);
+        questions_receive(clients->questions, session, &request, clock_now_ns());
     else if (session)
         part_with(clients, session, request.body->goodbye);
 }

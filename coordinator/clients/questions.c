@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* A reader that takes nothing for this long loses its answer, if another waits for its turn. */
-#define PATIENCE_NS (5 * SECOND_NS)
+/* A reader that takes nothing for this long loses its questions, if they are in another's way. */
+#define PATIENCE_NS (2 * SECOND_NS)
+#define STALLED "replies were left unread for 2 seconds while other questions waited"
 
 enum { LINE_OF_ORDERS = ASK_COUNT, LINE_COUNT };
 
@@ -134,7 +135,35 @@ static void enqueue(questions_t *questions, session_t *session, const Agro__Requ
     questions->fresh = true;
 }
 
-void questions_receive(questions_t *questions, session_t *session, const request_t *request)
+static bool is_stalled(const session_t *session, int64_t now_ns)
+{
+    return session->blocked_ns && now_ns - session->blocked_ns >= PATIENCE_NS;
+}
+
+static void drop_waiting(line_t *line, question_t *question)
+{
+    TAILQ_REMOVE(&line->waiting, question, in_line);
+    line->questions->count--;
+    free(question);
+}
+
+/* Only dumps can pile up behind a reader. */
+static bool make_room(questions_t *questions, int64_t now_ns)
+{
+    if (questions->count < QUESTIONS_MAX)
+        return true;
+    line_t *line = &questions->lines[ASK_DUMP];
+    question_t *question = TAILQ_FIRST(&line->waiting);
+    while (question && !is_stalled(question->session, now_ns))
+        question = TAILQ_NEXT(question, in_line);
+    if (!question)
+        return false;
+    answer_whole(questions->sessions, question->session, question->tag, REASON_TOO_SLOW, STALLED);
+    drop_waiting(line, question);
+    return true;
+}
+
+void questions_receive(questions_t *questions, session_t *session, const request_t *request, int64_t now_ns)
 {
     const Agro__Request *body = request->body;
     bool is_order = body->body_case == AGRO__REQUEST__BODY_ADMIN;
@@ -142,7 +171,7 @@ void questions_receive(questions_t *questions, session_t *session, const request
     request_t verdict = *request;
     if (is_order && session->read_only)
         verdict = (request_t){NULL, REASON_READ_ONLY, "this client's key is read-only"};
-    else if (!verdict.refused && questions->count >= QUESTIONS_MAX)
+    else if (!verdict.refused && !make_room(questions, now_ns))
         verdict = (request_t){NULL, REASON_QUEUE_FULL, "256 questions and orders already wait"};
 
     if (!verdict.refused) {
@@ -163,11 +192,8 @@ void questions_drop(questions_t *questions, const session_t *session)
         }
         for (question_t *question = TAILQ_FIRST(&line->waiting), *next; question; question = next) {
             next = TAILQ_NEXT(question, in_line);
-            if (question->session != session)
-                continue;
-            TAILQ_REMOVE(&line->waiting, question, in_line);
-            questions->count--;
-            free(question);
+            if (question->session == session)
+                drop_waiting(line, question);
         }
     }
 }
@@ -193,7 +219,7 @@ static void forward_part(void *context, const engine_part_t *part)
 static bool holds_up_others(const line_t *line, int64_t now_ns)
 {
     const session_t *reader = line->open->session;
-    if (!reader->blocked_ns || now_ns - reader->blocked_ns < PATIENCE_NS)
+    if (!is_stalled(reader, now_ns))
         return false;
     const question_t *question = TAILQ_FIRST(&line->waiting);
     while (question && question->session == reader)
@@ -205,8 +231,7 @@ static void ask_next(line_t *line, ask_kind_t kind, engine_t *engine, int64_t no
 {
     if (line->open && (!line->open->session || holds_up_others(line, now_ns))) {
         if (line->open->session)
-            answer_whole(line->questions->sessions, line->open->session, line->open->tag, REASON_TOO_SLOW,
-                         "the answer was left unread for 5 seconds while others waited");
+            answer_whole(line->questions->sessions, line->open->session, line->open->tag, REASON_TOO_SLOW, STALLED);
         engine_cancel(engine, kind);
         close_open(line);
     }

@@ -11,7 +11,7 @@ questions_t *questions_new(sessions_t *sessions);
 void questions_free(questions_t *questions);
 
 /* Queues a Question or Admin request, or refuses it at once. */
-void questions_receive(questions_t *questions, session_t *session, const request_t *request);
+void questions_receive(questions_t *questions, session_t *session, const request_t *request, int64_t now_ns);
 
 /* For a session that ends. */
 void questions_drop(questions_t *questions, const session_t *session);
