@@ -6,6 +6,7 @@
 #include "common/files/textfile.h"
 #include "common/vec.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ typedef struct {
 } input_t;
 
 /* Each argument is a line, unless the shell has already split one command into words. */
-static bool read_arguments(input_t *input, int count, char **arguments)
+static void copy_arguments(input_t *input, int count, char **arguments)
 {
     char between = strpbrk(arguments[0], " \t") ? '\n' : ' ';
     for (int i = 0; i < count; i++) {
@@ -38,7 +39,19 @@ static bool read_arguments(input_t *input, int count, char **arguments)
             *VEC_ADD(&input->copy) = *at;
         *VEC_ADD(&input->copy) = between;
     }
-    return textfile_decode(input->name, input->copy.at, input->copy.count, &input->report, &input->file);
+}
+
+/* Not by way of /dev/stdin, which cannot be opened if it is a socket or another user's pipe. */
+static void copy_standard_input(input_t *input)
+{
+    while (!feof(stdin) && !ferror(stdin) && input->copy.count <= INPUT_BYTES_MAX) {
+        VEC_RESERVE(&input->copy, input->copy.count + BUFSIZ);
+        input->copy.count += fread(input->copy.at + input->copy.count, 1, BUFSIZ, stdin);
+    }
+    if (ferror(stdin))
+        report_error(&input->report, (place_t){input->name, 0}, "cannot read it: %s", strerror(errno));
+    else if (input->copy.count > INPUT_BYTES_MAX)
+        report_error(&input->report, (place_t){input->name, 0}, "too much at once; the limit is 256 MiB");
 }
 
 /* The line itself is kept for a second reading, as that takes a tenth of the memory of keeping the command. */
@@ -55,10 +68,15 @@ static bool parse_line(input_t *input, input_line_t line, text_command_t *comman
 
 static bool read_input(input_t *input, int count, char **arguments)
 {
-    input->name = count ? "command" : "/dev/stdin";
-    if (count ? !read_arguments(input, count, arguments)
-              : !textfile_read(input->name, INPUT_BYTES_MAX, &input->report, &input->file))
+    input->name = count ? "command" : "stdin";
+    if (count)
+        copy_arguments(input, count, arguments);
+    else
+        copy_standard_input(input);
+    if (input->report.errors ||
+        !textfile_decode(input->name, input->copy.at, input->copy.count, &input->report, &input->file))
         return false;
+    VEC_FREE(&input->copy);
     for (char *text; (text = textfile_next_line(&input->file));) {
         input_line_t line = {words_tidy(text), input->file.line};
         text_command_t command;

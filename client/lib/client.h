@@ -14,6 +14,9 @@ struct agro_client {
     lib_outbox_t batches, questions;
     uint64_t last_number, last_tag;
     uint64_t step_until; /* the furthest asked for */
+    struct {
+        uint64_t number, until;
+    } begun_step; /* the furthest whose batch has been acknowledged */
 
     char name[CLIENT_NAME_BYTES];
     bool name_is_temporary, unordered;

@@ -10,6 +10,7 @@ typedef struct lib_letter {
     struct lib_letter *next;
     uint64_t key; /* a batch's number or a question's tag; they rise */
     size_t commands;
+    uint64_t step_until;
     bool survey; /* its answer holds pictures, not entities */
     zmq_msg_t request, body;
 } lib_letter_t;

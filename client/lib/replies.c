@@ -59,8 +59,14 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
         return;
     }
     /* A batch that was sent twice may be acknowledged twice. */
-    if (!lib_outbox_remove(&client->batches, ack->number))
+    const lib_letter_t *batch = lib_outbox_find(&client->batches, ack->number);
+    if (!batch)
         return;
+    if (batch->step_until > client->begun_step.until) {
+        client->begun_step.number = ack->number;
+        client->begun_step.until = batch->step_until;
+    }
+    lib_outbox_remove(&client->batches, ack->number);
     for (size_t i = 0; i < count; i++)
         refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};
     if (!ack->refused)

@@ -51,6 +51,7 @@ static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *com
     lib_letter_t *letter = lib_outbox_add(&client->batches, batch.number, &request, commands);
     if (!letter)
         return error_no_memory(&client->error);
+    letter->step_until = step_until;
     client->last_number = batch.number;
     client->step_until = MAX(client->step_until, step_until);
     if (client->world.connected)

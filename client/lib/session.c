@@ -42,8 +42,23 @@ static agro_world_t world_of(const Agro__Welcome *welcome)
     };
 }
 
+/* A cluster that starts again has forgotten a step that it had begun. A repeat of that batch applies nothing, but
+ * steps. */
+static void finish_step(agro_client_t *client)
+{
+    Agro__Batch batch = AGRO__BATCH__INIT;
+    batch.number = client->begun_step.number;
+    batch.step_until = client->begun_step.until;
+    Agro__Request request = AGRO__REQUEST__INIT;
+    request.body_case = AGRO__REQUEST__BODY_BATCH;
+    request.batch = &batch;
+    if (batch.step_until > client->world.connected_tick && !lib_request_send(&request, &client->link))
+        error_no_memory(&client->link.broken);
+}
+
 static void send_again(agro_client_t *client)
 {
+    finish_step(client);
     for (lib_letter_t *batch = client->batches.first; batch; batch = batch->next)
         if (batch->key > client->lost_until)
             lib_letter_send(batch, &client->link);
@@ -65,14 +80,14 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
     if (welcome->world_id == expected_world) {
         client->world.next_tick = MIN(resume_tick, welcome->next_tick);
         /* Batches sent again would pass for repeats of that client's. */
-        if (again && last_used > client->last_number) {
+        if (again && !welcome->read_only && last_used > client->last_number) {
             error_set(&client->failure, AGRO_ERROR_REPLACED, "another client has used the name '%s'", client->name);
             return;
         }
     } else if (again || expected_world) {
         client->owes_new_world = true;
         client->lost_until = client->last_number;
-        client->step_until = 0;
+        client->step_until = client->begun_step.until = 0;
     }
     client->last_number = MAX(client->last_number, last_used);
     client->owes_connected = true;
