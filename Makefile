@@ -7,6 +7,8 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 
+# Silent, because targets that install packages start without them.
+pkg_config = $(shell pkg-config $(1) 2>/dev/null || true)
 PACKAGES := libzmq libprotobuf-c inih jansson libxxhash lua5.4 libmicrohttpd
 # The rules are many small files, so a release is optimised as a whole.
 MODE_FLAGS_release := -O2 -g -flto=auto
@@ -14,10 +16,10 @@ MODE_FLAGS_debug := -O1 -g -DAGRO_DEBUG
 MODE_FLAGS_sanitize := -O1 -g -DAGRO_DEBUG -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 INCLUDES := -std=c11 -D_GNU_SOURCE -DAGRO_VERSION='"$(VERSION)"' -I. -isystem $(BUILD)/gen \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
+	$(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(PACKAGES)))
 COMPILE = $(CC) $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MODE_FLAGS_$(MODE)) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBS := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lcsv -lm
+LIBS := $(call pkg_config,--libs $(PACKAGES)) -lcsv -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PROTOS := $(wildcard proto/*.proto)
@@ -31,12 +33,16 @@ PROGRAMS := $(if $(wildcard client/cli/main.c),$(BUILD)/bin/agro) \
 	$(if $(wildcard coordinator/main.c),$(BUILD)/bin/agro-coordinator) \
 	$(if $(wildcard zoneworker/main.c),$(BUILD)/bin/agro-zoneworker)
 
-.PHONY: all clean
+.PHONY: all clean have-packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(PROGRAMS) $(OBJECTS)
 
-$(BUILD)/gen/%.pb-c.c $(BUILD)/gen/%.pb-c.h: %.proto
+have-packages:
+	@pkg-config --print-errors --short-errors --exists $(PACKAGES) && command -v protoc-c >/dev/null || \
+		{ echo "Libraries or tools that the build needs are missing; 'make packages' installs them." >&2; exit 1; }
+
+$(BUILD)/gen/%.pb-c.c $(BUILD)/gen/%.pb-c.h: %.proto | have-packages
 	@mkdir -p $(BUILD)/gen
 	protoc-c --c_out=$(BUILD)/gen $<
 

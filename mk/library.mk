@@ -2,7 +2,7 @@
 # nothing of ours can clash with a game's own names.
 SONAME := libagro.so.1
 LIBRARY_FLAGS := -fno-lto -fPIC -fvisibility=hidden
-LIBRARY_LIBS := $(shell pkg-config --silence-errors --libs libzmq libprotobuf-c)
+LIBRARY_LIBS := $(call pkg_config,--libs libzmq libprotobuf-c)
 LIBRARIES := $(BUILD)/lib/libagro.a $(BUILD)/lib/libagro.so.$(VERSION)
 position_independent = $(patsubst $(BUILD)/obj/%,$(BUILD)/pic/%,$(1))
 
