@@ -28,6 +28,13 @@ typedef struct {
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* One step of a comparison for qsort. */
+#define RETURN_IF_DIFFERENT(a, b)                                                                                      \
+    do {                                                                                                               \
+        if ((a) != (b))                                                                                                \
+            return (a) < (b) ? -1 : 1;                                                                                 \
+    } while (0)
+
 /* Durations round up to whole ticks. */
 static inline tick_t ticks_of(int64_t duration_us, int64_t tick_us)
 {

@@ -1,0 +1,124 @@
+#include "zoneworker/answers.h"
+
+#include "common/clock.h"
+#include "common/crash.h"
+#include "zoneworker/survey.h"
+
+#define SLICE_NS (4 * MS_NS)
+
+enum { SLICE_BYTES = 2 << 20, ROWS_BETWEEN_CHECKS = 128, AHEAD = 8 };
+
+static void take(answers_t *answers, ask_kind_t kind, row_t row)
+{
+    sweep_t *sweep = &answers->sweeps[kind];
+    const entity_t *entity = world_entity(answers->world, row);
+    if (!entity->id)
+        return;
+    if (kind != ASK_DUMP)
+        sweep->hash += records_add(&sweep->records, answers->world, entity);
+    else if (!sweep->one_instance || entity->instance == sweep->instance)
+        dump_add(&sweep->dump, answers->world, entity);
+    if (kind == ASK_HASH)
+        records_clear(&sweep->records);
+}
+
+static void preserve(void *context, row_t row)
+{
+    answers_t *answers = context;
+    for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
+        sweep_t *sweep = &answers->sweeps[kind];
+        if (row >= sweep->next && row < sweep->end && !rowset_has(&sweep->taken, row)) {
+            rowset_add(&sweep->taken, row);
+            take(answers, kind, row);
+        }
+    }
+}
+
+static void close_sweep(sweep_t *sweep)
+{
+    rowset_free(&sweep->taken);
+    records_free(&sweep->records);
+    dump_free(&sweep->dump);
+    *sweep = (sweep_t){0};
+}
+
+static void start_sweep(sweep_t *sweep, const world_t *world, const dump_order_t *dump)
+{
+    close_sweep(sweep);
+    sweep->end = world->row_count;
+    sweep->one_instance = dump->one_instance;
+    sweep->instance = dump->instance;
+    rowset_fit(&sweep->taken, sweep->end);
+}
+
+static void take_slice(answers_t *answers, ask_kind_t kind)
+{
+    sweep_t *sweep = &answers->sweeps[kind];
+    int64_t deadline_ns = clock_now_ns() + SLICE_NS;
+    size_t full = sweep->records.words.count + sweep->dump.packed.count + SLICE_BYTES;
+    do {
+        for (row_t stop = MIN(sweep->end, sweep->next + ROWS_BETWEEN_CHECKS); sweep->next < stop; sweep->next++) {
+            if (sweep->next + AHEAD < sweep->end)
+                records_prefetch(answers->world, world_entity(answers->world, sweep->next + AHEAD));
+            if (!rowset_has(&sweep->taken, sweep->next))
+                take(answers, kind, sweep->next);
+        }
+    } while (sweep->next < sweep->end && sweep->records.words.count + sweep->dump.packed.count < full &&
+             clock_now_ns() < deadline_ns);
+    CRASH_POINT("sweep_slice");
+}
+
+static void hand_in_sweep(sweep_t *sweep, ask_kind_t kind, outbox_t *outbox)
+{
+    report_t *report = &outbox->supply.own->report;
+    Agro__Records__Records records = records_message(&sweep->records);
+    outbox_add_message(outbox, BUNDLE_ANSWER + kind, &records.base);
+    outbox_add(outbox, BUNDLE_ANSWER + kind, sweep->dump.packed.at, sweep->dump.packed.count);
+    records_clear(&sweep->records);
+    sweep->dump.packed.count = 0;
+    if (sweep->next < sweep->end)
+        return;
+    report->answered |= 1U << kind;
+    report->hash[kind] = sweep->hash;
+    close_sweep(sweep);
+}
+
+static void dump_ids(const world_t *world, const dump_order_t *order, outbox_t *outbox)
+{
+    dump_t dump = {0};
+    for (uint32_t i = 0; i < order->id_count; i++) {
+        slot_t slot = directory_find(&world->directory, order->ids[i])->slot;
+        if (slot && world->zone_of[slot] == world->zone)
+            dump_add(&dump, world, world_entity_in(world, slot));
+        supply_progress(&outbox->supply);
+    }
+    outbox_add(outbox, BUNDLE_ANSWER + ASK_DUMP_IDS, dump.packed.at, dump.packed.count);
+    dump_free(&dump);
+}
+
+void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
+{
+    const order_t *order = &outbox->supply.control->order;
+    bool sweeping = false;
+    answers->world = world;
+    for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
+        sweep_t *sweep = &answers->sweeps[kind];
+        if (order->start >> kind & 1)
+            start_sweep(sweep, world, &order->dump);
+        if (!(order->open >> kind & 1)) {
+            close_sweep(sweep);
+            continue;
+        }
+        if (order->sweep >> kind & 1)
+            take_slice(answers, kind);
+        hand_in_sweep(sweep, kind, outbox);
+        sweeping |= sweep->next < sweep->end;
+    }
+    world->preserve = sweeping ? preserve : NULL;
+    world->preserve_context = answers;
+    if (order->open >> ASK_DUMP_IDS & 1)
+        dump_ids(world, &order->dump, outbox);
+    if (order->open >> ASK_SURVEY & 1)
+        survey_answer(world, &order->survey, outbox);
+    outbox->supply.own->report.answered |= 1U << ASK_DUMP_IDS | 1U << ASK_SURVEY;
+}

@@ -1,0 +1,170 @@
+#include "zoneworker/batches.h"
+
+#include "common/random.h"
+#include "zoneworker/rules/rules.h"
+#include "zoneworker/tables/lists.h"
+
+/* How far ahead each step runs: an entity's row number, then its row, then its list, then one entry. */
+enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 5, SAMPLE_EVERY = 32 };
+
+static inline void fetch_index(const world_t *world, slot_t slot)
+{
+    __builtin_prefetch(&world->row_of.at[slot]);
+}
+
+/* For slot 0 this is just some row. */
+static inline const entity_t *row_in(const world_t *world, slot_t slot)
+{
+    return (const entity_t *)world->arena.regions[REGION_ROWS].at + world->row_of.at[slot];
+}
+
+static inline void fetch_block(const world_t *world, block_t block, size_t offset)
+{
+    __builtin_prefetch(world->arena.regions[REGION_POOL].at + block_offset(block) + offset);
+}
+
+static inline void fetch_row(const world_t *world, slot_t slot, slot_t other)
+{
+    __builtin_prefetch(row_in(world, slot));
+    __builtin_prefetch(&row_in(world, slot)->instance);
+    __builtin_prefetch(&world->views[other]);
+}
+
+static inline void fetch_entry(const world_t *world, const entity_t *entity, slot_t other)
+{
+    if (entity->hate_count <= 8)
+        __builtin_prefetch(&hates_of(world, entity).entries[hates_find(world, entity, other)]);
+}
+
+/* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
+static void note_load(world_t *world, const entity_t *entity)
+{
+    zone_control_t *own = world->arena.supply.own;
+    uint64_t seen = own->sample_count++;
+    uint64_t at = seen < LOAD_SAMPLES ? seen : random_mix(seen + world->now) % (seen + 1);
+    if (at < LOAD_SAMPLES)
+        own->samples[at] = entity_place(entity);
+    supply_progress(&world->arena.supply);
+}
+
+/* Which items are sampled moves from tick to tick, so that short batches count too. */
+static inline bool is_sampled(const world_t *world, size_t i)
+{
+    return (i + world->now * UINT64_C(13)) % SAMPLE_EVERY == 0;
+}
+
+/* A spawn's slot has no row yet, and its row number may be that of an earlier holder. */
+static inline bool has_row(const command_t *command)
+{
+    return !command->refused && command->op != OP_SPAWN;
+}
+
+static inline void fetch_for_act(const world_t *world, const command_t *commands, size_t left)
+{
+    if (left > AHEAD_LIST && has_row(&commands[AHEAD_LIST])) {
+        const entity_t *target = row_in(world, commands[AHEAD_LIST].slot);
+        fetch_block(world, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
+    }
+    if (left > AHEAD_ENTRY && has_row(&commands[AHEAD_ENTRY]))
+        fetch_entry(world, row_in(world, commands[AHEAD_ENTRY].slot), commands[AHEAD_ENTRY].other);
+}
+
+void batch_commands(world_t *world, const command_t *commands, size_t count, unsigned group)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD_INDEX < count)
+            fetch_index(world, commands[i + AHEAD_INDEX].slot);
+        if (i + AHEAD_ROW < count && has_row(&commands[i + AHEAD_ROW]))
+            fetch_row(world, commands[i + AHEAD_ROW].slot, commands[i + AHEAD_ROW].other);
+        if (group == GROUP_ACT)
+            fetch_for_act(world, commands + i, count - i);
+        rules_command(world, &commands[i]);
+        if (is_sampled(world, i) && !commands[i].refused)
+            note_load(world, row_in(world, commands[i].slot));
+    }
+}
+
+static inline bool has_one_receiver(const message_t *message)
+{
+    return message->to && !message->audience;
+}
+
+/* Whose entry the message is about. */
+static inline slot_t subject_of(const message_t *message)
+{
+    return message->subject ? message->subject : message->from;
+}
+
+static void deliver_to_audience(world_t *world, const message_t *message, const slot_t *audience)
+{
+    for (size_t i = 0, count = message->audience; i < count; i++) {
+        if (i + AHEAD_ROW < count)
+            fetch_row(world, audience[i + AHEAD_ROW], 0);
+        if (i + AHEAD_LIST < count)
+            fetch_block(world, row_in(world, audience[i + AHEAD_LIST])->hates, 0);
+        rules_receive(world, world_entity_in(world, audience[i]), message);
+        if (is_sampled(world, i))
+            note_load(world, row_in(world, audience[i]));
+    }
+}
+
+static inline void fetch_for_message(const world_t *world, const message_t *messages, size_t left)
+{
+    if (left > AHEAD_INDEX && has_one_receiver(&messages[AHEAD_INDEX]))
+        fetch_index(world, messages[AHEAD_INDEX].to);
+    if (left > AHEAD_ROW && has_one_receiver(&messages[AHEAD_ROW]))
+        fetch_row(world, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]));
+    if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
+        const entity_t *receiver = row_in(world, messages[AHEAD_LIST].to);
+        fetch_block(world, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);
+    }
+    if (left > AHEAD_ENTRY && has_one_receiver(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
+        fetch_entry(world, row_in(world, messages[AHEAD_ENTRY].to), subject_of(&messages[AHEAD_ENTRY]));
+}
+
+void batch_messages(world_t *world, const mailbag_t *inbox)
+{
+    for (size_t i = 0, count = inbox->messages.count; i < count; i++) {
+        const message_t *message = &inbox->messages.at[i];
+        fetch_for_message(world, message, count - i);
+        if (message->audience) {
+            deliver_to_audience(world, message, inbox->audiences.at + message->to);
+        } else if (message->to) {
+            rules_receive(world, world_entity_in(world, message->to), message);
+            if (is_sampled(world, i))
+                note_load(world, row_in(world, message->to));
+        } else {
+            rules_hear(world, message);
+            supply_progress(&world->arena.supply);
+        }
+    }
+}
+
+static inline void fetch_for_thought(const world_t *world, const row_t *rows, size_t left)
+{
+    if (left > AHEAD_LIST - 3) {
+        const entity_t *entity = world_entity(world, rows[AHEAD_LIST - 3]);
+        size_t end = hates_entries_offset(entity->hates) + MIN(entity->hate_count, 7) * sizeof(entry_t);
+        for (size_t offset = 0; offset < end; offset += LINE_BYTES)
+            fetch_block(world, entity->hates, offset);
+    }
+    if (left > AHEAD_ENTRY - 1) {
+        hates_t hates = hates_of(world, world_entity(world, rows[AHEAD_ENTRY - 1]));
+        for (uint32_t i = 0; i < MIN(hates.count, 8); i++)
+            __builtin_prefetch(&world->views[hates.slots[i]]);
+    }
+}
+
+void batch_thoughts(world_t *world, const rows_t *rows)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        row_t row = rows->at[i];
+        const entity_t *entity = world_entity(world, row);
+        world_prefetch_row(world, rows, i);
+        fetch_for_thought(world, rows->at + i, rows->count - i);
+        wheel_set(&world->thoughts, row, world->now, rules_think(world, entity));
+        entity_watch(world, entity, entity->target);
+        if (is_sampled(world, i))
+            note_load(world, entity);
+    }
+}

@@ -1,0 +1,132 @@
+/* agro-zoneworker ZONE CONTROL_FD SOCKET_FD: runs one zone for the coordinator that started it. */
+#include "common/crash.h"
+#include "common/log.h"
+#include "zoneworker/worker.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static void pin(unsigned zone)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    unsigned skip = zone % (unsigned)CPU_COUNT(&allowed);
+    size_t core = 0;
+    while (!CPU_ISSET(core, &allowed) || skip--)
+        core++;
+    CPU_ZERO(&allowed);
+    CPU_SET(core, &allowed);
+    if (sched_setaffinity(0, sizeof allowed, &allowed) != 0)
+        log_warning("cannot pin to core %zu", core);
+}
+
+static void carry_out(worker_t *worker, const order_t *order)
+{
+    world_t *world = &worker->world;
+    if (order->kind == ORDER_ANSWER) {
+        world_follow(world);
+        answers_work(&worker->answers, world, &worker->outbox);
+        return;
+    }
+    world_begin(world);
+    CRASH_POINT("transaction_begun");
+    if (order->kind == ORDER_TICK)
+        worker_tick(worker);
+    else if (order->kind == ORDER_DRAIN)
+        worker_hand_off(worker, true);
+    else if (!records_adopt(world, (const uint8_t *)world->input, order->restore_bytes, false))
+        _exit(EXIT_DAMAGED);
+    CRASH_POINT("transaction_done");
+}
+
+/* One huge tick, such as the one that spawns the world, should not keep its memory for ever. */
+static void trim_buffers(worker_t *worker)
+{
+    const report_t *report = worker_report(worker);
+    size_t used = report->outbox_bytes + worker->router.commands.count * sizeof(command_t);
+    worker->buffer_bytes = MAX(worker->buffer_bytes, used);
+    if (peak_note(&worker->buffer_peak, used, worker->buffer_bytes) == worker->buffer_bytes)
+        return;
+    worker->buffer_bytes = 0;
+    exchange_trim(&worker->exchange);
+    router_free(&worker->router);
+    sorter_free(&worker->sorter);
+    events_free(&worker->world.events);
+    events_free(&worker->world.requested);
+    VEC_FREE(&worker->world.refusals);
+    VEC_FREE(&worker->world.cleared_rows);
+    VEC_FREE(&worker->departures);
+    VEC_FREE(&worker->rows);
+    malloc_trim(0);
+}
+
+static bool answer_and_await_order(worker_t *worker, int socket)
+{
+    report_t *report = worker_report(worker);
+    report->entities = worker->world.entity_count;
+    report->in_combat = worker->world.in_combat_count;
+    report->fighting = worker->world.fighting_count;
+    char byte = 0;
+    ssize_t moved = 0;
+    while ((moved = write(socket, &byte, 1)) < 0 && errno == EINTR)
+        continue;
+    while (moved == 1 && (moved = read(socket, &byte, 1)) < 0 && errno == EINTR)
+        moved = 1;
+    return moved == 1;
+}
+
+_Noreturn static void serve(control_block_t *control, unsigned zone, int socket)
+{
+    worker_t *worker = must_calloc(1, sizeof *worker);
+    world_open(&worker->world, control, zone);
+    outbox_open(&worker->outbox, worker->world.arena.supply);
+    stirs_open(&worker->stirs, &worker->world);
+    exchange_open(&worker->exchange, &worker->world);
+    if (control->pin)
+        pin(zone);
+    *worker_report(worker) = (report_t){0};
+    while (answer_and_await_order(worker, socket)) {
+        exchange_begin(&worker->exchange);
+        if (control->order.kind != ORDER_ANSWER)
+            trim_buffers(worker);
+        outbox_trim(&worker->outbox);
+        *worker_report(worker) = (report_t){0};
+        carry_out(worker, &control->order);
+        exchange_end(&worker->exchange);
+    }
+    _exit(0);
+}
+
+int main(int argc, char **argv)
+{
+    control_block_t *control = MAP_FAILED;
+    if (argc == 4)
+        control = mmap(NULL, sizeof *control, PROT_READ | PROT_WRITE, MAP_SHARED, (int)strtol(argv[2], NULL, 10), 0);
+    if (control == MAP_FAILED) {
+        fputs("agro-zoneworker is started by the coordinator. To start a cluster, type `agro run`.\n", stderr);
+        return 2;
+    }
+    if (strcmp(control->release, AGRO_VERSION) != 0) {
+        fputs("agro-zoneworker is not of the same release as the coordinator; start the cluster again\n", stderr);
+        return 1;
+    }
+    /* The signal is not sent for a parent that has already gone. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != control->coordinator_pid)
+        return 1;
+    unsigned zone = (unsigned)strtoul(argv[1], NULL, 10);
+    char name[32];
+    snprintf(name, sizeof name, "zone %u", zone);
+    log_open(name, control->log_json, LOG_WARNING);
+    /* Batches are freed and made again in every round, which should not cost page faults. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    serve(control, zone, (int)strtol(argv[3], NULL, 10));
+}

@@ -1,0 +1,59 @@
+#include "zoneworker/outbox.h"
+
+#include <string.h>
+
+enum { FRAME_EVENTS_MAX = 65536 };
+
+void outbox_open(outbox_t *outbox, supply_t supply)
+{
+    *outbox = (outbox_t){.supply = supply};
+    supply_attach(&supply, &outbox->segment, &supply.own->segments[SEGMENT_OUTBOX], true);
+    segment_shrink(&outbox->segment, 0);
+}
+
+void outbox_trim(outbox_t *outbox)
+{
+    segment_t *segment = &outbox->segment;
+    segment_shrink(segment, peak_note(&outbox->peak, outbox->supply.own->report.outbox_bytes, segment->bytes));
+    segment_drop_retired(segment);
+}
+
+static uint8_t *add_bundle(outbox_t *outbox, unsigned kind, size_t bytes)
+{
+    uint64_t *used = &outbox->supply.own->report.outbox_bytes;
+    supply_grow(&outbox->supply, &outbox->segment, *used + bundle_span(bytes));
+    bundle_t *bundle = (bundle_t *)(outbox->segment.at + *used);
+    *bundle = (bundle_t){kind, bytes};
+    *used += bundle_span(bytes);
+    supply_progress(&outbox->supply);
+    return (uint8_t *)(bundle + 1);
+}
+
+void outbox_add(outbox_t *outbox, unsigned kind, const void *contents, size_t bytes)
+{
+    if (bytes)
+        memcpy(add_bundle(outbox, kind, bytes), contents, bytes);
+}
+
+void outbox_add_message(outbox_t *outbox, unsigned kind, const ProtobufCMessage *message)
+{
+    size_t bytes = protobuf_c_message_get_packed_size(message);
+    if (bytes)
+        protobuf_c_message_pack(message, add_bundle(outbox, kind, bytes));
+}
+
+void outbox_add_events(outbox_t *outbox, unsigned kind, events_t *events)
+{
+    for (size_t first = 0; first < events->count; first += FRAME_EVENTS_MAX) {
+        Agro__Events frame = AGRO__EVENTS__INIT;
+        frame.n_kind = frame.n_id = frame.n_other = frame.n_amount = frame.n_value =
+            MIN(events->count - first, FRAME_EVENTS_MAX);
+        frame.kind = events->kind + first;
+        frame.id = events->id + first;
+        frame.other = events->other + first;
+        frame.amount = events->amount + first;
+        frame.value = events->value + first;
+        outbox_add_message(outbox, kind, &frame.base);
+    }
+    events->count = 0;
+}

@@ -1,0 +1,26 @@
+/* What a worker leaves for the coordinator after an order: bundles in shared memory. */
+#ifndef ZONEWORKER_OUTBOX_H
+#define ZONEWORKER_OUTBOX_H
+
+#include "zoneworker/tables/events.h"
+#include "zoneworker/tables/supply.h"
+
+typedef struct {
+    supply_t supply;
+    segment_t segment;
+    peak_t peak;
+} outbox_t;
+
+void outbox_open(outbox_t *outbox, supply_t supply);
+
+/* Before the report of the last order is cleared. */
+void outbox_trim(outbox_t *outbox);
+
+/* These leave out a bundle that would be empty. */
+void outbox_add(outbox_t *outbox, unsigned kind, const void *contents, size_t bytes);
+void outbox_add_message(outbox_t *outbox, unsigned kind, const ProtobufCMessage *message);
+
+/* Empties `events`. */
+void outbox_add_events(outbox_t *outbox, unsigned kind, events_t *events);
+
+#endif

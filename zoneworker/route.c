@@ -1,0 +1,200 @@
+#include "zoneworker/route.h"
+
+#include "common/random.h"
+
+#include <string.h>
+
+_Static_assert(WORKERS_MAX *GROUP_COUNT <= 256, "a bin fits in a byte");
+
+enum { LOOK_AHEAD = 16 };
+
+/* What routing needs to know of a command's description. */
+typedef struct {
+    uint8_t group;
+    bool has_other;
+} shape_t;
+
+typedef struct {
+    router_t *router;
+    const world_t *world;
+    const verdict_t *verdict; /* the next */
+    shape_t shapes[OP_COUNT];
+} routing_t;
+
+static void describe_shapes(shape_t shapes[OP_COUNT])
+{
+    static const uint8_t groups[STAGE_COUNT] = {GROUP_ARRIVE, GROUP_ACT, GROUP_LEAVE};
+    for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {
+        const command_spec_t *spec = command_spec(op);
+        shapes[op].group = op == OP_VANISH ? GROUP_VANISH : groups[spec->stage];
+        for (const argument_t *argument = spec->arguments; argument->name; argument++)
+            shapes[op].has_other |= argument->field == FIELD_OTHER;
+    }
+}
+
+/* An owner or a recipient must exist at this point of the input. One whose id is then reused is as good as gone. */
+static void resolve_reference(const world_t *world, command_t *command, uint64_t id)
+{
+    const directory_entry_t *entry = directory_find(&world->directory, id);
+    slot_t holder = input_holder(world->input, entry, command->cause);
+    command->other = holder == entry->slot ? holder : 0;
+    if (!holder)
+        command->refused = REASON_UNKNOWN_ID;
+}
+
+static void resolve_arrival(routing_t *routing, command_t *command, const directory_entry_t *entry,
+                            const arguments_t *arguments)
+{
+    if (command->op != OP_SPAWN)
+        command->slot = input_holder(routing->world->input, entry, command->cause);
+    if (!command->slot)
+        command->refused = REASON_UNKNOWN_ID;
+    else if (command->op == OP_REDIRECT)
+        resolve_reference(routing->world, command, (uint64_t)arguments->value[FIELD_OTHER]);
+    else if (arguments_have(arguments, OPTION_OWNER) && arguments->value[OPTION_OWNER])
+        resolve_reference(routing->world, command, (uint64_t)arguments->value[OPTION_OWNER]);
+    if (command->op == OP_SPAWN || command->op == OP_MOVE) {
+        command->x = (int32_t)arguments->value[FIELD_X];
+        command->y = (int32_t)arguments->value[FIELD_Y];
+    }
+}
+
+/* Acts come after all arrivals, so they name whoever holds an id by then. */
+static void resolve_act(routing_t *routing, command_t *command, const directory_entry_t *entry, uint64_t other_id)
+{
+    command->slot = entry->slot;
+    bool has_other = other_id && routing->shapes[command->op].has_other;
+    if (has_other)
+        command->other = directory_find(&routing->world->directory, other_id)->slot;
+    if (!command->slot || (has_other && !command->other))
+        command->refused = REASON_UNKNOWN_ID;
+}
+
+static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row, uint32_t *option)
+{
+    const world_t *world = routing->world;
+    router_t *router = routing->router;
+    arguments_t arguments;
+    uint32_t op = (uint32_t)input_cell32(world->input, batch->op, row);
+    uint32_t first_option = *option;
+    reason_t refused = input_read(world->input, batch, row, option, &arguments);
+    if (op == OP_CLEAR && !refused)
+        return;
+    command_t *command = &router->commands.at[router->commands.count];
+    *command = (command_t){.cause = batch->first_cause + row,
+                           .options = (uint32_t)(batch->options / sizeof(input_option_t)) + first_option,
+                           .option_count = (uint8_t)(*option - first_option),
+                           .op = (uint8_t)(op < OP_COUNT ? op : OP_NONE),
+                           .refused = (uint8_t)refused,
+                           .amount = arguments.value[FIELD_AMOUNT]};
+    if (op == OP_SPAWN || op == OP_DESPAWN) {
+        const verdict_t *verdict = routing->verdict++;
+        command->slot = verdict->slot;
+        command->replaced = verdict->replaced;
+        command->refused = (uint8_t)verdict->refused;
+    }
+    uint64_t id = (uint64_t)arguments.value[FIELD_ID];
+    const directory_entry_t *entry = directory_find(&world->directory, id);
+    unsigned group = routing->shapes[command->op].group;
+    if (!command->refused && group == GROUP_ARRIVE)
+        resolve_arrival(routing, command, entry, &arguments);
+    else if (!command->refused && group != GROUP_LEAVE)
+        resolve_act(routing, command, entry, (uint64_t)arguments.value[FIELD_OTHER]);
+    /* All of an id's events must come from one zone, even if nobody holds it. */
+    unsigned zone = 0;
+    if (world->zones > 1)
+        zone = entry->slot ? world->zone_of[entry->slot] : (unsigned)(random_mix(id) % world->zones);
+    router->bins.at[router->commands.count++] = (uint8_t)(zone * GROUP_COUNT + group);
+}
+
+static void prefetch_entry(const world_t *world, uint64_t column, uint32_t row)
+{
+    uint64_t id = (uint64_t)input_cell64(world->input, column, row);
+    __builtin_prefetch(&world->directory.entries[directory_home(&world->directory, id)]);
+}
+
+static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)
+{
+    const world_t *world = routing->world;
+    uint32_t option = input_first_option(world->input, batch, first);
+    for (uint32_t row = first; row < end; row++) {
+        if (row + LOOK_AHEAD < end) {
+            prefetch_entry(world, batch->id, row + LOOK_AHEAD);
+            prefetch_entry(world, batch->other, row + LOOK_AHEAD);
+        }
+        route_command(routing, batch, row, &option);
+    }
+    supply_progress(&world->arena.supply);
+}
+
+static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
+{
+    const verdict_t *verdicts = input_at(input, input->verdicts);
+    uint32_t low = 0;
+    for (uint32_t high = input->verdict_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (verdicts[middle].cause < cause)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return verdicts + low;
+}
+
+static void publish_routes(const router_t *router, world_t *world, uint32_t first)
+{
+    zone_control_t *own = world->arena.supply.own;
+    uint32_t next[WORKERS_MAX * GROUP_COUNT] = {0};
+    for (size_t i = 0; i < router->commands.count; i++)
+        next[router->bins.at[i]]++;
+    own->route_groups = 0;
+    for (unsigned bin = 0; bin < world->zones * GROUP_COUNT; bin++) {
+        uint32_t count = next[bin];
+        own->route_groups |= count ? 1U << bin % GROUP_COUNT : 0;
+        own->route_starts[bin] = next[bin] = first;
+        own->route_starts[bin + 1] = first += count;
+    }
+    command_t *routes = (command_t *)world->shared[SEGMENT_ROUTES].at;
+    for (size_t i = 0; i < router->commands.count; i++)
+        routes[next[router->bins.at[i]]++] = router->commands.at[i];
+}
+
+void route_slice(router_t *router, world_t *world)
+{
+    const input_t *input = world->input;
+    uint32_t first = (uint32_t)((uint64_t)input->command_count * world->zone / world->zones);
+    uint32_t end = (uint32_t)((uint64_t)input->command_count * (world->zone + 1) / world->zones);
+    routing_t routing = {.router = router, .world = world, .verdict = first_verdict(input, first)};
+    describe_shapes(routing.shapes);
+    router->commands.count = 0;
+    VEC_RESERVE(&router->commands, end - first);
+    VEC_RESERVE(&router->bins, end - first);
+    for (uint32_t cause = first; cause < end;) {
+        const input_batch_t *batch = input_batch_of(input, cause);
+        uint32_t stop = MIN(end, batch->first_cause + batch->count);
+        route_rows(&routing, batch, cause - batch->first_cause, stop - batch->first_cause);
+        cause = stop;
+    }
+    publish_routes(router, world, first);
+}
+
+void router_free(router_t *router)
+{
+    VEC_FREE(&router->commands);
+    VEC_FREE(&router->bins);
+}
+
+const command_t *route_commands(const world_t *world, unsigned from, unsigned group, size_t *count)
+{
+    const uint32_t *start = &world->arena.supply.control->zones[from].route_starts[world->zone * GROUP_COUNT + group];
+    *count = start[1] - start[0];
+    return (const command_t *)world->shared[SEGMENT_ROUTES].at + start[0];
+}
+
+bool route_has_group(const world_t *world, unsigned group)
+{
+    uint32_t groups = 0;
+    for (unsigned zone = 0; zone < world->zones; zone++)
+        groups |= world->arena.supply.control->zones[zone].route_groups;
+    return groups >> group & 1;
+}

@@ -1,0 +1,17 @@
+/* Who has taken how much health from an NPC. It is counted in the attacker's entry, and moves to the ledger when that
+ * is dropped. */
+#ifndef ZONEWORKER_RULES_CREDIT_H
+#define ZONEWORKER_RULES_CREDIT_H
+
+#include "zoneworker/tables/world.h"
+
+/* `index` is the attacker's entry, or NOT_LISTED if that is not known. */
+void credit_record(world_t *world, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage);
+
+void credit_keep(world_t *world, const entity_t *entity, uint32_t index);
+void credit_clear(world_t *world, const entity_t *entity);
+
+/* Reports the death, with everyone's claim to it. */
+void credit_announce_death(world_t *world, const entity_t *entity, uint64_t killer);
+
+#endif

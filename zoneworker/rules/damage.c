@@ -1,0 +1,162 @@
+/* Damage, and the rule that nobody hurts an NPC from where it cannot answer. */
+#include "zoneworker/rules/acts.h"
+#include "zoneworker/rules/credit.h"
+#include "zoneworker/rules/effects.h"
+#include "zoneworker/rules/homing.h"
+#include "zoneworker/rules/life.h"
+#include "zoneworker/rules/listing.h"
+#include "zoneworker/rules/target.h"
+#include "zoneworker/rules/threat.h"
+#include "zoneworker/tables/send.h"
+
+typedef struct {
+    slot_t source; /* 0: the environment */
+    damage_kind_t kind;
+    int64_t amount;
+    uint32_t threat_mult;
+    threat_t threat_bonus;
+    bool is_swing, lingering;
+} blow_t;
+
+static bool is_lingering(const world_t *world, const entity_t *target, const blow_t *blow)
+{
+    const view_t *source = &world->views[blow->source];
+    if (!blow->source)
+        return false;
+    if (source->state == STATE_DEAD)
+        return true;
+    bool is_resting_npc = !(source->flags & IS_PLAYER) && source->state != STATE_COMBAT;
+    return blow->kind == DAMAGE_PERIODIC && (is_resting_npc || !can_list(world, target, blow->source));
+}
+
+static bool is_direct(const blow_t *blow)
+{
+    return blow->kind != DAMAGE_PERIODIC && !blow->lingering;
+}
+
+static bool is_from_another(const entity_t *target, const blow_t *blow)
+{
+    return blow->source && blow->source != target->slot;
+}
+
+static bool reaches_homing_npc(const world_t *world, const entity_t *npc, const blow_t *blow)
+{
+    const template_t *template = entity_template(world, npc);
+    if (template->homing == HOMING_VULNERABLE)
+        return is_direct(blow);
+    return template->homing == HOMING_REENGAGE && is_direct(blow) && is_from_another(npc, blow) &&
+           can_get_to(world, npc, blow->source) && within(npc->position, npc->home, template->leash_radius);
+}
+
+static reason_t refusal(const world_t *world, const entity_t *target, const blow_t *blow)
+{
+    if (target->state == STATE_DEAD)
+        return REASON_DEAD;
+    if (target->state == STATE_HOMING && !reaches_homing_npc(world, target, blow))
+        return REASON_HOMING;
+    if (target->flags & (IS_IN_SANCTUARY | IS_IMMUNE))
+        return target->flags & IS_IN_SANCTUARY ? REASON_SANCTUARY : REASON_IMMUNE;
+    if (!is_direct(blow) && entity_is_idle_npc(target))
+        return REASON_NOT_IN_COMBAT;
+    if (!blow->source || blow->lingering)
+        return REASON_NONE;
+    const view_t *source = &world->views[blow->source];
+    if (refusal_for_source(source))
+        return refusal_for_source(source);
+    bool in_range = blow->is_swing || is_within(target, source, entity_template(world, target)->drop_distance);
+    return in_range ? REASON_NONE : REASON_OUT_OF_RANGE;
+}
+
+/* The recipient's share stays with the source if the recipient cannot be listed. */
+static void redirect(world_t *world, const entity_t *target, slot_t source, uint32_t index, threat_t share)
+{
+    slot_t recipient = view_still(world->views, world->views[source].redirect, world->views[source].referred_at);
+    if (recipient && listing_add(world, target, recipient, REASON_REDIRECT, share) != NOT_LISTED)
+        return;
+    entry_t *entry = hates_edit(world, target, index);
+    entry->threat = add_clamped(entry->threat, share);
+}
+
+/* Returns the source's entry. */
+static uint32_t earn_threat(world_t *world, const entity_t *target, const blow_t *blow)
+{
+    const view_t *source = &world->views[blow->source];
+    threat_t gain = threat_earned(blow->amount, entity_template(world, target)->kind_threat[blow->kind],
+                                  blow->threat_mult, source->threat_mult, 1);
+    gain = blow->threat_bonus > 0 ? add_clamped(gain, blow->threat_bonus) : gain + blow->threat_bonus;
+    threat_t share = source->redirect && gain > 0 ? threat_scaled(gain, source->redirect_percent, PERCENT_ALL) : 0;
+    uint32_t index = listing_add(world, target, blow->source, REASON_DAMAGE, gain - share);
+    if (index != NOT_LISTED && share)
+        redirect(world, target, blow->source, index, share);
+    if (index != NOT_LISTED && entity_template(world, target)->targeting == TARGETING_NEAREST)
+        target_switch_if_nearer(world, target, index);
+    if (!(source->flags & IS_PLAYER))
+        send_to(world, target, blow->source, (message_t){.kind = MESSAGE_ATTACKED});
+    return index;
+}
+
+/* Returns the health lost. */
+static int64_t take_health(world_t *world, const entity_t *target, const blow_t *blow)
+{
+    int64_t lost = blow->amount;
+    if (entity_template(world, target)->health == HEALTH_BUILTIN) {
+        lost = MIN(lost, target->hp);
+        if (!(target->flags & IS_IN_COMBAT))
+            entity_edit(world, target); /* it may have to start regenerating */
+        entity_set_hp(world, target, target->hp - lost);
+    }
+    world_emit(world, (event_t){EVENT_DAMAGED, .id = target->id, .other = world->views[blow->source].id, .amount = lost,
+                                .value = target->hp});
+    return lost;
+}
+
+/* A miss does none of this. */
+static void feel(world_t *world, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
+{
+    if (target->flags & IS_INCAPACITATED)
+        effects_set_control(world, target, CONTROL_INCAPACITATE, 0);
+    if (target->flags & IS_PLAYER || !is_from_another(target, blow))
+        return;
+    credit_record(world, target, blow->source, index, lost);
+    tick_t grace = entity_template(world, target)->leash_grace;
+    if (grace && is_direct(blow) && target->state == STATE_COMBAT)
+        entity_edit_rare(world, target)->grace_until = tick_after(world->now, grace);
+}
+
+static reason_t strike(world_t *world, const entity_t *target, blow_t *blow)
+{
+    blow->lingering = is_lingering(world, target, blow);
+    reason_t refused = refusal(world, target, blow);
+    if (refused)
+        return refused;
+    int64_t lost = take_health(world, target, blow);
+    bool kills = target->hp == 0;
+    if (!kills && target->state == STATE_HOMING && entity_template(world, target)->homing == HOMING_REENGAGE)
+        listing_start_fight(world, target, REASON_DAMAGE);
+    bool lists = !kills && !blow->lingering && is_from_another(target, blow) && target->state != STATE_HOMING;
+    uint32_t index = lists ? earn_threat(world, target, blow) : NOT_LISTED;
+    if (lost)
+        feel(world, target, blow, index, lost);
+    if (kills)
+        life_die(world, target, world->views[blow->source].id);
+    return REASON_NONE;
+}
+
+reason_t act_damage(world_t *world, const entity_t *entity, const command_t *command)
+{
+    blow_t blow = {.source = command->other, .amount = command->amount, .threat_mult = MULT_ONE};
+    if (command->option_count) {
+        blow.kind = (damage_kind_t)command_option(world, command, OPTION_KIND, DAMAGE_MELEE);
+        blow.threat_mult = (uint32_t)command_option(world, command, OPTION_THREAT_MULT, MULT_ONE);
+        blow.threat_bonus = command_option(world, command, OPTION_THREAT_BONUS, 0);
+    }
+    return strike(world, entity, &blow);
+}
+
+void act_take_swing(world_t *world, const entity_t *target, const message_t *swing)
+{
+    blow_t blow = {.source = swing->from, .amount = swing->amount, .threat_mult = MULT_ONE, .is_swing = true};
+    /* It lands after this tick's review, so the next one could not tell from the entry. */
+    if (!strike(world, target, &blow) && target->hate_count && !(target->flags & HAS_CHANGED_LIST))
+        entity_edit_first_line(world, target)->flags |= HAS_CHANGED_LIST;
+}

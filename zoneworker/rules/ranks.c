@@ -1,0 +1,131 @@
+#include "zoneworker/rules/ranks.h"
+
+#include "zoneworker/rules/chase.h"
+#include "zoneworker/rules/listing.h"
+
+bool ranks_comes_before(const world_t *world, hates_t hates, uint32_t a, uint32_t b)
+{
+    if (threat_now(world, hates, a) != threat_now(world, hates, b))
+        return threat_now(world, hates, a) > threat_now(world, hates, b);
+    if (hates.entries[a].added != hates.entries[b].added)
+        return hates.entries[a].added < hates.entries[b].added;
+    return world->views[hates.slots[a]].id < world->views[hates.slots[b]].id;
+}
+
+typedef struct {
+    const world_t *world;
+    hates_t hates;
+} sorting_t;
+
+static int by_threat(const void *first, const void *second, void *context)
+{
+    const sorting_t *sorting = context;
+    uint32_t a = *(const uint32_t *)first;
+    uint32_t b = *(const uint32_t *)second;
+    return ranks_comes_before(sorting->world, sorting->hates, a, b) ? -1 : a != b;
+}
+
+void ranks_sort(const world_t *world, hates_t hates, slots_t *order)
+{
+    order->count = 0;
+    for (uint32_t i = 0; i < hates.count; i++)
+        *VEC_ADD(order) = i;
+    if (hates.count > 1)
+        qsort_r(order->at, hates.count, sizeof *order->at, by_threat, &(sorting_t){world, hates});
+}
+
+uint32_t ranks_last_but_target(const world_t *world, const entity_t *entity)
+{
+    hates_t hates = hates_of(world, entity);
+    uint32_t last = hates.slots[0] == entity->target;
+    for (uint32_t i = last + 1; i < hates.count; i++) {
+        if (hates.slots[i] != entity->target && ranks_comes_before(world, hates, last, i))
+            last = i;
+    }
+    return last;
+}
+
+static bool is_marked(const world_t *world, const entity_t *npc, uint32_t index, mark_t mark)
+{
+    const marks_t *marks = npc->flags & HAS_MARKS ? entry_marks(world, &hates_of(world, npc).entries[index]) : NULL;
+    return marks && marks->until[mark];
+}
+
+bool ranks_is_unreachable(const world_t *world, const entity_t *npc, uint32_t index)
+{
+    const template_t *template = entity_template(world, npc);
+    bool cannot_move = !template->player && template->movement == MOVEMENT_BUILTIN && !speed_of(world, npc);
+    return is_marked(world, npc, index, MARK_UNREACHABLE) ||
+           (cannot_move && !is_within(npc, &world->views[hates_of(world, npc).slots[index]], template->reach));
+}
+
+rank_t ranks_of(const world_t *world, const entity_t *npc, uint32_t index)
+{
+    const view_t *other = &world->views[hates_of(world, npc).slots[index]];
+    if (other->flags & (IS_INCAPACITATED | IS_IMMUNE) || ranks_is_unreachable(world, npc, index))
+        return RANK_SUPPRESSED;
+    if (is_marked(world, npc, index, MARK_FIXATE))
+        return RANK_FIXATED;
+    if (is_marked(world, npc, index, MARK_TAUNT))
+        return RANK_TAUNTING;
+    return is_marked(world, npc, index, MARK_DETAUNT) ? RANK_DETAUNTED : RANK_NORMAL;
+}
+
+/* Of two entries of one rank. Among fixates or taunts the newest wins. */
+static bool is_preferred(const world_t *world, const entity_t *npc, rank_t rank, uint32_t a, uint32_t b)
+{
+    hates_t hates = hates_of(world, npc);
+    if (rank < RANK_NORMAL) {
+        mark_t mark = rank == RANK_FIXATED ? MARK_FIXATE : MARK_TAUNT;
+        return entry_marks(world, &hates.entries[a])->order[mark] > entry_marks(world, &hates.entries[b])->order[mark];
+    }
+    if (entity_template(world, npc)->targeting == TARGETING_THREAT)
+        return ranks_comes_before(world, hates, a, b);
+    const view_t *first = &world->views[hates.slots[a]];
+    const view_t *second = &world->views[hates.slots[b]];
+    if (distance_squared_to(npc, first) != distance_squared_to(npc, second))
+        return distance_squared_to(npc, first) < distance_squared_to(npc, second);
+    return first->id < second->id;
+}
+
+uint32_t ranks_best(const world_t *world, const entity_t *npc)
+{
+    uint32_t best = 0;
+    rank_t best_rank = ranks_of(world, npc, 0);
+    for (uint32_t i = 1; i < npc->hate_count; i++) {
+        rank_t rank = ranks_of(world, npc, i);
+        if (rank < best_rank || (rank == best_rank && is_preferred(world, npc, rank, i, best))) {
+            best = i;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+void ranks_mark(world_t *world, const entity_t *npc, uint32_t index, mark_t mark, tick_t until)
+{
+    entity_edit(world, npc)->flags |= HAS_MARKS;
+    marks_t *marks = hates_edit_marks(world, npc, index);
+    marks->until[mark] = until;
+    if (mark <= MARK_TAUNT)
+        marks->order[mark] = until ? (uint64_t)world->now << 32 | world->cause : 0;
+}
+
+void ranks_expire_marks(world_t *world, const entity_t *npc)
+{
+    bool any_left = false;
+    for (uint32_t i = 0; i < npc->hate_count; i++) {
+        const marks_t *marks = entry_marks(world, &hates_of(world, npc).entries[i]);
+        bool left = false;
+        for (mark_t mark = 0; marks && mark < MARK_COUNT; mark++) {
+            if (marks->until[mark] > world->now)
+                left = true;
+            else if (marks->until[mark])
+                ranks_mark(world, npc, i, mark, 0);
+        }
+        if (marks && !left)
+            hates_remove_marks(world, npc, i);
+        any_left |= left;
+    }
+    entity_set_flags(world, npc, HAS_MARKS, any_left);
+}

@@ -1,0 +1,20 @@
+/* The regular review of a threat list: dropping, forgetting and decay. */
+#ifndef ZONEWORKER_RULES_REVIEW_H
+#define ZONEWORKER_RULES_REVIEW_H
+
+#include "zoneworker/tables/world.h"
+
+/* The first review at or after a tick. */
+static inline tick_t review_at_or_after(const world_t *world, const entity_t *entity, tick_t tick)
+{
+    tick_t every = entity_template(world, entity)->retarget_every;
+    tick_t past = (tick - entity->since) % every;
+    return past ? tick_after(tick, every - past) : tick;
+}
+
+void review_list(world_t *world, const entity_t *entity);
+
+/* The review that drops this entry unless it is renewed, or 0 if none will. */
+tick_t review_forgets_at(const world_t *world, const entity_t *entity, const entry_t *entry);
+
+#endif

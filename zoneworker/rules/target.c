@@ -1,0 +1,103 @@
+#include "zoneworker/rules/target.h"
+
+#include "zoneworker/rules/help.h"
+#include "zoneworker/rules/listing.h"
+#include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/threat.h"
+
+static void take(world_t *world, const entity_t *npc, uint32_t index, reason_t reason)
+{
+    entity_t *edited = entity_edit(world, npc);
+    edited->target = hates_of(world, npc).slots[index];
+    edited->target_reason = (uint8_t)reason;
+    edited->flags |= HAD_TARGET;
+    world_emit(world, (event_t){EVENT_TARGET, reason, .id = npc->id, .other = world->views[npc->target].id});
+    if (reason == REASON_FIRST)
+        help_call(world, npc);
+}
+
+static uint32_t margin_for(const world_t *world, const entity_t *npc, slot_t rival)
+{
+    const template_t *template = entity_template(world, npc);
+    return is_within(npc, &world->views[rival], template->reach) ? template->switch_percent
+                                                                 : template->switch_percent_ranged;
+}
+
+/* A lead smaller than the margin keeps the current target, so that close rivals cannot bounce an NPC. */
+static bool leads_by(threat_t rival, threat_t incumbent, uint32_t margin)
+{
+    return rival > incumbent &&
+           (wide_t)(uint64_t)(rival - incumbent) * PERCENT_ALL >= (wide_t)(uint64_t)incumbent * margin;
+}
+
+static void switch_to_highest_rival(world_t *world, const entity_t *npc, uint32_t current, rank_t rank)
+{
+    hates_t hates = hates_of(world, npc);
+    threat_t incumbent = threat_now(world, hates, current);
+    uint32_t best = current;
+    for (uint32_t i = 0; i < hates.count; i++) {
+        if (hates.entries[i].threat > incumbent &&
+            leads_by(threat_now(world, hates, i), incumbent, margin_for(world, npc, hates.slots[i])) &&
+            ranks_of(world, npc, i) == rank && ranks_comes_before(world, hates, i, best))
+            best = i;
+    }
+    if (best != current)
+        take(world, npc, best, REASON_THREAT);
+}
+
+static reason_t reason_for(rank_t rank)
+{
+    if (rank == RANK_FIXATED)
+        return REASON_FIXATE;
+    return rank == RANK_TAUNTING ? REASON_TAUNT : REASON_RANK;
+}
+
+rank_t target_choose(world_t *world, const entity_t *npc, bool reviewing)
+{
+    if (!npc->target) {
+        uint32_t best = ranks_best(world, npc);
+        take(world, npc, best, npc->flags & HAD_TARGET ? REASON_LOST : REASON_FIRST);
+        return ranks_of(world, npc, best);
+    }
+    uint32_t current = hates_find(world, npc, npc->target);
+    rank_t rank = ranks_of(world, npc, current);
+    if (rank != RANK_NORMAL || npc->flags & HAS_MARKS) {
+        uint32_t best = ranks_best(world, npc);
+        rank_t best_rank = ranks_of(world, npc, best);
+        if (best != current && (best_rank < rank || best_rank < RANK_NORMAL)) {
+            take(world, npc, best, reason_for(best_rank));
+            return best_rank;
+        }
+    }
+    if (reviewing && rank >= RANK_NORMAL && entity_template(world, npc)->targeting == TARGETING_THREAT)
+        switch_to_highest_rival(world, npc, current, rank);
+    return rank;
+}
+
+/* Whether the entry is in its target's rank, and that is one in which threat or distance decides. */
+static bool is_rival(const world_t *world, const entity_t *npc, uint32_t index)
+{
+    if (!npc->target || hates_of(world, npc).slots[index] == npc->target)
+        return false;
+    rank_t rank = ranks_of(world, npc, hates_find(world, npc, npc->target));
+    return rank >= RANK_NORMAL && ranks_of(world, npc, index) == rank;
+}
+
+void target_switch_if_nearer(world_t *world, const entity_t *npc, uint32_t index)
+{
+    const view_t *attacker = &world->views[hates_of(world, npc).slots[index]];
+    if (is_rival(world, npc, index) &&
+        distance_squared_to(npc, attacker) < distance_squared_to(npc, &world->views[npc->target]))
+        take(world, npc, index, REASON_NEAREST);
+}
+
+threat_t target_threat_needed(const world_t *world, const entity_t *npc, uint32_t index)
+{
+    if (entity_template(world, npc)->targeting != TARGETING_THREAT || !is_rival(world, npc, index))
+        return 0;
+    hates_t hates = hates_of(world, npc);
+    wide_t incumbent = (uint64_t)threat_now(world, hates, hates_find(world, npc, npc->target));
+    wide_t lead = (incumbent * margin_for(world, npc, hates.slots[index]) + PERCENT_ALL - 1) / PERCENT_ALL;
+    wide_t needed = incumbent + MAX(lead, 1);
+    return needed > THREAT_MAX ? 0 : (threat_t)needed;
+}

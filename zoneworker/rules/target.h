@@ -1,0 +1,16 @@
+/* Whom an NPC fights. */
+#ifndef ZONEWORKER_RULES_TARGET_H
+#define ZONEWORKER_RULES_TARGET_H
+
+#include "zoneworker/tables/world.h"
+
+/* For an NPC whose list is not empty. Returns the rank of the target that it then has. */
+rank_t target_choose(world_t *world, const entity_t *npc, bool reviewing);
+
+/* With targeting=nearest: the NPC has been damaged by the entry at `index`. */
+void target_switch_if_nearer(world_t *world, const entity_t *npc, uint32_t index);
+
+/* The least threat with which this entry would take over at a review; 0 if none would. */
+threat_t target_threat_needed(const world_t *world, const entity_t *npc, uint32_t index);
+
+#endif

@@ -1,0 +1,29 @@
+/* The arithmetic of threat: rounded down once, never negative, and held at the greatest value rather than wrapping. */
+#ifndef ZONEWORKER_RULES_THREAT_H
+#define ZONEWORKER_RULES_THREAT_H
+
+#include "common/units.h"
+
+__extension__ typedef unsigned __int128 wide_t;
+
+static inline threat_t threat_clamped(wide_t threat)
+{
+    return threat > THREAT_MAX ? THREAT_MAX : (threat_t)threat;
+}
+
+/* For an amount of health under three multipliers. */
+static inline threat_t threat_earned(int64_t amount, uint32_t first, uint32_t second, uint32_t third, uint32_t shares)
+{
+    const uint64_t scale = (uint64_t)MULT_ONE * MULT_ONE * MULT_ONE / 100;
+    wide_t product = (wide_t)(uint64_t)amount * ((uint64_t)first * second * third);
+    if (product >> 64 || shares > 1)
+        return threat_clamped(product / ((wide_t)scale * shares));
+    return (threat_t)((uint64_t)product / scale);
+}
+
+static inline threat_t threat_scaled(threat_t threat, uint32_t numerator, uint32_t denominator)
+{
+    return threat_clamped((wide_t)(uint64_t)threat * numerator / denominator);
+}
+
+#endif

@@ -1,0 +1,130 @@
+#include "zoneworker/tables/arena.h"
+
+#include "common/crash.h"
+
+#include <string.h>
+
+typedef struct {
+    uint32_t region, line;
+    uint8_t was[LINE_BYTES];
+} saved_line_t;
+
+/* Each line is in it at most once. */
+typedef struct {
+    _Atomic uint64_t transaction, count;
+    saved_line_t lines[];
+} undo_log_t;
+
+static undo_log_t *log_of(const arena_t *arena)
+{
+    return (undo_log_t *)arena->log.at;
+}
+
+/* Stores outlive a killed process, in the order that the compiler has kept. */
+static void store_in_order(_Atomic uint64_t *field, uint64_t value)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    atomic_store_explicit(field, value, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+static void fit_saved_bits(arena_t *arena, region_t region)
+{
+    size_t had = arena->saved_words[region];
+    size_t words = arena->regions[region].bytes / LINE_BYTES / 64 + 1;
+    if (words <= had)
+        return;
+    arena->saved[region] = must_realloc(arena->saved[region], words, sizeof(uint64_t));
+    memset(arena->saved[region] + had, 0, (words - had) * sizeof(uint64_t));
+    arena->saved_words[region] = words;
+}
+
+static void roll_back(arena_t *arena)
+{
+    const undo_log_t *log = log_of(arena);
+    CRASH_POINT("rollback_start");
+    for (uint64_t i = 0; i < log->count; i++) {
+        const saved_line_t *saved = &log->lines[i];
+        memcpy(arena->regions[saved->region].at + (size_t)saved->line * LINE_BYTES, saved->was, LINE_BYTES);
+        supply_progress(&arena->supply);
+        if (i == log->count / 2)
+            CRASH_POINT("rollback_middle");
+    }
+    CRASH_POINT("rollback_end");
+}
+
+void arena_open(arena_t *arena, supply_t supply)
+{
+    *arena = (arena_t){.supply = supply};
+    supply_attach(&supply, &arena->regions[REGION_ROWS], &supply.own->segments[SEGMENT_ROWS], true);
+    supply_attach(&supply, &arena->regions[REGION_POOL], &supply.own->segments[SEGMENT_POOL], true);
+    supply_attach(&supply, &arena->regions[REGION_VIEWS], &supply.control->segments[SEGMENT_VIEWS], true);
+    supply_attach(&supply, &arena->log, &supply.own->segments[SEGMENT_UNDO], true);
+    supply_grow(&supply, &arena->log, sizeof(undo_log_t));
+    if (log_of(arena)->transaction > supply.control->committed)
+        roll_back(arena);
+    store_in_order(&log_of(arena)->count, 0);
+    segment_shrink(&arena->log, sizeof(undo_log_t));
+    for (region_t region = 0; region < REGION_COUNT; region++)
+        fit_saved_bits(arena, region);
+}
+
+void arena_close(arena_t *arena)
+{
+    for (region_t region = 0; region < REGION_COUNT; region++) {
+        segment_detach(&arena->regions[region]);
+        free(arena->saved[region]);
+    }
+    segment_detach(&arena->log);
+}
+
+static void forget_saved_bits(arena_t *arena)
+{
+    const undo_log_t *log = log_of(arena);
+    size_t count = log->count;
+    size_t words = arena->saved_words[REGION_ROWS] + arena->saved_words[REGION_POOL] + arena->saved_words[REGION_VIEWS];
+    if (count > words / 16) {
+        for (region_t region = 0; region < REGION_COUNT; region++)
+            memset(arena->saved[region], 0, arena->saved_words[region] * sizeof(uint64_t));
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        arena->saved[log->lines[i].region][log->lines[i].line / 64] = 0;
+}
+
+void arena_begin(arena_t *arena)
+{
+    undo_log_t *log = log_of(arena);
+    size_t used = sizeof *log + log->count * sizeof(saved_line_t);
+    forget_saved_bits(arena);
+    store_in_order(&log->count, 0);
+    CRASH_POINT("undo_discarded");
+    store_in_order(&log->transaction, arena->supply.control->committed + 1);
+    segment_shrink(&arena->log, peak_note(&arena->log_peak, used, arena->log.bytes));
+    segment_drop_retired(&arena->log);
+    supply_follow(&arena->supply, &arena->regions[REGION_VIEWS]);
+    fit_saved_bits(arena, REGION_VIEWS);
+    for (region_t region = 0; region < REGION_COUNT; region++)
+        segment_drop_retired(&arena->regions[region]);
+}
+
+void arena_grow(arena_t *arena, region_t region, size_t bytes)
+{
+    supply_grow(&arena->supply, &arena->regions[region], bytes);
+    fit_saved_bits(arena, region);
+}
+
+void arena_save_line(arena_t *arena, region_t region, size_t line)
+{
+    uint64_t count = atomic_load_explicit(&log_of(arena)->count, memory_order_relaxed);
+    size_t needed = sizeof(undo_log_t) + (count + 1) * sizeof(saved_line_t);
+    if (__builtin_expect(needed > arena->log.bytes, 0))
+        supply_grow(&arena->supply, &arena->log, needed);
+    undo_log_t *log = log_of(arena);
+    saved_line_t *saved = &log->lines[count];
+    saved->region = region;
+    saved->line = (uint32_t)line;
+    memcpy(saved->was, arena->regions[region].at + line * LINE_BYTES, LINE_BYTES);
+    store_in_order(&log->count, count + 1);
+    arena->saved[region][line / 64] |= UINT64_C(1) << line % 64;
+}

@@ -1,0 +1,44 @@
+/* Distances in whole numbers, so that every machine agrees. */
+#ifndef ZONEWORKER_TABLES_GEOMETRY_H
+#define ZONEWORKER_TABLES_GEOMETRY_H
+
+#include "common/units.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+/* The squared distance between instances. */
+#define FAR_AWAY UINT64_MAX
+
+static inline uint64_t squared(int64_t length)
+{
+    return (uint64_t)length * (uint64_t)length;
+}
+
+static inline uint64_t distance_squared(point_t a, point_t b)
+{
+    return squared((int64_t)a.x - b.x) + squared((int64_t)a.y - b.y) + squared((int64_t)a.z - b.z);
+}
+
+static inline bool within(point_t a, point_t b, uint32_t radius)
+{
+    return distance_squared(a, b) <= squared(radius);
+}
+
+static inline bool same_point(point_t a, point_t b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* The square root, rounded up. Floating point only makes the first guess. */
+static inline int64_t root_of(uint64_t square)
+{
+    int64_t root = (int64_t)sqrt((double)square);
+    while (root > 0 && squared(root - 1) >= square)
+        root--;
+    while (squared(root) < square)
+        root++;
+    return root;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* An index of rows by a hashed key, such as a cell of the map. It is derived from the rows, so it needs no undo.
+ * One worker writes it; if it is in shared memory, others may read it between two barriers. */
+#ifndef ZONEWORKER_TABLES_GRID_H
+#define ZONEWORKER_TABLES_GRID_H
+
+#include "zoneworker/tables/rowset.h"
+#include "zoneworker/tables/supply.h"
+
+/* Links are 1 + a row, or 0. */
+typedef struct {
+    uint32_t next, previous;
+    uint32_t key;
+    slot_t slot; /* 0: not a member */
+} grid_node_t;
+
+/* The nodes, by row, are followed by as many chain heads. */
+typedef struct {
+    uint32_t room, members;
+    uint64_t changes; /* since the box was last made tight */
+    box_t box;        /* holds every member */
+    grid_node_t nodes[];
+} grid_table_t;
+
+typedef struct {
+    grid_table_t *table;
+    segment_t *segment; /* NULL in private memory */
+    supply_t supply;
+} grid_t;
+
+void grid_open(grid_t *grid, segment_t *segment, supply_t supply);
+void grid_close(grid_t *grid);
+
+/* Adds the row, or moves it. */
+void grid_put(grid_t *grid, row_t row, slot_t slot, uint32_t key, place_t place);
+void grid_remove(grid_t *grid, row_t row);
+
+/* Shrinks the box, if enough has changed to pay for it. */
+void grid_tighten(grid_t *grid, const view_t *views);
+
+/* The members with a key are those from grid_first on, through grid_next, until NULL. Keys can collide. */
+const grid_node_t *grid_first(const grid_table_t *table, uint32_t key);
+const grid_node_t *grid_next(const grid_table_t *table, const grid_node_t *node);
+
+#endif

@@ -1,0 +1,43 @@
+/* Blocks of 64 bytes times a power of two, in a zone's arena, for lists and rare state. */
+#ifndef ZONEWORKER_TABLES_POOL_H
+#define ZONEWORKER_TABLES_POOL_H
+
+#include "zoneworker/tables/arena.h"
+
+/* The size class in the top 5 bits, and the first line below them, so a zone's pool holds at most 8 GB. 0 is none. */
+typedef uint32_t block_t;
+
+enum { BLOCK_LINE_BITS = 27 };
+
+static inline size_t block_offset(block_t block)
+{
+    return (size_t)(block & ((1U << BLOCK_LINE_BITS) - 1)) * LINE_BYTES;
+}
+
+static inline size_t block_bytes(block_t block)
+{
+    return (size_t)LINE_BYTES << (block >> BLOCK_LINE_BITS);
+}
+
+static inline const void *pool_read(const arena_t *arena, block_t block)
+{
+    return arena_read(arena, REGION_POOL, block_offset(block));
+}
+
+static inline void *pool_write(arena_t *arena, block_t block, size_t offset, size_t bytes)
+{
+    DEBUG_ASSERT(block && offset + bytes <= block_bytes(block));
+    return arena_write(arena, REGION_POOL, block_offset(block) + offset, bytes);
+}
+
+/* Gives back memory that no block has used yet. */
+void pool_open(arena_t *arena);
+
+/* The contents are undefined. */
+block_t pool_take(arena_t *arena, size_t bytes);
+void pool_give(arena_t *arena, block_t block);
+
+/* A block of at least `bytes` that starts with the first `used` bytes of `block`, which may be 0. */
+block_t pool_extend(arena_t *arena, block_t block, size_t used, size_t bytes);
+
+#endif

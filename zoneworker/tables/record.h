@@ -1,0 +1,39 @@
+/* An entity as a run of numbers that means the same in any zone and any memory layout (see proto/records.proto).
+ * Handoffs, snapshots and the state hash all use it, so none of them can leave anything out. */
+#ifndef ZONEWORKER_TABLES_RECORD_H
+#define ZONEWORKER_TABLES_RECORD_H
+
+#include "common/settings.h"
+#include "zoneworker/tables/entity.h"
+
+typedef struct {
+    uint64_t id;
+    entry_t entry;
+} named_entry_t;
+
+/* A whole entity in private memory. Its slots, blocks and counts mean nothing; others are named by id. */
+typedef struct {
+    struct image_head {
+        entity_t row;
+        uint64_t target_id;
+    } head;
+    bool has_rare;
+    rare_t rare;
+    VEC(named_entry_t) hates;
+    VEC(marks_t) marks; /* none, or one per entry */
+    VEC(uint64_t) haters;
+    VEC(credit_t) ledger;
+    VEC(cooldown_t) cooldowns;
+} image_t;
+
+typedef VEC(uint64_t) words_t;
+
+void image_free(image_t *image);
+
+/* Appends to `words`. */
+void record_write(const image_t *image, words_t *words);
+
+/* Returns false if the words are not an entity that could exist under these settings. */
+bool record_read(const uint64_t *words, size_t count, const settings_t *settings, image_t *image);
+
+#endif

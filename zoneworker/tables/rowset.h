@@ -1,0 +1,47 @@
+/* A set of row numbers that is read out in rising order, at a cost that follows its size rather than the table's. */
+#ifndef ZONEWORKER_TABLES_ROWSET_H
+#define ZONEWORKER_TABLES_ROWSET_H
+
+#include "common/vec.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint32_t row_t;
+typedef VEC(row_t) rows_t;
+
+/* A zeroed one is empty and has no room. */
+typedef struct {
+    uint64_t *words;
+    uint64_t *summary; /* a bit per word that may not be 0 */
+    size_t summary_count;
+} rowset_t;
+
+void rowset_fit(rowset_t *set, size_t rows);
+void rowset_free(rowset_t *set);
+
+static inline bool rowset_has(const rowset_t *set, row_t row)
+{
+    return set->words[row / 64] >> row % 64 & 1;
+}
+
+static inline void rowset_add(rowset_t *set, row_t row)
+{
+    set->words[row / 64] |= UINT64_C(1) << row % 64;
+    set->summary[row / 4096] |= UINT64_C(1) << row / 64 % 64;
+}
+
+static inline void rowset_remove(rowset_t *set, row_t row)
+{
+    if (!(set->words[row / 64] &= ~(UINT64_C(1) << row % 64)))
+        set->summary[row / 4096] &= ~(UINT64_C(1) << row / 64 % 64);
+}
+
+bool rowset_any(const rowset_t *set);
+
+/* Both replace the contents of `rows`. Draining empties the set. */
+void rowset_list(const rowset_t *set, rows_t *rows);
+void rowset_drain(rowset_t *set, rows_t *rows);
+void rowset_clear(rowset_t *set);
+
+#endif

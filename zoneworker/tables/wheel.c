@@ -1,0 +1,37 @@
+#include "zoneworker/tables/wheel.h"
+
+void wheel_fit(wheel_t *wheel, size_t rows)
+{
+    VEC_RESERVE(&wheel->due, rows);
+    while (wheel->due.count < rows)
+        wheel->due.at[wheel->due.count++] = TICK_NEVER;
+}
+
+void wheel_free(wheel_t *wheel)
+{
+    for (size_t i = 0; i < WHEEL_TICKS; i++)
+        VEC_FREE(&wheel->buckets[i]);
+    VEC_FREE(&wheel->due);
+}
+
+void wheel_turn(wheel_t *wheel, tick_t now, rowset_t *woken)
+{
+    rows_t *bucket = &wheel->buckets[now % WHEEL_TICKS];
+    for (size_t i = 0; i < bucket->count; i++) {
+        row_t row = bucket->at[i];
+        if (wheel->due.at[row] == now) {
+            wheel->due.at[row] = TICK_NEVER;
+            rowset_add(woken, row);
+        }
+    }
+    VEC_FREE(bucket);
+}
+
+tick_t wheel_next(const wheel_t *wheel, tick_t now)
+{
+    for (tick_t tick = now + 1; tick < now + WHEEL_TICKS; tick++) {
+        if (wheel->buckets[tick % WHEEL_TICKS].count)
+            return tick;
+    }
+    return TICK_NEVER;
+}
