@@ -6,6 +6,7 @@
 
 #include "common/settings.h"
 #include "common/vocabulary.h"
+#include "common/work.h"
 
 typedef struct engine engine_t;
 
@@ -93,10 +94,6 @@ int engine_fd(const engine_t *engine);
 
 /* ---- Questions ---- */
 
-/* The first three sweep the world a slice at a time while ticks go on, and still show it as it stood when asked.
- * The others are answered by the next engine_work. */
-typedef enum { ASK_SNAPSHOT, ASK_HASH, ASK_DUMP, ASK_DUMP_IDS, ASK_SURVEY, ASK_COUNT } ask_kind_t;
-
 typedef struct {
     tick_t next_tick; /* the answer shows the world before this tick */
     bool first, last; /* `first` comes again, perhaps with a later next_tick, if the answer has to start over */
@@ -127,8 +124,6 @@ bool engine_work(engine_t *engine, unsigned paused);
 bool engine_has_work(const engine_t *engine, unsigned paused);
 
 /* ---- Stats ---- */
-
-typedef enum { PHASE_ROUTE, PHASE_ARRIVE, PHASE_ACT, PHASE_THINK, PHASE_LEAVE, PHASE_FINISH, PHASE_COUNT } phase_t;
 
 typedef struct {
     int pid;

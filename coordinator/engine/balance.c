@@ -1,0 +1,131 @@
+#include "coordinator/engine/balance.h"
+
+#include <math.h>
+
+enum {
+    SHUFFLE_TICKS = 3,
+    WINDOW_TICKS = 20,
+    BUSY_LEAST_NS = 200000, /* a tick: a zone that is less busy than this needs no help */
+};
+
+/* The busiest zone over the mean: one window above the first, or two in a row above the second, move the cuts. */
+#define VERY_UNEVEN 1.15
+#define UNEVEN 1.04
+
+static control_block_t *control_of(const balance_t *balance)
+{
+    return balance->census->memory->control;
+}
+
+/* A birth has a slot but no view, so each entity is counted once. */
+static void sample_population(balance_t *balance, size_t wanted)
+{
+    const census_t *census = balance->census;
+    size_t total = census->slots_before + census->births.count;
+    balance->samples.count = 0;
+    VEC_RESERVE(&balance->samples, 1);
+    for (size_t i = 0; i < MIN(total, wanted); i++) {
+        size_t at = total <= wanted ? i : random_below(&balance->random, (uint32_t)total);
+        const view_t *view = &memory_views(census->memory)[MIN(at, census->slots_before - 1)];
+        if (at >= census->slots_before)
+            *VEC_ADD(&balance->samples) = (sample_t){census->births.at[at - census->slots_before].place, 1};
+        else if (view->flags & IS_PRESENT)
+            *VEC_ADD(&balance->samples) = (sample_t){place_of(view->position, view->instance), 1};
+    }
+}
+
+static void start_window(balance_t *balance)
+{
+    balance->ticks = 0;
+    for (unsigned zone = 0; zone < control_of(balance)->workers; zone++)
+        balance->busy_ns[zone] = control_of(balance)->zones[zone].sample_count = 0;
+}
+
+void balance_recut(balance_t *balance, unsigned zones)
+{
+    cuts_t *cuts = &control_of(balance)->cuts;
+    cuts->zones = zones;
+    sample_population(balance, (size_t)zones * 2 * LOAD_SAMPLES);
+    partition(cuts, balance->samples.at, balance->samples.count);
+    balance->population_at_cut = balance->census->population;
+    start_window(balance);
+}
+
+/* Each cut goes through some entity, so that fights are split. */
+static void shuffle(balance_t *balance)
+{
+    cuts_t *cuts = &control_of(balance)->cuts;
+    sample_population(balance, LOAD_SAMPLES);
+    for (unsigned zone = 0; zone < cuts->zones && balance->samples.count; zone++) {
+        place_t place = balance->samples.at[random_below(&balance->random, (uint32_t)balance->samples.count)].place;
+        uint32_t draw = random_below(&balance->random, place.on[AXIS_INSTANCE] ? 6 : 4);
+        uint64_t value = place.on[draw / 2];
+        cuts->cuts[zone] = (cut_t){value - (value && draw % 2), draw / 2};
+        cuts->margin[zone] = 0;
+    }
+    cuts->version++;
+    balance->ticks = 0;
+}
+
+void balance_before_tick(balance_t *balance)
+{
+    unsigned zones = control_of(balance)->workers;
+    if (zones > 1 && balance->census->population > balance->population_at_cut * UINT64_C(2))
+        balance_recut(balance, zones);
+    else if (zones > 1 && balance->shuffle && balance->ticks + 1 >= SHUFFLE_TICKS)
+        shuffle(balance);
+}
+
+static void sample_load(balance_t *balance)
+{
+    const control_block_t *control = control_of(balance);
+    balance->samples.count = 0;
+    for (unsigned zone = 0; zone < control->workers; zone++) {
+        uint64_t count = MIN(control->zones[zone].sample_count, LOAD_SAMPLES);
+        for (uint64_t i = 0; i < count; i++)
+            *VEC_ADD(&balance->samples) =
+                (sample_t){control->zones[zone].samples[i], (double)balance->busy_ns[zone] / (double)count};
+    }
+}
+
+static void even_out(balance_t *balance)
+{
+    control_block_t *control = control_of(balance);
+    double busiest_ns = 0;
+    double mean_ns = 0;
+    for (unsigned zone = 0; zone < control->workers; zone++) {
+        busiest_ns = fmax(busiest_ns, (double)balance->busy_ns[zone]);
+        mean_ns += (double)balance->busy_ns[zone] / control->workers;
+    }
+    bool uneven = busiest_ns > mean_ns * UNEVEN && busiest_ns > (double)BUSY_LEAST_NS * WINDOW_TICKS;
+    balance->uneven_windows = uneven ? balance->uneven_windows + 1 : 0;
+    if (!uneven || (balance->uneven_windows < 2 && busiest_ns < mean_ns * VERY_UNEVEN))
+        return;
+    balance->uneven_windows = 0;
+    sample_load(balance);
+    if (!balance->samples.count)
+        return;
+    cuts_t cuts = control->cuts;
+    partition(&cuts, balance->samples.at, balance->samples.count);
+    /* A crowd on one spot cannot be cut, and trying would only hand the same entities to and fro. */
+    if (partition_heaviest(&cuts, balance->samples.at, balance->samples.count) < (busiest_ns + mean_ns) / 2 ||
+        partition_heaviest(&cuts, balance->samples.at, balance->samples.count) < busiest_ns / VERY_UNEVEN)
+        control->cuts = cuts;
+}
+
+void balance_after_tick(balance_t *balance)
+{
+    const control_block_t *control = control_of(balance);
+    bool settling = false;
+    balance->ticks++;
+    if (balance->shuffle || control->workers == 1)
+        return;
+    for (unsigned zone = 0; zone < control->workers; zone++) {
+        balance->busy_ns[zone] += control->zones[zone].report.busy_ns;
+        settling |= control->zones[zone].report.settling;
+    }
+    if (!settling && balance->ticks == WINDOW_TICKS)
+        even_out(balance);
+    if (settling || balance->ticks >= WINDOW_TICKS)
+        start_window(balance);
+}

@@ -1,0 +1,128 @@
+/* Putting questions to the workers between ticks, and passing on what they answer. */
+#include "coordinator/engine/state.h"
+
+#include <string.h>
+
+static int by_id(const void *first, const void *second)
+{
+    RETURN_IF_DIFFERENT(*(const uint64_t *)first, *(const uint64_t *)second);
+    return 0;
+}
+
+/* An id that is asked for twice is answered once. */
+static void copy_ids(dump_order_t *order, const Agro__Dump *dump)
+{
+    size_t count = MIN(dump->n_ids, DUMP_IDS_MAX);
+    for (size_t i = 0; i < count; i++)
+        order->ids[i] = dump->ids[i];
+    qsort(order->ids, count, sizeof *order->ids, by_id);
+    order->id_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || order->ids[i] != order->ids[i - 1])
+            order->ids[order->id_count++] = order->ids[i];
+    }
+}
+
+bool engine_ask(engine_t *engine, const engine_question_t *question)
+{
+    question_t *open = &engine->questions[question->kind];
+    order_t *order = &engine->memory.control->order;
+    const Agro__Survey *survey = question->survey;
+    if (open->open)
+        return false;
+    *open = (question_t){.open = true, .answer = question->answer, .context = question->context};
+    if (question->kind == ASK_DUMP_IDS)
+        copy_ids(&order->dump, question->dump);
+    if (question->kind == ASK_DUMP) {
+        order->dump.one_instance = question->dump && question->dump->one_instance;
+        order->dump.instance = question->dump ? question->dump->instance : 0;
+    }
+    if (question->kind == ASK_SURVEY)
+        order->survey = (survey_order_t){survey->instance, survey->min_x, survey->min_y,   survey->max_x,
+                                         survey->max_y,    survey->limit, survey->columns, survey->rows};
+    return true;
+}
+
+void engine_cancel(engine_t *engine, ask_kind_t kind)
+{
+    engine->cancelled |= engine->questions[kind].open && engine->questions[kind].started;
+    engine->questions[kind].open = false;
+}
+
+static bool is_under_way(const engine_t *engine, const question_t *question)
+{
+    return question->started && question->crew_failures == engine->crew.failures;
+}
+
+bool engine_has_work(const engine_t *engine, unsigned paused)
+{
+    for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++) {
+        const question_t *question = &engine->questions[kind];
+        if (question->open && (!(paused >> kind & 1) || !is_under_way(engine, question)))
+            return true;
+    }
+    return engine->cancelled;
+}
+
+static void write_order(engine_t *engine, unsigned paused)
+{
+    order_t *order = &engine->memory.control->order;
+    order->kind = ORDER_ANSWER;
+    order->tick = engine->next_tick;
+    order->open = order->start = 0;
+    order->sweep = ~paused;
+    for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++) {
+        question_t *question = &engine->questions[kind];
+        order->open |= (unsigned)question->open << kind;
+        if (!question->open || is_under_way(engine, question))
+            continue;
+        order->start |= 1U << kind;
+        question->started = true;
+        question->crew_failures = engine->crew.failures;
+        question->part = (engine_part_t){.next_tick = engine->next_tick, .first = true};
+    }
+}
+
+static void pass_on(engine_t *engine, ask_kind_t kind)
+{
+    const control_block_t *control = engine->memory.control;
+    question_t *question = &engine->questions[kind];
+    question->part.last = true;
+    for (unsigned zone = 0; zone < control->workers; zone++) {
+        question->part.last &= control->zones[zone].report.answered >> kind & 1;
+        question->part.hash += control->zones[zone].report.hash[kind];
+    }
+    engine_gather(engine, BUNDLE_ANSWER + kind, &engine->answers);
+    engine_part_t part = question->part;
+    part.frames = engine->answers.at;
+    part.frame_count = engine->answers.count;
+    question->part.first = false;
+    question->open = !part.last;
+    if (part.first || part.last || part.frame_count)
+        question->answer(question->context, &part);
+}
+
+/* New workers know nothing of the open questions, so each try needs its own order. */
+static fate_t try_order(engine_t *engine)
+{
+    write_order(engine, engine->paused);
+    return crew_order(&engine->crew);
+}
+
+bool engine_work(engine_t *engine, unsigned paused)
+{
+    crew_check(&engine->crew);
+    bool any_open = engine->cancelled;
+    for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++)
+        any_open |= engine->questions[kind].open;
+    engine->paused = paused;
+    engine->cancelled = false;
+    fate_t fate = any_open ? engine_persevere(engine, try_order) : engine_muster(engine);
+    if (fate != FATE_DONE)
+        return engine_give_up(engine, fate, any_open ? "answer a question" : "replace a worker");
+    for (ask_kind_t kind = 0; any_open && kind < ASK_COUNT; kind++) {
+        if (engine->questions[kind].open && engine->questions[kind].started)
+            pass_on(engine, kind);
+    }
+    return true;
+}

@@ -1,0 +1,55 @@
+/* Filling a new engine from a snapshot: first everyone gets a slot and a zone, so that records can name each other. */
+#include "coordinator/engine/state.h"
+#include "proto/records.pb-c.h"
+
+#include <string.h>
+
+static fate_t enter_entities(engine_t *engine, frame_t frame)
+{
+    Agro__Records__Records *records = agro__records__records__unpack(NULL, frame.bytes, frame.at);
+    if (!records)
+        return FATE_DAMAGED;
+    size_t count = records->n_id;
+    fate_t fate = FATE_DONE;
+    if (records->n_x != count || records->n_y != count || records->n_instance != count ||
+        engine->census.population + count > CAPACITY_MAX)
+        fate = FATE_DAMAGED;
+    else if (!census_reserve(&engine->census, count))
+        fate = FATE_STARVED;
+    for (size_t i = 0; fate == FATE_DONE && i < count; i++) {
+        place_t place = place_of((point_t){records->x[i], records->y[i], 0}, records->instance[i]);
+        if (!census_enter(&engine->census, records->id[i], place))
+            fate = FATE_DAMAGED;
+    }
+    agro__records__records__free_unpacked(records, NULL);
+    return fate;
+}
+
+static fate_t hand_out(engine_t *engine, frame_t frame)
+{
+    order_t *order = &engine->memory.control->order;
+    if (!memory_grow(&engine->memory, SEGMENT_INPUT, frame.bytes + 1))
+        return FATE_STARVED;
+    memcpy(memory_input(&engine->memory), frame.at, frame.bytes);
+    order->kind = ORDER_RESTORE;
+    order->tick = engine->next_tick;
+    order->restore_bytes = frame.bytes;
+    fate_t fate = engine_insist(engine);
+    if (fate == FATE_DONE)
+        engine_commit_order(engine);
+    return fate;
+}
+
+bool engine_restore(engine_t *engine, const frame_t *frames, size_t count)
+{
+    fate_t fate = FATE_DONE;
+    for (size_t i = 0; fate == FATE_DONE && i < count; i++)
+        fate = enter_entities(engine, frames[i]);
+    if (fate == FATE_DONE) {
+        balance_recut(&engine->balance, engine->memory.control->workers);
+        census_place(&engine->census);
+    }
+    for (size_t i = 0; fate == FATE_DONE && i < count; i++)
+        fate = frames[i].bytes ? hand_out(engine, frames[i]) : FATE_DONE;
+    return fate == FATE_DONE || engine_give_up(engine, fate, "restore the snapshot");
+}

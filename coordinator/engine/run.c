@@ -1,0 +1,129 @@
+/* A tick as a transaction: it is tried until it is done, or its input is given up. */
+#include "common/crash.h"
+#include "common/log.h"
+#include "coordinator/engine/state.h"
+
+#include <stdio.h>
+
+static fate_t attempt(engine_t *engine, const engine_input_t *input)
+{
+    if (!intake_fill(&engine->intake, input->batches, input->batch_count) ||
+        !census_admit(&engine->census, &engine->intake))
+        return FATE_STARVED;
+    engine->workers_ran = engine->intake.command_count || input->settings || engine->due <= engine->next_tick;
+    if (!engine->workers_ran)
+        return FATE_DONE;
+    balance_before_tick(&engine->balance);
+    census_place(&engine->census);
+    order_t *order = &engine->memory.control->order;
+    order->kind = ORDER_TICK;
+    order->tick = engine->next_tick;
+    order->new_settings = input->settings != NULL;
+    order->on_request = input->on_request;
+    CRASH_POINT("input_ready");
+    return engine_insist(engine);
+}
+
+/* The workers roll back before the census does, since they write the views that it gives back. */
+static fate_t refuse_input(engine_t *engine, const engine_input_t *input, fate_t fate)
+{
+    char detail[DETAIL_BYTES] = "the workers died again and again on this tick's input";
+    if (fate == FATE_STARVED)
+        memory_explain(&engine->memory, detail, sizeof detail);
+    else
+        engine->stats.poisoned_ticks++;
+    log_error("tick %u runs without its input: %s", engine->next_tick, detail);
+    for (size_t i = 0; i < input->batch_count; i++) {
+        engine_batch_t *batch = &input->batches[i];
+        if (batch->refused)
+            continue;
+        batch->refused = fate == FATE_STARVED ? REASON_NO_MEMORY : REASON_POISONED;
+        snprintf(batch->detail, sizeof batch->detail, "%s", detail);
+    }
+    intake_undo(&engine->intake);
+    fate = engine_muster(engine);
+    if (fate == FATE_DONE)
+        census_undo(&engine->census);
+    return fate;
+}
+
+static int by_place_in_input(const void *first, const void *second)
+{
+    RETURN_IF_DIFFERENT(((const engine_refusal_t *)first)->batch, ((const engine_refusal_t *)second)->batch);
+    RETURN_IF_DIFFERENT(((const engine_refusal_t *)first)->row, ((const engine_refusal_t *)second)->row);
+    return 0;
+}
+
+static void gather_refusals(engine_t *engine)
+{
+    const input_t *input = memory_input(&engine->memory);
+    const input_batch_t *batches = input_at(input, input->batches);
+    engine->refusals.count = 0;
+    engine_gather(engine, BUNDLE_REFUSALS, &engine->answers);
+    for (size_t i = 0; i < engine->answers.count; i++) {
+        const refusal_t *refusals = (const refusal_t *)engine->answers.at[i].at;
+        for (size_t k = 0; k < engine->answers.at[i].bytes / sizeof *refusals; k++) {
+            const input_batch_t *batch = input_batch_of(input, refusals[k].cause);
+            *VEC_ADD(&engine->refusals) = (engine_refusal_t){
+                engine->intake.origins.at[batch - batches], refusals[k].cause - batch->first_cause, refusals[k].reason};
+        }
+    }
+    if (engine->refusals.count)
+        qsort(engine->refusals.at, engine->refusals.count, sizeof(engine_refusal_t), by_place_in_input);
+}
+
+static void gather_outcome(engine_t *engine, engine_outcome_t *outcome)
+{
+    engine_gather(engine, BUNDLE_EVENTS, &engine->events);
+    engine_gather(engine, BUNDLE_REQUESTED, &engine->requested);
+    gather_refusals(engine);
+    outcome->events = engine->events.at;
+    outcome->event_frames = engine->events.count;
+    outcome->requested = engine->requested.at;
+    outcome->requested_frames = engine->requested.count;
+    outcome->refusals = engine->refusals.at;
+    outcome->refusal_count = engine->refusals.count;
+    for (unsigned zone = 0; zone < engine->memory.control->workers; zone++) {
+        outcome->event_count += engine->memory.control->zones[zone].report.events;
+        outcome->digest += engine->memory.control->zones[zone].report.digest;
+    }
+}
+
+bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t *outcome)
+{
+    *outcome = (engine_outcome_t){.tick = engine->next_tick};
+    if (engine->next_tick >= TICK_LIMIT) {
+        log_error("the world has run its last tick, %u", engine->next_tick);
+        return false;
+    }
+    for (size_t i = 0; i < input->batch_count; i++)
+        input->batches[i].refused = REASON_NONE;
+    if (input->settings && !memory_put_settings(&engine->memory, input->settings))
+        return engine_give_up(engine, FATE_STARVED, "take up the new settings");
+    if (input->settings)
+        intake_open(&engine->intake, &engine->memory);
+    fate_t fate = attempt(engine, input);
+    if (fate != FATE_DONE && (fate = refuse_input(engine, input, fate)) == FATE_DONE)
+        fate = attempt(engine, input);
+    if (fate != FATE_DONE)
+        return engine_give_up(engine, fate, "run the tick even without input");
+    if (engine->workers_ran)
+        gather_outcome(engine, outcome);
+    return true;
+}
+
+void engine_commit(engine_t *engine)
+{
+    const control_block_t *control = engine->memory.control;
+    engine->next_tick++;
+    if (!engine->workers_ran)
+        return;
+    engine_commit_order(engine);
+    engine->due = TICK_NEVER;
+    for (unsigned zone = 0; zone < control->workers; zone++)
+        engine->due = MIN(engine->due, control->zones[zone].report.due);
+    uint32_t version = control->cuts.version;
+    balance_after_tick(&engine->balance);
+    if (version != control->cuts.version)
+        engine->due = 0;
+}

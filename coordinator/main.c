@@ -1,0 +1,138 @@
+/* agro-coordinator: checks the options and files, takes the run folder, and runs the cluster in it. */
+#include "common/log.h"
+#include "common/rundir.h"
+#include "coordinator/cluster.h"
+#include "coordinator/spawn_table.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum { WHY_BYTES = PATH_MAX + 256, DESCRIPTORS_WANTED = 16384 };
+
+/* What the options name, read before anything starts. */
+typedef struct {
+    worldfile_t world;
+    key_pair_t keys;
+    allow_list_t allowed;
+} files_t;
+
+static bool read_files(const run_options_t *options, files_t *files)
+{
+    char why[WHY_BYTES];
+    if (options->key && (!keys_read(options->key, true, &files->keys, why, sizeof why) ||
+                         !keys_read_allowed(options->allow, &files->allowed, why, sizeof why))) {
+        fprintf(stderr, "%s\n", why);
+        return false;
+    }
+    worldfile_request_t request = {options->world, options->overrides.at, options->overrides.count, false, stderr};
+    if (!worldfile_load(&request, &files->world)) {
+        files->world = (worldfile_t){0};
+        return false;
+    }
+    if (files->world.spawn_count <= SPAWN_TABLE_ROWS_MAX)
+        return true;
+    fprintf(stderr, "agro: the spawn table has %zu rows; at most %d are allowed\n", files->world.spawn_count,
+            SPAWN_TABLE_ROWS_MAX);
+    return false;
+}
+
+/* Links are left as they are, so that a reload follows one that has been pointed elsewhere. Takes NULL. */
+static char *absolute_path(const char *path)
+{
+    char here[PATH_MAX] = "";
+    if (!path)
+        return NULL;
+    bool relative = path[0] != '/' && getcwd(here, sizeof here);
+    size_t bytes = strlen(here) + strlen(path) + 2;
+    char *absolute = must_calloc(bytes, 1);
+    snprintf(absolute, bytes, "%s%s%s", here, relative ? "/" : "", path);
+    return absolute;
+}
+
+/* Threads and workers inherit the blocked signals, so a Ctrl-C to the whole group is acted on here alone. */
+static int take_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+/* The usual soft limit of 1,024 is below what the clients alone may need. */
+static void raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < DESCRIPTORS_WANTED) {
+        limit.rlim_cur = MIN(limit.rlim_max, (rlim_t)DESCRIPTORS_WANTED);
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static bool run_in(const rundir_t *dir, const run_options_t *options, files_t *files)
+{
+    char *world_path = absolute_path(options->world);
+    char *data_dir = absolute_path(options->data);
+    cluster_config_t config = {
+        .options = options,
+        .run_dir = dir->path,
+        .world_path = world_path,
+        .data_dir = data_dir,
+        .world = &files->world,
+        .gate = {options->listen, options->key ? &files->keys : NULL, files->allowed},
+        .signal_fd = take_signals(),
+    };
+    raise_descriptor_limit();
+    bool clean = config.signal_fd >= 0 && fchdir(dir->fd) == 0;
+    if (clean)
+        clean = cluster_run(&config);
+    else
+        log_error("cannot start in %s: %s", dir->path, strerror(errno));
+    free(world_path);
+    free(data_dir);
+    return clean;
+}
+
+static int run(const run_options_t *options, files_t *files)
+{
+    bool private = options->lifeline_fd >= 0;
+    char why[WHY_BYTES];
+    rundir_t dir;
+    log_open("coordinator", options->log_json, private ? LOG_WARNING : LOG_INFO);
+    int lock = rundir_open(&dir, options->dir, true, why, sizeof why) ? rundir_lock(&dir, why, sizeof why) : -1;
+    if (lock < 0) {
+        log_error("%s", why);
+        rundir_close(&dir);
+        return EXIT_FAILURE;
+    }
+    bool clean = run_in(&dir, options, files);
+    /* Any other lock file stays: if it went, two clusters could each lock a file of that name. */
+    if (private) {
+        unlinkat(dir.fd, RUNDIR_LOCK, 0);
+        rmdir(dir.path);
+    }
+    close(lock);
+    rundir_close(&dir);
+    return clean ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    run_options_t options;
+    files_t files = {0};
+    int status;
+    if (run_options_parse(argc, argv, &options, &status))
+        status = read_files(&options, &files) ? run(&options, &files) : EXIT_BAD_INPUT;
+    worldfile_free(&files.world);
+    VEC_FREE(&files.allowed);
+    VEC_FREE(&options.overrides);
+    return status;
+}
