@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Help, wrong usage, and a cluster that is not there.
+source tests/support/cluster.sh
+
+assert_exit 0 agro --version
+assert_matches "$OUT" '^agro [0-9]+\.[0-9]+\.[0-9]+$'
+
+assert_exit 0 agro --help
+mapfile -t subcommands < <(awk '/^  [a-z]/ { print $1 }' <<<"$OUT")
+assert test "${#subcommands[@]}" -ge 10
+for subcommand in "${subcommands[@]}"; do
+    assert_exit 0 agro "$subcommand" --help
+    assert_matches "$OUT" "Example.*agro $subcommand"
+    assert_exit 2 agro "$subcommand" --no-such-option
+    assert_contains "$ERR" no-such-option
+done
+
+# wrong MESSAGE ARGUMENT...
+wrong() {
+    assert_exit 2 agro "${@:2}"
+    assert_contains "$ERR" "$1"
+    assert_equal "$OUT" ""
+}
+wrong 'Usage: agro'
+wrong "did you mean 'watch'" wach
+wrong 'did you mean --workers' sim x.agro --worker 2
+wrong "from 1 to 64, not '65'" sim x.agro --workers=65
+wrong '--world lacks its WORLD.ini' sim x.agro --world --workers 2
+wrong 'sim needs FILE' sim
+wrong "unexpected 'y.agro'" sim x.agro y.agro
+wrong missing.agro sim "$TMP/missing.agro"
+wrong "cannot dump 'wolf'" dump wolf
+wrong 'from 1 to 64' resize 0
+wrong "unknown event 'dide'" watch --events dide
+wrong '--json takes no value' stats --json=1
+wrong 'command:2: damage lacks its amount' send 'vanish 1' 'damage 1 2'
+wrong 'go together' send 'vanish 1' --key "$TMP/key"
+wrong 'unknown subcommand' $'\033[31m'
+assert_lacks "$ERR" $'\033'
+
+for subcommand in 'send vanish 1' step watch 'dump all' stats 'resize 2' reload; do
+    read -ra words <<<"$subcommand"
+    assert_exit 1 agro "${words[@]}"
+    assert_contains "$ERR" "no cluster is running in $AGRO_DIR"
+done
+
+assert_exit 0 agro send --list
+assert_contains "$OUT" 'scale_threat SOURCE|all NPC FACTOR'
+assert_exit 1 bash -c 'agro send --list >/dev/full'
+assert_contains "$ERR" 'write'
