@@ -1,5 +1,5 @@
 -- Raids of 40, each in its own instance, against the three-phase boss of lib/warden.lua. Needs the world raid.ini.
--- On its first pull a raid does not know to gather under the boss in phase 3, and wipes. On the second it does.
+-- On its first pull a raid does not know to gather in the ward in phase 3, and wipes. On the second it does.
 local Player = require("lib.player")
 local Warden = require("lib.warden")
 
@@ -77,8 +77,8 @@ end
 local function take_turn(me, raid, seat)
     local boss = raid.boss
     local flames_near = boss.phase == "intermission" or boss.phase == "phase_three"
-    if flames_near and raid.pull > 1 and Player.distance(me.body, boss.body) > Warden.FLAME_FREE_RADIUS / 2 then
-        me:step(boss.body, Warden.FLAME_FREE_RADIUS / 3)
+    if flames_near and raid.pull > 1 and Player.distance(me.body, Warden.WARD) > Warden.WARD_RADIUS / 2 then
+        me:step(Warden.WARD, Warden.WARD_RADIUS / 3)
     elseif seat <= TANKS then
         tank(me, raid)
     elseif seat <= TANKS + HEALERS then

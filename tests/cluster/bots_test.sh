@@ -22,7 +22,7 @@ summary_shows() {
 }
 
 # What needs no cluster is checked before one is looked for.
-script_fails 2 "bad.lua:2:" $'\nreturn function('
+script_fails 2 "bad.lua:2:" $'\nreturn function(]'
 assert_exit 2 agro bots no-such-script
 assert_contains "$ERR" "grinder.lua"
 assert_exit 2 agro bots grinder --seconds 0

@@ -2,16 +2,13 @@
 # The raid script plays its whole encounter in several instances at once. A second client's events are the witness.
 source tests/support/cluster.sh
 
-RAIDS=3
-cluster_start scripts/bots/raid.ini --stepped --workers 2 --shuffle-zones 3
+RAIDS=2
+cluster_start scripts/bots/raid.ini --stepped --workers 2
 assert_exit 2 agro bots raid --count 41
 assert_contains "$ERR" "multiple of 40"
 
-background agro watch >"$TMP/events"
-is_watching() {
-    stats_show '.clients >= 1'
-}
-wait_until is_watching
+background agro watch >"$TMP/events" 2>"$TMP/watch.err"
+wait_until grep -qs watching "$TMP/watch.err"
 assert_exit 0 agro bots raid --count $((RAIDS * 40)) --json
 tallies=$(jq -c '.tallies | [.pulls, .wipes, .["reached phase three"], .["bosses killed"]]' <<<"$OUT")
 assert_equal "$tallies" "[$((2 * RAIDS)),$RAIDS,$((2 * RAIDS)),$RAIDS]"

@@ -3,10 +3,10 @@
 --   Phase 1, to 70%   Each second the Warden burns its target, harder the longer it has had that target.
 --   Phase 2, to 40%   The same, and waves of cinders join the fight. One of each wave fixates on a raider.
 --   Intermission      The Warden is immune while a last wave is fought. Then all threat is wiped.
---   Phase 3           It cannot be taunted, and flames kill whoever stands far from it.
+--   Phase 3           It cannot be taunted, and flames kill whoever stands outside the ward.
 local Player = require("lib.player")
 
-local Warden = { FLAME_FREE_RADIUS = 12 }
+local Warden = { WARD = { x = 15, y = 0 }, WARD_RADIUS = 10 }
 Warden.__index = Warden
 
 local INTERMISSION_SECONDS = 8
@@ -48,7 +48,7 @@ end
 
 function Warden:flames()
     for _, raider in ipairs(self.raiders) do
-        if raider:alive() and Player.distance(raider.body, self.body) > Warden.FLAME_FREE_RADIUS then
+        if raider:alive() and Player.distance(raider.body, Warden.WARD) > Warden.WARD_RADIUS then
             agro.damage(self.body, raider.id, 700, { kind = "spell" })
         end
     end
