@@ -1,0 +1,305 @@
+#include "tests/play/invent.h"
+
+#include "common/random.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { NPC_TEMPLATES = 8, PLAYER_TEMPLATES = 3, SITES_MAX = 4, SITE_SPACING = 45, LULL_TICKS = 60 };
+
+/* Choices are words parted by "|". Repeats make one likelier; an empty one leaves a setting at its default. */
+typedef struct {
+    const char *key, *core, *more; /* `more` joins `core` when every rule is in play */
+} setting_choice_t;
+
+/* No reach is above a drop_distance, and every timer is short, so that a play can run to its end. */
+static const setting_choice_t npc_settings[] = {
+    {"max_hp", "60|300|2000|2000|9007199254740991", ""},
+    {"regen_percent", "||0.1|20", ""},
+    {"respawn_after", "|0.1|1|2", ""},
+    {"speed", "|0|0.05|8|15|40|1000", ""},
+    {"reach", "||0|10", ""},
+    {"swing_damage", "|3|10|45", ""},
+    {"swing_every", "0|0.3|1", ""},
+    {"movement", "|||host", ""},
+    {"faction", "||beasts|town", ""},
+    {"hostile_to", "||players,town|monsters,beasts", ""},
+    {"aggro_radius", "||6|15|40", ""},
+    {"melee_threat", "||0|0.333|1000", ""},
+    {"spell_threat", "|1.5", ""},
+    {"periodic_threat", "|0.5", ""},
+    {"threat_mult", "||2", ""},
+    {"heal_threat", "|0.5|1000", ""},
+    {"heal_split", "|true", ""},
+    {"overheal_counts", "|true", ""},
+    {"targeting", "|||nearest", ""},
+    {"retarget_every", "|0.1|0.5", ""},
+    {"switch_percent", "|0|50", ""},
+    {"switch_percent_ranged", "|30", ""},
+    {"decay_after", "|0|1", ""},
+    {"decay_percent", "|0|33.33|100", ""},
+    {"forget_after", "0|1.5|3|4|4|4", ""},
+    {"drop_distance", "||15|40", ""},
+    {"list_limit", "||2|3|6", ""},
+    {"leash_radius", "|8|20|35", ""},
+    {"homing", "|immune|reengage|vulnerable", "|none"},
+    {"homing_timeout", "0.1|1|3", ""},
+    {"level", "|5", ""},
+    {"leash_grace", "", "|1|3"},
+    {"leash_limit", "", "||70"},
+    {"unreachable_after", "", "|0|1"},
+    {"help_radius", "", "|10|50"},
+    {"aggro_per_level", "", "|2"},
+    {"health", "", "||||host"},
+    {"confirm_aggro", "", "||||true"},
+    {"taunt_immune", "", "||||true"},
+    {"pack_leader", "", "|true"},
+};
+
+static const setting_choice_t player_settings[] = {
+    {"base", "player", ""},      {"max_hp", "|600|3000", ""},  {"regen_percent", "|5", ""},
+    {"threat_mult", "||3", ""},  {"forget_after", "|1|2", ""}, {"drop_distance", "||20", ""},
+    {"list_limit", "||2|4", ""}, {"heal_split", "|true", ""},  {"health", "", "|||host"},
+};
+
+#define SECONDS "{0|0.1|0.25|0.5|1|1|2|4|1000000000}"
+#define AMOUNT "{0|1|5|10|10|20|20|35|35|80|80|250|$x}"
+#define MULT "{0|0.001|0.5|1.337|3|1000}"
+
+/* In a pattern, {a|b} is one of its choices, [text] is there one time in four, and <text> is too unless the play is
+ * core. $i is anyone; $n an NPC, $p a player and $o anyone, nearly always from the same site; $= the last of those
+ * again; $t a template for it; $@ a place at its site; $x a rare extreme amount. */
+typedef struct {
+    unsigned weight;
+    bool core;
+    const char *pattern; /* ";" parts the commands of one tick */
+} move_t;
+
+#define SPAWN_REST " $t $@[ z={2|-6.5}][ max_hp={1|500}][ hp={1|40|9999}][ level={1|3|9}]< owner=$o>< pack={1|1|2}>$w"
+
+static const move_t moves[] = {
+    {160, true, "damage $p $n " AMOUNT "[ kind={ranged|spell|periodic|periodic}][ threat_mult=" MULT "]"},
+    {50, true, "damage $o $o " AMOUNT "[ kind=periodic][ threat_bonus={5|-40|0.01|$x}]"},
+    {8, true, "damage 0 $o " AMOUNT "[ kind=periodic]"},
+    {50, true, "heal {$p|$p|$p|$o|0} {$p|$p|$o} " AMOUNT "[ threat_mult=" MULT "]"},
+    {15, true, "assist $o $o " AMOUNT},
+    {45, true, "move $p $@[ z={0|0|4}]"},
+    {15, true, "move $n $@"},
+    {6, true, "move $i {-70|0|30.01|95|160} {-40|0|25}"},
+    {1, true, "move $i {-10000000|10000000} {-10000000|10000000}[ z={-10000000|10000000}]"},
+    {45, true, "revive $o[ hp={1|50|99999}]"},
+    {4, true, "sanctuary $o " SECONDS},
+    {3, true, "sanctuary $o 0"},
+    {5, true, "vanish $o"},
+    {8, true, "cooldown $p {0|1|2|3|4|5|6|7|8|18446744073709551615} " SECONDS},
+    {12, true,
+     "update $o[ hp={1|70|99999}][ max_hp={30|900}][ threat_mult=" MULT "][ level={0|7}][ speed={0|4|30}]"
+     "[ faction={players|monsters|town|rebels}]< hidden={true|false}>< owner={$o|0}>"},
+    {3, true, "despawn $o"},
+    {22, true, "spawn $o" SPAWN_REST},
+    {5, true, "despawn $o;spawn $=" SPAWN_REST},
+    {1, true, "despawn $o;spawn $= $t $@;despawn $=[;spawn $= $t $@]"},
+    {4, true,
+     "{damage $o $o -1|heal $o $o 9007199254740992|assist 0 $o 1|damage $o $o 1 threat_mult=1001|update $o hp=0|"
+     "move $o 10000001 0|sanctuary $o -1|spawn 999 dragon 0 0|damage 998 $o 1|despawn 997|revive $o hp=0}"},
+    {5, false, "update $o template={$t|$t|$t|npc0|player0}"},
+    {8, false, "fade $o {1|30|500|$x} " SECONDS},
+    {8, false, "redirect $p $o {0|33.33|75|100} " SECONDS},
+    {4, false, "immune $o " SECONDS},
+    {15, false, "threat $o $n {0|15.5|300|-20|-$x|$x}"},
+    {8, false, "scale_threat {$p|all} $n " MULT},
+    {8, false, "join $n $o"},
+    {4, false, "evade $n"},
+    {18, false, "taunt {$p|$p|$o} $n " SECONDS},
+    {7, false, "fixate {$p|$o} $n " SECONDS},
+    {8, false, "detaunt $p $n " SECONDS},
+    {12, false, "unreachable $p $n " SECONDS},
+    {14, false, "control $o {stun|root|incapacitate} " SECONDS},
+    {3, false, "kill $o[ killer=$o]"},
+    {2, false, "move $o $@ instance={0|1|18446744073709551615}"},
+    {6, false, "move $o $@$w"},
+    {2, false, "{taunt 0 $n 1|redirect $p $o 101 1|evade $p|scale_threat all $n -1|update $o owner=996}"},
+};
+
+static const char *const clear_pattern = "clear {players|all|instance=0|instance=1}";
+
+typedef struct {
+    play_script_t *script;
+    random_t random;
+    bool core;
+    unsigned sites, per_site; /* at each site, even places hold NPCs and odd ones players */
+    unsigned site, place;     /* of the entity last named */
+    unsigned weights[COUNT_OF(moves)], weight_sum;
+    char text[4 * PLAY_LINE_BYTES];
+} inventor_t;
+
+static unsigned below(inventor_t *inventor, unsigned bound)
+{
+    return random_below(&inventor->random, bound);
+}
+
+#define APPEND(inventor, ...)                                                                                          \
+    snprintf((inventor)->text + strlen((inventor)->text), sizeof(inventor)->text - strlen((inventor)->text),           \
+             __VA_ARGS__)
+
+/* The first of `stops` from `at` on that is outside all brackets, or the end. */
+static const char *find_outside(const char *at, const char *stops)
+{
+    for (int depth = 0; *at && (depth || !strchr(stops, *at)); at++)
+        depth += (strchr("{[<", *at) != NULL) - (strchr("}]>", *at) != NULL);
+    return at;
+}
+
+static const char *choose(inventor_t *inventor, const char *choices)
+{
+    const char *chosen = choices;
+    unsigned seen = 1;
+    for (const char *at = find_outside(choices, "|}"); *at == '|'; at = find_outside(at + 1, "|}"))
+        if (below(inventor, ++seen) == 0)
+            chosen = at + 1;
+    return chosen;
+}
+
+static void append_entity(inventor_t *inventor, char sort)
+{
+    if (sort == 'i' || (sort != '=' && below(inventor, 25) == 0))
+        inventor->site = below(inventor, inventor->sites);
+    if (sort != '=')
+        inventor->place = below(inventor, inventor->per_site);
+    if (sort == 'n' || sort == 'p')
+        inventor->place = (inventor->place & ~1U) + (sort == 'p');
+    /* Ids at both ends of the range show a comparison that is signed or cut short. */
+    uint64_t id = 1 + inventor->site * 100 + inventor->place;
+    APPEND(inventor, "%" PRIu64, inventor->place % 7 == 3 ? -id : id);
+}
+
+static void append_symbol(inventor_t *inventor, char symbol)
+{
+    if (symbol == 't' && inventor->place % 2) {
+        APPEND(inventor, "player%u", below(inventor, PLAYER_TEMPLATES));
+    } else if (symbol == 't') {
+        APPEND(inventor, "npc%u", below(inventor, NPC_TEMPLATES));
+    } else if (symbol == '@') {
+        /* Whole units make ties in distance. */
+        int x = (int)(inventor->site * SITE_SPACING + below(inventor, 25)) - 12;
+        int y = (int)below(inventor, 25) - 12;
+        APPEND(inventor, "%d %d%s", x, y, below(inventor, 4) ? "" : ".37");
+    } else if (symbol == 'w') {
+        if (!inventor->core)
+            APPEND(inventor, " instance=%d", inventor->site == 2);
+    } else if (symbol == 'x') {
+        APPEND(inventor, "%s", below(inventor, 4) ? "700" : "9007199254740991");
+    } else {
+        append_entity(inventor, symbol);
+    }
+}
+
+/* Up to the end of the choice or bracket that `at` is in. */
+static void expand(inventor_t *inventor, const char *at)
+{
+    for (; *at && !strchr("|}]>", *at); at++) {
+        if (*at == '$') {
+            append_symbol(inventor, *++at);
+        } else if (*at == '{') {
+            expand(inventor, choose(inventor, at + 1));
+            at = find_outside(at + 1, "}");
+        } else if (*at == '[' || *at == '<') {
+            if (below(inventor, 4) == 0 && (*at == '[' || !inventor->core))
+                expand(inventor, at + 1);
+            at = find_outside(at + 1, "]>");
+        } else {
+            APPEND(inventor, "%c", *at);
+        }
+    }
+}
+
+static void add_setting(inventor_t *inventor, const char *section, const setting_choice_t *choice)
+{
+    char choices[PLAY_LINE_BYTES];
+    snprintf(choices, sizeof choices, "{%s%s}", choice->core, inventor->core ? "" : choice->more);
+    inventor->text[0] = '\0';
+    expand(inventor, choices);
+    if (!inventor->text[0])
+        return;
+    play_setting_t *setting = VEC_ADD(&inventor->script->settings);
+    snprintf(setting->section, sizeof setting->section, "%s", section);
+    snprintf(setting->pair, sizeof setting->pair, "%.24s=%.32s", choice->key, inventor->text);
+}
+
+static void add_templates(inventor_t *inventor, const char *sort, unsigned templates, const setting_choice_t *choices,
+                          size_t count)
+{
+    for (unsigned number = 0; number < templates; number++) {
+        char section[32];
+        snprintf(section, sizeof section, "template.%s%u", sort, number);
+        for (size_t i = 0; i < count; i++)
+            add_setting(inventor, section, &choices[i]);
+    }
+}
+
+static void add_commands(inventor_t *inventor, tick_t tick, const char *pattern)
+{
+    inventor->text[0] = '\0';
+    expand(inventor, pattern);
+    char *rest = inventor->text;
+    while (rest)
+        play_script_add(inventor->script, tick, "%s", strsep(&rest, ";"));
+}
+
+static void add_everyone(inventor_t *inventor, tick_t tick)
+{
+    for (unsigned i = 0; i < inventor->sites * inventor->per_site; i++) {
+        inventor->site = i / inventor->per_site;
+        inventor->place = i % inventor->per_site;
+        add_commands(inventor, tick, "spawn $= $t $@[ level={1|3|9}]< pack=1>< owner=$o>$w");
+    }
+}
+
+/* Each play does without some moves and overdoes others, which reaches states that an even mix would keep undoing. */
+static void weigh_moves(inventor_t *inventor)
+{
+    static const unsigned factors[] = {0, 1, 1, 1, 1, 3};
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        unsigned factor = moves[i].weight > 20 ? 1 : factors[below(inventor, COUNT_OF(factors))];
+        inventor->weights[i] = moves[i].core || !inventor->core ? moves[i].weight * factor : 0;
+        inventor->weight_sum += inventor->weights[i];
+    }
+}
+
+static void add_tick(inventor_t *inventor, tick_t tick, unsigned commands)
+{
+    for (unsigned i = 0; i < commands; i++) {
+        size_t move = 0;
+        for (unsigned left = below(inventor, inventor->weight_sum); left >= inventor->weights[move]; move++)
+            left -= inventor->weights[move];
+        inventor->site = below(inventor, inventor->sites);
+        add_commands(inventor, tick, moves[move].pattern);
+        if (!inventor->core && below(inventor, 1500) == 0) {
+            add_commands(inventor, tick, clear_pattern);
+            add_everyone(inventor, tick);
+        }
+    }
+}
+
+void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks)
+{
+    static const unsigned crowds[] = {4, 6, 10, 10, 14, 40};
+    static const setting_choice_t world[] = {
+        {"tick", PLAY_TICK, ""}, {"notice_every", "|0.1|0.5", ""}, {"capacity", "|||||20", ""}};
+    *script = (play_script_t){.lull_at = input_ticks, .closing_at = input_ticks + LULL_TICKS};
+    inventor_t inventor = {.script = script, .random = {random_mix(seed) + core}, .core = core};
+    inventor.sites = 1 + below(&inventor, SITES_MAX);
+    inventor.per_site = crowds[below(&inventor, COUNT_OF(crowds))];
+    for (size_t i = 0; i < COUNT_OF(world); i++)
+        add_setting(&inventor, "world", &world[i]);
+    add_templates(&inventor, "npc", NPC_TEMPLATES, npc_settings, COUNT_OF(npc_settings));
+    add_templates(&inventor, "player", PLAYER_TEMPLATES, player_settings, COUNT_OF(player_settings));
+    weigh_moves(&inventor);
+    add_everyone(&inventor, 0);
+    unsigned pace = 0;
+    for (tick_t tick = 0; tick < input_ticks; tick++) {
+        if (tick % 20 == 0)
+            pace = 2 + inventor.sites * inventor.per_site * below(&inventor, 4) / 3;
+        add_tick(&inventor, tick, below(&inventor, pace));
+    }
+}
