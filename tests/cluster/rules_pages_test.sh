@@ -17,7 +17,7 @@ awk -v out="$TMP" '
 
 examples=("$TMP"/*.agro)
 assert_equal "${#examples[@]}" "$(cat "${pages[@]}" | grep -c '^```agro')"
-assert compgen -G "$TMP/*.ini"
+assert compgen -G "$TMP/*.ini" >/dev/null
 for example in "${examples[@]}"; do
     assert grep -q ' expect' "$example"
     world=()

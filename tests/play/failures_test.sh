@@ -32,7 +32,7 @@ poisons() {
     assert_exit 1 agro send --step 'despawn 101' 'spawn 102 player 2 0' 'damage 102 1 20'
     assert_contains "$ERR" poisoned
     assert stats_show ".recoveries == $times and .poisoned_ticks == 1 and .entities == 2"
-    assert compgen -G "$TMP/data/poisoned-*"
+    assert compgen -G "$TMP/data/poisoned-*" >/dev/null
     agro send --step 'spawn 102 player 2 0' 'damage 101 1 5'
     assert_equal "$(hp_of 1)" 85
 

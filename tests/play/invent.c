@@ -226,6 +226,15 @@ static void add_setting(inventor_t *inventor, const char *section, const setting
     snprintf(setting->pair, sizeof setting->pair, "%.24s=%.32s", choice->key, inventor->text);
 }
 
+static void add_world(inventor_t *inventor)
+{
+    char capacities[32];
+    snprintf(capacities, sizeof capacities, "||||%u", inventor->sites * inventor->per_site - 1);
+    add_setting(inventor, "world", &(setting_choice_t){"tick", PLAY_TICK, ""});
+    add_setting(inventor, "world", &(setting_choice_t){"notice_every", "|0.1|0.5", ""});
+    add_setting(inventor, "world", &(setting_choice_t){"capacity", capacities, ""});
+}
+
 static void add_templates(inventor_t *inventor, const char *sort, unsigned templates, const setting_choice_t *choices,
                           size_t count)
 {
@@ -251,8 +260,10 @@ static void add_everyone(inventor_t *inventor, tick_t tick)
     for (unsigned i = 0; i < inventor->sites * inventor->per_site; i++) {
         inventor->site = i / inventor->per_site;
         inventor->place = i % inventor->per_site;
-        add_commands(inventor, tick, "spawn $= $t $@[ level={1|3|9}]< pack=1>< owner=$o>$w");
+        add_commands(inventor, tick, "spawn $= $t $@[ level={1|3|9}]< pack=1>$w");
     }
+    for (unsigned i = 0; !inventor->core && i < inventor->sites * inventor->per_site / 5; i++)
+        add_commands(inventor, tick, "update $i owner=$o");
 }
 
 /* Each play does without some moves and overdoes others, which reaches states that an even mix would keep undoing. */
@@ -284,14 +295,11 @@ static void add_tick(inventor_t *inventor, tick_t tick, unsigned commands)
 void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks)
 {
     static const unsigned crowds[] = {4, 6, 10, 10, 14, 40};
-    static const setting_choice_t world[] = {
-        {"tick", PLAY_TICK, ""}, {"notice_every", "|0.1|0.5", ""}, {"capacity", "|||||20", ""}};
     *script = (play_script_t){.lull_at = input_ticks, .closing_at = input_ticks + LULL_TICKS};
     inventor_t inventor = {.script = script, .random = {random_mix(seed) + core}, .core = core};
     inventor.sites = 1 + below(&inventor, SITES_MAX);
     inventor.per_site = crowds[below(&inventor, COUNT_OF(crowds))];
-    for (size_t i = 0; i < COUNT_OF(world); i++)
-        add_setting(&inventor, "world", &world[i]);
+    add_world(&inventor);
     add_templates(&inventor, "npc", NPC_TEMPLATES, npc_settings, COUNT_OF(npc_settings));
     add_templates(&inventor, "player", PLAYER_TEMPLATES, player_settings, COUNT_OF(player_settings));
     weigh_moves(&inventor);

@@ -371,6 +371,17 @@ static void run_ticks(performance_t *show, play_record_t *record)
         play_fault(turn, "a worker outlives its coordinator");
 }
 
+/* Odd templates draw warnings, which go to the log. */
+static bool load_world(const play_rig_t *rig, worldfile_t *world)
+{
+    worldfile_request_t request = {.path = rig->world, .messages = fopen(rig->log, "ae")};
+    if (!request.messages)
+        return false;
+    bool is_loaded = worldfile_load(&request, world);
+    fclose(request.messages);
+    return is_loaded;
+}
+
 bool play_perform(play_script_t *script, const play_staging_t *staging, play_record_t *record, play_tally_t *tally,
                   play_fault_t *fault)
 {
@@ -386,8 +397,7 @@ bool play_perform(play_script_t *script, const play_staging_t *staging, play_rec
         return false;
     }
     worldfile_t world = {0};
-    worldfile_request_t request = {.path = show.rig.world, .messages = stderr};
-    if (!play_script_write_world(script, show.rig.world) || !worldfile_load(&request, &world))
+    if (!play_script_write_world(script, show.rig.world) || !load_world(&show.rig, &world))
         play_fault(turn, "cannot write or read the world file");
     turn->settings = world.settings;
     if (!turn->fault[0] && start(&show))
