@@ -9,7 +9,7 @@ enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 5, SAMPL
 
 static inline void fetch_index(const world_t *world, slot_t slot)
 {
-    __builtin_prefetch(&world->row_of.at[slot]);
+    prefetch(&world->row_of.at[slot]);
 }
 
 /* For slot 0 this is just some row. */
@@ -20,20 +20,20 @@ static inline const entity_t *row_in(const world_t *world, slot_t slot)
 
 static inline void fetch_block(const world_t *world, block_t block, size_t offset)
 {
-    __builtin_prefetch(world->arena.regions[REGION_POOL].at + block_offset(block) + offset);
+    prefetch(world->arena.regions[REGION_POOL].at + block_offset(block) + offset);
 }
 
 static inline void fetch_row(const world_t *world, slot_t slot, slot_t other)
 {
-    __builtin_prefetch(row_in(world, slot));
-    __builtin_prefetch(&row_in(world, slot)->instance);
-    __builtin_prefetch(&world->views[other]);
+    prefetch(row_in(world, slot));
+    prefetch(&row_in(world, slot)->instance);
+    prefetch(&world->views[other]);
 }
 
 static inline void fetch_entry(const world_t *world, const entity_t *entity, slot_t other)
 {
     if (entity->hate_count <= 8)
-        __builtin_prefetch(&hates_of(world, entity).entries[hates_find(world, entity, other)]);
+        prefetch(&hates_of(world, entity).entries[hates_find(world, entity, other)]);
 }
 
 /* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
@@ -151,7 +151,7 @@ static inline void fetch_for_thought(const world_t *world, const row_t *rows, si
     if (left > AHEAD_ENTRY - 1) {
         hates_t hates = hates_of(world, world_entity(world, rows[AHEAD_ENTRY - 1]));
         for (uint32_t i = 0; i < MIN(hates.count, 8); i++)
-            __builtin_prefetch(&world->views[hates.slots[i]]);
+            prefetch(&world->views[hates.slots[i]]);
     }
 }
 

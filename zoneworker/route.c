@@ -110,7 +110,7 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
 static void prefetch_entry(const world_t *world, uint64_t column, uint32_t row)
 {
     uint64_t id = (uint64_t)input_cell64(world->input, column, row);
-    __builtin_prefetch(&world->directory.entries[directory_home(&world->directory, id)]);
+    prefetch(&world->directory.entries[directory_home(&world->directory, id)]);
 }
 
 static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)

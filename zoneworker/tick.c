@@ -51,7 +51,7 @@ static void end_stage(worker_t *worker, uint32_t flags)
     for (size_t i = 0; i < rows->count; i++) {
         world_prefetch_row(world, rows, i);
         if (i + 8 < rows->count)
-            __builtin_prefetch(&world->views[world_entity(world, rows->at[i + 8])->slot]);
+            prefetch(&world->views[world_entity(world, rows->at[i + 8])->slot]);
         const entity_t *entity = world_entity(world, rows->at[i]);
         if (entity_publish(world, entity) && entity->hater_count)
             stirs_add(&worker->stirs, world, entity->slot);

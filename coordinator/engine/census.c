@@ -1,5 +1,7 @@
 #include "coordinator/engine/census.h"
 
+#include "common/prefetch.h"
+
 #include <string.h>
 
 enum { DIRECTORY_LEAST = 256, LOOK_AHEAD = 8, KEPT_VERDICTS = 4096 };
@@ -141,7 +143,7 @@ static void judge_batch(census_t *census, const input_batch_t *batch)
         if (ops[row] != OP_SPAWN && ops[row] != OP_DESPAWN)
             continue;
         uint64_t later = (uint64_t)input_cell64(input, batch->id, MIN(row + LOOK_AHEAD, batch->count - 1));
-        __builtin_prefetch(&census->directory.entries[directory_home(&census->directory, later)]);
+        prefetch(&census->directory.entries[directory_home(&census->directory, later)]);
         arguments_t arguments;
         reason_t refused = read_row(input, batch, row, &arguments);
         *VEC_ADD(&census->birth_of) = (uint32_t)census->births.count;
@@ -230,7 +232,7 @@ void census_commit(census_t *census)
 {
     for (size_t i = 0; i < census->births.count; i++) {
         uint64_t later = census->births.at[MIN(i + LOOK_AHEAD, census->births.count - 1)].id;
-        __builtin_prefetch(&census->directory.entries[directory_home(&census->directory, later)]);
+        prefetch(&census->directory.entries[directory_home(&census->directory, later)]);
         directory_find(&census->directory, census->births.at[i].id)->fresh = 0;
     }
     end_transaction(census);

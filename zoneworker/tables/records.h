@@ -23,8 +23,8 @@ static inline void records_prefetch(const world_t *world, const entity_t *entity
 {
     const uint8_t *hates = pool_read(&world->arena, entity->hates);
     for (size_t offset = 0; entity->hates && offset < MIN(block_bytes(entity->hates), 256); offset += LINE_BYTES)
-        __builtin_prefetch(hates + offset);
-    __builtin_prefetch(pool_read(&world->arena, entity->haters));
+        prefetch(hates + offset);
+    prefetch(pool_read(&world->arena, entity->haters));
 }
 
 /* It points into `records`. */

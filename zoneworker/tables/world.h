@@ -3,6 +3,7 @@
 #ifndef ZONEWORKER_TABLES_WORLD_H
 #define ZONEWORKER_TABLES_WORLD_H
 
+#include "common/prefetch.h"
 #include "common/shared/input.h"
 #include "zoneworker/tables/events.h"
 #include "zoneworker/tables/neighbours.h"
@@ -83,8 +84,8 @@ static inline void world_prefetch_row(const world_t *world, const rows_t *rows, 
 {
     if (i + 16 < rows->count) {
         const entity_t *entity = world_entity(world, rows->at[i + 16]);
-        __builtin_prefetch(entity);
-        __builtin_prefetch(&entity->instance);
+        prefetch(entity);
+        prefetch(&entity->instance);
     }
 }
 
