@@ -2,7 +2,7 @@
 [
     (.[] | select(.workload == "still" and (.fighting != .npcs or (.refused // 0) > 0 or (.deaths // 0) > 0))
      | "\(.name): \(.fighting) of \(.npcs) NPCs fought, \(.deaths) died and \(.refused) commands were refused"),
-    (.[] | select(.refused > .commands / 1000) | "\(.name): \(.refused) of \(.commands) commands were refused"),
+    (.[] | select(.refused and .refused > .commands / 1000) | "\(.name): \(.refused) of \(.commands) commands were refused"),
     (map(select(.hash)) | group_by([.workload, .case, .npcs, .seconds, .rate])[]
      | select(map(.hash) | unique | length > 1)
      | "\(map(.name) | unique | join(" and ")): the same input gave different hashes")
