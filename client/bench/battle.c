@@ -253,7 +253,7 @@ static void instances_tick(play_t *play)
 
 /* Swings deal about half of what the heals could restore, so the other half of the healing restores nothing. */
 static const npc_setting_t settings[] = {
-    {"aggro_radius", "6"}, {"speed", "7"}, {"swing_damage", "35"}, {"respawn_after", "4"}, {NULL, NULL}};
+    {"aggro_radius", "6"}, {"speed", "7"}, {"swing_damage", "45"}, {"respawn_after", "4"}, {NULL, NULL}};
 
 const workload_t battle_workload = {"battle", NULL, 100000, settings, battle_open, battle_tick};
 const workload_t corner_workload = {"corner", NULL, 100000, settings, gathering_open, corner_tick};
