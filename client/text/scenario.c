@@ -1,6 +1,5 @@
 #include "client/text/scenario.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -37,11 +36,11 @@ static bool read_time(reader_t *reader, const char *word, problem_t *problem)
 {
     static const number_format_t seconds = {6, 0, DURATION_MAX_US, ROUND_UP};
     int64_t before_us = reader->time_us;
-    if (isalpha((unsigned char)word[0]))
+    if (!strchr("0123456789+-.", word[0]))
         return problem_set(problem, "a line starts with `set` or a time in seconds, not '%.60s'", word);
-    reader->timed = true;
     if (!word_to_number(word, "the time in seconds", &seconds, &reader->time_us, problem))
         return false;
+    reader->timed = true;
     char before[NUMBER_TEXT_BYTES];
     return reader->time_us >= before_us ||
            problem_set(problem, "the time %.60s is earlier than %s above; times never decrease", word,

@@ -2,12 +2,19 @@
 # Every scenario passes, and prints the same bytes wherever the zone borders lie.
 source tests/support/cluster.sh
 
+# The three runs go side by side, since each spends much of its time waiting for its processes.
 play() {
-    local file=$1 out=$TMP/${1//\//_}
-    agro sim "$file" --workers 1 >"$out.1" || return 1
-    agro sim "$file" --workers 2 >"$out.2" || return 1
-    agro sim "$file" --workers 4 --shuffle-zones "$(cksum <<<"$file" | cut -d' ' -f1)" >"$out.4" || return 1
-    grep -qE '^hash [0-9a-f]{16}$' "$out.1" && diff "$out.1" "$out.2" && diff "$out.1" "$out.4"
+    local file=$1 status=0 pid pids=()
+    agro sim "$file" --workers 1 >"$TMP/1" &
+    pids+=($!)
+    agro sim "$file" --workers 2 >"$TMP/2" &
+    pids+=($!)
+    agro sim "$file" --workers 4 --shuffle-zones "$(cksum <<<"$file" | cut -d' ' -f1)" >"$TMP/4" &
+    pids+=($!)
+    for pid in "${pids[@]}"; do
+        wait "$pid" || status=1
+    done
+    ((status == 0)) && grep -qE '^hash [0-9a-f]{16}$' "$TMP/1" && diff "$TMP/1" "$TMP/2" && diff "$TMP/1" "$TMP/4"
 }
 
 files=(tests/scenarios/*/*.agro)

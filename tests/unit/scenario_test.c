@@ -44,6 +44,7 @@ static void every_wrong_line_is_reported_with_its_cause(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
+        {"\033[1m# A title", "a line starts with `set` or a time"},
         {"set max_hp=5", "`set` lacks its section"},
         {"set world tick", "expected key=value, not 'tick'"},
         {"spawn 1 npc 0 0", "a line starts with `set` or a time"},
