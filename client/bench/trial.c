@@ -163,24 +163,29 @@ static bool measure_with_snapshots(trial_t *trial, trial_result_t *result)
     return measured;
 }
 
-/* The worker is stopped first, so that the tick is under way and cannot commit before the kill. */
+/* The kill is aimed at the middle of a tick. That tick may commit first, so the time runs to the end of the next. */
 static bool time_recovery(trial_t *trial, trial_result_t *result)
 {
+    driver_t *driver = &trial->driver;
     pid_t worker = result->after.workers[0];
-    const orders_t *orders = play_next(&trial->play);
-    bool sent = kill(worker, SIGSTOP) == 0 && driver_send(&trial->driver, orders) &&
-                driver_receive_until(&trial->driver, clock_now_ns() + TICK_NS);
+    if (!driver_send(driver, play_next(&trial->play)))
+        return false;
+    int64_t aim_ns = clock_now_ns() + (int64_t)(result->wait_ms.p50 * MS_NS / 2);
+    const orders_t *next = play_next(&trial->play);
+    if (!driver_receive_until(driver, aim_ns))
+        return false;
+
     int64_t killed_ns = clock_now_ns();
     if (kill(worker, SIGKILL) != 0)
         return complain(false, "cannot kill worker %d: %s", worker, strerror(errno));
-    if (!sent)
-        return false;
-    if (agro_unacknowledged(trial->driver.client) == 0)
-        return complain(false, "the tick committed without that worker; --kill-worker needs a busier workload");
-    if (!driver_await(&trial->driver, 0))
+    if (!driver_send(driver, next) || !driver_await(driver, 0))
         return false;
     result->recovery_ns = clock_now_ns() - killed_ns;
-    return true;
+
+    reading_t reading;
+    return probe_stats(trial->cluster.dir, &reading) &&
+           (reading.recoveries > result->after.recoveries ||
+            complain(false, "those ticks did not need the worker; --kill-worker wants a busier workload"));
 }
 
 static bool run(trial_t *trial, trial_result_t *result)
