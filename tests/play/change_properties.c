@@ -64,6 +64,17 @@ static bool may_linger(const play_turn_t *turn, const agro_event_t *blow)
     return false;
 }
 
+/* Only commands are refused for their range, so a fast or long-armed NPC can swing from beyond it. */
+static bool may_swing_from_afar(const play_turn_t *turn, const play_actor_t *victim, uint64_t source)
+{
+    const play_actor_t *npc = play_scene_find(&turn->after, source);
+    if (!npc || !npc->template->swing_damage)
+        return false;
+    const play_actor_t *was = play_scene_find(&turn->before, source);
+    return !was || !play_within(&victim->is, &was->is, victim->template->drop_distance) ||
+           find_command(turn, OP_MOVE, source, ANYONE) || has_event(turn, AGRO_EVENT_SPAWNED, source);
+}
+
 static bool lists_later(const play_turn_t *turn, const agro_event_t *blow)
 {
     const agro_event_t *end = turn->events.at + turn->events.count;
@@ -85,7 +96,8 @@ static void read_blow(play_turn_t *turn, story_t *story, const agro_event_t *blo
         return;
     REQUIRE(!story->homing, "an NPC is hurt on its way home", blow->id, blow->source);
     if (blow->source != 0 && blow->source != blow->id && blow->hp > 0)
-        REQUIRE(HOLDS(story->listed, blow->source) || lists_later(turn, blow) || may_linger(turn, blow),
+        REQUIRE(HOLDS(story->listed, blow->source) || lists_later(turn, blow) || may_linger(turn, blow) ||
+                    may_swing_from_afar(turn, npc, blow->source),
                 "an NPC is worn down by someone it does not list", blow->id, blow->source);
 }
 
@@ -278,7 +290,9 @@ static void check_threat(play_turn_t *turn, const story_t *story)
     bool is_edited = find_command(turn, OP_THREAT, id, ANYONE) || find_command(turn, OP_SCALE_THREAT, id, ANYONE);
     if (!is_edited && !story->was_hit && !helps_an_enemy(turn, story))
         REQUIRE(top_threat(story->after) <= top_threat(story->before), "threat snowballs", id, 0);
-    if (is_edited || !story->before || story->before->is.review_at == turn->tick)
+    /* A new template may bring a review forward. */
+    if (is_edited || !story->before || story->before->is.review_at == turn->tick ||
+        story->before->template != story->after->template)
         return;
     for (size_t i = 0; i < turn->commands.count; i++) {
         const arguments_t *arguments = &turn->commands.at[i].arguments;
