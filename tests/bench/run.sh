@@ -104,8 +104,8 @@ group_plot() {
 }
 
 group_battle() {
-    once battle_1 1 battle 200000 --workers 1
-    once battle_2 2 battle 200000 --workers 2
+    once battle_1 1 battle 200000 --seconds 3 --workers 1
+    once battle_2 2 battle 200000 --seconds 3 --workers 2
 }
 
 group_projection() {
