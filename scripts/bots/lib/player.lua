@@ -65,9 +65,12 @@ function Player.first_quarry()
     return npc
 end
 
--- Spawns a short walk from an NPC.
+-- Spawns a short walk from an NPC. A spawn ends just after a tick, where each command would have the longest wait for
+-- the next; the pause spreads players over the tick, as real ones are.
 function Player.spawn_near(id, npc)
-    return Player.spawn(id, Player.around(npc, npc.drop_distance / 5), { z = npc.z, instance = npc.instance })
+    local player = Player.spawn(id, Player.around(npc, npc.drop_distance / 5), { z = npc.z, instance = npc.instance })
+    agro.wait(agro.tick * (1 + math.random()))
+    return player
 end
 
 function Player:alive()
