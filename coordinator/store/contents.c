@@ -28,7 +28,7 @@ frame_t envelope_payload(const envelope_t *envelope)
     return (frame_t){envelope->buffer.at + RECORD_HEADER_BYTES, envelope->payload_bytes};
 }
 
-frame_t envelope_seal(envelope_t *envelope, place_t *place)
+frame_t envelope_seal(envelope_t *envelope, file_place_t *place)
 {
     return (frame_t){envelope->buffer.at,
                      record_seal(place, envelope->kind, envelope->buffer.at, envelope->payload_bytes)};

@@ -16,7 +16,7 @@ typedef struct {
 void envelope_bytes(envelope_t *envelope, uint32_t kind, frame_t payload);
 void envelope_message(envelope_t *envelope, uint32_t kind, const ProtobufCMessage *message);
 frame_t envelope_payload(const envelope_t *envelope);
-frame_t envelope_seal(envelope_t *envelope, place_t *place);
+frame_t envelope_seal(envelope_t *envelope, file_place_t *place);
 void envelope_free(envelope_t *envelope);
 
 /* All of a world but its entities. It owns what it points to. */

@@ -40,14 +40,14 @@ static bool report_missing(const history_t *history, tick_t tick)
 }
 
 /* Warns of a damaged one. Leaves nothing to free unless it is good. */
-static verdict_t load_snapshot(const history_t *history, const file_t *file, snapshot_scan_t *scan)
+static read_verdict_t load_snapshot(const history_t *history, const file_t *file, snapshot_scan_t *scan)
 {
     int error = file_fetch(file);
     if (error) {
         log_warning("cannot read %s/%s: %s; passing over it", history->folder->path, file->name.text, strerror(error));
         return READ_DAMAGED;
     }
-    verdict_t verdict = scan_snapshot(file->bytes, scan);
+    read_verdict_t verdict = scan_snapshot(file->bytes, scan);
     if (verdict == READ_GOOD && scan->label.tick == file->tick)
         return READ_GOOD;
     size_t good_bytes = verdict == READ_GOOD ? 0 : scan->good_bytes;
@@ -70,7 +70,7 @@ static bool choose_base(history_t *history, history_start_t start)
         const file_t *file = &history->files.at[start == FROM_OLDEST ? i : history->files.count - 1 - i];
         if (file->kind != FILE_SNAPSHOT)
             continue;
-        verdict_t verdict = load_snapshot(history, file, &history->base);
+        read_verdict_t verdict = load_snapshot(history, file, &history->base);
         if (verdict != READ_DAMAGED)
             return verdict == READ_GOOD || report_too_new(history, file);
         damaged = file;
@@ -127,7 +127,7 @@ static bool add_journal(history_t *history, const file_t *file)
         return false;
     }
     journal_scan_t scan;
-    verdict_t verdict = scan_journal(file->bytes, &scan);
+    read_verdict_t verdict = scan_journal(file->bytes, &scan);
     if (verdict == READ_TOO_NEW)
         return report_too_new(history, file);
     bool has_label = scan.first.offset != 0;
@@ -230,7 +230,7 @@ const tick_entry_t *history_read(history_t *history)
             continue;
         }
         record_t record;
-        bool good = record_read(journal->file->bytes, &history->place, &record);
+        bool good = record_next(journal->file->bytes, &history->place, &record);
         if (good && record.kind != RECORD_TICK)
             continue;
         if (good && tick_unpack(record.payload, &history->tick))

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t journal_bytes;
 
     size_t reading; /* an index into `journals` */
-    place_t place;
+    file_place_t place;
     unpacked_tick_t tick;
 } history_t;
 

@@ -19,7 +19,7 @@ enum { ENVELOPE_KEPT_BYTES = 16 << 20 };
 struct journal {
     const folder_t *folder;
     run_t run;
-    place_t end;
+    file_place_t end;
     envelope_t envelope;
     uint64_t written_bytes;
 
@@ -149,7 +149,7 @@ static bool start_file(journal_t *journal, tick_t tick)
 {
     label_t label = {FORMAT_JOURNAL, tick, journal->label.origin};
     uint8_t packed[LABEL_BYTES];
-    place_t first = label_write(&label, packed);
+    file_place_t first = label_write(&label, packed);
     int fd = folder_create(journal->folder, file_name(FILE_FRESH_JOURNAL, tick).text);
     if (fd < 0)
         return fail(journal, tick, errno, LABEL_BYTES);

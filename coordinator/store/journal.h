@@ -13,7 +13,7 @@ typedef struct {
     label_t label;
     run_t run;          /* with no unsynced_boot, every append is synced */
     const head_t *head; /* for a new world: the file is made anew */
-    place_t end;        /* otherwise: where the file ends */
+    file_place_t end;   /* otherwise: where the file ends */
 } journal_config_t;
 
 journal_t *journal_open(const journal_config_t *config);

@@ -36,7 +36,7 @@ static uint64_t get64(const uint8_t *at)
     return le64toh(value);
 }
 
-static uint64_t checksum(place_t place, const uint8_t *at, size_t bytes)
+static uint64_t checksum(file_place_t place, const uint8_t *at, size_t bytes)
 {
     return XXH3_64bits_withSeed(at, bytes, place.salt + place.offset);
 }
@@ -46,22 +46,22 @@ static bool is_zero(const uint8_t *at, size_t bytes)
     return bytes == 0 || (at[0] == 0 && memcmp(at, at + 1, bytes - 1) == 0);
 }
 
-place_t label_write(const label_t *label, uint8_t out[LABEL_BYTES])
+file_place_t label_write(const label_t *label, uint8_t out[LABEL_BYTES])
 {
     memcpy(out, MAGIC[label->format], MAGIC_BYTES);
     put32(out + LABEL_VERSION_AT, FORMAT_VERSION);
     put32(out + LABEL_TICK_AT, label->tick);
     put64(out + LABEL_ORIGIN_AT, label->origin);
-    place_t first = {XXH3_64bits(out, LABEL_CHECK_AT), LABEL_BYTES};
+    file_place_t first = {XXH3_64bits(out, LABEL_CHECK_AT), LABEL_BYTES};
     put64(out + LABEL_CHECK_AT, first.salt);
     return first;
 }
 
-verdict_t label_read(frame_t file, format_t format, label_t *label, place_t *first)
+read_verdict_t label_read(frame_t file, format_t format, label_t *label, file_place_t *first)
 {
     if (file.bytes < LABEL_BYTES || is_zero(file.at, LABEL_BYTES))
         return READ_TORN;
-    *first = (place_t){XXH3_64bits(file.at, LABEL_CHECK_AT), LABEL_BYTES};
+    *first = (file_place_t){XXH3_64bits(file.at, LABEL_CHECK_AT), LABEL_BYTES};
     if (memcmp(file.at, MAGIC[format], MAGIC_BYTES) != 0 || get64(file.at + LABEL_CHECK_AT) != first->salt)
         return READ_DAMAGED;
     if (get32(file.at + LABEL_VERSION_AT) > FORMAT_VERSION)
@@ -70,7 +70,7 @@ verdict_t label_read(frame_t file, format_t format, label_t *label, place_t *fir
     return label->tick <= TICK_LIMIT ? READ_GOOD : READ_DAMAGED;
 }
 
-size_t record_seal(place_t *place, uint32_t kind, uint8_t *out, size_t payload_bytes)
+size_t record_seal(file_place_t *place, uint32_t kind, uint8_t *out, size_t payload_bytes)
 {
     assert(payload_bytes <= RECORD_BYTES_MAX);
     uint8_t *payload = out + RECORD_HEADER_BYTES;
@@ -82,14 +82,14 @@ size_t record_seal(place_t *place, uint32_t kind, uint8_t *out, size_t payload_b
     return payload_bytes + RECORD_OVERHEAD_BYTES;
 }
 
-static bool has_header(frame_t file, place_t place)
+static bool has_header(frame_t file, file_place_t place)
 {
     const uint8_t *at = file.at + place.offset;
     return file.bytes - place.offset >= RECORD_HEADER_BYTES &&
            get32(at + HEADER_CHECK_AT) == (uint32_t)checksum(place, at, HEADER_CHECK_AT);
 }
 
-static bool has_payload(frame_t file, place_t place, size_t bytes)
+static bool has_payload(frame_t file, file_place_t place, size_t bytes)
 {
     if (file.bytes - place.offset < (uint64_t)bytes + RECORD_OVERHEAD_BYTES)
         return false;
@@ -97,7 +97,7 @@ static bool has_payload(frame_t file, place_t place, size_t bytes)
     return get64(payload + bytes) == checksum(place, payload, bytes);
 }
 
-bool record_read(frame_t file, place_t *place, record_t *record)
+bool record_next(frame_t file, file_place_t *place, record_t *record)
 {
     const uint8_t *at = file.at + place->offset;
     if (!has_header(file, *place) || !has_payload(file, *place, get32(at)))
@@ -107,11 +107,11 @@ bool record_read(frame_t file, place_t *place, record_t *record)
     return true;
 }
 
-static bool has_later_record(frame_t file, place_t place)
+static bool has_later_record(frame_t file, file_place_t place)
 {
     record_t record;
     while (++place.offset < file.bytes)
-        if (record_read(file, &place, &record))
+        if (record_next(file, &place, &record))
             return true;
     return false;
 }
@@ -123,7 +123,7 @@ static bool ends_unwritten(frame_t file, size_t record_end)
     return is_zero(file.at + from, file.bytes - from);
 }
 
-verdict_t record_judge_rest(frame_t file, place_t place)
+read_verdict_t record_judge_rest(frame_t file, file_place_t place)
 {
     size_t rest = file.bytes - place.offset;
     if (rest < RECORD_OVERHEAD_BYTES)

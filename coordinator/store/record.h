@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     uint64_t salt;
     size_t offset;
-} place_t;
+} file_place_t;
 
 typedef struct {
     uint32_t kind;
@@ -45,20 +45,20 @@ typedef enum {
     READ_TORN, /* it looks like a write that never finished */
     READ_DAMAGED,
     READ_TOO_NEW, /* a later release wrote it */
-} verdict_t;
+} read_verdict_t;
 
 /* Both give the place of the first record. */
-place_t label_write(const label_t *label, uint8_t out[LABEL_BYTES]);
-verdict_t label_read(frame_t file, format_t format, label_t *label, place_t *first);
+file_place_t label_write(const label_t *label, uint8_t out[LABEL_BYTES]);
+read_verdict_t label_read(frame_t file, format_t format, label_t *label, file_place_t *first);
 
 /* Fills in the header and checksum around the payload at out + RECORD_HEADER_BYTES, and moves the place past them.
  * Returns the size of the whole record. */
-size_t record_seal(place_t *place, uint32_t kind, uint8_t *out, size_t payload_bytes);
+size_t record_seal(file_place_t *place, uint32_t kind, uint8_t *out, size_t payload_bytes);
 
 /* Moves the place past the record. Returns false at the end of the file, or at anything but a good record. */
-bool record_read(frame_t file, place_t *place, record_t *record);
+bool record_next(frame_t file, file_place_t *place, record_t *record);
 
-/* Says what the rest of a file is, from the place where record_read failed: READ_GOOD if there is none. */
-verdict_t record_judge_rest(frame_t file, place_t place);
+/* Says what the rest of a file is, from the place where record_next failed: READ_GOOD if there is none. */
+read_verdict_t record_judge_rest(frame_t file, file_place_t place);
 
 #endif

@@ -25,16 +25,16 @@ static bool take_journal_record(journal_scan_t *scan, const record_t *record)
     }
 }
 
-verdict_t scan_journal(frame_t file, journal_scan_t *scan)
+read_verdict_t scan_journal(frame_t file, journal_scan_t *scan)
 {
     *scan = (journal_scan_t){0};
-    place_t place;
-    verdict_t verdict = label_read(file, FORMAT_JOURNAL, &scan->label, &place);
+    file_place_t place;
+    read_verdict_t verdict = label_read(file, FORMAT_JOURNAL, &scan->label, &place);
     if (verdict != READ_GOOD)
         return verdict;
     scan->first = scan->end = place;
     scan->next_tick = scan->label.tick;
-    for (record_t record; record_read(file, &place, &record); scan->end = place)
+    for (record_t record; record_next(file, &place, &record); scan->end = place)
         if (!take_journal_record(scan, &record))
             return READ_DAMAGED;
     return record_judge_rest(file, place);
@@ -60,15 +60,15 @@ static bool take_snapshot_record(snapshot_scan_t *scan, const record_t *record)
     return true;
 }
 
-verdict_t scan_snapshot(frame_t file, snapshot_scan_t *scan)
+read_verdict_t scan_snapshot(frame_t file, snapshot_scan_t *scan)
 {
     *scan = (snapshot_scan_t){0};
-    place_t place;
-    verdict_t verdict = label_read(file, FORMAT_SNAPSHOT, &scan->label, &place);
+    file_place_t place;
+    read_verdict_t verdict = label_read(file, FORMAT_SNAPSHOT, &scan->label, &place);
     if (verdict != READ_GOOD)
         return verdict;
     scan->good_bytes = place.offset;
-    for (record_t record; record_read(file, &place, &record) && take_snapshot_record(scan, &record);) {
+    for (record_t record; record_next(file, &place, &record) && take_snapshot_record(scan, &record);) {
         scan->good_bytes = place.offset;
         if (record.kind == RECORD_SEAL)
             return place.offset == file.bytes ? READ_GOOD : READ_DAMAGED;

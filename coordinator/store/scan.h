@@ -6,14 +6,14 @@
 
 typedef struct {
     label_t label;
-    place_t first, end; /* of its good records; both 0 if the label is not good */
-    tick_t next_tick;   /* after its last good tick */
-    frame_t head;       /* the payload of its head, if it has one */
-    run_t run;          /* the last one; world_id is 0 if it has none */
+    file_place_t first, end; /* of its good records; both 0 if the label is not good */
+    tick_t next_tick;        /* after its last good tick */
+    frame_t head;            /* the payload of its head, if it has one */
+    run_t run;               /* the last one; world_id is 0 if it has none */
 } journal_scan_t;
 
 /* The verdict is about what follows `end`. */
-verdict_t scan_journal(frame_t file, journal_scan_t *scan);
+read_verdict_t scan_journal(frame_t file, journal_scan_t *scan);
 
 typedef struct {
     label_t label;
@@ -24,7 +24,7 @@ typedef struct {
 } snapshot_scan_t;
 
 /* Whatever the verdict, follow it with snapshot_scan_free. */
-verdict_t scan_snapshot(frame_t file, snapshot_scan_t *scan);
+read_verdict_t scan_snapshot(frame_t file, snapshot_scan_t *scan);
 void snapshot_scan_free(snapshot_scan_t *scan);
 
 #endif

@@ -27,7 +27,7 @@ struct snapshot_writer {
     /* The thread's own. After an error it goes on counting bytes, to say how many are needed. */
     int fd, error;
     tick_t tick;
-    place_t end;
+    file_place_t end;
     size_t flushed_bytes;
 
     pthread_mutex_t lock; /* guards the rest */

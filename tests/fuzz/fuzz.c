@@ -3,8 +3,41 @@
 #include "common/vec.h"
 #include "coordinator/store/record.h"
 
+#include <dirent.h>
 #include <endian.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
+
+/* libFuzzer gives a target nowhere else to keep state. */
+static char folder[] = "/tmp/agro-fuzz.XXXXXX";
+static int first_folder_fd = -1;
+
+static void remove_folder(void)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+    rmdir(folder);
+}
+
+const char *fuzz_enter_folder(void)
+{
+    if (first_folder_fd < 0) {
+        first_folder_fd = open(".", O_PATH | O_CLOEXEC);
+        assert(mkdtemp(folder) && atexit(remove_folder) == 0);
+    }
+    assert(chdir(folder) == 0);
+    return folder;
+}
+
+void fuzz_leave_folder(void)
+{
+    assert(fchdir(first_folder_fd) == 0);
+}
 
 FILE *fuzz_messages(void)
 {
@@ -38,7 +71,7 @@ uint8_t *fuzz_reseal(const uint8_t *data, size_t size, bool is_snapshot)
     if (size < LABEL_BYTES)
         return file;
     label_t label = {is_snapshot ? FORMAT_SNAPSHOT : FORMAT_JOURNAL, word_at(file + LABEL_TICK_AT), 1};
-    for (place_t place = label_write(&label, file); size - place.offset >= RECORD_OVERHEAD_BYTES;) {
+    for (file_place_t place = label_write(&label, file); size - place.offset >= RECORD_OVERHEAD_BYTES;) {
         uint8_t *at = file + place.offset;
         size_t room = size - place.offset - RECORD_OVERHEAD_BYTES;
         record_seal(&place, word_at(at + HEADER_KIND_AT), at, MIN(word_at(at), room));

@@ -21,7 +21,7 @@ static void read_tick(frame_t payload, roster_t *roster)
 static void read_journal(frame_t file)
 {
     journal_scan_t scan;
-    verdict_t verdict = scan_journal(file, &scan);
+    read_verdict_t verdict = scan_journal(file, &scan);
     assert(scan.end.offset <= file.bytes && (verdict != READ_GOOD || scan.end.offset == file.bytes));
     if (scan.end.offset == 0)
         return;
@@ -37,7 +37,7 @@ static void read_journal(frame_t file)
     head_free(&head);
     roster_t *roster = roster_new();
     tick_t next_tick = scan.label.tick;
-    for (record_t record; record_read(file, &scan.first, &record);) {
+    for (record_t record; record_next(file, &scan.first, &record);) {
         if (record.kind == RECORD_TICK) {
             read_tick(record.payload, roster);
             next_tick++;

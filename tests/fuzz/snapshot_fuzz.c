@@ -1,8 +1,38 @@
-/* A snapshot file, as it is and with its checksums made right. */
+/* A snapshot file and the entity records in it, as it is and with its checksums made right. */
 #include "coordinator/store/scan.h"
+#include "proto/records.pb-c.h"
 #include "tests/fuzz/fuzz.h"
+#include "zoneworker/tables/record.h"
 
 #include <string.h>
+
+/* An entity that is accepted must survive the next snapshot unchanged. */
+static void read_entity(const uint64_t *words, size_t count, const settings_t *settings)
+{
+    image_t image = {0};
+    words_t once = {0};
+    words_t twice = {0};
+    if (record_read(words, count, settings, &image)) {
+        record_write(&image, &once);
+        assert(record_read(once.at, once.count, settings, &image));
+        record_write(&image, &twice);
+        assert(once.count == twice.count && memcmp(once.at, twice.at, once.count * sizeof *once.at) == 0);
+    }
+    VEC_FREE(&once);
+    VEC_FREE(&twice);
+    image_free(&image);
+}
+
+static void read_entities(frame_t frame, const settings_t *settings)
+{
+    Agro__Records__Records *records = agro__records__records__unpack(NULL, frame.bytes, frame.at);
+    if (!records)
+        return;
+    size_t start = 0;
+    for (size_t i = 0; i < records->n_length && start < records->n_words; start += records->length[i++])
+        read_entity(records->words + start, MIN(records->length[i], records->n_words - start), settings);
+    agro__records__records__free_unpacked(records, NULL);
+}
 
 static void read_snapshot(frame_t file)
 {
@@ -12,7 +42,7 @@ static void read_snapshot(frame_t file)
         for (size_t i = 0; i < scan.head.roster_count; i++)
             assert(memchr(scan.head.roster[i].name, '\0', CLIENT_NAME_BYTES));
         for (size_t i = 0; i < scan.frames.count; i++)
-            assert(scan.frames.at[i].at + scan.frames.at[i].bytes < file.at + file.bytes);
+            read_entities(scan.frames.at[i], scan.head.settings);
     }
     snapshot_scan_free(&scan);
 }

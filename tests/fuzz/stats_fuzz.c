@@ -3,16 +3,11 @@
 #include "coordinator/stats/server.h"
 #include "tests/fuzz/fuzz.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 enum { TURNS_MAX = 100 };
-
-static char folder[] = "/tmp/agro-fuzz.XXXXXX";
-static struct sockaddr_un address = {AF_UNIX, ""};
 
 static void fill(void *context, report_t *report)
 {
@@ -21,28 +16,16 @@ static void fill(void *context, report_t *report)
     *report = (report_t){.listen = "", .tick_us = 50000, .tally = &tally, .engine.zone_count = 1};
 }
 
-static void remove_folder(void)
-{
-    unlink(address.sun_path);
-    rmdir(folder);
-}
-
-static stats_server_t *open_server(void)
-{
-    int before = open(".", O_PATH);
-    assert(mkdtemp(folder) && chdir(folder) == 0);
-    snprintf(address.sun_path, sizeof address.sun_path, "%s/" RUNDIR_STATS_SOCKET, folder);
-    stats_server_t *server = stats_server_open(fill, NULL);
-    assert(server && fchdir(before) == 0 && atexit(remove_folder) == 0);
-    close(before);
-    return server;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static stats_server_t *server;
-    if (!server)
-        server = open_server();
+    static struct sockaddr_un address = {AF_UNIX, ""};
+    if (!server) {
+        snprintf(address.sun_path, sizeof address.sun_path, "%s/" RUNDIR_STATS_SOCKET, fuzz_enter_folder());
+        server = stats_server_open(fill, NULL);
+        assert(server);
+        fuzz_leave_folder();
+    }
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
     assert(connect(fd, (const struct sockaddr *)&address, sizeof address) == 0);
     send(fd, data, size / 2, MSG_NOSIGNAL);

@@ -10,7 +10,7 @@ enum { FIRST_TICK = 40, TICKS = 6, SAMPLE_BYTES = 1 << 14 };
 
 typedef struct {
     uint8_t bytes[SAMPLE_BYTES];
-    place_t end;
+    file_place_t end;
     size_t tick_ends[TICKS];
 } sample_t;
 
@@ -67,7 +67,7 @@ static void a_journal_cut_anywhere_is_torn_and_keeps_its_whole_ticks(void **stat
     make_journal(&sample);
     for (size_t bytes = LABEL_BYTES; bytes <= sample.end.offset; bytes++) {
         journal_scan_t scan;
-        verdict_t verdict = scan_journal(first_bytes(&sample, bytes), &scan);
+        read_verdict_t verdict = scan_journal(first_bytes(&sample, bytes), &scan);
         assert_int_equal(scan.next_tick, next_tick_within(&sample, bytes));
         assert_int_equal(verdict, scan.end.offset == bytes ? READ_GOOD : READ_TORN);
     }
@@ -189,7 +189,7 @@ static void make_snapshot(sample_t *sample)
 static bool is_good_snapshot(frame_t file)
 {
     snapshot_scan_t scan;
-    verdict_t verdict = scan_snapshot(file, &scan);
+    read_verdict_t verdict = scan_snapshot(file, &scan);
     snapshot_scan_free(&scan);
     return verdict == READ_GOOD;
 }
