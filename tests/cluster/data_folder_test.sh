@@ -153,3 +153,14 @@ refute log_has 'torn tail'
 assert_equal "$(world)" "$before"
 cluster_stop
 assert_equal "$(cd "$DATA" && echo snapshot-*)" 'snapshot-0000000005 snapshot-0000000009'
+
+echo "Poisoned input is saved, and a restart does not play it"
+AGRO_CRASH="act!:0:3:$TMP/passes" start --workers 1
+assert_exit 1 step 'damage 101 1 7'
+assert_contains "$ERR" poisoned
+assert test -s "$DATA/poisoned-0000000009"
+before=$(world)
+cluster_kill
+start --workers 1
+assert_equal "$(world)" "$before"
+cluster_stop
