@@ -15,7 +15,7 @@ enum { WORLD_ID = 42 };
 typedef struct {
     const char *unsynced_boot;
     uint64_t digest;     /* of the second of two empty ticks, so only 0 is right */
-    uint64_t state_hash; /* if not 0, a snapshot after them claims it */
+    uint64_t state_hash; /* if not 0, a snapshot after them claims it, and a third tick follows */
 } forgery_t;
 
 static int set_up(void **state)
@@ -54,6 +54,7 @@ static void forge(const folder_t *folder, forgery_t forgery)
         snapshot_end(writer, forgery.state_hash);
         snapshot_wait(writer);
         snapshot_writer_close(writer);
+        assert_true(journal_append(journal, &(tick_entry_t){0}));
     } else {
         head_free(&head);
     }
