@@ -5,7 +5,7 @@
 #include "zoneworker/tables/lists.h"
 
 /* How far ahead each step runs: an entity's row number, then its row, then its list, then one entry. */
-enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 5, SAMPLE_EVERY = 32 };
+enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 5, SAMPLE_EVERY = 32, AUDIENCE_RUN_MAX = 64 };
 
 static inline void fetch_index(const world_t *world, slot_t slot)
 {
@@ -28,6 +28,16 @@ static inline void fetch_row(const world_t *world, slot_t slot, slot_t other)
     prefetch(row_in(world, slot));
     prefetch(&row_in(world, slot)->instance);
     prefetch(&world->views[other]);
+}
+
+/* Its slots, and up to that many entries. */
+static inline void fetch_list(const world_t *world, const entity_t *entity, size_t entries)
+{
+    size_t first = hates_entries_offset(entity->hates);
+    fetch_block(world, entity->hates, 0);
+    for (size_t offset = LINE_BYTES;
+         offset < first + MIN(entity->hate_count, entries) * sizeof(entry_t) && offset < 2048; offset += LINE_BYTES)
+        fetch_block(world, entity->hates, offset);
 }
 
 static inline void fetch_entry(const world_t *world, const entity_t *entity, slot_t other)
@@ -65,8 +75,15 @@ static inline void fetch_for_act(const world_t *world, const command_t *commands
         const entity_t *target = row_in(world, commands[AHEAD_LIST].slot);
         fetch_block(world, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
     }
-    if (left > AHEAD_ENTRY && has_row(&commands[AHEAD_ENTRY]))
-        fetch_entry(world, row_in(world, commands[AHEAD_ENTRY].slot), commands[AHEAD_ENTRY].other);
+    if (left <= AHEAD_ENTRY || !has_row(&commands[AHEAD_ENTRY]))
+        return;
+    const entity_t *target = row_in(world, commands[AHEAD_ENTRY].slot);
+    if (commands[AHEAD_ENTRY].op == OP_DAMAGE) {
+        fetch_entry(world, target, commands[AHEAD_ENTRY].other);
+        return;
+    }
+    for (uint32_t i = 0; i < MIN(target->hater_count, 8); i++)
+        prefetch(&world->zone_of[haters_of(world, target)[i]]);
 }
 
 void batch_commands(world_t *world, const command_t *commands, size_t count, unsigned group)
@@ -95,17 +112,28 @@ static inline slot_t subject_of(const message_t *message)
     return message->subject ? message->subject : message->from;
 }
 
-static void deliver_to_audience(world_t *world, const message_t *message, const slot_t *audience)
+/* Takes the run of messages that share the first one's audience, and returns its length. Each receiver gets them all at
+ * once, while its list is in the cache; only the order at one receiver matters. */
+static size_t deliver_to_audience(world_t *world, const message_t *messages, size_t left, const slot_t *audiences)
 {
-    for (size_t i = 0, count = message->audience; i < count; i++) {
-        if (i + AHEAD_ROW < count)
-            fetch_row(world, audience[i + AHEAD_ROW], 0);
+    const slot_t *audience = audiences + messages->to;
+    size_t run = 1;
+    while (run < MIN(left, AUDIENCE_RUN_MAX) && messages[run].audience && messages[run].to == messages->to)
+        run++;
+    for (size_t i = 0, count = messages->audience; i < count; i++) {
         if (i + AHEAD_LIST < count)
-            fetch_block(world, row_in(world, audience[i + AHEAD_LIST])->hates, 0);
-        rules_receive(world, world_entity_in(world, audience[i]), message);
-        if (is_sampled(world, i))
-            note_load(world, row_in(world, audience[i]));
+            fetch_row(world, audience[i + AHEAD_LIST], 0);
+        if (i + AHEAD_ENTRY < count)
+            fetch_list(world, row_in(world, audience[i + AHEAD_ENTRY]), run);
+        const entity_t *receiver = world_entity_in(world, audience[i]);
+        for (size_t k = 0; k < run; k++)
+            rules_receive(world, receiver, &messages[k]);
+        for (size_t k = 0; k < run; k++) {
+            if (is_sampled(world, i * run + k))
+                note_load(world, receiver);
+        }
     }
+    return run;
 }
 
 static inline void fetch_for_message(const world_t *world, const message_t *messages, size_t left)
@@ -128,7 +156,7 @@ void batch_messages(world_t *world, const mailbag_t *inbox)
         const message_t *message = &inbox->messages.at[i];
         fetch_for_message(world, message, count - i);
         if (message->audience) {
-            deliver_to_audience(world, message, inbox->audiences.at + message->to);
+            i += deliver_to_audience(world, message, count - i, inbox->audiences.at) - 1;
         } else if (message->to) {
             rules_receive(world, world_entity_in(world, message->to), message);
             if (is_sampled(world, i))
@@ -143,10 +171,10 @@ void batch_messages(world_t *world, const mailbag_t *inbox)
 static inline void fetch_for_thought(const world_t *world, const row_t *rows, size_t left)
 {
     if (left > AHEAD_LIST - 3) {
-        const entity_t *entity = world_entity(world, rows[AHEAD_LIST - 3]);
-        size_t end = hates_entries_offset(entity->hates) + MIN(entity->hate_count, 7) * sizeof(entry_t);
-        for (size_t offset = 0; offset < end; offset += LINE_BYTES)
-            fetch_block(world, entity->hates, offset);
+        row_t row = rows[AHEAD_LIST - 3];
+        fetch_list(world, world_entity(world, row), 7);
+        prefetch(&world->watched.at[row]);
+        prefetch(&world->thoughts.due.at[row]);
     }
     if (left > AHEAD_ENTRY - 1) {
         hates_t hates = hates_of(world, world_entity(world, rows[AHEAD_ENTRY - 1]));

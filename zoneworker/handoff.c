@@ -34,19 +34,18 @@ void worker_hand_off(worker_t *worker, bool hurry)
     const cuts_t *cuts = &world->arena.supply.control->cuts;
     if (world->zones > 1) {
         box_t bounds = cuts_box(cuts, world->zone);
-        box_t with_margin = box_widened(bounds, cuts->margin[world->zone]);
         if (worker->cuts_version != cuts->version)
             worker->unsettled = world->row_count;
         worker->cuts_version = cuts->version;
-        rowset_list(&world->moved, &worker->rows);
+        rowset_list(&world->strayed, &worker->rows);
         for (size_t i = 0; i < worker->rows.count; i++) {
             world_prefetch_row(world, &worker->rows, i);
-            send_away_if_outside(worker, &with_margin, world_entity(world, worker->rows.at[i]));
+            send_away_if_outside(worker, &world->bounds, world_entity(world, worker->rows.at[i]));
         }
         settle_rows(worker, &bounds, hurry);
         exchange_round(&worker->exchange, 0);
     }
-    rowset_clear(&world->moved);
+    rowset_clear(&world->strayed);
     outbox_add(&worker->outbox, BUNDLE_DEPARTURES, worker->departures.at,
                worker->departures.count * sizeof(departure_t));
     worker->departures.count = 0;

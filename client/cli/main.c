@@ -31,6 +31,7 @@ static const subcommand_t subcommands[] = {
     {"stats", stats_main, "show a cluster's load and counters"},
     {"web", web_main, "serve a live map and metrics"},
     {"bots", bots_main, "play a Lua script with many bots"},
+    {"exploits", exploits_main, "play exploit bots against each homing rule"},
     {"resize", resize_main, "change the number of workers"},
     {"reload", reload_main, "apply the world file's templates again"},
     {"replay", replay_main, "play a data folder's journal again"},

@@ -20,6 +20,7 @@ SUBCOMMAND(replay);
 SUBCOMMAND(check);
 SUBCOMMAND(bots);
 SUBCOMMAND(demo);
+SUBCOMMAND(exploits);
 SUBCOMMAND(bench);
 SUBCOMMAND(keygen);
 SUBCOMMAND(why);

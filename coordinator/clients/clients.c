@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FEED_BYTES_MIN = 8 << 20, FEED_BYTES_PER_ENTITY = 64, REQUESTS_PER_TURN = 2048 };
+enum { FEED_BYTES_MIN = 8 << 20, FEED_BYTES_PER_ENTITY = 40, REQUESTS_PER_TURN = 2048 };
 
 /* Events on request are still made for this long after their last reader was cut off, so that it can resume. */
 #define RESUME_GRACE_NS (10 * SECOND_NS)

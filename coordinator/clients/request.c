@@ -1,30 +1,10 @@
 #include "coordinator/clients/request.h"
 
-#include <stdalign.h>
+#include "common/bump.h"
+
 #include <string.h>
 
 enum { SURVEY_LIMIT_MAX = 65536, SURVEY_SIDE_MAX = 256 };
-
-typedef struct {
-    uint8_t *memory;
-    size_t used;
-} bump_t;
-
-static void *bump_take(void *context, size_t bytes)
-{
-    bump_t *bump = context;
-    if (bytes > REQUEST_MEMORY_BYTES - bump->used)
-        return NULL;
-    void *taken = bump->memory + bump->used;
-    bump->used += (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    return taken;
-}
-
-static void bump_keep(void *context, void *taken)
-{
-    (void)context;
-    (void)taken;
-}
 
 static void refuse(request_t *request, reason_t reason, const char *detail)
 {
@@ -91,8 +71,8 @@ request_t request_decode(frame_t head, size_t more_frames, size_t more_bytes, ui
 {
     if (head.bytes > REQUEST_BYTES_MAX)
         return (request_t){NULL, REASON_MALFORMED, "a Request is at most 1 MiB"};
-    bump_t bump = {memory, 0};
-    ProtobufCAllocator allocator = {bump_take, bump_keep, &bump};
+    bump_t bump = {memory, REQUEST_MEMORY_BYTES, 0};
+    ProtobufCAllocator allocator = bump_allocator(&bump);
     const Agro__Request *body = agro__request__unpack(&allocator, head.bytes, head.at);
     if (!body || body->body_case == AGRO__REQUEST__BODY__NOT_SET)
         return (request_t){NULL, REASON_MALFORMED, "the first frame is not a Request that this cluster knows"};

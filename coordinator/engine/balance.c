@@ -5,7 +5,9 @@
 enum {
     SHUFFLE_TICKS = 3,
     WINDOW_TICKS = 20,
-    BUSY_LEAST_NS = 200000, /* a tick: a zone that is less busy than this needs no help */
+    BUSY_LEAST_NS = 100000, /* a tick: a zone that is less busy than this needs no help */
+    HANDOFF_NS = 2000,      /* about what one costs */
+    PAYBACK_WINDOWS = 30,   /* new cuts must save what they cost within this many */
 };
 
 /* The busiest zone over the mean: one window above the first, or two in a row above the second, move the cuts. */
@@ -88,6 +90,17 @@ static void sample_load(balance_t *balance)
     }
 }
 
+static double cost_of_moving_ns(balance_t *balance, const cuts_t *cuts)
+{
+    size_t moving = 0;
+    sample_population(balance, (size_t)2 * LOAD_SAMPLES);
+    for (size_t i = 0; i < balance->samples.count; i++) {
+        place_t place = balance->samples.at[i].place;
+        moving += cuts_zone(cuts, place) != cuts_zone(&control_of(balance)->cuts, place);
+    }
+    return (double)moving / (double)MAX(balance->samples.count, 1) * balance->census->population * HANDOFF_NS;
+}
+
 static void even_out(balance_t *balance)
 {
     control_block_t *control = control_of(balance);
@@ -107,9 +120,10 @@ static void even_out(balance_t *balance)
         return;
     cuts_t cuts = control->cuts;
     partition(&cuts, balance->samples.at, balance->samples.count);
+    double saved_ns = busiest_ns - partition_heaviest(&cuts, balance->samples.at, balance->samples.count);
     /* A crowd on one spot cannot be cut, and trying would only hand the same entities to and fro. */
-    if (partition_heaviest(&cuts, balance->samples.at, balance->samples.count) < (busiest_ns + mean_ns) / 2 ||
-        partition_heaviest(&cuts, balance->samples.at, balance->samples.count) < busiest_ns / VERY_UNEVEN)
+    bool helps = saved_ns > fmin((busiest_ns - mean_ns) / 2, busiest_ns - busiest_ns / VERY_UNEVEN);
+    if (helps && saved_ns * PAYBACK_WINDOWS > cost_of_moving_ns(balance, &cuts))
         control->cuts = cuts;
 }
 

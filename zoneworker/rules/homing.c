@@ -76,7 +76,7 @@ void homing_follow_pack(world_t *world, const message_t *order)
 
 void rules_give_up_if_alone(world_t *world, const entity_t *entity)
 {
-    if (entity->flags & IS_PRESENT && entity->state == STATE_COMBAT && !entity->hate_count)
+    if (entity->state == STATE_COMBAT && !entity->hate_count)
         turn_home(world, entity, REASON_EMPTY);
 }
 

@@ -5,12 +5,14 @@
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/rules.h"
 
-/* Its row stays until the tick ends, to take the messages that are on their way. */
+/* Its row stays until the tick ends, to take the messages that are on their way. As one of the dead, it does nothing.
+ */
 static void depart(world_t *world, const entity_t *entity)
 {
     if (!(entity->flags & IS_PRESENT))
         return;
     listing_leave_all(world, entity, REASON_DESPAWNED);
+    entity_set_state(world, entity, STATE_DEAD);
     entity_set_flags(world, entity, IS_PRESENT, false);
     world_emit(world, (event_t){EVENT_DESPAWNED, .id = entity->id});
 }

@@ -25,7 +25,7 @@ static tick_t fight(world_t *world, const entity_t *npc, bool reviewing)
 tick_t rules_think(world_t *world, const entity_t *entity)
 {
     if (!entity->hate_count)
-        return entity->flags & IS_PRESENT && entity->state == STATE_HOMING ? go_home(world, entity) : TICK_NEVER;
+        return entity->state == STATE_HOMING ? go_home(world, entity) : TICK_NEVER;
     tick_t review_at = review_at_or_after(world, entity, world->now);
     bool reviewing = review_at == world->now;
     if (reviewing) {

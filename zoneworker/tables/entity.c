@@ -112,8 +112,8 @@ bool entity_publish(world_t *world, const entity_t *entity)
         neighbours_enter(world, entity);
     else if (world->near.hunting)
         rowset_add(&world->near.stale_prey, entity_row(world, entity));
-    if (is_new || has_moved || was->instance != view.instance)
-        rowset_add(&world->moved, entity_row(world, entity));
+    if (!box_holds(&world->bounds, entity_place(entity)) && (is_new || has_moved || was->instance != view.instance))
+        rowset_add(&world->strayed, entity_row(world, entity));
     if (!is_new && has_moved && !(view.flags & IS_PLAYER))
         world_emit(world, (event_t){EVENT_MOVED, .id = view.id, .other = (uint64_t)(int64_t)view.position.x,
                                     .amount = view.position.y, .value = view.position.z});

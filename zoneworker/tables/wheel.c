@@ -1,5 +1,7 @@
 #include "zoneworker/tables/wheel.h"
 
+#include "common/prefetch.h"
+
 void wheel_fit(wheel_t *wheel, size_t rows)
 {
     VEC_RESERVE(&wheel->due, rows);
@@ -19,6 +21,7 @@ void wheel_turn(wheel_t *wheel, tick_t now, rowset_t *woken)
     rows_t *bucket = &wheel->buckets[now % WHEEL_TICKS];
     for (size_t i = 0; i < bucket->count; i++) {
         row_t row = bucket->at[i];
+        prefetch(&wheel->due.at[bucket->at[MIN(i + 32, bucket->count - 1)]]);
         if (wheel->due.at[row] == now) {
             wheel->due.at[row] = TICK_NEVER;
             rowset_add(woken, row);

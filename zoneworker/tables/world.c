@@ -6,7 +6,7 @@
 
 #define ROWSETS_OF(world)                                                                                              \
     {                                                                                                                  \
-        &(world)->touched, &(world)->unpublished, &(world)->moved, &(world)->emptied, &(world)->awake,                 \
+        &(world)->touched, &(world)->unpublished, &(world)->strayed, &(world)->emptied, &(world)->awake,               \
             &(world)->alarmed, &(world)->watching, &(world)->near.stale_prey, &(world)->near.stale_idle,               \
             &(world)->near.restless                                                                                    \
     }
@@ -144,6 +144,8 @@ void world_begin(world_t *world)
 {
     arena_begin(&world->arena);
     world_follow(world);
+    const cuts_t *cuts = &world->arena.supply.control->cuts;
+    world->bounds = box_widened(cuts_box(cuts, world->zone), cuts->margin[world->zone]);
     if (!world->arena.supply.control->order.new_settings)
         return;
     take_up_settings(world);

@@ -18,6 +18,7 @@ struct world {
     const uint8_t *zone_of; /* by slot */
     directory_t directory;
     unsigned zone, zones;
+    box_t bounds; /* the zone's, with its margin */
     arena_t arena;
 
     /* Called before an entity changes, while some question needs the world as it was. */
@@ -33,7 +34,7 @@ struct world {
     rows_t cleared_rows;
     rowset_t touched;     /* changed in this tick, other than in health, threat or position */
     rowset_t unpublished; /* its view may be out of date */
-    rowset_t moved;       /* in this tick */
+    rowset_t strayed;     /* it has been outside `bounds` in this tick */
     rowset_t emptied;     /* its threat list has, in this tick */
     rowset_t awake;       /* it will think */
     rowset_t alarmed;     /* its timers will be looked at */
