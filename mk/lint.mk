@@ -4,7 +4,7 @@ LINT := $(BUILD)/lint
 source_files = $(sort $(shell find $(wildcard client common coordinator zoneworker examples tests scripts packaging .ci) \
 	-type f $(1)))
 C_FILES = $(call source_files,-name '*.[ch]')
-SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -name 'post*' -o -name 'prerm')
+SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -path 'packaging/debian/p*')
 LUA_FILES = $(call source_files,-name '*.lua')
 PYTHON_FILES = $(call source_files,-name '*.py')
 JS_FILES = $(wildcard client/web/*.js)
