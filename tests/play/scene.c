@@ -53,32 +53,56 @@ const agro_entry_t *play_entry(const play_actor_t *actor, uint64_t id)
     return NULL;
 }
 
-/* Of the fields that are not printed. Field by field, since padding is not defined. */
-static uint64_t digest(const play_actor_t *actor)
+typedef struct {
+    const char *name;
+    uint64_t value;
+} field_t;
+
+#define FIELD(name) {#name, (uint64_t)is->name}
+
+/* Zeros are left out. */
+static void print_fields(const field_t *fields, size_t count, FILE *out)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].value)
+            fprintf(out, " %s=%" PRId64, fields[i].name, (int64_t)fields[i].value);
+    fputc('\n', out);
+}
+
+/* clang-format off */
+static void print_entry(uint64_t id, const agro_entry_t *is, FILE *out)
+{
+    const field_t fields[] = {
+        FIELD(threat), FIELD(stored_threat), FIELD(rank), FIELD(distance), FIELD(listed_at), FIELD(renewed_at),
+        FIELD(forgotten_at), FIELD(threat_needed), FIELD(fixate_until), FIELD(taunt_until), FIELD(detaunt_until),
+        FIELD(unreachable_until)};
+    fprintf(out, "entry %" PRIu64 " %" PRIu64, id, is->id);
+    print_fields(fields, COUNT_OF(fields), out);
+}
+
+static void print_actor(const play_actor_t *actor, FILE *out)
 {
     const agro_entity_t *is = &actor->is;
-    /* clang-format off */
-    const uint64_t fields[] = {
-        is->combat, is->hidden, is->max_hp, is->level, is->threat_mult, is->speed, (uint32_t)is->home_x,
-        (uint32_t)is->home_y, (uint32_t)is->home_z, is->instance, is->owner, is->pack, is->target_reason,
-        is->homing_reason, is->tap, is->review_at, is->homing_until, is->respawn_at, is->sanctuary_until,
-        is->immune_until, is->stun_until, is->root_until, is->incapacitate_until, is->fade, is->fade_until,
-        is->redirect_to, is->redirect_until, is->redirect_percent, is->leash_grace_until, is->gives_up_at};
-    /* clang-format on */
-    uint64_t sum = XXH64(fields, sizeof fields, actor->rest);
-    for (size_t i = 0; i < actor->hates.count; i++)
-        sum = XXH64(&actor->hates.at[i], offsetof(agro_entry_t, rank) + sizeof(agro_rank_t), sum);
-    return sum;
+    const field_t fields[] = {
+        FIELD(combat), FIELD(hp), FIELD(max_hp), FIELD(x), FIELD(y), FIELD(z), FIELD(instance), FIELD(target),
+        FIELD(hated_by_count), FIELD(hidden), FIELD(level), FIELD(threat_mult), FIELD(speed), FIELD(home_x),
+        FIELD(home_y), FIELD(home_z), FIELD(owner), FIELD(pack), FIELD(target_reason), FIELD(homing_reason), FIELD(tap),
+        FIELD(review_at), FIELD(homing_until), FIELD(respawn_at), FIELD(sanctuary_until), FIELD(immune_until),
+        FIELD(stun_until), FIELD(root_until), FIELD(incapacitate_until), FIELD(fade), FIELD(fade_until),
+        FIELD(redirect_to), FIELD(redirect_until), FIELD(redirect_percent), FIELD(leash_grace_until),
+        FIELD(gives_up_at), {"rest", actor->rest}};
+    fprintf(out, "entity %" PRIu64 " %s", is->id, agro_state_name(is->state));
+    print_fields(fields, COUNT_OF(fields), out);
 }
+/* clang-format on */
 
 void play_scene_print(const play_scene_t *scene, FILE *out)
 {
     for (size_t i = 0; i < scene->count; i++) {
         const play_actor_t *actor = &scene->at[i];
-        const agro_entity_t *is = &actor->is;
-        fprintf(out, "entity %" PRIu64 " %s hp=%" PRIu64 " at=%d,%d,%d target=%" PRIu64 " hates=%zu rest=%" PRIx64 "\n",
-                is->id, agro_state_name(is->state), is->hp, is->x, is->y, is->z, is->target, actor->hates.count,
-                digest(actor));
+        print_actor(actor, out);
+        for (size_t k = 0; k < actor->hates.count; k++)
+            print_entry(actor->is.id, &actor->hates.at[k], out);
     }
 }
 

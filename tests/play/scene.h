@@ -26,7 +26,7 @@ void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const sett
 void play_scene_sort(play_scene_t *scene);
 play_actor_t *play_scene_find(const play_scene_t *scene, uint64_t id);
 
-/* A line for each entity, which changes if anything in its dump does. */
+/* A line for each entity and each entry. */
 void play_scene_print(const play_scene_t *scene, FILE *out);
 
 void play_scene_free(play_scene_t *scene);
