@@ -9,8 +9,8 @@
 #include <string.h>
 #include <zmq.h>
 
-/* Some tens of microseconds: about what it costs to sleep and be woken. */
-enum { SPINS = 2000, COLUMNS = 7 };
+/* Some microseconds: about what it costs to sleep and be woken. */
+enum { SPINS = 500, COLUMNS = 7 };
 
 static void insist(bool succeeded, const char *what)
 {

@@ -234,7 +234,7 @@ static void gathering_tick(play_t *play, uint32_t instances)
     point_t corner = {-battle->half_map, -battle->half_map, 0};
     for (uint32_t index = 0; index < movers; index++) {
         camp_t *camp = &battle->camps[index];
-        camp->instance = instances ? (uint16_t)(1 + index % instances) : 0;
+        camp->instance = (uint16_t)(instances ? 1 + index % instances : 0);
         camp->centre = instances ? grid_place((point_t){0}, index / instances, movers / instances + 1)
                                  : grid_place(corner, index, movers);
         relocate(play, camp, index);

@@ -59,12 +59,18 @@ bool playback_run_until(playback_t *playback, uint64_t next_tick)
 
 bool playback_print_hash(playback_t *playback)
 {
-    const agro_answer_t *answer = connection_answer(playback->client, agro_hash(playback->client, NULL));
-    while (answer && !answer->last)
-        answer = connection_answer(playback->client, AGRO_OK);
-    if (answer)
-        printf("hash %016" PRIx64 "\n", answer->hash);
-    return answer != NULL;
+    if (agro_hash(playback->client, NULL) != AGRO_OK) {
+        complain(EXIT_FAILURE, "%s", agro_last_error(playback->client)->message);
+        return false;
+    }
+    const agro_message_t *message = take_message(playback);
+    while (message && !(message->answer && message->answer->last))
+        message = take_message(playback);
+    if (message && message->answer->refused)
+        complain(EXIT_FAILURE, "the hash was refused: %s", message->answer->detail);
+    else if (message)
+        printf("hash %016" PRIx64 "\n", message->answer->hash);
+    return message && !message->answer->refused;
 }
 
 int playback_finish(playback_t *playback, int status)

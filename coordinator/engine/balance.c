@@ -6,6 +6,7 @@ enum {
     SHUFFLE_TICKS = 3,
     WINDOW_TICKS = 20,
     BUSY_LEAST_NS = 100000, /* a tick: a zone that is less busy than this needs no help */
+    FILLING_SHARE = 32,     /* a tick that spawns more than this share of the world */
     HANDOFF_NS = 2000,      /* about what one costs */
     PAYBACK_WINDOWS = 30,   /* new cuts must save what they cost within this many */
 };
@@ -72,6 +73,7 @@ static void shuffle(balance_t *balance)
 void balance_before_tick(balance_t *balance)
 {
     unsigned zones = control_of(balance)->workers;
+    balance->filling = balance->census->births.count * FILLING_SHARE > balance->census->population;
     if (zones > 1 && balance->census->population > balance->population_at_cut * UINT64_C(2))
         balance_recut(balance, zones);
     else if (zones > 1 && balance->shuffle && balance->ticks + 1 >= SHUFFLE_TICKS)
@@ -111,10 +113,10 @@ static void even_out(balance_t *balance)
         mean_ns += (double)balance->busy_ns[zone] / control->workers;
     }
     bool uneven = busiest_ns > mean_ns * UNEVEN && busiest_ns > (double)BUSY_LEAST_NS * WINDOW_TICKS;
-    balance->uneven_windows = uneven ? balance->uneven_windows + 1 : 0;
-    if (!uneven || (balance->uneven_windows < 2 && busiest_ns < mean_ns * VERY_UNEVEN))
+    double excess_before_ns = balance->excess_ns;
+    balance->excess_ns = uneven ? busiest_ns - mean_ns : 0;
+    if (!uneven || (excess_before_ns <= 0 && busiest_ns < mean_ns * VERY_UNEVEN))
         return;
-    balance->uneven_windows = 0;
     sample_load(balance);
     if (!balance->samples.count)
         return;
@@ -123,14 +125,17 @@ static void even_out(balance_t *balance)
     double saved_ns = busiest_ns - partition_heaviest(&cuts, balance->samples.at, balance->samples.count);
     /* A crowd on one spot cannot be cut, and trying would only hand the same entities to and fro. */
     bool helps = saved_ns > fmin((busiest_ns - mean_ns) / 2, busiest_ns - busiest_ns / VERY_UNEVEN);
-    if (helps && saved_ns * PAYBACK_WINDOWS > cost_of_moving_ns(balance, &cuts))
+    double lasting_ns = fmin(saved_ns, excess_before_ns);
+    if (helps && saved_ns + lasting_ns * PAYBACK_WINDOWS > cost_of_moving_ns(balance, &cuts)) {
         control->cuts = cuts;
+        balance->excess_ns = 0;
+    }
 }
 
 void balance_after_tick(balance_t *balance)
 {
     const control_block_t *control = control_of(balance);
-    bool settling = false;
+    bool settling = balance->filling; /* either way, this load will pass */
     balance->ticks++;
     if (balance->shuffle || control->workers == 1)
         return;

@@ -12,8 +12,9 @@ typedef struct {
     bool shuffle;
     random_t random;
     uint32_t population_at_cut;
-    unsigned ticks;          /* that the workers have run, in this window or since the last shuffle */
-    unsigned uneven_windows; /* in a row */
+    unsigned ticks;   /* that the workers have run, in this window or since the last shuffle */
+    double excess_ns; /* of the busiest zone over the mean in the last window, if that was uneven */
+    bool filling;
     uint64_t busy_ns[WORKERS_MAX];
     VEC(sample_t) samples;
 } balance_t;

@@ -83,7 +83,7 @@ void rules_receive(world_t *world, const entity_t *entity, const message_t *mess
         listing_add(world, entity, message->subject, REASON_JOIN, 0);
         break;
     default:
-        assert(!"a message to one receiver");
+        abort(); /* the other kinds go to rules_hear */
     }
 }
 

@@ -1,5 +1,7 @@
 #include "zoneworker/tables/grid.h"
 
+#include "common/prefetch.h"
+
 #include <string.h>
 
 static uint32_t *head_of(const grid_table_t *table, uint32_t key)
@@ -111,19 +113,24 @@ void grid_tighten(grid_t *grid, const view_t *views)
     }
 }
 
-static const grid_node_t *match_from(const grid_table_t *table, uint32_t link, uint32_t key)
+/* The chains are walked side by side, so that their cache misses overlap. */
+void grid_collect(const grid_table_t *table, const uint32_t *keys, size_t count, slots_t *slots)
 {
-    while (link && table->nodes[link - 1].key != key)
-        link = table->nodes[link - 1].next;
-    return link ? &table->nodes[link - 1] : NULL;
-}
-
-const grid_node_t *grid_first(const grid_table_t *table, uint32_t key)
-{
-    return match_from(table, *head_of(table, key), key);
-}
-
-const grid_node_t *grid_next(const grid_table_t *table, const grid_node_t *node)
-{
-    return match_from(table, node->next, node->key);
+    uint32_t links[GRID_KEYS_MAX];
+    for (size_t i = 0; i < count; i++)
+        links[i] = *head_of(table, keys[i]);
+    for (bool walking = true; walking;) {
+        walking = false;
+        for (size_t i = 0; i < count; i++)
+            prefetch(&table->nodes[links[i] - (links[i] > 0)]);
+        for (size_t i = 0; i < count; i++) {
+            if (!links[i])
+                continue;
+            const grid_node_t *node = &table->nodes[links[i] - 1];
+            if (node->key == keys[i])
+                *VEC_ADD(slots) = node->slot;
+            links[i] = node->next;
+            walking |= links[i] != 0;
+        }
+    }
 }

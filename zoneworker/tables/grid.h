@@ -3,7 +3,7 @@
 #ifndef ZONEWORKER_TABLES_GRID_H
 #define ZONEWORKER_TABLES_GRID_H
 
-#include "zoneworker/tables/rowset.h"
+#include "zoneworker/tables/post.h"
 #include "zoneworker/tables/supply.h"
 
 /* Links are 1 + a row, or 0. */
@@ -37,8 +37,9 @@ void grid_remove(grid_t *grid, row_t row);
 /* Shrinks the box, if enough has changed to pay for it. */
 void grid_tighten(grid_t *grid, const view_t *views);
 
-/* The members with a key are those from grid_first on, through grid_next, until NULL. Keys can collide. */
-const grid_node_t *grid_first(const grid_table_t *table, uint32_t key);
-const grid_node_t *grid_next(const grid_table_t *table, const grid_node_t *node);
+enum { GRID_KEYS_MAX = 16 };
+
+/* Adds to `slots` the members with any of these keys. Keys can collide. */
+void grid_collect(const grid_table_t *table, const uint32_t *keys, size_t count, slots_t *slots);
 
 #endif

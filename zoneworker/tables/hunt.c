@@ -53,31 +53,37 @@ static uint32_t moved_in_sight(const world_t *world, unsigned zone)
                                                          : 0;
 }
 
-/* It asks around each prey that moved, or rouses every hunter if they are fewer. */
-static void rouse_hunters(world_t *world)
+/* Returns false, part of the way through, if that has taken more steps than `budget`. */
+static bool rouse_around_moved_prey(world_t *world, uint64_t budget)
 {
     neighbours_t *near = &world->near;
-    const grid_table_t *idle = near->idle.table;
-    uint64_t moved_count = 0;
+    uint64_t steps = 0;
     for (unsigned zone = 0; zone < world->zones; zone++)
-        moved_count += moved_in_sight(world, zone);
-    if (moved_count > idle->members + idle->room / 64) {
-        for (row_t row = 0; row < idle->room; row++) {
-            if (idle->nodes[row].slot)
-                rowset_add(&near->restless, row);
-        }
-        return;
-    }
+        steps += moved_in_sight(world, zone);
     for (unsigned zone = 0; zone < world->zones; zone++) {
         const place_t *moved = (const place_t *)near->moved_of[zone].at;
-        for (uint32_t i = moved_in_sight(world, zone); i-- > 0;) {
+        for (uint32_t i = moved_in_sight(world, zone); i-- > 0 && steps <= budget;) {
+            box_t sight = box_widened((box_t){moved[i], moved[i]}, near->calm_sight);
             world->found.count = 0;
-            neighbours_collect(near, idle, box_widened((box_t){moved[i], moved[i]}, near->calm_sight), 0,
-                               &world->found);
+            neighbours_collect(near, near->idle.table, sight, 0, &world->found);
             for (size_t k = 0; k < world->found.count; k++)
                 rowset_add(&near->restless, world->row_of.at[world->found.at[k]]);
+            steps += world->found.count / 4;
             supply_progress(&world->arena.supply);
         }
+    }
+    return steps <= budget;
+}
+
+/* Where the prey outnumber the hunters, or crowd among them, it is cheaper to rouse them all. */
+static void rouse_hunters(world_t *world)
+{
+    const grid_table_t *idle = world->near.idle.table;
+    if (rouse_around_moved_prey(world, idle->members + idle->room / 64))
+        return;
+    for (row_t row = 0; row < idle->room; row++) {
+        if (idle->nodes[row].slot)
+            rowset_add(&world->near.restless, row);
     }
 }
 

@@ -157,11 +157,15 @@ void neighbours_collect(const neighbours_t *near, const grid_table_t *table, box
         }
         return;
     }
+    uint32_t keys[GRID_KEYS_MAX];
+    size_t count = 0;
     for (uint32_t x = first[0]; x <= last[0]; x++) {
         for (uint32_t y = first[1]; y <= last[1]; y++) {
-            uint32_t key = cell_key(area.min.on[AXIS_INSTANCE], x, y, layer);
-            for (const grid_node_t *node = grid_first(table, key); node; node = grid_next(table, node))
-                *VEC_ADD(slots) = node->slot;
+            keys[count++] = cell_key(area.min.on[AXIS_INSTANCE], x, y, layer);
+            if (count == GRID_KEYS_MAX || (x == last[0] && y == last[1])) {
+                grid_collect(table, keys, count, slots);
+                count = 0;
+            }
         }
     }
 }
@@ -182,10 +186,11 @@ void neighbours_idle_near(world_t *world, const view_t *centre, uint32_t radius,
 
 void neighbours_pack(world_t *world, uint64_t instance, uint64_t pack, rows_t *rows)
 {
-    const grid_table_t *table = world->near.packs.table;
-    rows->count = 0;
-    for (const grid_node_t *node = grid_first(table, pack_key(instance, pack)); node; node = grid_next(table, node)) {
-        const entity_t *entity = world_entity_in(world, node->slot);
+    uint32_t key = pack_key(instance, pack);
+    world->found.count = rows->count = 0;
+    grid_collect(world->near.packs.table, &key, 1, &world->found);
+    for (size_t i = 0; i < world->found.count; i++) {
+        const entity_t *entity = world_entity_in(world, world->found.at[i]);
         if (entity->instance == instance && entity_rare(world, entity)->pack == pack)
             *VEC_ADD(rows) = entity_row(world, entity);
     }
