@@ -15,6 +15,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -198,26 +199,44 @@ static unsigned count_entries(const char *path, pid_t parent)
     return count;
 }
 
-/* Distinct files behind the shared mappings. */
-static unsigned count_segments(pid_t pid)
+typedef VEC(uint64_t) inodes_t;
+
+static void note_inode(inodes_t *seen, uint64_t inode)
+{
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->at[i] == inode)
+            return;
+    *VEC_ADD(seen) = inode;
+}
+
+static void note_mapped_segments(inodes_t *seen, pid_t pid)
 {
     char path[64], line[PATH_MAX + 128], access[8], inode[32];
     snprintf(path, sizeof path, "/proc/%d/maps", pid);
     FILE *file = fopen(path, "re");
     if (!file)
-        return 0;
-    VEC(uint64_t) seen = {0};
-    while (fgets(line, sizeof line, file)) {
-        if (sscanf(line, "%*s %7s %*s %*s %31s", access, inode) != 2 || access[3] != 's')
-            continue;
-        size_t i = 0;
-        uint64_t number = strtoull(inode, NULL, 10);
-        while (i < seen.count && seen.at[i] != number)
-            i++;
-        if (i == seen.count)
-            *VEC_ADD(&seen) = number;
-    }
+        return;
+    while (fgets(line, sizeof line, file))
+        if (sscanf(line, "%*s %7s %*s %*s %31s", access, inode) == 2 && access[3] == 's')
+            note_inode(seen, strtoull(inode, NULL, 10));
     fclose(file);
+}
+
+/* A segment lives as long as it is mapped or open. */
+static unsigned count_segments(pid_t pid)
+{
+    char pattern[64];
+    inodes_t seen = {0};
+    glob_t descriptors;
+    struct stat shared, status;
+    note_mapped_segments(&seen, pid);
+    snprintf(pattern, sizeof pattern, "/proc/%d/fd/*", pid);
+    if (stat("/dev/shm", &shared) == 0 && glob(pattern, 0, NULL, &descriptors) == 0) {
+        for (size_t i = 0; i < descriptors.gl_pathc; i++)
+            if (stat(descriptors.gl_pathv[i], &status) == 0 && status.st_dev == shared.st_dev && !status.st_nlink)
+                note_inode(&seen, status.st_ino);
+        globfree(&descriptors);
+    }
     unsigned count = (unsigned)seen.count;
     VEC_FREE(&seen);
     return count;
