@@ -101,7 +101,7 @@ static const move_t moves[] = {
     {1, true, "despawn $o;spawn $= $t $@;despawn $=[;spawn $= $t $@]"},
     {4, true,
      "{damage $o $o -1|heal $o $o 9007199254740992|assist 0 $o 1|damage $o $o 1 threat_mult=1001|update $o hp=0|"
-     "move $o 10000001 0|sanctuary $o -1|spawn 999 dragon 0 0|damage 998 $o 1|despawn 997|revive $o hp=0}"},
+     "move $o 10000001 0|sanctuary $o -1|spawn 9999 dragon 0 0|damage 9998 $o 1|despawn 9997|revive $o hp=0}"},
     {5, false, "update $o template={$t|$t|$t|npc0|player0}"},
     {8, false, "fade $o {1|30|500|$x} " SECONDS},
     {8, false, "redirect $p $o {0|33.33|75|100} " SECONDS},
@@ -118,7 +118,7 @@ static const move_t moves[] = {
     {3, false, "kill $o[ killer=$o]"},
     {2, false, "move $o $@ instance={0|1|18446744073709551615}"},
     {6, false, "move $o $@$w"},
-    {2, false, "{taunt 0 $n 1|redirect $p $o 101 1|evade $p|scale_threat all $n -1|update $o owner=996}"},
+    {2, false, "{taunt 0 $n 1|redirect $p $o 101 1|evade $p|scale_threat all $n -1|update $o owner=9996}"},
 };
 
 static const char *const clear_pattern = "clear {players|all|instance=0|instance=1}";
@@ -169,7 +169,7 @@ static void append_entity(inventor_t *inventor, char sort)
     if (sort == 'n' || sort == 'p')
         inventor->place = (inventor->place & ~1U) + (sort == 'p');
     /* Ids at both ends of the range show a comparison that is signed or cut short. */
-    uint64_t id = 1 + inventor->site * 100 + inventor->place;
+    uint64_t id = 1 + inventor->site * PLAY_CROWD_MAX + inventor->place;
     APPEND(inventor, "%" PRIu64, inventor->place % 7 == 3 ? -id : id);
 }
 
@@ -292,13 +292,15 @@ static void add_tick(inventor_t *inventor, tick_t tick, unsigned commands)
     }
 }
 
-void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks)
+void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks, unsigned crowd)
 {
     static const unsigned crowds[] = {4, 6, 10, 10, 14, 40};
     *script = (play_script_t){.lull_at = input_ticks, .closing_at = input_ticks + LULL_TICKS};
     inventor_t inventor = {.script = script, .random = {random_mix(seed) + core}, .core = core};
     inventor.sites = 1 + below(&inventor, SITES_MAX);
     inventor.per_site = crowds[below(&inventor, COUNT_OF(crowds))];
+    if (crowd)
+        inventor.per_site = crowd + crowd % 2;
     add_world(&inventor);
     add_templates(&inventor, "npc", NPC_TEMPLATES, npc_settings, COUNT_OF(npc_settings));
     add_templates(&inventor, "player", PLAYER_TEMPLATES, player_settings, COUNT_OF(player_settings));

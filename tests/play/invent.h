@@ -4,7 +4,10 @@
 
 #include "tests/play/script.h"
 
-/* `core` leaves out the commands, options and settings of docs/encounters.md. */
-void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks);
+enum { PLAY_CROWD_MAX = 1000 };
+
+/* `core` leaves out the commands, options and settings of docs/encounters.md. `crowd` is the number of entities at each
+ * of a few sites, or 0 to leave it to the seed. */
+void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks, unsigned crowd);
 
 #endif

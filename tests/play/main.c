@@ -3,15 +3,16 @@
 #include "client/cli/subcommands.h"
 #include "common/random.h"
 #include "tests/play/crashes.h"
+#include "tests/play/invent.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* Each play of a soak takes at most this many. */
-enum { SOAK_WORKER_KILLS = 50, SOAK_COORDINATOR_KILLS = 5, PLAY_WORKER_KILLS = 3 };
+enum { SOAK_WORKER_KILLS = 50, SOAK_COORDINATOR_KILLS = 5, PLAY_WORKER_KILLS = 3, PLAY_RESIZES = 3 };
 
 typedef struct {
-    uint64_t seed, seeds, ticks;
+    uint64_t seed, seeds, ticks, crowd;
     uint64_t worker_kills, worker_stops, coordinator_kills, together;
     bool core, shrink;
     const char *save_dir, *alongside;
@@ -23,6 +24,7 @@ static play_trial_t trial_of(plan_t *plan, uint64_t seed)
     return (play_trial_t){seed,
                           plan->core,
                           (tick_t)plan->ticks,
+                          (unsigned)plan->crowd,
                           .shrinks = plan->shrink,
                           .save_dir = plan->save_dir,
                           .tally = &plan->tally};
@@ -39,12 +41,13 @@ static bool play(plan_t *plan)
     for (uint64_t seed = plan->seed; seed - plan->seed < plan->seeds; seed++) {
         play_trial_t trial = trial_of(plan, seed);
         trial.wants_all_events = true;
-        play_staging_t struck = shuffled(~seed);
+        play_staging_t moved = shuffled(seed), struck = shuffled(~seed);
+        moved.resizes = seed % 4 ? 0 : PLAY_RESIZES;
         struck.workers = 3;
         struck.worker_kills = PLAY_WORKER_KILLS;
         struck.worker_stops = plan->tally.worker_stops < plan->worker_stops;
         failures += !(play_trial_open(&trial) && play_trial_repeat(&trial, (play_staging_t){.workers = 2}) &&
-                      play_trial_repeat(&trial, shuffled(seed)) && play_trial_repeat(&trial, struck));
+                      play_trial_repeat(&trial, moved) && play_trial_repeat(&trial, struck));
         play_trial_close(&trial);
     }
     printf("%" PRIu64 " of %" PRIu64 " seeds passed\n", plan->seeds - failures, plan->seeds);
@@ -105,6 +108,8 @@ int main(int argc, char **argv)
         {"seed", "N", "the first seed (1)", .number = &plan.seed},
         {"seeds", "N", "play: how many (1)", .number = &plan.seeds, .min = 1, .max = 1000000},
         {"ticks", "N", "of input in each play (200)", .number = &plan.ticks, .min = 10, .max = 100000},
+        {"crowd", "N", "entities at each of up to 4 sites (4 to 40, by the seed)", .number = &plan.crowd, .min = 2,
+         .max = PLAY_CROWD_MAX},
         {"core", NULL, "leave out the encounter rules", .given = &plan.core},
         {"shrink", NULL, "cut a failed play down to the lines that it needs", .given = &plan.shrink},
         {"save", "DIR", "where the scenario file of a failed play goes (.)", .text = &plan.save_dir},

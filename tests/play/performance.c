@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* A connection that is still closing, or a snapshot being written, holds a few descriptors. */
-enum { POLL_MS = 5, RESTARTS_MAX = 20, BLOW_DELAY_MAX_US = 1500, DESCRIPTOR_SLACK = 5, WORKERS_AFTER_RESTART = 4 };
+enum { POLL_MS = 5, RESTARTS_MAX = 20, BLOW_DELAY_MAX_US = 1500, DESCRIPTOR_SLACK = 5, WORKERS_AFTER_CHANGE = 4 };
 
 typedef struct {
     play_script_t *script;
@@ -224,7 +224,7 @@ static bool strike(performance_t *show, blow_t blow)
     } else if (!stop_cleanly(show)) {
         return false;
     }
-    show->rig.workers = 1 + random_below(&show->random, WORKERS_AFTER_RESTART);
+    show->rig.workers = 1 + random_below(&show->random, WORKERS_AFTER_CHANGE);
     return start(show);
 }
 
@@ -311,7 +311,19 @@ static void check(performance_t *show, play_record_t *record)
     if (!turn->fault[0])
         play_check_changes(turn);
     if (!turn->fault[0])
+        play_check_liveness(turn);
+    if (!turn->fault[0])
         check_rest(show);
+}
+
+static bool maybe_resize(performance_t *show)
+{
+    tick_t tick = show->turn.tick, end = show->script->lull_at;
+    if (tick >= end || !show->left.resizes || random_below(&show->random, end - tick) >= show->left.resizes)
+        return true;
+    show->left.resizes--;
+    uint32_t workers = 1 + random_below(&show->random, WORKERS_AFTER_CHANGE);
+    return call(show, agro_resize(show->client, workers, NULL)) && read_answer(show, false);
 }
 
 static bool run_tick(performance_t *show, play_record_t *record)
@@ -325,7 +337,7 @@ static bool run_tick(performance_t *show, play_record_t *record)
     blow_t blow = plan_blow(show);
     if (blow.signal && !blow.worker && !check_holdings(show))
         return false;
-    if (send_tick(show) && strike(show, blow) && finish_tick(show) && look(show))
+    if (send_tick(show) && strike(show, blow) && finish_tick(show) && maybe_resize(show) && look(show))
         check(show, record);
     return !turn->fault[0];
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t seed;
     unsigned worker_kills, worker_stops;
     unsigned coordinator_kills, clean_stops; /* each is followed by a start with another worker count */
+    unsigned resizes;                        /* not with worker kills, whose leaks are counted for one worker count */
     bool keeps_data;
     bool wants_all_events; /* `moved` and `meter` too, which a restart does not bring back */
     const char *crash;     /* AGRO_CRASH for the cluster, or NULL */

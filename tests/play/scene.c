@@ -10,6 +10,10 @@ void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const sett
     int template = settings_find_template(settings, entity->template_name);
     play_actor_t *actor = VEC_ADD(scene);
     *actor = (play_actor_t){.is = *entity, .template = template <0 ? NULL : &settings->templates[template]};
+    actor->faction = NAME_UNKNOWN;
+    for (uint32_t i = 0; i < settings->faction_count; i++)
+        if (strcmp(settings->factions[i], entity->faction) == 0)
+            actor->faction = (int)i;
     for (size_t i = 0; i < entity->hates_count; i++)
         *VEC_ADD(&actor->hates) = *entity->hates[i];
     for (size_t i = 0; i < entity->hated_by_count; i++)
@@ -58,7 +62,10 @@ typedef struct {
     uint64_t value;
 } field_t;
 
-#define FIELD(name) {#name, (uint64_t)is->name}
+#define FIELD(name)                                                                                                    \
+    {                                                                                                                  \
+#name, (uint64_t)is->name                                                                                      \
+    }
 
 /* Zeros are left out. */
 static void print_fields(const field_t *fields, size_t count, FILE *out)

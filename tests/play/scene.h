@@ -10,6 +10,7 @@
 typedef struct {
     agro_entity_t is; /* its pointers are NULL */
     const template_t *template;
+    int faction; /* NAME_UNKNOWN for one that only a command has named */
     VEC(agro_entry_t) hates;
     VEC(uint64_t) hated_by;
     unsigned __int128 credit; /* over all attackers */

@@ -87,7 +87,7 @@ static bool report(play_trial_t *trial, const play_staging_t *staging, play_faul
 
 bool play_trial_open(play_trial_t *trial)
 {
-    play_invent(&trial->script, trial->seed, trial->core, trial->input_ticks);
+    play_invent(&trial->script, trial->seed, trial->core, trial->input_ticks, trial->crowd);
     play_staging_t staging = plain_staging(trial);
     play_fault_t fault;
     return play_perform(&trial->script, &staging, &trial->record, trial->tally, &fault) || report(trial, NULL, &fault);

@@ -8,6 +8,7 @@ typedef struct {
     uint64_t seed;
     bool core;
     tick_t input_ticks;
+    unsigned crowd;
     bool wants_all_events;
     bool shrinks;         /* a failed play is cut down to the lines that it needs to fail */
     const char *save_dir; /* for the scenario file of a failed play */
