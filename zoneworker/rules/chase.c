@@ -30,6 +30,8 @@ static tick_t swing(world_t *world, const entity_t *npc)
         return TICK_NEVER;
     if (npc->swing_at <= world->now) {
         entity_edit_quietly(world, npc)->swing_at = tick_after(world->now, MAX(template->swing_every, 1));
+        /* Even if the swing is refused, or it would forget an immune target and notice it again in a loop. */
+        hates_edit(world, npc, hates_find(world, npc, npc->target))->kept = world->now;
         send_to(world, npc, npc->target, (message_t){.kind = MESSAGE_SWING, .amount = template->swing_damage});
     }
     return npc->swing_at;

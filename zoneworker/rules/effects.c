@@ -41,14 +41,21 @@ static void set_fade(world_t *world, const entity_t *entity, threat_t amount, ti
     rare->fade_until = until;
 }
 
+/* Views still show one that a spawn replaces in this tick, but the directory already names its successor. */
+static slot_t still_there(const world_t *world, slot_t slot, uint64_t id, tick_t referred_at)
+{
+    return view_still(world->views, slot, referred_at) && directory_find(&world->directory, id)->slot == slot ? slot
+                                                                                                              : 0;
+}
+
 /* The owner and the recipient share one date, so any that has left must be forgotten before it is moved on. */
 static rare_t *edit_references(world_t *world, const entity_t *entity)
 {
     rare_t *rare = entity_edit_rare(world, entity);
     if (rare->referred_at == world->now)
         return rare;
-    rare->owner = view_still(world->views, rare->owner, rare->referred_at);
-    rare->redirect = view_still(world->views, rare->redirect, rare->referred_at);
+    rare->owner = still_there(world, rare->owner, rare->owner_id, rare->referred_at);
+    rare->redirect = still_there(world, rare->redirect, rare->redirect_id, rare->referred_at);
     rare->owner_id = rare->owner ? rare->owner_id : 0;
     rare->redirect_id = rare->redirect ? rare->redirect_id : 0;
     return rare;

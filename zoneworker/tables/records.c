@@ -125,7 +125,6 @@ static bool put_image(world_t *world, image_t *image, slot_t slot)
     image->head.row.target = slot_of(world, image->head.target_id);
     const entity_t *entity = world_add(world, &image->head.row);
     put_rare(world, entity, image);
-    rowset_add(&world->alarmed, entity_row(world, entity));
     neighbours_enter(world, entity);
     return put_lists(world, entity, image);
 }

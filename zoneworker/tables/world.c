@@ -34,10 +34,8 @@ static void fit_rows(world_t *world)
 static void rouse(world_t *world, const entity_t *entity)
 {
     row_t row = entity_row(world, entity);
-    if (entity->hate_count || entity->state == STATE_COMBAT || entity->state == STATE_HOMING)
-        rowset_add(&world->awake, row);
-    if (entity->rare || entity->until || entity->hp < entity->max_hp)
-        rowset_add(&world->alarmed, row);
+    rowset_add(&world->awake, row);
+    rowset_add(&world->alarmed, row);
     neighbours_enter(world, entity);
 }
 
