@@ -26,6 +26,8 @@ for example in "${examples[@]}"; do
 done
 
 # Only the protocol has a `credit` event.
-for name in $(sed -nE 's/^  (OP|EVENT)_([A-Z_]+) = [1-9].*/\L\2/p' proto/agro.proto | grep -vx credit); do
+mapfile -t names < <(sed -nE 's/^  (OP|EVENT)_([A-Z_]+) = [1-9].*/\L\2/p' proto/agro.proto | grep -vx credit)
+assert test "${#names[@]}" -gt 0
+for name in "${names[@]}"; do
     assert grep -qE "^\| (\`[a-z]+\`, )?\`${name}[\` ]" docs/rules.md
 done
