@@ -208,8 +208,12 @@ static bool obey_order(cluster_t *cluster)
     if (order->order_case == AGRO__ADMIN__ORDER_RESIZE) {
         if (!engine_resize(cluster->world.engine, order->resize))
             return false;
-        log_info("resized to %u workers", order->resize);
-        questions_answer_order(questions, REASON_NONE, "");
+        engine_stats_t stats;
+        engine_stats(cluster->world.engine, &stats);
+        bool resized = stats.zone_count == order->resize;
+        log_info("%s %u workers", resized ? "resized to" : "going on with", stats.zone_count);
+        questions_answer_order(questions, resized ? REASON_NONE : REASON_NO_MEMORY,
+                               resized ? "" : "the machine has no room for that; the cluster's log says why");
     } else {
         reason_t refused = reload(cluster, why);
         questions_answer_order(questions, refused, why);

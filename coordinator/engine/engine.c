@@ -159,30 +159,44 @@ static bool any_beyond(const engine_t *engine, unsigned zones)
     return false;
 }
 
-/* Zones that go are emptied at once. Zones that come are filled over the next ticks, as after any other cut. */
-bool engine_resize(engine_t *engine, unsigned workers)
+static bool drain(engine_t *engine, unsigned zones)
 {
-    control_block_t *control = engine->memory.control;
-    if (workers == control->workers)
-        return true;
-    balance_recut(&engine->balance, workers);
-    while (any_beyond(engine, workers)) {
-        control->order.kind = ORDER_DRAIN;
-        control->order.new_settings = false;
+    order_t *order = &engine->memory.control->order;
+    while (any_beyond(engine, zones)) {
+        order->kind = ORDER_DRAIN;
+        order->new_settings = false;
         fate_t fate = engine_insist(engine);
         if (fate != FATE_DONE)
             return engine_give_up(engine, fate, "empty the zones that are to go");
         engine_commit_order(engine);
     }
+    return true;
+}
+
+static bool restart_with(engine_t *engine, unsigned workers)
+{
     crew_stop(&engine->crew);
-    for (unsigned zone = workers; zone < control->workers; zone++)
+    for (unsigned zone = workers; zone < WORKERS_MAX; zone++)
         engine->stats.zones[zone] = (zone_stats_t){0};
     for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++)
         engine->questions[kind].started = false;
     if (!memory_set_zones(&engine->memory, workers))
         return false;
     fate_t fate = engine_muster(engine);
-    return fate == FATE_DONE || engine_give_up(engine, fate, "resize");
+    return fate == FATE_DONE || engine_give_up(engine, fate, "start the new workers");
+}
+
+/* Zones that go are emptied at once. Zones that come are filled over the next ticks, as after any other cut. */
+bool engine_resize(engine_t *engine, unsigned workers)
+{
+    unsigned before = engine->memory.control->workers;
+    if (workers == before)
+        return true;
+    balance_recut(&engine->balance, workers);
+    if (drain(engine, workers) && restart_with(engine, workers))
+        return true;
+    balance_recut(&engine->balance, before);
+    return restart_with(engine, before);
 }
 
 void engine_stats(const engine_t *engine, engine_stats_t *stats)

@@ -86,7 +86,8 @@ typedef struct {
 bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t *outcome);
 void engine_commit(engine_t *engine);
 
-/* Between ticks. Answers in progress start again. */
+/* Between ticks. Answers in progress start again. If the machine has no room for the change, it logs why and goes on
+ * as it was, which the stats show. */
 bool engine_resize(engine_t *engine, unsigned workers);
 
 /* Readable when a worker has died between ticks: call engine_work then, and at least once a second. */
