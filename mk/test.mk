@@ -15,6 +15,7 @@ TEST_LIBS := $(LIBS) $(call pkg_config,--libs cmocka)
 # A second make does the work, because pkg-config's answers change with the install.
 test:
 	@scripts/install-packages.sh build test
+	@scripts/unpack-promtool.sh
 	@$(MAKE) MODE=$(TEST_MODE) run-tests
 
 test-programs: $(PROGRAMS) $(TEST_TOOLS) $(TESTS)

@@ -7,7 +7,7 @@ set -Eeuo pipefail
 
 : "${AGRO_BIN:?must be the bin folder of a debug or sanitize build; make test sets it}"
 TMP=$(mktemp -d "${TMPDIR:-/tmp}/agro-test.XXXXXX")
-export PATH=$AGRO_BIN:$PATH AGRO_DIR=$TMP/run
+export PATH=$AGRO_BIN:$PATH:$PWD/build/tools AGRO_DIR=$TMP/run
 CLUSTER_LOG=$TMP/cluster.log # of the latest cluster
 CLUSTER_PID=
 WAIT_SECONDS=60 # only a failing test waits this long
