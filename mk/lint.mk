@@ -49,4 +49,4 @@ lint-python:
 		--cache-dir $(LINT)/mypy $(filter-out tests/%,$(PYTHON_FILES)))
 
 lint-js:
-	@$(if $(JS_FILES),NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --max-warnings 0 $(JS_FILES))
+	@$(if $(JS_FILES),NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix --max-warnings 0 $(JS_FILES))
