@@ -1,0 +1,50 @@
+#include "client/plot/plot.h"
+
+#include "client/cli/connection.h"
+#include "client/cli/subcommands.h"
+#include "client/plot/svg.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+static bool sample(trace_t *trace, agro_client_t *client)
+{
+    agro_status_t asked = agro_dump(client, &trace->id, 1, NULL);
+    bool found = false;
+    for (const agro_answer_t *answer; (answer = connection_answer(client, asked));) {
+        if (!found && (answer->entity_count || answer->last))
+            trace_add_sample(trace, answer->next_tick - 1, answer->entity_count ? answer->entities[0] : NULL);
+        found |= answer->entity_count > 0;
+        if (answer->last)
+            return true;
+    }
+    return false;
+}
+
+bool plot_run_until(plot_t *plot, playback_t *playback, uint64_t next_tick)
+{
+    uint64_t stride = MAX((plot->end_tick + PLOT_SAMPLES - 1) / PLOT_SAMPLES, 1);
+    uint64_t reached = agro_world(playback->client)->next_tick;
+    do {
+        reached = MIN(next_tick, (reached / stride + 1) * stride);
+        bool due = reached % stride == 0 || reached == plot->end_tick;
+        if (!playback_run_until(playback, reached) || (due && !sample(&plot->trace, playback->client)))
+            return false;
+    } while (reached < next_tick);
+    return true;
+}
+
+int plot_save(const plot_t *plot, uint64_t tick_us)
+{
+    if (!plot->trace.existed)
+        return complain(EXIT_USAGE, "nothing to plot: no entity %" PRIu64 " was seen in this scenario", plot->trace.id);
+    FILE *out = fopen(plot->path, "we");
+    if (!out)
+        return complain(EXIT_USAGE, "cannot write %s: %s", plot->path, strerror(errno));
+    svg_draw(out, &plot->trace, tick_us);
+    bool failed = ferror(out);
+    if (fclose(out) != 0 || failed)
+        return complain(EXIT_FAILURE, "cannot write %s: %s", plot->path, strerror(errno));
+    return EXIT_SUCCESS;
+}

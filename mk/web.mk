@@ -1,0 +1,12 @@
+# The page of `agro web` lives in the program: each file becomes a row of the table in client/web/page.c.
+WEB_FILES := $(sort $(wildcard client/web/*.html client/web/*.css client/web/*.js client/web/*.svg))
+
+$(BUILD)/gen/web_files.inc: $(WEB_FILES) mk/web.mk
+	@mkdir -p $(@D)
+	@for file in $(WEB_FILES); do \
+		echo "{\"/$${file##*/}\", $$(wc -c <$$file), (const unsigned char[]){"; \
+		od -An -v -tx1 $$file | sed 's/ \(..\)/0x\1,/g'; \
+		echo "}},"; \
+	done >$@
+
+$(BUILD)/obj/client/web/page.o $(BUILD)/lint/client/web/page.c.ok: $(BUILD)/gen/web_files.inc
