@@ -6,7 +6,7 @@ mapfile -t points < <(grep -rhoP --include='*.c' 'CRASH_POINT\("\K[^"]+' common 
 assert_equal "$(grep -rhP --include='*.c' 'CRASH_POINT\((?!")' common coordinator zoneworker || true)" ""
 
 # A death in mid-tick leaves something to roll back, and one in mid-record a journal to repair.
-assert_exit 0 agro-play crash "${points[@]}" --seed 3 --ticks 30 --together 6 --alongside think,journal_mid_write \
+assert_exit 0 agro-play crash "${points[@]}" --seed 3 --crowd 10 --ticks 30 --together 10 --alongside think,journal_mid_write \
     --save "$AGRO_BIN/.."
 assert_contains "$OUT" "died at ${#points[@]} crash points"
 

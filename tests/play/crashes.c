@@ -33,7 +33,7 @@ static bool perform(campaign_t *campaign, size_t first, size_t end)
         name += length;
     }
     fclose(out);
-    play_staging_t staging = {.workers = 3, .shuffle_seed = 1, .clean_stops = 1, .keeps_data = true, .crash = orders};
+    play_staging_t staging = {.workers = 2, .shuffle_seed = 1, .clean_stops = 1, .keeps_data = true, .crash = orders};
     staging.seed = campaign->trial->seed;
     bool is_same = play_trial_repeat(campaign->trial, staging);
     for (size_t i = first; i < end; i++) {

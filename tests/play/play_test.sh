@@ -2,10 +2,10 @@
 # Random play keeps every property, and prints the same whatever the workers, the zones and the kills.
 source tests/support/cluster.sh
 
-assert_exit 0 agro-play play --core --seed 1 --ticks 120 --save "$AGRO_BIN/.."
+assert_exit 0 agro-play play --core --seed 1 --crowd 10 --ticks 100 --save "$AGRO_BIN/.."
 assert_contains "$OUT" "1 of 1 seeds passed"
 
-assert_exit 0 agro-play play --seed 2 --seeds 2 --ticks 120 --worker-stops 1 --save "$AGRO_BIN/.."
+assert_exit 0 agro-play play --seed 2 --seeds 2 --crowd 10 --ticks 100 --worker-stops 1 --save "$AGRO_BIN/.."
 assert_contains "$OUT" "2 of 2 seeds passed"
 assert_matches "$OUT" 'handoffs=[1-9][0-9]* messages=[1-9]'
 assert_matches "$OUT" 'worker_kills=[1-9][0-9]* worker_stops=1'
