@@ -10,3 +10,10 @@ $(BUILD)/gen/web_files.inc: $(WEB_FILES) mk/web.mk
 	done >$@
 
 $(BUILD)/obj/client/web/page.o $(BUILD)/lint/client/web/page.c.ok: $(BUILD)/gen/web_files.inc
+
+# make bench-web: what an open page costs the cluster.
+.PHONY: bench-web
+bench-web:
+	@scripts/install-packages.sh build test
+	@$(MAKE) all
+	@AGRO_BIN='$(abspath $(BUILD))/bin' bash tests/web/cost.sh

@@ -2,12 +2,15 @@
 #include "client/cli/options.h"
 #include "client/cli/playback.h"
 #include "client/cli/subcommands.h"
+#include "client/why/why.h"
 
 #include <stdlib.h>
 
-/* `until_us` is negative for all of it. */
-static int play(playback_t *playback, int64_t until_us)
+/* `until_us` is negative for all of it. `why` is the entity to explain at the end, or 0. */
+static int play(playback_t *playback, int64_t until_us, uint64_t why)
 {
+    if (why && !playback->printed_kinds)
+        playback->printed.kinds = 0;
     const agro_world_t *world = agro_world(playback->client);
     uint64_t end = world->replay_until;
     if (until_us >= 0)
@@ -20,6 +23,8 @@ static int play(playback_t *playback, int64_t until_us)
         complain(EXIT_SUCCESS, "the folder's history starts at %s", start);
     if (end > world->next_tick && !playback_run_until(playback, end))
         return EXIT_FAILURE;
+    if (why)
+        return why_print(playback->client, why);
     return playback_print_hash(playback) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -27,8 +32,10 @@ int replay_main(int argc, char **argv)
 {
     playback_t playback = {0};
     int64_t until_us = -1;
+    uint64_t why = 0;
     const flag_t flags[] = {
         {"until", "TIME", "stop after the tick at this world time, in seconds", .duration_us = &until_us},
+        {"why", "ID", "in place of the events and the hash, explain this entity at the end", .number = &why, .min = 1},
         PLAYBACK_FLAGS(&playback),
         {0},
     };
@@ -44,5 +51,5 @@ int replay_main(int argc, char **argv)
     options_parse(&usage, argc, argv);
     playback.config.replay = argv[1];
     int status = playback_start(&playback);
-    return status == EXIT_SUCCESS ? playback_finish(&playback, play(&playback, until_us)) : status;
+    return status == EXIT_SUCCESS ? playback_finish(&playback, play(&playback, until_us, why)) : status;
 }

@@ -2,11 +2,13 @@
 #include "client/cli/connection.h"
 #include "client/cli/playback.h"
 #include "client/cli/subcommands.h"
+#include "client/plot/plot.h"
 #include "client/text/scenario.h"
 
 typedef struct {
     scenario_t scenario;
     playback_t playback;
+    plot_t plot; /* its path is NULL unless one is wanted */
     report_t failures;
     size_t events_checked; /* the expectations before this one are done with */
 } sim_t;
@@ -16,6 +18,14 @@ static void observe(void *context, const agro_message_t *tick)
     sim_t *sim = context;
     for (size_t i = sim->events_checked; i < sim->scenario.event_expectations.count; i++)
         event_expectation_observe(&sim->scenario.event_expectations.at[i], tick);
+    if (sim->plot.path)
+        trace_add_events(&sim->plot.trace, tick);
+}
+
+static bool run_until(sim_t *sim, uint64_t next_tick)
+{
+    return sim->plot.path ? plot_run_until(&sim->plot, &sim->playback, next_tick)
+                          : playback_run_until(&sim->playback, next_tick);
 }
 
 static uint64_t tick_of(const sim_t *sim, size_t line)
@@ -86,7 +96,7 @@ static bool play_tick(sim_t *sim, size_t *next)
     const size_t first = *next;
     const size_t count = sim->scenario.lines.count;
     const uint64_t tick = tick_of(sim, first);
-    if (agro_world(sim->playback.client)->next_tick < tick && !playback_run_until(&sim->playback, tick))
+    if (agro_world(sim->playback.client)->next_tick < tick && !run_until(sim, tick))
         return false;
 
     bool expects = false;
@@ -99,18 +109,22 @@ static bool play_tick(sim_t *sim, size_t *next)
             command_add(sim->playback.client, &command);
     }
     if (!expects && *next < count)
-        return playback_run_until(&sim->playback, tick_of(sim, *next));
-    return playback_run_until(&sim->playback, tick + 1) && check_lines(sim, first, *next);
+        return run_until(sim, tick_of(sim, *next));
+    return run_until(sim, tick + 1) && check_lines(sim, first, *next);
 }
 
 static int play(sim_t *sim)
 {
     if (!fits_the_world(sim))
         return EXIT_USAGE;
+    if (sim->scenario.lines.count)
+        sim->plot.end_tick = tick_of(sim, sim->scenario.lines.count - 1) + 1;
     for (size_t next = 0; next < sim->scenario.lines.count;)
         if (!play_tick(sim, &next))
             return EXIT_FAILURE;
-    return playback_print_hash(&sim->playback) && report_finish(&sim->failures) ? EXIT_SUCCESS : EXIT_FAILURE;
+    bool passed = playback_print_hash(&sim->playback) && report_finish(&sim->failures);
+    int saved = sim->plot.path ? plot_save(&sim->plot, agro_world(sim->playback.client)->tick_us) : EXIT_SUCCESS;
+    return passed ? saved : EXIT_FAILURE;
 }
 
 int sim_main(int argc, char **argv)
@@ -119,6 +133,8 @@ int sim_main(int argc, char **argv)
     playback_t *playback = &sim.playback;
     const flag_t flags[] = {
         {"world", "WORLD.ini", "the world that the scenario's `set` lines start from", .text = &playback->config.world},
+        {"plot", "FILE.svg", "draw one NPC's threat per attacker over time", .text = &sim.plot.path},
+        {"id", "NPC", "with --plot: which", .number = &sim.plot.trace.id, .min = 1},
         PLAYBACK_FLAGS(playback),
         {0},
     };
@@ -132,6 +148,10 @@ int sim_main(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1};
     options_parse(&usage, argc, argv);
+    if (!sim.plot.path != !sim.plot.trace.id)
+        return complain(EXIT_USAGE, "--plot and --id go together");
+    if (sim.plot.path)
+        playback->observed_kinds |= AGRO_EVENT_BIT(AGRO_EVENT_TARGET);
 
     report_t report = {.stream = stderr};
     if (!scenario_read(argv[1], &report, &sim.scenario)) {
@@ -146,5 +166,6 @@ int sim_main(int argc, char **argv)
     if (status == EXIT_SUCCESS)
         status = playback_finish(playback, play(&sim));
     scenario_free(&sim.scenario);
+    trace_free(&sim.plot.trace);
     return status;
 }
