@@ -29,9 +29,7 @@ WORKER := $(call objects,zoneworker zoneworker/*)
 COORDINATOR := $(call objects,coordinator coordinator/*)
 CLIENT := $(call objects,client client/*)
 OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(CLIENT)
-PROGRAMS := $(if $(wildcard client/cli/main.c),$(BUILD)/bin/agro) \
-	$(if $(wildcard coordinator/main.c),$(BUILD)/bin/agro-coordinator) \
-	$(if $(wildcard zoneworker/main.c),$(BUILD)/bin/agro-zoneworker)
+PROGRAMS := $(addprefix $(BUILD)/bin/,agro agro-coordinator agro-zoneworker)
 
 .PHONY: all clean have-packages
 .SECONDARY:

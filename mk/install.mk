@@ -10,7 +10,7 @@ packages:
 	@scripts/install-packages.sh build
 
 installable: $(PROGRAMS) $(LIBRARIES) $(MANUAL)
-all test-programs: $(if $(wildcard coordinator/main.c),$(MANUAL))
+all test-programs: $(MANUAL)
 
 $(MANUAL): packaging/agro.1.in packaging/manual.sh $(PROGRAMS)
 	@mkdir -p $(@D)

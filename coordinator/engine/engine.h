@@ -102,6 +102,9 @@ typedef struct {
     const frame_t *frames;
     size_t frame_count;
     uint64_t hash; /* with `last`, for ASK_HASH and ASK_SNAPSHOT: the state hash */
+    /* With `last` and no frames: the answer was given up (no_memory or poisoned), and the engine goes on. */
+    reason_t refused;
+    const char *detail;
 } engine_part_t;
 
 typedef struct {
