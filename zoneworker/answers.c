@@ -6,7 +6,7 @@
 
 #define SLICE_NS (4 * MS_NS)
 
-enum { SLICE_BYTES = 2 << 20, ROWS_BETWEEN_CHECKS = 128, AHEAD = 8 };
+enum { ROWS_BETWEEN_CHECKS = 128, AHEAD = 8 };
 
 static void take(answers_t *answers, ask_kind_t kind, row_t row)
 {
@@ -51,11 +51,17 @@ static void start_sweep(sweep_t *sweep, const world_t *world, const dump_order_t
     rowset_fit(&sweep->taken, sweep->end);
 }
 
-static void take_slice(answers_t *answers, ask_kind_t kind)
+/* A record's word packs to about 2 bytes. */
+static size_t taken_bytes(const sweep_t *sweep)
+{
+    return 2 * sweep->records.words.count + sweep->dump.packed.count;
+}
+
+static void take_slice(answers_t *answers, ask_kind_t kind, size_t bytes)
 {
     sweep_t *sweep = &answers->sweeps[kind];
     int64_t deadline_ns = clock_now_ns() + SLICE_NS;
-    size_t full = sweep->records.words.count + sweep->dump.packed.count + SLICE_BYTES;
+    size_t full = taken_bytes(sweep) + bytes;
     do {
         for (row_t stop = MIN(sweep->end, sweep->next + ROWS_BETWEEN_CHECKS); sweep->next < stop; sweep->next++) {
             if (sweep->next + AHEAD < sweep->end)
@@ -63,8 +69,7 @@ static void take_slice(answers_t *answers, ask_kind_t kind)
             if (!rowset_has(&sweep->taken, sweep->next))
                 take(answers, kind, sweep->next);
         }
-    } while (sweep->next < sweep->end && sweep->records.words.count + sweep->dump.packed.count < full &&
-             clock_now_ns() < deadline_ns);
+    } while (sweep->next < sweep->end && taken_bytes(sweep) < full && clock_now_ns() < deadline_ns);
     CRASH_POINT("sweep_slice");
 }
 
@@ -110,7 +115,7 @@ void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
             continue;
         }
         if (order->sweep >> kind & 1)
-            take_slice(answers, kind);
+            take_slice(answers, kind, order->slice_bytes);
         hand_in_sweep(sweep, kind, outbox);
         sweeping |= sweep->next < sweep->end;
     }

@@ -212,7 +212,7 @@ static void receive_batches(exchange_t *exchange, uint64_t senders, uint32_t num
         senders &= ~(UINT64_C(1) << round->from);
         empty_columns(round, &exchange->inbox);
         if (round->handoffs.len) {
-            insist(records_adopt(exchange->world, round->handoffs.data, round->handoffs.len, true), "adopt a handoff");
+            insist(records_adopt(exchange->world, round->handoffs.data, round->handoffs.len), "adopt a handoff");
             CRASH_POINT("handoff_adopted");
         }
         agro__internal__round__free_unpacked(round, NULL);

@@ -32,7 +32,10 @@ void worker_hand_off(worker_t *worker, bool hurry)
 {
     world_t *world = &worker->world;
     const cuts_t *cuts = &world->arena.supply.control->cuts;
-    if (world->zones > 1) {
+    bool held = !hurry && world->arena.supply.control->order.holds_handoffs;
+    if (held)
+        worker->cuts_version = worker->unsettled = 0;
+    if (world->zones > 1 && !held) {
         box_t bounds = cuts_box(cuts, world->zone);
         if (worker->cuts_version != cuts->version)
             worker->unsettled = world->row_count;
@@ -49,5 +52,5 @@ void worker_hand_off(worker_t *worker, bool hurry)
     outbox_add(&worker->outbox, BUNDLE_DEPARTURES, worker->departures.at,
                worker->departures.count * sizeof(departure_t));
     worker->departures.count = 0;
-    worker_report(worker)->settling = worker->unsettled > 0;
+    worker_report(worker)->settling = worker->unsettled > 0 || held;
 }

@@ -42,7 +42,8 @@ static void carry_out(worker_t *worker, const order_t *order)
         worker_tick(worker);
     else if (order->kind == ORDER_DRAIN)
         worker_hand_off(worker, true);
-    else if (!records_adopt(world, (const uint8_t *)world->input, order->restore_bytes, false))
+    else if (!records_restore(world, (const uint8_t *)world->input, order->restore_bytes, order->restore_first,
+                              order->restore_count))
         _exit(EXIT_DAMAGED);
     CRASH_POINT("transaction_done");
 }

@@ -61,7 +61,10 @@ typedef struct {
     tick_t tick;
     bool new_settings;
     uint64_t on_request;
-    uint64_t restore_bytes;
+    bool keeps_reserve;                                   /* see control_grow */
+    bool holds_handoffs;                                  /* they take memory, and no result needs them */
+    uint64_t restore_bytes, restore_first, restore_count; /* the frame's size, and which of its entities to take */
+    uint64_t slice_bytes;                                 /* of a sweep, from each worker */
     uint32_t open, start, sweep; /* bits by ask_kind_t: questions that are open, are new, and may take a slice */
     dump_order_t dump;
     survey_order_t survey;
@@ -155,8 +158,13 @@ static inline size_t bundle_span(uint64_t bytes)
 
 uint64_t control_shared_bytes(const control_block_t *control);
 
-/* segment_grow, within the limit. */
-bool control_grow(const control_block_t *control, segment_t *segment, size_t bytes);
+/* What could still be had, within the limit and the file system. */
+uint64_t control_free_bytes(const control_block_t *control);
+
+/* segment_grow, within the limit; it returns 0, or else how many more bytes it would have taken.
+ * If the order keeps the reserve, the tables that last may not take the last fifth of the memory. A world that has
+ * filled the rest can then still run its ticks, answer questions and be saved. */
+uint64_t control_grow(const control_block_t *control, segment_t *segment, size_t bytes);
 
 /* Where a worker's PULL socket is, within the run folder. */
 #define ZONE_SOCKET_FORMAT "zone-%u.sock"

@@ -5,9 +5,11 @@
 
 #include <stdio.h>
 
+enum { HANDOFFS_HELD_TICKS = 1200 };
+
 fate_t engine_persevere(engine_t *engine, fate_t (*attempt)(engine_t *))
 {
-    /* A second try may fit in memory, because new workers give back what their buffers held. */
+    /* A second try may fit in memory: new workers give back what their buffers held, and hand off nobody. */
     static const unsigned limits[FATE_COUNT] = {
         [FATE_DONE] = 1, [FATE_KILLED] = 20, [FATE_CRASHED] = 3, [FATE_STARVED] = 2, [FATE_DAMAGED] = 1};
     unsigned counts[FATE_COUNT] = {0};
@@ -15,6 +17,8 @@ fate_t engine_persevere(engine_t *engine, fate_t (*attempt)(engine_t *))
         if (!engine->crew.count)
             engine->due = 0; /* new workers find their timers again by running a tick */
         fate_t fate = attempt(engine);
+        if (fate == FATE_STARVED)
+            engine->handoffs_held_until = tick_after(engine->next_tick, HANDOFFS_HELD_TICKS);
         if (++counts[fate] == limits[fate])
             return fate;
     }
@@ -22,6 +26,7 @@ fate_t engine_persevere(engine_t *engine, fate_t (*attempt)(engine_t *))
 
 static fate_t try_order(engine_t *engine)
 {
+    engine->memory.control->order.holds_handoffs = engine->next_tick < engine->handoffs_held_until;
     return crew_order(&engine->crew);
 }
 
@@ -165,6 +170,7 @@ static bool drain(engine_t *engine, unsigned zones)
     while (any_beyond(engine, zones)) {
         order->kind = ORDER_DRAIN;
         order->new_settings = false;
+        order->keeps_reserve = true;
         fate_t fate = engine_insist(engine);
         if (fate != FATE_DONE)
             return engine_give_up(engine, fate, "empty the zones that are to go");

@@ -85,11 +85,11 @@ void memory_close(memory_t *memory)
 bool memory_grow(memory_t *memory, unsigned segment, size_t bytes)
 {
     segment_t *grown = &memory->segments[segment];
-    bool has_grown = control_grow(memory->control, grown, bytes);
+    uint64_t lacking = control_grow(memory->control, grown, bytes);
     segment_drop_retired(grown);
-    if (!has_grown)
-        memory->starved_bytes = segment_rounded(bytes) - grown->bytes;
-    return has_grown;
+    if (lacking)
+        memory->starved_bytes = lacking;
+    return !lacking;
 }
 
 void memory_explain(const memory_t *memory, char *text, size_t bytes)

@@ -1,7 +1,10 @@
 /* Putting questions to the workers between ticks, and passing on what they answer. */
+#include "common/log.h"
 #include "coordinator/engine/state.h"
 
-#include <string.h>
+#include <stdio.h>
+
+enum { SLICE_BYTES_MAX = 2 << 20, SWEEPS_AT_ONCE = 2 /* that fill an outbox: a snapshot and a dump */ };
 
 static int by_id(const void *first, const void *second)
 {
@@ -71,6 +74,9 @@ static void write_order(engine_t *engine, unsigned paused)
     order->tick = engine->next_tick;
     order->open = order->start = 0;
     order->sweep = ~paused;
+    uint64_t share =
+        control_free_bytes(engine->memory.control) / (4 * SWEEPS_AT_ONCE * engine->memory.control->workers);
+    order->slice_bytes = MIN(share, SLICE_BYTES_MAX);
     for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++) {
         question_t *question = &engine->questions[kind];
         order->open |= (unsigned)question->open << kind;
@@ -109,6 +115,27 @@ static fate_t try_order(engine_t *engine)
     return crew_order(&engine->crew);
 }
 
+/* A question changes nothing, so one that cannot be answered need not end the world. */
+static fate_t refuse_questions(engine_t *engine, fate_t fate)
+{
+    char detail[DETAIL_BYTES] = "the workers died again and again while answering";
+    if (fate == FATE_STARVED)
+        memory_explain(&engine->memory, detail, sizeof detail);
+    log_error("cannot answer a question: %s", detail);
+    for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++) {
+        question_t *question = &engine->questions[kind];
+        if (!question->open)
+            continue;
+        engine_part_t part = question->part;
+        part.last = true;
+        part.refused = fate == FATE_STARVED ? REASON_NO_MEMORY : REASON_POISONED;
+        part.detail = detail;
+        question->open = false;
+        question->answer(question->context, &part);
+    }
+    return engine_muster(engine);
+}
+
 bool engine_work(engine_t *engine, unsigned paused)
 {
     crew_check(&engine->crew);
@@ -118,8 +145,12 @@ bool engine_work(engine_t *engine, unsigned paused)
     engine->paused = paused;
     engine->cancelled = false;
     fate_t fate = any_open ? engine_persevere(engine, try_order) : engine_muster(engine);
+    if (fate != FATE_DONE && any_open) {
+        fate = refuse_questions(engine, fate);
+        any_open = false;
+    }
     if (fate != FATE_DONE)
-        return engine_give_up(engine, fate, any_open ? "answer a question" : "replace a worker");
+        return engine_give_up(engine, fate, "replace a worker");
     for (ask_kind_t kind = 0; any_open && kind < ASK_COUNT; kind++) {
         if (engine->questions[kind].open && engine->questions[kind].started)
             pass_on(engine, kind);

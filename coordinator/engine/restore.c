@@ -4,12 +4,15 @@
 
 #include <string.h>
 
-static fate_t enter_entities(engine_t *engine, frame_t frame)
+/* Each transaction takes this share of the world, so that the undo log stays small beside it. */
+enum { CHUNK_SHARE = 32, CHUNK_LEAST = 512 };
+
+static fate_t enter_entities(engine_t *engine, frame_t frame, size_t *entered)
 {
     Agro__Records__Records *records = agro__records__records__unpack(NULL, frame.bytes, frame.at);
     if (!records)
         return FATE_DAMAGED;
-    size_t count = records->n_id;
+    size_t count = *entered = records->n_id;
     fate_t fate = FATE_DONE;
     if (records->n_x != count || records->n_y != count || records->n_instance != count ||
         engine->census.population + count > CAPACITY_MAX)
@@ -25,7 +28,7 @@ static fate_t enter_entities(engine_t *engine, frame_t frame)
     return fate;
 }
 
-static fate_t hand_out(engine_t *engine, frame_t frame)
+static fate_t hand_out(engine_t *engine, frame_t frame, size_t entities)
 {
     order_t *order = &engine->memory.control->order;
     if (!memory_grow(&engine->memory, SEGMENT_INPUT, frame.bytes + 1))
@@ -34,22 +37,28 @@ static fate_t hand_out(engine_t *engine, frame_t frame)
     order->kind = ORDER_RESTORE;
     order->tick = engine->next_tick;
     order->restore_bytes = frame.bytes;
-    fate_t fate = engine_insist(engine);
-    if (fate == FATE_DONE)
+    order->restore_count = MAX(engine->census.population / CHUNK_SHARE, CHUNK_LEAST);
+    for (order->restore_first = 0; order->restore_first < entities; order->restore_first += order->restore_count) {
+        fate_t fate = engine_insist(engine);
+        if (fate != FATE_DONE)
+            return fate;
         engine_commit_order(engine);
-    return fate;
+    }
+    return FATE_DONE;
 }
 
 bool engine_restore(engine_t *engine, const frame_t *frames, size_t count)
 {
+    size_t *entities = must_calloc(count, sizeof *entities);
     fate_t fate = FATE_DONE;
     for (size_t i = 0; fate == FATE_DONE && i < count; i++)
-        fate = enter_entities(engine, frames[i]);
+        fate = enter_entities(engine, frames[i], &entities[i]);
     if (fate == FATE_DONE) {
         balance_recut(&engine->balance, engine->memory.control->workers);
         census_place(&engine->census);
     }
     for (size_t i = 0; fate == FATE_DONE && i < count; i++)
-        fate = frames[i].bytes ? hand_out(engine, frames[i]) : FATE_DONE;
+        fate = entities[i] ? hand_out(engine, frames[i], entities[i]) : FATE_DONE;
+    free(entities);
     return fate == FATE_DONE || engine_give_up(engine, fate, "restore the snapshot");
 }

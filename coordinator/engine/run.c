@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-static fate_t attempt(engine_t *engine, const engine_input_t *input)
+static fate_t attempt(engine_t *engine, const engine_input_t *input, bool keeps_reserve)
 {
+    engine->memory.control->order.keeps_reserve = keeps_reserve;
     if (!intake_fill(&engine->intake, input->batches, input->batch_count) ||
         !census_admit(&engine->census, &engine->intake))
         return FATE_STARVED;
@@ -28,6 +29,7 @@ static fate_t attempt(engine_t *engine, const engine_input_t *input)
 static fate_t refuse_input(engine_t *engine, const engine_input_t *input, fate_t fate)
 {
     char detail[DETAIL_BYTES] = "the workers died again and again on this tick's input";
+    engine->handoffs_held_until = MAX(engine->handoffs_held_until, engine->next_tick + 1);
     if (fate == FATE_STARVED)
         memory_explain(&engine->memory, detail, sizeof detail);
     else
@@ -41,6 +43,7 @@ static fate_t refuse_input(engine_t *engine, const engine_input_t *input, fate_t
         snprintf(batch->detail, sizeof batch->detail, "%s", detail);
     }
     intake_undo(&engine->intake);
+    engine->memory.control->order.keeps_reserve = false;
     fate = engine_muster(engine);
     if (fate == FATE_DONE)
         census_undo(&engine->census);
@@ -102,9 +105,9 @@ bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t 
         return engine_give_up(engine, FATE_STARVED, "take up the new settings");
     if (input->settings)
         intake_open(&engine->intake, &engine->memory);
-    fate_t fate = attempt(engine, input);
+    fate_t fate = attempt(engine, input, true);
     if (fate != FATE_DONE && (fate = refuse_input(engine, input, fate)) == FATE_DONE)
-        fate = attempt(engine, input);
+        fate = attempt(engine, input, false);
     if (fate != FATE_DONE)
         return engine_give_up(engine, fate, "run the tick even without input");
     if (engine->workers_ran)

@@ -22,8 +22,9 @@ struct engine {
     census_t census;
     balance_t balance;
     tick_t next_tick;
-    tick_t due;       /* the workers have nothing to do before this tick */
-    bool workers_ran; /* the tick that awaits its commit */
+    tick_t due;                 /* the workers have nothing to do before this tick */
+    tick_t handoffs_held_until; /* after shared memory has run out */
+    bool workers_ran;           /* the tick that awaits its commit */
     frames_t events, requested, answers;
     VEC(engine_refusal_t) refusals;
     question_t questions[ASK_COUNT];

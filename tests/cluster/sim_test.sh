@@ -65,3 +65,8 @@ coordinator=$(ps -o pid= --ppid "$sim" | tr -d ' ')
 stop "$sim" KILL
 wait_until is_gone "$coordinator"
 assert_equal "$(ls -A "$TMPDIR")" ""
+
+# A fade changes what a list shows, so the next review reports it when it starts and when it ends.
+printf '0 spawn 1 npc 0 0\n0 spawn 2 player 1 0\n0 damage 2 1 50\n1.5 fade 2 40 2\n9 end\n' >"$TMP/fade.agro"
+assert_exit 0 agro sim "$TMP/fade.agro" --events meter
+assert_equal "$(awk '$2 == "meter" { print $1, $5 }' <<<"$OUT" | xargs)" "0.00 threat=50 2.00 threat=10 4.00 threat=50"

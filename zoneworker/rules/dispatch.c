@@ -76,6 +76,9 @@ void rules_receive(world_t *world, const entity_t *entity, const message_t *mess
     case MESSAGE_DROP:
         listing_obey_drop(world, entity, message->from, message->reason);
         break;
+    case MESSAGE_FADED:
+        entity_set_flags(world, entity, HAS_CHANGED_LIST, entity->hate_count > 0);
+        break;
     case MESSAGE_JOINING:
         act_share_list(world, entity, message->from);
         break;

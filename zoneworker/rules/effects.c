@@ -2,6 +2,7 @@
 
 #include "zoneworker/rules/acts.h"
 #include "zoneworker/rules/listing.h"
+#include "zoneworker/tables/send.h"
 
 static const unsigned control_flags[CONTROL_COUNT] = {IS_STUNNED, IS_ROOTED, IS_INCAPACITATED};
 
@@ -39,6 +40,7 @@ static void set_fade(world_t *world, const entity_t *entity, threat_t amount, ti
     rare_t *rare = entity_edit_rare(world, entity);
     rare->fade = until ? amount : 0;
     rare->fade_until = until;
+    send_to_haters(world, entity, (message_t){.kind = MESSAGE_FADED});
 }
 
 /* Views still show one that a spawn replaces in this tick, but the directory already names its successor. */

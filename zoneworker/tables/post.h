@@ -14,6 +14,7 @@ typedef enum {
     MESSAGE_HELPED,   /* `subject` healed or assisted (`reason`) the sender, whom `count` hate: amount, whole, mult */
     MESSAGE_SWING,    /* for `amount` */
     MESSAGE_ATTACKED, /* you have damaged the sender */
+    MESSAGE_FADED,    /* the sender's fade has changed */
     MESSAGE_JOINING,  /* tell the sender whom you list */
     MESSAGE_JOIN,     /* list `subject` */
     /* These name no receiver: each zone finds its own. */

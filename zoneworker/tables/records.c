@@ -129,19 +129,21 @@ static bool put_image(world_t *world, image_t *image, slot_t slot)
     return put_lists(world, entity, image);
 }
 
-bool records_adopt(world_t *world, const uint8_t *packed, size_t bytes, bool all)
+static bool put_records(world_t *world, const uint8_t *packed, size_t bytes, size_t first, size_t count, bool restoring)
 {
     Agro__Records__Records *message = agro__records__records__unpack(NULL, bytes, packed);
     bool sound = message && message->n_length == message->n_id;
     image_t image = {0};
-    for (size_t i = 0, start = 0; sound && i < message->n_id; start += message->length[i++]) {
+    for (size_t i = 0, start = 0; sound && i < MIN(message->n_id, first + count); start += message->length[i++]) {
+        sound = message->length[i] && message->length[i] <= message->n_words - start;
+        if (!sound || i < first)
+            continue;
         slot_t slot = slot_of(world, message->id[i]);
-        sound = slot && message->length[i] && message->length[i] <= message->n_words - start;
-        if (sound && (all || world->zone_of[slot] == world->zone)) {
-            sound = record_read(message->words + start, message->length[i], world->settings, &image) &&
-                    image.head.row.id == message->id[i] && put_image(world, &image, slot);
-        }
-        if (sound && !all && world->zone_of[slot] == world->zone)
+        if (slot && restoring && world->zone_of[slot] != world->zone)
+            continue;
+        sound = slot && record_read(message->words + start, message->length[i], world->settings, &image) &&
+                image.head.row.id == message->id[i] && put_image(world, &image, slot);
+        if (sound && restoring)
             entity_publish(world, world_entity_in(world, slot));
         supply_progress(&world->arena.supply);
     }
@@ -149,4 +151,14 @@ bool records_adopt(world_t *world, const uint8_t *packed, size_t bytes, bool all
     if (message)
         agro__records__records__free_unpacked(message, NULL);
     return sound;
+}
+
+bool records_adopt(world_t *world, const uint8_t *packed, size_t bytes)
+{
+    return put_records(world, packed, bytes, 0, SIZE_MAX, false);
+}
+
+bool records_restore(world_t *world, const uint8_t *packed, size_t bytes, size_t first, size_t count)
+{
+    return put_records(world, packed, bytes, first, count, true);
 }

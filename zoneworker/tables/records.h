@@ -33,8 +33,9 @@ Agro__Records__Records records_message(const records_t *records);
 void records_clear(records_t *records);
 void records_free(records_t *records);
 
-/* Adds the entities of a packed message to the zone: all of them, or only those that the directory places in it.
- * Returns false if it is damaged, or names someone who does not exist. */
-bool records_adopt(world_t *world, const uint8_t *packed, size_t bytes, bool all);
+/* Both add entities from a packed message, and return false if it is damaged or names someone who does not exist.
+ * Restoring takes only those of some rows that the directory places in this zone, and publishes their views. */
+bool records_adopt(world_t *world, const uint8_t *packed, size_t bytes);
+bool records_restore(world_t *world, const uint8_t *packed, size_t bytes, size_t first, size_t count);
 
 #endif

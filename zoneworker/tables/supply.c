@@ -14,8 +14,9 @@ void supply_grow(const supply_t *supply, segment_t *segment, size_t bytes)
 {
     if (bytes <= segment->bytes)
         return;
-    if (!control_grow(supply->control, segment, bytes))
-        supply_starve(supply, segment_rounded(bytes) - segment->bytes);
+    uint64_t lacking = control_grow(supply->control, segment, bytes);
+    if (lacking)
+        supply_starve(supply, lacking);
     CRASH_POINT("arena_grown");
 }
 
