@@ -104,7 +104,9 @@ function paintSelected(context, camera, { picture, selected }) {
     paintRing(context, camera.screenX(selected.home_x), camera.screenY(selected.home_y), leash, COLOURS.faint, [4, 5]);
   paintRing(context, x, y, 11, COLOURS.text, []);
   context.fillStyle = COLOURS.text;
-  context.fillText(`${selected.template} ${selected.id}`, x + 15, y - 10);
+  const name = `${selected.template} ${selected.id}`;
+  const width = context.measureText(name).width;
+  context.fillText(name, x + 15 + width < camera.width ? x + 15 : x - 15 - width, y - 10);
 }
 
 export function paint(camera, scene) {
