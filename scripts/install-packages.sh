@@ -10,7 +10,8 @@ packages_of() {
             libcsv-dev libjansson-dev libxxhash-dev liblua5.4-dev libmicrohttpd-dev
         ;;
     test)
-        echo libcmocka-dev g++ jq socat procps curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev
+        echo libcmocka-dev g++ jq socat procps curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
+            chromium
         ;;
     lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;
     fuzz) echo clang libclang-rt-dev ;;

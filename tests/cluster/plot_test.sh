@@ -46,3 +46,9 @@ assert_contains "$ERR" 'No such file or directory'
 echo '5 expect 1 target=103' >>"$TMP/fight.agro"
 assert_exit 1 "${sim[@]}" --plot "$TMP/failed.svg" --id 1
 assert cmp "$TMP/plot.svg" "$TMP/failed.svg"
+
+# A long run is sampled, and its marks stay exact.
+printf '%s\n' '0 spawn 1 npc 0 0' '0 spawn 101 player 1 0' '100 damage 101 1 40' '201 expect 1 state=idle' >"$TMP/long.agro"
+assert_exit 0 agro sim "$TMP/long.agro" --plot "$TMP/long.svg" --id 1
+assert_exit 0 python3 tests/support/read_plot.py "$TMP/long.svg"
+assert_matches "$OUT" 'attacker-101 10[0-9.]+:40 .*:end.100\.00 s: target 101'
