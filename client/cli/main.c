@@ -45,8 +45,7 @@ static void print_help(FILE *out)
           "Usage: agro SUBCOMMAND [ARGUMENTS]\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-        if (subcommands[i].main)
-            fprintf(out, "  %-8s %s\n", subcommands[i].name, subcommands[i].summary);
+        fprintf(out, "  %-8s %s\n", subcommands[i].name, subcommands[i].summary);
     fputs("\n`agro SUBCOMMAND --help` gives its options and an example; `agro --version` the release.\n", out);
 }
 
@@ -54,8 +53,6 @@ static int run_subcommand(int argc, char **argv)
 {
     nearest_t nearest = {.word = argv[0]};
     for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
-        if (!subcommands[i].main)
-            continue;
         if (strcmp(argv[0], subcommands[i].name) == 0)
             return subcommands[i].main(argc, argv);
         nearest_offer(&nearest, subcommands[i].name);

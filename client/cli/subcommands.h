@@ -5,7 +5,7 @@
 /* Beside EXIT_SUCCESS and EXIT_FAILURE: an option or a file cannot be used. */
 enum { EXIT_USAGE = 2 };
 
-#define SUBCOMMAND(name) int name##_main(int argc, char **argv) __attribute__((weak))
+#define SUBCOMMAND(name) int name##_main(int argc, char **argv)
 
 SUBCOMMAND(run);
 SUBCOMMAND(sim);
