@@ -208,6 +208,11 @@ static void forward_part(void *context, const engine_part_t *part)
         answer.first = part->first;
         answer.last = part->last;
         answer.hash = part->hash;
+        if (part->refused) {
+            answer.refused = (Agro__Reason)part->refused;
+            answer.detail = (char *)part->detail;
+            line->questions->sessions->refusals[part->refused]++;
+        }
         parcel_t *parcel = parcel_new(REPLY(ANSWER, answer, &answer), part->frame_count);
         parcel_add_copies(parcel, part->frames, part->frame_count);
         sessions_post(line->questions->sessions, line->open->session, parcel);

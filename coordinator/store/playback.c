@@ -46,11 +46,12 @@ bool playback_check_tick(const history_t *history, const engine_outcome_t *outco
 typedef struct {
     bool is_known;
     uint64_t value;
+    reason_t refused;
 } state_hash_t;
 
 static void take_hash(void *context, const engine_part_t *part)
 {
-    *(state_hash_t *)context = (state_hash_t){part->last, part->hash};
+    *(state_hash_t *)context = (state_hash_t){part->last, part->hash, part->refused};
 }
 
 bool playback_check_state(const history_t *history, engine_t *engine)
@@ -65,6 +66,11 @@ bool playback_check_state(const history_t *history, engine_t *engine)
     while (!hash.is_known)
         if (!engine_work(engine, ~(1U << ASK_SNAPSHOT)))
             return false;
+    if (hash.refused) {
+        log_error("%s/%s: its state hash cannot be checked: %s", history->folder->path,
+                  file_name(FILE_SNAPSHOT, tick).text, reason_name(hash.refused));
+        return false;
+    }
     if (hash.value != recorded)
         log_error("%s/%s: the state hash before tick %" PRIu32 " is %016" PRIx64 ", not the recorded %016" PRIx64,
                   history->folder->path, file_name(FILE_SNAPSHOT, tick).text, tick, hash.value, recorded);

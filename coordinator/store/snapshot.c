@@ -17,6 +17,7 @@ typedef struct job {
     envelope_t envelope;
     label_t label; /* these two only for the job that begins a snapshot */
     head_t head;
+    bool abandons;
 } job_t;
 
 struct snapshot_writer {
@@ -110,9 +111,8 @@ static bool publish_file(snapshot_writer_t *writer)
     return true;
 }
 
-static void end_file(snapshot_writer_t *writer)
+static void end_file(snapshot_writer_t *writer, bool published)
 {
-    bool published = publish_file(writer);
     drop_file(writer);
     if (published)
         folder_prune(writer->folder, writer->status.tick, writer->tick);
@@ -129,6 +129,10 @@ static void end_file(snapshot_writer_t *writer)
 
 static void do_job(snapshot_writer_t *writer, job_t *job)
 {
+    if (job->abandons) {
+        end_file(writer, false);
+        return;
+    }
     if (job->head.settings) {
         begin_file(writer, job);
         return;
@@ -136,7 +140,7 @@ static void do_job(snapshot_writer_t *writer, job_t *job)
     write_bytes(writer, envelope_seal(&job->envelope, &writer->end));
     CRASH_POINT("snapshot_mid_write");
     if (job->envelope.kind == RECORD_SEAL)
-        end_file(writer);
+        end_file(writer, publish_file(writer));
 }
 
 static void *do_jobs(void *argument)
@@ -235,6 +239,13 @@ void snapshot_end(snapshot_writer_t *writer, uint64_t state_hash)
     seal.state_hash = state_hash;
     job_t *job = must_calloc(1, sizeof *job);
     envelope_message(&job->envelope, RECORD_SEAL, &seal.base);
+    queue_job(writer, job);
+}
+
+void snapshot_abandon(snapshot_writer_t *writer)
+{
+    job_t *job = must_calloc(1, sizeof *job);
+    job->abandons = true;
     queue_job(writer, job);
 }
 

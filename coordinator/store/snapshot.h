@@ -28,6 +28,9 @@ void snapshot_begin(snapshot_writer_t *writer, const label_t *label, const head_
 void snapshot_add(snapshot_writer_t *writer, frame_t entities);
 void snapshot_end(snapshot_writer_t *writer, uint64_t state_hash);
 
+/* Counts a failed snapshot, and drops its file if it was begun. */
+void snapshot_abandon(snapshot_writer_t *writer);
+
 /* Until all that it was given has been dealt with. */
 void snapshot_wait(snapshot_writer_t *writer);
 

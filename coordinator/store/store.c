@@ -34,7 +34,7 @@ struct store {
     snapshot_writer_t *writer;
     uint64_t origin;
     tick_t snapshot_every;
-    tick_t last_try_tick;    /* of the last snapshot begun */
+    tick_t last_try_tick;    /* of the last snapshot begun or given up */
     uint64_t last_try_bytes; /* journal_bytes then */
     uint64_t replayed_bytes; /* of journal that the start played, until a snapshot is begun */
     bool is_sweeping, has_failed;
@@ -266,12 +266,26 @@ bool store_recorded_input(store_t *store, engine_input_t *input)
 
 /* ---- Snapshots ---- */
 
-static void begin_snapshot(store_t *store, tick_t next_tick)
+static void start_interval(store_t *store, tick_t next_tick)
 {
-    store->has_failed |= !journal_rotate(store->journal, next_tick);
     store->last_try_tick = next_tick;
     store->last_try_bytes = journal_bytes(store->journal);
     store->replayed_bytes = 0;
+}
+
+static void abandon_snapshot(store_t *store, const engine_part_t *part)
+{
+    log_error("the snapshot before tick %" PRIu32 " is left out, and the journal still holds everything: %s: %s",
+              part->next_tick, reason_name(part->refused), part->detail);
+    snapshot_abandon(store->writer);
+    start_interval(store, engine_next_tick(store->world.engine));
+    store->is_sweeping = false;
+}
+
+static void begin_snapshot(store_t *store, tick_t next_tick)
+{
+    store->has_failed |= !journal_rotate(store->journal, next_tick);
+    start_interval(store, next_tick);
     const settings_t *settings = engine_settings(store->world.engine);
     head_t head = {.world_id = store->world.id, .settings = must_calloc(1, settings_bytes(settings))};
     memcpy(head.settings, settings, settings_bytes(settings));
@@ -282,6 +296,10 @@ static void begin_snapshot(store_t *store, tick_t next_tick)
 static void take_part(void *context, const engine_part_t *part)
 {
     store_t *store = context;
+    if (part->refused) {
+        abandon_snapshot(store, part);
+        return;
+    }
     if (part->first)
         begin_snapshot(store, part->next_tick);
     for (size_t i = 0; i < part->frame_count; i++)

@@ -306,6 +306,20 @@ static void a_snapshot_that_does_not_fit_costs_nothing(void **state)
     assert_files(world, "S10 J10 J12 S14 J14");
 }
 
+static void an_abandoned_snapshot_is_counted_and_leaves_no_file(void **state)
+{
+    world_t *world = *state;
+    snapshot_abandon(world->writer);
+    play_until(world, 10);
+    begin_snapshot(world);
+    snapshot_abandon(world->writer);
+    snapshot_wait(world->writer);
+    assert_int_equal(snapshot_status(world->writer).failed, 2);
+    assert_int_equal(faccessat(world->folder.fd, UNFINISHED_SNAPSHOT, F_OK, 0), -1);
+    snapshot_at(world, 14);
+    assert_files(world, "J0 J10 S14 J14");
+}
+
 static void only_a_finished_journal_is_known_to_be_synced(void **state)
 {
     world_t *world = *state;
@@ -352,6 +366,7 @@ int main(void)
         TEST(a_fresh_journal_that_follows_on_counts),
         TEST(a_full_disk_fails_the_append_for_good_and_leaves_no_torn_tail),
         TEST(a_snapshot_that_does_not_fit_costs_nothing),
+        TEST(an_abandoned_snapshot_is_counted_and_leaves_no_file),
         TEST(only_a_finished_journal_is_known_to_be_synced),
         TEST(the_newest_poisoned_inputs_are_kept),
     };
