@@ -9,6 +9,8 @@
 
 enum { GROUP_DIGITS = 3 };
 
+static const number_format_t any = {0, INT64_MIN, INT64_MAX, ROUND_NEAREST};
+
 static const char *skip_sign(const char *cell)
 {
     return cell + (*cell == '-' || *cell == '+');
@@ -67,14 +69,24 @@ static bool rewrite(const char *cell, const char *decimal_mark, char plain[CELL_
     return true;
 }
 
-void cell_observe(decimal_marks_t *marks, const char *cell)
+bool cell_is_number(const char *cell)
 {
-    static const number_format_t any = {0, INT64_MIN, INT64_MAX, ROUND_NEAREST};
-    const char *mark = cell_is_ambiguous(cell) ? NULL : find_decimal_mark(cell);
     char plain[CELL_NUMBER_BYTES];
     int64_t unused = 0;
-    if (!mark || !rewrite(cell, mark, plain) || number_parse(plain, &any, &unused) == NUMBER_INVALID)
+    return rewrite(cell, find_decimal_mark(cell), plain) && number_parse(plain, &any, &unused) != NUMBER_INVALID;
+}
+
+bool cell_has_exponent(const char *cell)
+{
+    return strpbrk(cell, "eE") && cell_is_number(cell);
+}
+
+void cell_observe(decimal_marks_t *marks, const char *cell)
+{
+    const char *mark = cell_is_ambiguous(cell) ? NULL : find_decimal_mark(cell);
+    if (!mark || !cell_is_number(cell))
         return;
+    marks->padded |= strspn(mark + 1, DIGITS) == GROUP_DIGITS && strcmp(mark + GROUP_DIGITS, "0") == 0;
     marks->point |= *mark == '.';
     marks->comma |= *mark == ',';
     marks->long_comma |= *mark == ',' && strspn(mark + 1, DIGITS) >= GROUP_DIGITS;
@@ -88,16 +100,20 @@ static int decimal_mark_of(const decimal_marks_t *marks)
     return marks->point || marks->comma_separated ? '.' : 0;
 }
 
-/* A sheet that writes 12,5 drops zeros at the end, so its 1,200 was typed or pasted by someone with other habits. */
-static bool is_surely_decimal(const char *mark, const decimal_marks_t *marks)
+/* A sheet that writes 12,5 drops zeros at the end, so its 1,200 was typed or pasted by someone with other habits.
+ * Likewise a whole number has three decimals only from a program that pads every number. */
+static bool is_surely_decimal(const char *mark, cell_kind_t kind, const decimal_marks_t *marks)
 {
-    return *mark == decimal_mark_of(marks) && (*mark == '.' || marks->long_comma || mark[GROUP_DIGITS] != '0');
+    if (*mark != decimal_mark_of(marks))
+        return false;
+    if (kind != CELL_DECIMAL)
+        return kind == CELL_WHOLE && marks->padded;
+    return *mark == '.' || marks->long_comma || mark[GROUP_DIGITS] != '0';
 }
 
 /* Whether an exponent stands for digits that are not written: a narrow column shows 1234567 as 1.23E+06. */
 static bool has_lost_digits(const char *plain)
 {
-    static const number_format_t any = {0, INT64_MIN, INT64_MAX, ROUND_NEAREST};
     const char *letter = strpbrk(plain, "eE");
     int64_t exponent = 0;
     if (!letter || number_parse(plain, &any, &exponent) == NUMBER_INVALID ||
@@ -107,20 +123,21 @@ static bool has_lost_digits(const char *plain)
     return exponent > (point ? letter - point - 1 : 0);
 }
 
-const char *cell_to_plain(const char *cell, bool whole, const decimal_marks_t *marks, char plain[CELL_NUMBER_BYTES])
+const char *cell_to_plain(const char *cell, cell_kind_t kind, const decimal_marks_t *marks,
+                          char plain[CELL_NUMBER_BYTES])
 {
+    if (cell_is_failed_formula(cell))
+        return CELL_IS_FAILURE;
     const char *mark = find_decimal_mark(cell);
-    if (mark && cell_is_ambiguous(cell) && !is_surely_decimal(mark, marks)) {
-        if (!whole || decimal_mark_of(marks) == 0 || decimal_mark_of(marks) == *mark)
+    if (mark && cell_is_ambiguous(cell) && !is_surely_decimal(mark, kind, marks)) {
+        if (kind == CELL_DECIMAL || decimal_mark_of(marks) == 0 || decimal_mark_of(marks) == *mark)
             return "is ambiguous: the mark may be for thousands or decimals (save with no thousands marks and at most "
                    "two decimals)";
         mark = NULL;
     }
     if (!rewrite(cell, mark, plain))
         return cell_cause(NUMBER_INVALID);
-    return has_lost_digits(plain)
-               ? "has an exponent, so digits may be lost (format the column as text, and enter it again)"
-               : NULL;
+    return has_lost_digits(plain) ? CELL_HAS_EXPONENT : NULL;
 }
 
 const char *cell_cause(number_status_t status)
@@ -134,12 +151,17 @@ const char *cell_cause(number_status_t status)
     return causes[status];
 }
 
+/* Each language has its own words. They are in capitals and end in ! or ?, but for "not available". */
 bool cell_is_failed_formula(const char *cell)
 {
-    static const char *const failures[] = {"#N/A",   "#REF!",   "#VALUE!", "#NAME?",  "#DIV/0!",
-                                           "#NULL!", "#SPILL!", "#NUM!",   "#ERROR!", "#CALC!"};
-    for (size_t i = 0; *cell == '#' && i < COUNT_OF(failures); i++)
-        if (strcmp(cell, failures[i]) == 0)
+    static const char *const unavailable[] = {"#N/A", "#NV",  "#N/D",           "#N/B",          "#N/V",
+                                              "#I/T", "#YOK", "#\u041d/\u0414", "#HI\u00c1NYZIK"};
+    if (*cell != '#' || !cell[1] || strpbrk(cell, " abcdefghijklmnopqrstuvwxyz"))
+        return false;
+    if (!cell[strspn(cell, "#")] || strchr("!?", cell[strlen(cell) - 1]))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(unavailable); i++)
+        if (strcmp(cell, unavailable[i]) == 0)
             return true;
     return false;
 }

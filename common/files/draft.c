@@ -3,6 +3,7 @@
 #include "common/files/cell.h"
 #include "common/files/textfile.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -188,6 +189,8 @@ static bool read_id(const setting_t *setting, int64_t *number)
     uint64_t id = 0;
     if (cell_is_ambiguous(setting->value))
         return refuse_value(setting, "is ambiguous (write thousands with no mark)");
+    if (cell_has_exponent(setting->value))
+        return refuse_value(setting, CELL_HAS_EXPONENT);
     if (number_parse_id(setting->value, &id) != NUMBER_OK || id == 0)
         return refuse_value(setting, "is not an id");
     *number = (int64_t)id;
@@ -276,8 +279,11 @@ static bool read_value(setting_t *setting, given_t *given)
     default:
         break;
     }
-    /* In the other kinds, these marks can only start a comment, even with no space before them. */
-    setting->value[strcspn(setting->value, ";#")] = '\0';
+    /* In the other kinds, these marks start a comment even with no space before them, but 1;200 may be a slip. */
+    char *mark = setting->value + strcspn(setting->value, ";#");
+    if (*mark && isdigit((unsigned char)mark[1]))
+        return refuse_value(setting, "is ambiguous (write a number with no such mark, and a space before a comment)");
+    *mark = '\0';
     switch (setting->key->kind) {
     case KEY_ID:
         return read_id(setting, &given->number);

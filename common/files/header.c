@@ -1,5 +1,6 @@
 #include "common/files/header.h"
 
+#include "common/files/cell.h"
 #include "common/files/names.h"
 
 #include <string.h>
@@ -119,6 +120,34 @@ static void place_columns(const rows_t *row, report_t *report, header_t *header)
             report_error(report, row->place, "the header has no column '%s'; " COLUMN_RULE, column_name(column));
 }
 
+static bool looks_like_spawn(const header_t *header, const rows_t *row)
+{
+    const char *first = rows_cell(row, 0);
+    return (*first != '#' || cell_is_failed_formula(first)) && *rows_cell(row, header->cell_of[COLUMN_TEMPLATE]) &&
+           cell_is_number(rows_cell(row, header->cell_of[COLUMN_X])) &&
+           cell_is_number(rows_cell(row, header->cell_of[COLUMN_Y]));
+}
+
+/* Sorting a sheet can move its header down. Each line is read alone, since a title may have a stray quote. */
+static void report_spawns_above(const textfile_t *file, const candidate_t *found, const header_t *header,
+                                report_t *report)
+{
+    report_t unheard = {0};
+    place_t place = {found->place.file, 1};
+    for (const char *line = file->text; line < found->text; place.line++) {
+        const char *next = strchrnul(line, '\n') + 1;
+        rows_t row;
+        rows_open(&row, line, (size_t)(next - line), place, header->delimiter, &unheard);
+        if (rows_next(&row) && looks_like_spawn(header, &row))
+            report_error(report, place,
+                         "this looks like a spawn, but is above the header on line %u; move the header up, or start "
+                         "the row with #",
+                         found->place.line);
+        rows_close(&row);
+        line = next;
+    }
+}
+
 bool header_find(const textfile_t *file, const char *path, report_t *report, header_t *header)
 {
     candidate_t best = best_candidate(file, path);
@@ -140,7 +169,10 @@ bool header_find(const textfile_t *file, const char *path, report_t *report, hea
     place_columns(&row, report, header);
     header->cell_count = rows_width(&row);
     rows_close(&row);
-    return best.required == COLUMNS_REQUIRED;
+    if (best.required != COLUMNS_REQUIRED)
+        return false;
+    report_spawns_above(file, &best, header, report);
+    return true;
 }
 
 bool header_is_repeated(const header_t *header, const rows_t *row)

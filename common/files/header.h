@@ -36,8 +36,8 @@ typedef struct {
 
 const char *column_name(column_t column);
 
-/* Warns of columns that will be ignored, and reports repeated ones. Reports why and returns false if there is no
- * header. */
+/* Warns of columns that will be ignored, and reports repeated ones and spawns above the header. Reports why and
+ * returns false if there is no header. */
 bool header_find(const textfile_t *file, const char *path, report_t *report, header_t *header);
 
 /* Whether this row is the same header again, as where two tables were joined. */

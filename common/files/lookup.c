@@ -80,7 +80,11 @@ static void refuse(lookup_t *lookup, place_t place, const char *name, bool ambig
 int lookup_template(lookup_t *lookup, place_t place, const char *cell)
 {
     char name[NAME_BYTES];
-    if (!name_fold(cell, name) || cell_is_failed_formula(cell)) {
+    if (cell_is_failed_formula(cell)) {
+        report_error(lookup->report, place, "template '%.80s' " CELL_IS_FAILURE, cell);
+        return NAME_UNKNOWN;
+    }
+    if (!name_fold(cell, name)) {
         report_error(lookup->report, place, "template '%.80s' is not a name; " NAME_RULE, cell);
         return NAME_UNKNOWN;
     }

@@ -126,6 +126,57 @@ static void warn_of_useless_values(const resolver_t *resolver, uint32_t number)
                        template->name);
 }
 
+/* The first of these keys that the template sets itself. One that only inherits a problem gets no warning. */
+static const given_t *first_given(const resolver_t *resolver, uint32_t number, const char *const *keys)
+{
+    const given_t *given = NULL;
+    while (!given && *keys)
+        given = given_to(resolver, number, *keys++);
+    return given;
+}
+
+static void warn_of_forgetful_chase(const resolver_t *resolver, uint32_t number)
+{
+    static const char *const keys[] = {"aggro_radius",  "forget_after", "speed",      "reach", "drop_distance",
+                                       "confirm_aggro", "movement",     "hostile_to", NULL};
+    static const template_t peaceful = {0};
+    const template_t *template = &resolver->settings->templates[number];
+    if (template->player || template->confirm_aggro || template->movement == MOVEMENT_HOST || !template->forget_after ||
+        memcmp(template->hostile_to, peaceful.hostile_to, sizeof peaceful.hostile_to) == 0)
+        return;
+    int64_t way = (int64_t)MIN(template->aggro_radius, template->drop_distance) - template->reach;
+    int64_t step = template->speed * resolver->settings->tick_us / SECOND_US;
+    if (way <= 0 || (step != 0 && (way + step - 1) / step <= (int64_t) template->forget_after))
+        return;
+    const given_t *given = first_given(resolver, number, keys);
+    if (given)
+        report_warning(resolver->draft->report, given->place,
+                       "'%s' cannot get from aggro_radius to reach within forget_after, so it forgets and notices the "
+                       "same enemy over and over; raise forget_after or speed, or lower aggro_radius",
+                       template->name);
+}
+
+static void warn_of_unanswered_swings(const resolver_t *resolver)
+{
+    static const char *const keys[] = {"reach", "swing_damage", NULL};
+    const settings_t *settings = resolver->settings;
+    const template_t *victim = &settings->templates[TEMPLATE_NPC];
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        if (!settings->templates[i].player && settings->templates[i].drop_distance < victim->drop_distance)
+            victim = &settings->templates[i];
+    for (uint32_t i = 0; i < settings->template_count; i++) {
+        const template_t *template = &settings->templates[i];
+        if (template->player || template->swing_damage == 0 || template->reach <= victim->drop_distance)
+            continue;
+        const given_t *given = first_given(resolver, i, keys);
+        if (given)
+            report_warning(resolver->draft->report, given->place,
+                           "reach of '%s' is beyond the drop_distance of '%s', so its swings can hurt such an NPC "
+                           "without being listed; raise that drop_distance, or lower reach",
+                           template->name, victim->name);
+    }
+}
+
 /* Such a faction is usually misspelt, but a game may also give it to entities with `update`. */
 static void warn_of_empty_factions(const resolver_t *resolver)
 {
@@ -168,7 +219,9 @@ settings_t *draft_resolve(draft_t *draft)
     for (uint32_t i = 0; i < count; i++) {
         resolve_with_bases(&resolver, i);
         warn_of_useless_values(&resolver, i);
+        warn_of_forgetful_chase(&resolver, i);
     }
+    warn_of_unanswered_swings(&resolver);
     warn_of_empty_factions(&resolver);
     free(resolver.lineages);
     free(resolver.waiting);

@@ -24,6 +24,7 @@ typedef struct {
     rows_t row;
     lookup_t lookup;
     decimal_marks_t marks;
+    bool has_bare[COLUMN_COUNT]; /* some number in the column has no mark */
     bool marks_known;
     uint64_t next_id; /* 0 once they have run out */
     VEC(spawn_t) spawns;
@@ -48,19 +49,25 @@ static void learn_decimal_marks(table_t *table)
     report_t unheard = {0};
     rows_t row;
     open_body(table, &unheard, &row);
-    while (rows_next(&row))
-        for (column_t column = COLUMN_X; column < COLUMN_COUNT; column++)
-            cell_observe(&table->marks, rows_cell(&row, table->header.cell_of[column]));
+    while (rows_next(&row)) {
+        for (column_t column = COLUMN_X; column < COLUMN_COUNT; column++) {
+            const char *cell = rows_cell(&row, table->header.cell_of[column]);
+            cell_observe(&table->marks, cell);
+            table->has_bare[column] |= !strpbrk(cell, ".,") && cell_is_number(cell);
+        }
+    }
     rows_close(&row);
     table->marks.comma_separated = table->header.delimiter == ',';
     table->marks_known = true;
 }
 
-static const char *to_plain(table_t *table, const char *cell, bool whole, char plain[CELL_NUMBER_BYTES])
+static const char *to_plain(table_t *table, column_t column, bool whole, char plain[CELL_NUMBER_BYTES])
 {
+    const char *cell = cell_in(table, column);
     if (!table->marks_known && cell_is_ambiguous(cell))
         learn_decimal_marks(table);
-    return cell_to_plain(cell, whole, &table->marks, plain);
+    cell_kind_t whole_kind = table->has_bare[column] ? CELL_WHOLE_AMONG_BARE : CELL_WHOLE;
+    return cell_to_plain(cell, whole ? whole_kind : CELL_DECIMAL, &table->marks, plain);
 }
 
 static int64_t read_number(table_t *table, column_t column, const number_format_t *format, int64_t if_empty)
@@ -70,7 +77,7 @@ static int64_t read_number(table_t *table, column_t column, const number_format_
     if (!*cell)
         return value;
     char plain[CELL_NUMBER_BYTES];
-    const char *cause = to_plain(table, cell, format->decimals == 0, plain);
+    const char *cause = to_plain(table, column, format->decimals == 0, plain);
     if (!cause)
         cause = cell_cause(number_parse(plain, format, &value));
     char allowed[NUMBER_RANGE_BYTES];
@@ -88,7 +95,7 @@ static uint64_t read_key(table_t *table, column_t column, uint64_t min)
     if (!*cell)
         return value;
     char plain[CELL_NUMBER_BYTES];
-    const char *cause = to_plain(table, cell, true, plain);
+    const char *cause = cell_has_exponent(cell) ? CELL_HAS_EXPONENT : to_plain(table, column, true, plain);
     if (!cause)
         cause = cell_cause(number_parse_id(plain, &value));
     if (!cause && value < min)
@@ -167,13 +174,16 @@ static bool check_width(table_t *table)
     return true;
 }
 
-/* In a column that we ignore, a # may be anything, such as a colour. */
+/* A lone run of # is a ruled line. In a column that we ignore, a # may be anything, such as a colour. */
 static bool is_comment(const table_t *table)
 {
     const char *first = rows_cell(&table->row, 0);
-    if (*first != '#' || cell_is_failed_formula(first))
+    if (*first != '#')
         return false;
-    if (!*cell_in(table, COLUMN_X) || !*cell_in(table, COLUMN_Y))
+    bool has_position = *cell_in(table, COLUMN_X) && *cell_in(table, COLUMN_Y);
+    if (cell_is_failed_formula(first))
+        return !has_position && !first[strspn(first, "#")];
+    if (!has_position)
         return true;
     for (column_t column = 0; column < COLUMN_COUNT; column++) {
         if (table->header.cell_of[column] == 0) {

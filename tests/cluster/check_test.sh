@@ -6,6 +6,11 @@ page=$PWD/docs/settings.md
 example() {
     sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$page"
 }
+for shipped in examples/world.ini scripts/demo/world.ini scripts/bots/raid.ini scripts/bots/exploits/arena.ini; do
+    assert_exit 0 agro check "$shipped"
+    assert_equal "$ERR" ""
+done
+
 mkdir "$TMP/world"
 example ini >"$TMP/world/world.ini"
 example csv >"$TMP/world/spawns.csv"

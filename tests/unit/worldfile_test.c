@@ -115,7 +115,7 @@ static void each_mistake_gets_its_line_and_cause(void **state)
         {"[world]\n\ntick 1", "world.ini:3: cannot read 'tick 1'"},
         {"[world]\nspeed = 1", "world.ini:2: the key 'speed' is in the wrong section"},
         {"[world]\ntick = 0", "world.ini:2: tick '0' is out of range; it must be a number from 0.001 to 60 (seconds)"},
-        {"[world]\nfirst_spawn_id = 1.8E+19", "world.ini:2: first_spawn_id '1.8E+19' is not an id"},
+        {"[world]\nfirst_spawn_id = 1.8E+19", "world.ini:2: first_spawn_id '1.8E+19' has an exponent"},
         {"[world]\nspawns = gone.csv", "world.ini:2: cannot read the spawn table 'gone.csv'"},
         {"[world]\nfallback_template = playr", "world.ini:2: unknown template 'playr' (did you mean 'player'?)"},
         {"[template.a]\nsped = 1", "world.ini:2: unknown key 'sped'; did you mean 'speed'?"},
@@ -123,6 +123,8 @@ static void each_mistake_gets_its_line_and_cause(void **state)
         {"[template.a]\nspeed =", "world.ini:2: speed has no value"},
         {"[template.a]\nspeed = 1,5", "world.ini:2: speed '1,5' has a comma"},
         {"[template.a]\nmax_hp = 2.000", "world.ini:2: max_hp '2.000' is ambiguous"},
+        {"[template.a]\nmax_hp=1;200", "world.ini:2: max_hp '1;200' is ambiguous"},
+        {"[template.a]\nspeed=1#5", "world.ini:2: speed '1#5' is ambiguous"},
         {"[template.a]\nmax_hp = 1.5", "world.ini:2: max_hp '1.5' is not a whole number"},
         {"[template.a]\nlist_limit = 1", "it must be a whole number from 2 to 4096"},
         {"[template.a]\nhoming = run", "it must be immune, reengage, vulnerable or none"},
@@ -150,11 +152,34 @@ static void doubtful_values_load_with_a_warning(void **state)
         {"[template.a]\nheal_threat = 0.0001", "world.ini:2: warning: heal_threat '0.0001' is rounded to 0;"},
         {"[template.a]\nspeed = 0.19", "world.ini:2: warning: 'a' is too slow to move"},
         {"[template.a]\nleash_grace = 1\nleash_limit = 5", "world.ini:3: warning: leash_limit of 'a' is below"},
+        {"[template.a]\nswing_damage = 1\nreach = 30\n[template.b]\ndrop_distance = 29.99",
+         "world.ini:3: warning: reach of 'a' is beyond the drop_distance of 'b'"},
+        {"[template.a]\nforget_after = 2\naggro_radius = 13.01",
+         "world.ini:3: warning: 'a' cannot get from aggro_radius"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         loading_t loading = worldfiles_load(cases[i][0], NULL);
         assert_true(loading.loaded);
         worldfiles_expect_message(&loading, cases[i][1]);
+        worldfiles_free(&loading);
+    }
+}
+
+static void values_that_only_come_near_a_problem_get_no_warning(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        "[template.a]\nswing_damage = 1\nreach = 30\n[template.b]\ndrop_distance = 30",
+        "[template.a]\nreach = 300",
+        "[template.a]\nswing_damage = 1\nreach = 30\n[template.player]\ndrop_distance = 5",
+        "[template.a]\nforget_after = 2\naggro_radius = 13",
+        "[template.a]\nforget_after = 0\naggro_radius = 90\nspeed = 1",
+        "[template.a]\nforget_after = 2\naggro_radius = 90\nmovement = host",
+        "[template.a]\nforget_after = 2\naggro_radius = 90\nhostile_to = none",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        loading_t loading = worldfiles_load(files[i], NULL);
+        assert_string_equal(loading.messages, "");
         worldfiles_free(&loading);
     }
 }
@@ -212,6 +237,7 @@ int main(void)
         cmocka_unit_test(long_lines_and_names_are_read_whole),
         cmocka_unit_test(each_mistake_gets_its_line_and_cause),
         cmocka_unit_test(doubtful_values_load_with_a_warning),
+        cmocka_unit_test(values_that_only_come_near_a_problem_get_no_warning),
         cmocka_unit_test(overrides_win_over_the_file_but_may_not_repeat),
         cmocka_unit_test(only_what_passes_a_limit_is_refused),
     };
