@@ -3,6 +3,7 @@
 #include "client/bots/api.h"
 #include "client/bots/shipped.h"
 #include "client/cli/subcommands.h"
+#include "client/text/words.h"
 #include "common/clock.h"
 #include "common/random.h"
 #include "common/rundir.h"
@@ -10,6 +11,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <math.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -80,6 +82,24 @@ static double own_number(lua_State *lua, const char *key, double fallback)
     return value;
 }
 
+static int check_plan_keys(lua_State *lua, const char *script)
+{
+    static const char *const keys[] = {"play", "count", "seconds", NULL};
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING)
+            return complain(EXIT_USAGE, "%s: the table that it returns has a value with no name; write play = ...",
+                            script);
+        const char *key = lua_tostring(lua, -2);
+        int index = word_index(key, keys);
+        problem_t problem;
+        if (index >= 0 && strcmp(key, keys[index]) == 0)
+            continue;
+        problem_unknown(&problem, "key", key, keys);
+        return complain(EXIT_USAGE, "%s: in the table that it returns: %s", script, problem.text);
+    }
+    return EXIT_SUCCESS;
+}
+
 /* Reads what the script returned, and leaves the bots' function in its place. */
 static int read_plan(swarm_t *swarm)
 {
@@ -87,6 +107,8 @@ static int read_plan(swarm_t *swarm)
     lua_State *lua = swarm->tasks.lua;
     double count = DEFAULT_COUNT, seconds = DEFAULT_SECONDS;
     if (lua_istable(lua, -1)) {
+        if (check_plan_keys(lua, config->script) != EXIT_SUCCESS)
+            return EXIT_USAGE;
         count = own_number(lua, "count", count);
         seconds = own_number(lua, "seconds", seconds);
         lua_pushliteral(lua, "play");

@@ -4,12 +4,14 @@
 #include "client/cli/subcommands.h"
 #include "client/plot/plot.h"
 #include "client/text/scenario.h"
+#include "client/text/template_check.h"
 
 typedef struct {
     scenario_t scenario;
     playback_t playback;
     plot_t plot; /* its path is NULL unless one is wanted */
     report_t failures;
+    template_check_t templates;
     size_t events_checked; /* the expectations before this one are done with */
 } sim_t;
 
@@ -105,8 +107,10 @@ static bool play_tick(sim_t *sim, size_t *next)
         text_command_t command;
         problem_t none;
         expects |= line->kind == LINE_EXPECT || line->kind == LINE_EXPECT_EVENT;
-        if (line->kind == LINE_COMMAND && command_parse(line->text, &command, &none))
+        if (line->kind == LINE_COMMAND && command_parse(line->text, &command, &none)) {
+            template_check(&sim->templates, agro_world(sim->playback.client), &command, place_of(sim, *next));
             command_add(sim->playback.client, &command);
+        }
     }
     if (!expects && *next < count)
         return run_until(sim, tick_of(sim, *next));
@@ -129,7 +133,9 @@ static int play(sim_t *sim)
 
 int sim_main(int argc, char **argv)
 {
-    sim_t sim = {.playback = {.observe = observe, .context = &sim}, .failures.stream = stderr};
+    sim_t sim = {.playback = {.observe = observe, .context = &sim},
+                 .failures.stream = stderr,
+                 .templates.report.stream = stderr};
     playback_t *playback = &sim.playback;
     const flag_t flags[] = {
         {"world", "WORLD.ini", "the world that the scenario's `set` lines start from", .text = &playback->config.world},
@@ -166,6 +172,7 @@ int sim_main(int argc, char **argv)
     if (status == EXIT_SUCCESS)
         status = playback_finish(playback, play(&sim));
     scenario_free(&sim.scenario);
+    template_check_free(&sim.templates);
     trace_free(&sim.plot.trace);
     return status;
 }

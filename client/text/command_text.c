@@ -68,7 +68,8 @@ static bool parse_number(const argument_t *argument, const char *word, int64_t *
     const value_spec_t *spec = argument->value;
     number_rounding_t rounding = argument->field == OPTION_DURATION ? ROUND_UP : ROUND_NEAREST;
     number_format_t format = {spec->decimals, spec->min, spec->max, spec->decimals ? rounding : ROUND_NEVER};
-    number_status_t status = number_parse(word, &format, value);
+    bool is_ambiguous = spec->decimals == 0 && word_is_ambiguous(word);
+    number_status_t status = is_ambiguous ? NUMBER_INVALID : number_parse(word, &format, value);
     if (status == NUMBER_OUT_OF_RANGE)
         *value = spec->min - 1;
     return status == NUMBER_OK || status == NUMBER_OUT_OF_RANGE ||

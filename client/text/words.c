@@ -1,5 +1,7 @@
 #include "client/text/words.h"
 
+#include "common/files/cell.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -127,8 +129,20 @@ int word_index(const char *word, const char *const *names)
     return -1;
 }
 
+static bool reject_ambiguous(const char *word, const char *what, problem_t *problem)
+{
+    return problem_set(problem, "%s '%.60s' is ambiguous; write a whole number with no point", what, word);
+}
+
+bool word_is_ambiguous(const char *word)
+{
+    return cell_is_ambiguous(word) && strchr(word, '.');
+}
+
 bool word_to_id(const char *word, const char *what, uint64_t *id, problem_t *problem)
 {
+    if (word_is_ambiguous(word))
+        return reject_ambiguous(word, what, problem);
     return number_parse_id(word, id) == NUMBER_OK ||
            problem_set(problem, "%s must be a whole number below 2^64, written in full, not '%.60s'", what, word);
 }
@@ -137,6 +151,8 @@ bool word_to_number(const char *word, const char *what, const number_format_t *f
                     problem_t *problem)
 {
     char range[NUMBER_RANGE_BYTES];
+    if (format->decimals == 0 && word_is_ambiguous(word))
+        return reject_ambiguous(word, what, problem);
     if (number_parse(word, format, value) == NUMBER_OK)
         return true;
     return problem_set(problem, "%s must be %s, not '%.60s'%s", what, number_describe(range, format), word,

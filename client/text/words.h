@@ -31,6 +31,9 @@ char *word_value(char *word, problem_t *problem);
 /* Its index in `names`, which ends with NULL, in any letter case; or -1. */
 int word_index(const char *word, const char *const *names);
 
+/* Whether its point could mark thousands, as in 2.000. No whole number may be written so. */
+bool word_is_ambiguous(const char *word);
+
 /* `what` names the value in the message. */
 bool word_to_id(const char *word, const char *what, uint64_t *id, problem_t *problem);
 bool word_to_number(const char *word, const char *what, const number_format_t *format, int64_t *value,

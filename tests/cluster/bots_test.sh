@@ -34,6 +34,8 @@ summary_shows '.tallies.passed == 1 and .refusals == {immune: 1} and .latency_ms
 assert entities_are 0
 
 script_fails 2 "must end with" 'return 5'
+script_fails 2 "'count'" 'return {play = function() end, cuont = 3}'
+script_fails 2 "a value with no name" 'return {play = function() end, 3}'
 script_fails 2 "bad.lua:1: a script's top level cannot wait" 'agro.wait(1)'
 spawn=$'return function(bot)\n agro.spawn(bot.id, "player", 0, 0); agro.wait(1)\n'
 script_fails 1 "bad.lua:3: oops (bot 1)" "$spawn error('oops', 0) end"

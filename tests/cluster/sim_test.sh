@@ -44,6 +44,13 @@ printf 'set template.ogre max_hp=7\n0 expect 9 hp=7 x=4\n0.025 despawn 9\n' >on-
 assert_exit 0 agro sim on-top.agro --world world.ini
 assert_contains "$OUT" '0.025 despawned id=9'
 
+# A misspelt template is the cluster's to refuse, and gets one warning.
+printf 'set template.troll\n0 spawn 1 trol 0 0\n0 spawn 2 Troll 0 0\n1 spawn 3 trol 0 0\n1 update 2 template=nps\n' >typo.agro
+assert_exit 0 agro sim typo.agro
+assert_equal "$(grep -c unknown_template <<<"$OUT")" 3
+assert_equal "$(cut -d';' -f1 <<<"$ERR")" "typo.agro:2: warning: unknown template 'trol' (did you mean 'troll'?)
+typo.agro:5: warning: unknown template 'nps' (did you mean 'npc'?)"
+
 # unusable TEXT MESSAGE
 unusable() {
     printf '%b' "$1" >bad.agro
@@ -54,6 +61,8 @@ unusable() {
 unusable '# nothing\n' 'bad.agro: nothing to run'
 unusable '\nset template.ogre max_hpp=5\n0 end\n' 'bad.agro:2:'
 unusable '0 spawn 1 npc 0 0\n1 damage 0 1 lots\n' 'bad.agro:2: amount must be'
+unusable '0 damage 0 1 2.000\n' "bad.agro:1: amount '2.000' is ambiguous"
+unusable '0 vanish 1.000\n' "'1.000' is ambiguous"
 unusable '0 spawn 1 npc 0 0\n999999999 end\n' 'bad.agro:2: this time never comes'
 
 # A sim that is killed takes its cluster along.
