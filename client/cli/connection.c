@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WELCOME_SECONDS = 60, RETURN_SECONDS = 10, POLL_MS = 100, WHY_BYTES = PATH_MAX + 200 };
+enum { LAUNCH_SECONDS = 1, WELCOME_SECONDS = 60, RETURN_SECONDS = 10, POLL_MS = 100, WHY_BYTES = PATH_MAX + 200 };
 
 static int take_keys(const connection_t *to, key_pair_t *own, key_pair_t *server, agro_config_t *config)
 {
@@ -27,11 +27,13 @@ static int take_keys(const connection_t *to, key_pair_t *own, key_pair_t *server
     return EXIT_SUCCESS;
 }
 
-/* A cluster has its lock before it listens, and may take a while to load its world. */
-static bool is_starting(const connection_t *to)
+/* A cluster that was launched a moment ago shows no sign yet. Then it has its lock, and may take a while to listen. */
+static bool may_be_starting(const connection_t *to, int64_t waited_ns)
 {
     char why[WHY_BYTES];
     rundir_t dir;
+    if (waited_ns < LAUNCH_SECONDS * SECOND_NS)
+        return true;
     if (to->address || !rundir_open(&dir, to->dir, false, why, sizeof why))
         return false;
     bool locked = rundir_is_locked(&dir);
@@ -41,15 +43,15 @@ static bool is_starting(const connection_t *to)
 
 static int await_welcome(const connection_t *to, agro_client_t *client)
 {
-    int64_t deadline_ns = clock_now_ns() + WELCOME_SECONDS * SECOND_NS;
+    int64_t start_ns = clock_now_ns();
     agro_error_t absence = {AGRO_OK, "the cluster does not answer"};
-    while (clock_now_ns() < deadline_ns) {
+    while (clock_now_ns() - start_ns < WELCOME_SECONDS * SECOND_NS) {
         const agro_message_t *message = agro_poll(client, POLL_MS);
         if (message->type == AGRO_MESSAGE_CONNECTED)
             return EXIT_SUCCESS;
         if (message->error)
             absence = *message->error;
-        if (message->type == AGRO_MESSAGE_FAILED || (absence.code && !is_starting(to)))
+        if (message->type == AGRO_MESSAGE_FAILED || (absence.code && !may_be_starting(to, clock_now_ns() - start_ns)))
             break;
     }
     return complain(EXIT_FAILURE, "%s", absence.message);

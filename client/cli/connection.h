@@ -20,8 +20,8 @@ typedef struct {
     {"server-key", "KEY", "with --key: the cluster's public key, or a file that holds it", .text = &(to)->server_key}
 /* clang-format on */
 
-/* Connects with `config`, its place and keys taken from `to`. Fails at once if no cluster is there. Returns an exit
- * status, having said what is wrong. */
+/* Connects with `config`, its place and keys taken from `to`. Fails if no cluster shows within a second. Returns an
+ * exit status, having said what is wrong. */
 int connection_open(const connection_t *to, agro_config_t config, agro_client_t **client);
 
 /* The next TICK, ACK, ANSWER, GAP or NEW_WORLD. Waits as long as the cluster is there, and 10 s for it to come back;

@@ -38,11 +38,23 @@ wrong 'go together' send 'vanish 1' --key "$TMP/key"
 wrong 'unknown subcommand' $'\033[31m'
 assert_lacks "$ERR" $'\033'
 
+# Together, since each gives a cluster a second to appear.
+waiting=()
 for subcommand in 'send vanish 1' step watch 'dump all' stats 'resize 2' reload; do
     read -ra words <<<"$subcommand"
-    assert_exit 1 agro "${words[@]}"
-    assert_contains "$ERR" "no cluster is running in $AGRO_DIR"
+    background agro "${words[@]}" 2>"$TMP/absent.${#waiting[@]}"
+    waiting+=($!)
 done
+for i in "${!waiting[@]}"; do
+    run wait "${waiting[i]}"
+    assert_equal "$STATUS" 1
+    assert_contains "$(<"$TMP/absent.$i")" "no cluster is running in $AGRO_DIR"
+done
+
+# That second is waited out, however fast the machine.
+before=${EPOCHREALTIME/[.,]/}
+assert_exit 1 agro send 'vanish 1'
+assert test $((${EPOCHREALTIME/[.,]/} - before)) -ge 900000
 
 assert_exit 0 agro send --list
 assert_contains "$OUT" 'scale_threat SOURCE|all NPC FACTOR'
