@@ -301,6 +301,7 @@ typedef struct {
     agro_reason_t refused; /* if not NONE, none of it applied or ever will */
     bool repeated;         /* it was resent, and had arrived the first time */
     bool lost;             /* it was meant for a world that is gone, and was not sent to the new one */
+    bool unknown;          /* a repeat, of which the cluster no longer knows whether it applied or was refused */
 } agro_ack_t;
 
 /* Fields named *_at and *_until hold the tick at whose start something happens or is over, or 0 for none. */

@@ -154,8 +154,11 @@ static bool run_tick(cluster_t *cluster)
     input.on_request = on_request;
 
     engine_outcome_t outcome;
-    if (!engine_run(engine, &input, &outcome) || !spawn_table_check(&cluster->spawn_table, &input, &outcome) ||
-        !store_append(cluster->store, &input, &outcome, taken.marks, taken.mark_count))
+    if (!engine_run(engine, &input, &outcome) || !spawn_table_check(&cluster->spawn_table, &input, &outcome))
+        return false;
+    size_t mark_count;
+    const store_mark_t *marks = clients_judge_tick(cluster->clients, &outcome, &mark_count);
+    if (!store_append(cluster->store, &input, &outcome, marks, mark_count))
         return false;
     engine_commit(engine);
     keep_time(cluster, &input, &outcome, began_ns);

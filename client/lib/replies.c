@@ -69,7 +69,7 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
     lib_outbox_remove(&client->batches, ack->number);
     for (size_t i = 0; i < count; i++)
         refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};
-    if (!ack->refused)
+    if (!ack->refused && !ack->unknown)
         client->world.last_batch = MAX(client->world.last_batch, ack->number);
     client->ack = (agro_ack_t){.number = ack->number,
                                .tick = ack->tick,
@@ -77,7 +77,8 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
                                .refusal_count = count,
                                .detail = ack->detail,
                                .refused = (agro_reason_t)ack->refused,
-                               .repeated = ack->repeated};
+                               .repeated = ack->repeated,
+                               .unknown = ack->unknown};
     client->message = (agro_message_t){.type = AGRO_MESSAGE_ACK, .ack = &client->ack};
 }
 

@@ -1,7 +1,6 @@
 #include "coordinator/clients/batches.h"
 
 #include "common/log.h"
-#include "coordinator/clients/receipts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -27,12 +26,14 @@ typedef struct entry {
     uint64_t number;
     char name[CLIENT_NAME_BYTES];
     zmq_msg_t commands;
+    Agro__Ack ack; /* from batches_judge on */
 } entry_t;
 
 struct batches {
     batches_config_t config;
-    roster_t *received; /* unlike the world's roster, it has batches that wait or were refused at once */
-    receipts_t *receipts;
+    roster_t *received;   /* unlike the world's roster, it has batches that wait or were refused at once */
+    receipts_t *early;    /* of batches refused at once */
+    receipts_t *unmarked; /* those of them that the world has yet to be told of */
     STAILQ_HEAD(, entry) queue;
     queue_size_t size;
     size_t steps; /* entries that ask for one */
@@ -44,7 +45,7 @@ struct batches {
     size_t own_count;
     VEC(engine_batch_t) input;
     VEC(store_mark_t) marks;
-    VEC(uint32_t) refused_rows, refused_reasons;
+    VEC(uint32_t) refused_rows, refused_reasons; /* in step with the outcome's refusals */
 };
 
 static tick_t next_tick(const batches_t *batches)
@@ -106,7 +107,8 @@ batches_t *batches_new(const batches_config_t *config)
     batches_t *batches = must_calloc(1, sizeof *batches);
     batches->config = *config;
     batches->received = roster_new();
-    batches->receipts = receipts_new();
+    batches->early = receipts_new(NULL, NULL);
+    batches->unmarked = receipts_new(NULL, NULL);
     STAILQ_INIT(&batches->queue);
     return batches;
 }
@@ -116,7 +118,8 @@ void batches_free(batches_t *batches)
     while (!STAILQ_EMPTY(&batches->queue))
         pop(batches);
     roster_free(batches->received);
-    receipts_free(batches->receipts);
+    receipts_free(batches->early);
+    receipts_free(batches->unmarked);
     VEC_FREE(&batches->input);
     VEC_FREE(&batches->marks);
     VEC_FREE(&batches->refused_rows);
@@ -157,14 +160,8 @@ static void post_ack(batches_t *batches, session_t *session, Agro__Ack *ack)
 
 static void post_repeat(batches_t *batches, const char *name, uint64_t number)
 {
-    const Agro__Ack *receipt = receipts_find(batches->receipts, name, number);
-    const roster_entry_t *last = roster_find(batches->config.world->roster, name);
-    Agro__Ack ack = AGRO__ACK__INIT;
-    if (receipt)
-        ack = *receipt;
-    else if (last && last->last_batch == number)
-        ack.tick = last->tick;
-    ack.number = number;
+    const Agro__Ack *early = receipts_find(batches->early, name, number);
+    Agro__Ack ack = early ? *early : roster_recall(batches->config.world->roster, name, number);
     ack.repeated = true;
     post_ack(batches, session_of(batches, name), &ack);
 }
@@ -176,8 +173,10 @@ static void refuse(batches_t *batches, session_t *session, uint64_t number, reas
     ack.refused = (Agro__Reason)reason;
     ack.detail = (char *)detail;
     post_ack(batches, session, &ack);
-    if (!session->read_only)
-        receipts_keep(batches->receipts, session->name, &ack);
+    if (!session->read_only) {
+        receipts_keep(batches->early, session->name, &ack);
+        receipts_keep(batches->unmarked, session->name, &ack);
+    }
     batches->config.sessions->refusals[reason]++;
     log_warning("refused batch %" PRIu64 " of client \"%s\": %s: %s", number, session->name, reason_name(reason),
                 detail);
@@ -211,7 +210,7 @@ static void push_bare_step(batches_t *batches, const char *name, tick_t step_unt
 static void receive_repeat(batches_t *batches, const char *name, uint64_t number, tick_t step_until)
 {
     bool settled = number <= batches_last_committed(batches, name) || STAILQ_EMPTY(&batches->queue) ||
-                   receipts_find(batches->receipts, name, number);
+                   receipts_find(batches->early, name, number);
     if (settled) {
         post_repeat(batches, name, number);
         push_bare_step(batches, name, step_until); /* a restart may have cut it short */
@@ -235,7 +234,7 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
         return;
     }
     roster_note(batches->received, name, batch->number, next_tick(batches));
-    receipts_void(batches->receipts, name, batch->number);
+    receipts_void(batches->early, name, batch->number);
 
     request_t verdict = request->refused ? *request : timely;
     if (!verdict.refused && !has_room(batches, batch->count, zmq_msg_size(commands)))
@@ -290,14 +289,12 @@ tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_
     if (!batches->config.stepped)
         batches->taken = batches->size.batches;
     batches->own_count = own_count;
-    batches->input.count = batches->marks.count = 0;
+    batches->input.count = 0;
     for (size_t i = 0; i < own_count; i++)
         *VEC_ADD(&batches->input) = own[i];
 
     entry_t *entry = STAILQ_FIRST(&batches->queue);
     for (size_t i = 0; i < batches->taken; i++, entry = STAILQ_NEXT(entry, in_queue)) {
-        if (entry->type == ENTRY_BATCH || entry->type == ENTRY_FORGET)
-            *VEC_ADD(&batches->marks) = (store_mark_t){entry->name, entry->type == ENTRY_BATCH ? entry->number : 0};
         if (entry->count > 0)
             *VEC_ADD(&batches->input) = (engine_batch_t){
                 .commands = {zmq_msg_data(&entry->commands), zmq_msg_size(&entry->commands)},
@@ -305,7 +302,7 @@ tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_
                 .number = entry->number,
             };
     }
-    return (tick_batches_t){batches->input.at, batches->input.count, batches->marks.at, batches->marks.count};
+    return (tick_batches_t){batches->input.at, batches->input.count};
 }
 
 /* Where the next batch's results are, in the tick's input and in its refusals. */
@@ -315,19 +312,19 @@ typedef struct {
 
 static void read_results(batches_t *batches, const engine_outcome_t *outcome, results_t *next, Agro__Ack *ack)
 {
-    batches->refused_rows.count = batches->refused_reasons.count = 0;
-    for (; next->refusal < outcome->refusal_count; next->refusal++) {
-        const engine_refusal_t *refusal = &outcome->refusals[next->refusal];
-        if (refusal->batch > next->batch)
-            break;
-        if (refusal->batch == next->batch) {
-            *VEC_ADD(&batches->refused_rows) = refusal->row;
-            *VEC_ADD(&batches->refused_reasons) = refusal->reason;
-        }
+    while (next->refusal < outcome->refusal_count && outcome->refusals[next->refusal].batch < next->batch)
+        next->refusal++;
+    size_t first = next->refusal;
+    for (; next->refusal < outcome->refusal_count && outcome->refusals[next->refusal].batch == next->batch;
+         next->refusal++) {
+        batches->refused_rows.at[next->refusal] = outcome->refusals[next->refusal].row;
+        batches->refused_reasons.at[next->refusal] = outcome->refusals[next->refusal].reason;
     }
-    ack->n_refused_command = ack->n_refused_reason = batches->refused_rows.count;
-    ack->refused_command = batches->refused_rows.at;
-    ack->refused_reason = batches->refused_reasons.at;
+    if (next->refusal > first) {
+        ack->n_refused_command = ack->n_refused_reason = next->refusal - first;
+        ack->refused_command = batches->refused_rows.at + first;
+        ack->refused_reason = batches->refused_reasons.at + first;
+    }
 
     engine_batch_t *batch = &batches->input.at[next->batch++];
     if (batch->refused) {
@@ -336,38 +333,64 @@ static void read_results(batches_t *batches, const engine_outcome_t *outcome, re
     }
 }
 
-static void acknowledge(batches_t *batches, const entry_t *entry, const engine_outcome_t *outcome, results_t *next)
+static void judge(batches_t *batches, entry_t *entry, const engine_outcome_t *outcome, results_t *next)
 {
-    Agro__Ack ack = AGRO__ACK__INIT;
-    ack.number = entry->number;
-    ack.tick = outcome->tick;
+    Agro__Ack *ack = &entry->ack;
+    agro__ack__init(ack);
+    ack->number = entry->number;
+    ack->tick = outcome->tick;
     if (entry->count > 0)
-        read_results(batches, outcome, next, &ack);
-    if (ack.refused) {
-        batches->config.sessions->refusals[ack.refused]++;
-        log_warning("tick %u refused batch %" PRIu64 " of client \"%s\": %s: %s", outcome->tick, entry->number,
-                    entry->name, reason_name(ack.refused), ack.detail);
-    }
-    if (ack.refused || ack.n_refused_command > 0)
-        receipts_keep(batches->receipts, entry->name, &ack);
+        read_results(batches, outcome, next, ack);
+    bool is_clean = !ack->refused && ack->n_refused_command == 0;
+    *VEC_ADD(&batches->marks) = (store_mark_t){entry->name, entry->number, is_clean ? NULL : ack, false};
+}
 
+const store_mark_t *batches_judge(batches_t *batches, const engine_outcome_t *outcome, size_t *count)
+{
+    batches->marks.count = 0;
+    for (const receipt_t *early = receipts_oldest(batches->unmarked); early; early = receipts_next(early))
+        *VEC_ADD(&batches->marks) = (store_mark_t){early->name, early->ack.number, &early->ack, true};
+
+    VEC_RESERVE(&batches->refused_rows, outcome->refusal_count);
+    VEC_RESERVE(&batches->refused_reasons, outcome->refusal_count);
+    results_t next = {.batch = batches->own_count};
+    entry_t *entry = STAILQ_FIRST(&batches->queue);
+    for (size_t i = 0; i < batches->taken; i++, entry = STAILQ_NEXT(entry, in_queue)) {
+        if (entry->type == ENTRY_BATCH)
+            judge(batches, entry, outcome, &next);
+        else if (entry->type == ENTRY_FORGET)
+            *VEC_ADD(&batches->marks) = (store_mark_t){.name = entry->name};
+    }
+    *count = batches->marks.count;
+    return batches->marks.at;
+}
+
+static void acknowledge(batches_t *batches, entry_t *entry, tick_t tick)
+{
+    Agro__Ack *ack = &entry->ack;
+    if (ack->refused) {
+        batches->config.sessions->refusals[ack->refused]++;
+        log_warning("tick %u refused batch %" PRIu64 " of client \"%s\": %s: %s", tick, entry->number, entry->name,
+                    reason_name(ack->refused), ack->detail);
+    }
     session_t *session = session_of(batches, entry->name);
-    post_ack(batches, session, &ack);
+    post_ack(batches, session, ack);
     if (session)
         session->tick_owed = true;
 }
 
 void batches_acknowledge(batches_t *batches, const engine_outcome_t *outcome)
 {
-    results_t next = {.batch = batches->own_count};
+    for (const receipt_t *early; (early = receipts_oldest(batches->unmarked));)
+        receipts_void(batches->unmarked, early->name, early->ack.number);
     for (size_t i = 0; !STAILQ_EMPTY(&batches->queue); i++) {
-        const entry_t *entry = STAILQ_FIRST(&batches->queue);
+        entry_t *entry = STAILQ_FIRST(&batches->queue);
         if (entry->type == ENTRY_REPEAT)
             post_repeat(batches, entry->name, entry->number);
         else if (i >= batches->taken)
             break;
         else if (entry->type == ENTRY_BATCH)
-            acknowledge(batches, entry, outcome, &next);
+            acknowledge(batches, entry, outcome->tick);
         else if (entry->type == ENTRY_FORGET && last_in(batches->received, entry->name) <= entry->number)
             roster_note(batches->received, entry->name, 0, outcome->tick);
         pop(batches);

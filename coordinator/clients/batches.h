@@ -35,12 +35,14 @@ bool batches_step_is_due(batches_t *batches);
 typedef struct {
     engine_batch_t *batches;
     size_t batch_count;
-    const store_mark_t *marks;
-    size_t mark_count;
 } tick_batches_t;
 
 /* `own` are batches from no client, which go first. */
 tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count);
+
+/* After the engine has run them: what became of them, and of those refused on arrival since the last tick.
+ * Valid until the next batch is received or acknowledged. */
+const store_mark_t *batches_judge(batches_t *batches, const engine_outcome_t *outcome, size_t *count);
 
 /* After the commit, and after the feed has the tick. */
 void batches_acknowledge(batches_t *batches, const engine_outcome_t *outcome);

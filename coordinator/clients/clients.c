@@ -286,6 +286,11 @@ tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own,
     return batches_take(clients->batches, own, own_count);
 }
 
+const store_mark_t *clients_judge_tick(clients_t *clients, const engine_outcome_t *outcome, size_t *count)
+{
+    return batches_judge(clients->batches, outcome, count);
+}
+
 void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome)
 {
     feed_add(&clients->feed, outcome, clients->on_request);

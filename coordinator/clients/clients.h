@@ -1,7 +1,7 @@
 /* The cluster's side of the public protocol, for the thread that runs the ticks. No call here waits for a client.
  *
  *     at any time:    clients_serve
- *     each tick:      clients_begin_tick  (run, journal, commit)  clients_end_tick
+ *     each tick:      clients_begin_tick  (run)  clients_judge_tick  (journal, commit)  clients_end_tick
  *     between ticks:  the calls of questions.h, on clients_questions */
 #ifndef COORDINATOR_CLIENTS_CLIENTS_H
 #define COORDINATOR_CLIENTS_CLIENTS_H
@@ -39,6 +39,9 @@ bool clients_step_is_due(clients_t *clients);
 /* `own` are batches from no client, which go first. Sets the kinds of event that the engine must be asked for. */
 tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count,
                                   uint64_t *on_request);
+
+/* The marks for store_append. Do not serve the clients between this and clients_end_tick. */
+const store_mark_t *clients_judge_tick(clients_t *clients, const engine_outcome_t *outcome, size_t *count);
 
 /* After the commit: events and acknowledgements leave. Then clients_serve is due. */
 void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome);

@@ -60,6 +60,16 @@ static Agro__Store__Batch **new_batches(size_t count)
     return batches;
 }
 
+static bool are_valid(Agro__Store__Mark *const *marks, size_t count, bool need_receipts)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Agro__Ack *receipt = marks[i]->receipt;
+        if (receipt ? receipt->n_refused_command != receipt->n_refused_reason : need_receipts)
+            return false;
+    }
+    return true;
+}
+
 void head_pack(const head_t *head, envelope_t *envelope)
 {
     Agro__Store__Head message = AGRO__STORE__HEAD__INIT;
@@ -71,8 +81,16 @@ void head_pack(const head_t *head, envelope_t *envelope)
         message.roster[i]->name = head->roster[i].name;
         message.roster[i]->number = head->roster[i].last_batch;
         message.roster[i]->tick = head->roster[i].tick;
+        message.roster[i]->unknown_until = head->roster[i].unknown_until;
+    }
+    message.receipts = new_marks(receipts_count(head->receipts));
+    for (const receipt_t *receipt = receipts_oldest(head->receipts); receipt; receipt = receipts_next(receipt)) {
+        Agro__Store__Mark *mark = message.receipts[message.n_receipts++];
+        mark->name = (char *)receipt->name;
+        mark->receipt = (Agro__Ack *)&receipt->ack;
     }
     envelope_message(envelope, RECORD_HEAD, &message.base);
+    free((void *)message.receipts);
     free((void *)message.roster);
     free(message.settings.data);
 }
@@ -83,17 +101,22 @@ bool head_unpack(frame_t payload, head_t *head)
     Agro__Store__Head *message = agro__store__head__unpack(NULL, payload.bytes, payload.at);
     if (!message)
         return false;
-    if (message->world_id && message->settings.len && message->n_roster <= ROSTER_NAMES_MAX)
+    if (message->world_id && message->settings.len && message->n_roster <= ROSTER_NAMES_MAX &&
+        are_valid(message->receipts, message->n_receipts, true))
         head->settings = settings_unpack(message->settings.data, message->settings.len);
     if (head->settings) {
         head->world_id = message->world_id;
         head->roster_count = message->n_roster;
         head->roster = must_calloc(message->n_roster, sizeof *head->roster);
+        head->receipts = receipts_new(NULL, NULL);
+        for (size_t i = 0; i < message->n_receipts; i++)
+            receipts_keep(head->receipts, message->receipts[i]->name, message->receipts[i]->receipt);
     }
     for (size_t i = 0; i < head->roster_count; i++) {
         snprintf(head->roster[i].name, sizeof head->roster[i].name, "%s", message->roster[i]->name);
         head->roster[i].last_batch = message->roster[i]->number;
         head->roster[i].tick = message->roster[i]->tick;
+        head->roster[i].unknown_until = message->roster[i]->unknown_until;
     }
     agro__store__head__free_unpacked(message, NULL);
     return head->settings != NULL;
@@ -103,6 +126,7 @@ void head_free(head_t *head)
 {
     free(head->settings);
     free(head->roster);
+    receipts_free(head->receipts);
     *head = (head_t){0};
 }
 
@@ -146,6 +170,8 @@ void tick_pack(const tick_entry_t *entry, reason_t which, envelope_t *envelope)
     for (size_t i = 0; i < entry->mark_count; i++) {
         message.marks[i]->name = (char *)entry->marks[i].name;
         message.marks[i]->number = entry->marks[i].number;
+        message.marks[i]->receipt = (Agro__Ack *)entry->marks[i].receipt;
+        message.marks[i]->early = entry->marks[i].is_early;
     }
     envelope_message(envelope, RECORD_TICK, &message.base);
     free((void *)message.marks);
@@ -165,7 +191,7 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
 {
     tick_free(tick);
     const Agro__Store__Tick *message = tick->message = agro__store__tick__unpack(NULL, payload.bytes, payload.at);
-    if (!message || !is_within_limits(message))
+    if (!message || !is_within_limits(message) || !are_valid(message->marks, message->n_marks, false))
         return false;
     if (message->settings.len) {
         tick->settings = settings_unpack(message->settings.data, message->settings.len);
@@ -180,8 +206,10 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
         batches[i].commands = (frame_t){batch->commands.data, batch->commands.len};
     }
     tick->marks = must_calloc(message->n_marks, sizeof *tick->marks);
-    for (size_t i = 0; i < message->n_marks; i++)
-        tick->marks[i] = (store_mark_t){message->marks[i]->name, message->marks[i]->number};
+    for (size_t i = 0; i < message->n_marks; i++) {
+        const Agro__Store__Mark *mark = message->marks[i];
+        tick->marks[i] = (store_mark_t){mark->name, mark->number, mark->receipt, mark->early};
+    }
     tick->entry = (tick_entry_t){
         .input = {.batches = batches, .batch_count = message->n_batches, .settings = tick->settings},
         .marks = tick->marks,

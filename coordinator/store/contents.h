@@ -25,6 +25,7 @@ typedef struct {
     settings_t *settings;
     roster_entry_t *roster;
     size_t roster_count;
+    receipts_t *receipts; /* NULL for none */
 } head_t;
 
 void head_pack(const head_t *head, envelope_t *envelope);

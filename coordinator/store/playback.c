@@ -16,8 +16,7 @@ engine_t *playback_begin(const history_t *history, const engine_config_t *config
         engine_close(engine);
         return NULL;
     }
-    for (size_t i = 0; i < base->head.roster_count; i++)
-        roster_note(roster, base->head.roster[i].name, base->head.roster[i].last_batch, base->head.roster[i].tick);
+    roster_restore(roster, base->head.roster, base->head.roster_count, base->head.receipts);
     return engine;
 }
 
@@ -39,7 +38,7 @@ bool playback_check_tick(const history_t *history, const engine_outcome_t *outco
         return false;
     }
     for (size_t i = 0; i < entry->mark_count; i++)
-        roster_note(roster, entry->marks[i].name, entry->marks[i].number, outcome->tick);
+        roster_mark(roster, &entry->marks[i], outcome->tick);
     return true;
 }
 

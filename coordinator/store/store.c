@@ -240,7 +240,7 @@ bool store_append(store_t *store, const engine_input_t *input, const engine_outc
     if (store->journal && !journal_append(store->journal, &entry))
         return false;
     for (size_t i = 0; i < mark_count; i++)
-        roster_note(store->roster, marks[i].name, marks[i].number, outcome->tick);
+        roster_mark(store->roster, &marks[i], outcome->tick);
     return true;
 }
 
@@ -290,6 +290,7 @@ static void begin_snapshot(store_t *store, tick_t next_tick)
     head_t head = {.world_id = store->world.id, .settings = must_calloc(1, settings_bytes(settings))};
     memcpy(head.settings, settings, settings_bytes(settings));
     head.roster = roster_list(store->roster, &head.roster_count);
+    head.receipts = receipts_copy(roster_receipts(store->roster));
     snapshot_begin(store->writer, &(label_t){FORMAT_SNAPSHOT, next_tick, store->origin}, &head);
 }
 

@@ -44,17 +44,11 @@ typedef struct {
  * If the folder is damaged, nothing in it is changed. */
 store_t *store_open(const store_config_t *config, store_world_t *world);
 
-/* One change to the roster. */
-typedef struct {
-    const char *name;
-    uint64_t number; /* this name's batches up to here have applied or been refused; 0 forgets the name */
-} store_mark_t;
-
 enum { TICK_MARKS_MAX = 1 << 20 };
 
 /* For every tick, empty ones too. Once it returns true the tick survives this process; if it returns false, nothing
  * of the tick may be sent or acknowledged. `marks` apply in order: give one for each client's batch, applied or
- * refused, but never ahead of an earlier batch of that name that still waits.
+ * refused, and only an early one ahead of a batch of that name that still waits.
  * Batches that the engine refused are left out of the journal. Poisoned ones are saved to a file of their own, in the
  * data folder or else the run folder. With `replay`, it writes nothing and checks the outcome against the record. */
 bool store_append(store_t *store, const engine_input_t *input, const engine_outcome_t *outcome,

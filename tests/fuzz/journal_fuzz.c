@@ -7,7 +7,7 @@ static void read_tick(frame_t payload, roster_t *roster)
     unpacked_tick_t tick = {0};
     if (tick_unpack(payload, &tick)) {
         for (size_t i = 0; i < tick.entry.mark_count; i++)
-            roster_note(roster, tick.entry.marks[i].name, tick.entry.marks[i].number, 0);
+            roster_mark(roster, &tick.entry.marks[i], 0);
         if (tick.settings)
             fuzz_check_settings(tick.settings);
         envelope_t again = {0};

@@ -142,7 +142,7 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
         {.commands = {(const uint8_t *)"two", 3}, .count = 2, .number = 12, .refused = REASON_MALFORMED},
         {.number = UINT64_MAX},
     };
-    store_mark_t marks[] = {{"realm", 12}, {"gone", 0}};
+    store_mark_t marks[] = {{.name = "realm", .number = 12}, {.name = "gone"}};
     settings_t *settings = settings_default();
     settings->capacity = 1234;
     envelope_t envelope = {0};
@@ -173,7 +173,7 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
 static void make_snapshot(sample_t *sample)
 {
     sample->end = label_write(&(label_t){FORMAT_SNAPSHOT, FIRST_TICK, 99}, sample->bytes);
-    head_t head = {5, settings_default(), &(roster_entry_t){"realm", 12, 39}, 1};
+    head_t head = {5, settings_default(), &(roster_entry_t){"realm", 12, 39, 4}, 1, NULL};
     envelope_t envelope = {0};
     head_pack(&head, &envelope);
     free(head.settings);
@@ -207,6 +207,7 @@ static void a_snapshot_is_good_only_when_whole(void **state)
     assert_string_equal(scan.head.roster[0].name, "realm");
     assert_int_equal(scan.head.roster[0].last_batch, 12);
     assert_int_equal(scan.head.roster[0].tick, 39);
+    assert_int_equal(scan.head.roster[0].unknown_until, 4);
     assert_int_equal(scan.frames.count, 1);
     assert_memory_equal(scan.frames.at[0].at, "wolves", 6);
     snapshot_scan_free(&scan);
