@@ -15,6 +15,9 @@ typedef enum { FILE_SNAPSHOT, FILE_JOURNAL, FILE_FRESH_JOURNAL, FILE_POISONED, F
 
 #define UNFINISHED_SNAPSHOT "snapshot.tmp"
 
+/* While a file of this name is there, the world is owed a new id. */
+#define NEW_ID_FLAG "new-id"
+
 typedef struct {
     char text[32];
 } file_name_t;

@@ -7,10 +7,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #define UNCHANGED "nothing on disk was changed"
+#define UNKNOWN_BOOT "unknown"
 
 static bool is_journal(const file_t *file)
 {
@@ -177,6 +179,48 @@ static bool load_first_head(history_t *history)
     return head_unpack(first->scan.head, &history->base.head) || report_damage(history, first->file, LABEL_BYTES, 0);
 }
 
+static void read_boot_id(char id[BOOT_ID_BYTES])
+{
+    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
+    if (!file || !fgets(id, BOOT_ID_BYTES, file))
+        snprintf(id, BOOT_ID_BYTES, UNKNOWN_BOOT);
+    id[strcspn(id, "\n")] = '\0';
+    if (file)
+        fclose(file);
+}
+
+/* Whatever a killed process wrote is safe with the kernel, unless the machine has gone down since. */
+static bool may_have_lost_unsynced_ticks(const history_t *history)
+{
+    const char *then = history->run.unsynced_boot;
+    return then[0] && (strcmp(then, history->boot) != 0 || strcmp(then, UNKNOWN_BOOT) == 0);
+}
+
+/* Outside the unsynced second before a power cut, only the record that was being written can be torn. */
+static bool judge_tail(history_t *history)
+{
+    if (faccessat(history->folder->fd, NEW_ID_FLAG, F_OK, 0) == 0)
+        history->loss = "the data folder has a file named " NEW_ID_FLAG;
+    if (may_have_lost_unsynced_ticks(history)) {
+        history->loss = "the machine may have gone down before the journal's last second was synced";
+        return true;
+    }
+    /* Where every tick is synced, a file gets no tick while it is fresh. */
+    bool fresh_has_ticks = history->run.unsynced_boot[0];
+    const file_t *stillborn = history->stillborn;
+    if (stillborn && stillborn->tick > history->next_tick)
+        return report_break(history);
+    if (stillborn && fresh_has_ticks && stillborn->bytes.bytes > LABEL_BYTES)
+        return report_damage(history, stillborn, 0, stillborn->tick);
+    const stretch_t *last = last_journal(history);
+    if (!last || (last->file->kind == FILE_FRESH_JOURNAL && !fresh_has_ticks))
+        return true;
+    torn_t torn = record_measure_torn(last->file->bytes, last->scan.end);
+    if (torn == TORN_ONE)
+        history->loss = "the journal's torn tail may have been a whole tick";
+    return torn != TORN_MANY || report_damage(history, last->file, last->scan.end.offset, history->next_tick);
+}
+
 static void warn_of_torn_tail(const history_t *history, history_start_t start)
 {
     const char *action = start == FROM_NEWEST ? "cutting off" : "ignoring";
@@ -193,6 +237,7 @@ static void warn_of_torn_tail(const history_t *history, history_start_t start)
 bool history_open(history_t *history, const folder_t *folder, history_start_t start)
 {
     *history = (history_t){.folder = folder};
+    read_boot_id(history->boot);
     if (!folder_map(folder, &history->files) || !choose_base(history, start))
         return false;
     history->next_tick = history->base.label.tick;
@@ -201,7 +246,7 @@ bool history_open(history_t *history, const folder_t *folder, history_start_t st
         if (is_journal(file) && file->tick >= history->base.label.tick && !add_journal(history, file))
             return false;
     }
-    if (!reaches_every_snapshot(history) || !load_first_head(history))
+    if (!reaches_every_snapshot(history) || !load_first_head(history) || !judge_tail(history))
         return false;
     if (!history->run.world_id)
         history->run.world_id = history->base.head.world_id;
@@ -279,10 +324,24 @@ static bool report_repair(const folder_t *folder, const file_t *file, int error)
     return false;
 }
 
+/* The repair removes the evidence of a loss, and the process may die before it records the new id. */
+static bool flag_loss(const folder_t *folder)
+{
+    int fd = folder_create(folder, NEW_ID_FLAG);
+    bool is_flagged = fd >= 0 && fsync(folder->fd) == 0;
+    if (!is_flagged)
+        log_error("cannot write %s/" NEW_ID_FLAG ": %s", folder->path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return is_flagged;
+}
+
 bool history_repair(const history_t *history)
 {
     const folder_t *folder = history->folder;
     unlinkat(folder->fd, UNFINISHED_SNAPSHOT, 0);
+    if (history->loss && !flag_loss(folder))
+        return false;
     const file_t *stillborn = history->stillborn;
     if (stillborn && (unlinkat(folder->fd, stillborn->name.text, 0) != 0 || fsync(folder->fd) != 0))
         return report_repair(folder, stillborn, errno);

@@ -20,6 +20,8 @@ typedef struct {
     tick_t next_tick;        /* after the last recorded tick */
     run_t run;               /* the last */
     uint64_t journal_bytes;
+    char boot[BOOT_ID_BYTES]; /* the kernel's id now */
+    const char *loss;         /* if not NULL, why acknowledged input may be missing all the same */
 
     size_t reading; /* an index into `journals` */
     file_place_t place;
@@ -28,8 +30,8 @@ typedef struct {
 
 typedef enum { FROM_NEWEST, FROM_OLDEST } history_start_t;
 
-/* Returns false, having named the file, if acknowledged input could be missing. Either way, follow it with
- * history_close. */
+/* Returns false, having named the file, if more is missing than a crash or a power cut explains. Either way, follow it
+ * with history_close. */
 bool history_open(history_t *history, const folder_t *folder, history_start_t start);
 void history_close(history_t *history);
 
@@ -42,7 +44,8 @@ const char *history_file(const history_t *history);
 /* Returns false unless there is a good snapshot that stands before this tick. */
 bool history_state_hash(const history_t *history, tick_t tick, uint64_t *hash);
 
-/* Cuts off a torn tail, clears away unfinished files, and leaves the last journal synced and ready to be added to. */
+/* Cuts off a torn tail, clears away unfinished files, and leaves the last journal synced and ready to be added to.
+ * After a `loss` it leaves NEW_ID_FLAG, to be removed once the new id is on the disk. */
 bool history_repair(const history_t *history);
 
 #endif

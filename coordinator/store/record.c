@@ -138,3 +138,17 @@ read_verdict_t record_judge_rest(frame_t file, file_place_t place)
     bool is_last_record = has_payload(file, place, rest - RECORD_OVERHEAD_BYTES);
     return is_last_record || has_later_record(file, place) ? READ_DAMAGED : READ_TORN;
 }
+
+torn_t record_measure_torn(frame_t file, file_place_t place)
+{
+    size_t rest = file.bytes - place.offset;
+    if (rest < RECORD_OVERHEAD_BYTES)
+        return TORN_NONE;
+    size_t payload_room = rest - RECORD_OVERHEAD_BYTES;
+    if (!has_header(file, place))
+        return payload_room < RECORD_OVERHEAD_BYTES ? TORN_ONE : TORN_MANY;
+    size_t bytes = get32(file.at + place.offset);
+    if (bytes > payload_room)
+        return TORN_NONE;
+    return bytes == payload_room ? TORN_ONE : TORN_MANY;
+}

@@ -61,4 +61,8 @@ bool record_next(frame_t file, file_place_t *place, record_t *record);
 /* Says what the rest of a file is, from the place where record_next failed: READ_GOOD if there is none. */
 read_verdict_t record_judge_rest(frame_t file, file_place_t place);
 
+/* How many whole records a torn rest can have been. One that the file ends inside was never whole. */
+typedef enum { TORN_NONE, TORN_ONE, TORN_MANY } torn_t;
+torn_t record_measure_torn(frame_t file, file_place_t place);
+
 #endif

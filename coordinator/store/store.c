@@ -10,15 +10,12 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 /* A snapshot comes early once the journal since the last one is above both of these, which bounds a restart's work. */
 enum { JOURNAL_BYTES_PER_SNAPSHOT = 256 << 20, JOURNAL_TO_SNAPSHOT_RATIO = 4 };
-
-#define UNKNOWN_BOOT "unknown"
 
 struct store {
     store_world_t world;
@@ -50,25 +47,13 @@ static uint64_t new_world_id(void)
     return MAX(id, 1);
 }
 
-static void read_boot_id(char id[BOOT_ID_BYTES])
+static uint64_t choose_world_id(const history_t *history)
 {
-    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
-    if (!file || !fgets(id, BOOT_ID_BYTES, file))
-        snprintf(id, BOOT_ID_BYTES, UNKNOWN_BOOT);
-    id[strcspn(id, "\n")] = '\0';
-    if (file)
-        fclose(file);
-}
-
-/* Whatever a killed process wrote is safe with the kernel, unless the machine has gone down since. */
-static uint64_t choose_world_id(const run_t *last, const char *boot)
-{
-    if (!last->world_id)
+    if (!history->run.world_id)
         return new_world_id();
-    if (!last->unsynced_boot[0] || (strcmp(last->unsynced_boot, boot) == 0 && strcmp(boot, UNKNOWN_BOOT) != 0))
-        return last->world_id;
-    log_warning("the machine may have gone down before the journal's last second was synced, so the world gets a new "
-                "id, which tells clients to resynchronise");
+    if (!history->loss)
+        return history->run.world_id;
+    log_warning("%s, so the world gets a new id, which tells clients to resynchronise", history->loss);
     return new_world_id();
 }
 
@@ -126,10 +111,9 @@ static bool start_writing(store_t *store, const store_config_t *config)
 {
     const history_t *history = &store->history;
     journal_config_t journal = {.folder = &store->folder};
-    read_boot_id(journal.run.unsynced_boot);
-    store->world.id = journal.run.world_id = choose_world_id(&history->run, journal.run.unsynced_boot);
-    if (config->sync_always)
-        journal.run.unsynced_boot[0] = '\0';
+    store->world.id = journal.run.world_id = choose_world_id(history);
+    if (!config->sync_always)
+        memcpy(journal.run.unsynced_boot, history->boot, BOOT_ID_BYTES);
     head_t head = {.world_id = store->world.id, .settings = (settings_t *)config->engine.settings};
     if (store->world.is_new) {
         journal.label = (label_t){FORMAT_JOURNAL, 0, store->world.id};
@@ -143,6 +127,8 @@ static bool start_writing(store_t *store, const store_config_t *config)
     store->journal = journal_open(&journal);
     if (!store->journal)
         return false;
+    if (history->loss && unlinkat(store->folder.fd, NEW_ID_FLAG, 0) == 0)
+        fsync(store->folder.fd);
 
     int64_t every_us = config->snapshot_every_us > 0 ? config->snapshot_every_us : SNAPSHOT_EVERY_DEFAULT_S * SECOND_US;
     store->snapshot_every = ticks_of(every_us, engine_settings(store->world.engine)->tick_us);

@@ -98,6 +98,22 @@ assert_start_refused "$DATA/journal-0000000000 is damaged"
 assert_exit 1 agro replay "$DATA"
 bring_back_folder
 
+echo "So does a tail of zeros that covers several ticks"
+size=$(stat -c %s "$DATA/journal-0000000000")
+truncate --size $((size / 2 / 512 * 512)) "$DATA/journal-0000000000"
+truncate --size "$size" "$DATA/journal-0000000000"
+assert_start_refused "$DATA/journal-0000000000 is damaged"
+bring_back_folder
+
+echo "A tail that may have been one tick changes the world's id, even if the start that cuts it dies"
+truncate --size +20 "$DATA/journal-0000000000"
+AGRO_CRASH="journal_repairing:0:1:$TMP/repairs" assert_exit 137 agro run --stepped --data "$DATA"
+start --workers 1
+refute test "$(stats .world_id)" = "$id"
+refute test -e "$DATA/new-id"
+cluster_kill
+bring_back_folder
+
 echo "A torn tail is cut off, and a clean stop ends with a snapshot"
 printf 'half a record, which was never finished' >>"$DATA/journal-0000000000"
 start --workers 1 --sync always

@@ -85,6 +85,7 @@ static int tear_down(void **state)
     for (size_t i = 0; i < files.count; i++)
         unlinkat(world->folder.fd, files.at[i].name.text, 0);
     files_free(&files);
+    unlinkat(world->folder.fd, NEW_ID_FLAG, 0);
     int result = rmdir(world->folder.path);
     folder_close(&world->folder);
     free(world);
@@ -268,6 +269,87 @@ static void a_fresh_journal_that_follows_on_counts(void **state)
     assert_files(world, "J0 J10");
 }
 
+/* Goes on as a run that syncs every tick, or as one on this boot that does not. */
+static void restart(world_t *world, bool sync_always)
+{
+    stop_writing(world);
+    history_t history;
+    assert_true(history_open(&history, &world->folder, FROM_NEWEST));
+    const journal_scan_t *last = &history.journals.at[0].scan;
+    journal_config_t config = {&world->folder, last->label, {.world_id = WORLD_ID}, .end = last->end};
+    if (!sync_always)
+        memcpy(config.run.unsynced_boot, history.boot, BOOT_ID_BYTES);
+    world->journal = journal_open(&config);
+    history_close(&history);
+}
+
+static void zero_end(const world_t *world, file_kind_t kind, tick_t tick, off_t bytes)
+{
+    cut(world, kind, tick, bytes);
+    cut(world, kind, tick, -bytes);
+}
+
+static void assert_loss(const world_t *world, tick_t next_tick, bool expected)
+{
+    history_t history;
+    assert_true(history_open(&history, &world->folder, FROM_NEWEST));
+    assert_int_equal(history.next_tick, next_tick);
+    assert_int_equal(history.loss != NULL, expected);
+    history_close(&history);
+}
+
+static void only_one_record_can_be_torn(world_t *world, bool sync_always)
+{
+    restart(world, sync_always);
+    play_until(world, 10);
+    stop_writing(world);
+    zero_end(world, FILE_JOURNAL, 0, 600);
+    assert_loss(world, 9, true);
+    cut(world, FILE_JOURNAL, 0, 1);
+    assert_loss(world, 9, false);
+    for (off_t bytes = 1600; bytes < 4000; bytes += 7) {
+        zero_end(world, FILE_JOURNAL, 0, bytes);
+        assert_refused(world);
+    }
+}
+
+static void a_synced_journal_can_lose_only_one_record(void **state)
+{
+    only_one_record_can_be_torn(*state, true);
+}
+
+static void an_unsynced_journal_can_lose_only_one_record_without_a_reboot(void **state)
+{
+    only_one_record_can_be_torn(*state, false);
+}
+
+static void a_reboot_can_lose_many_unsynced_records(void **state)
+{
+    play_until(*state, 10);
+    stop_writing(*state);
+    zero_end(*state, FILE_JOURNAL, 0, 2700);
+    assert_loss(*state, 7, true);
+}
+
+static void a_fresh_journal_is_not_given_up_without_a_reboot(void **state)
+{
+    world_t *world = *state;
+    restart(world, false);
+    play_until(world, 10);
+    assert_true(journal_rotate(world->journal, 10));
+    play_until(world, 15);
+    assert_true(journal_sync(world->journal));
+    stop_writing(world);
+    make_fresh(world, 10);
+    assert_loss(world, 15, false);
+    zero_end(world, FILE_FRESH_JOURNAL, 10, size_of(world, FILE_FRESH_JOURNAL, 10));
+    assert_refused(world);
+    cut(world, FILE_FRESH_JOURNAL, 10, size_of(world, FILE_FRESH_JOURNAL, 10));
+    assert_loss(world, 10, false);
+    cut(world, FILE_JOURNAL, 0, 5);
+    assert_refused(world);
+}
+
 static rlim_t limit_files(rlim_t bytes)
 {
     signal(SIGXFSZ, SIG_IGN);
@@ -364,6 +446,10 @@ int main(void)
         TEST(a_torn_tail_is_cut_only_by_a_repair),
         TEST(a_short_journal_is_damage_unless_the_next_is_fresh),
         TEST(a_fresh_journal_that_follows_on_counts),
+        TEST(a_synced_journal_can_lose_only_one_record),
+        TEST(an_unsynced_journal_can_lose_only_one_record_without_a_reboot),
+        TEST(a_reboot_can_lose_many_unsynced_records),
+        TEST(a_fresh_journal_is_not_given_up_without_a_reboot),
         TEST(a_full_disk_fails_the_append_for_good_and_leaves_no_torn_tail),
         TEST(a_snapshot_that_does_not_fit_costs_nothing),
         TEST(an_abandoned_snapshot_is_counted_and_leaves_no_file),
