@@ -76,6 +76,7 @@ static bool choose_base(history_t *history, history_start_t start)
         if (verdict != READ_DAMAGED)
             return verdict == READ_GOOD || report_too_new(history, file);
         damaged = file;
+        history->has_passed_over = true;
     }
     if (damaged && !has_first_journal) {
         log_error("%s/%s is damaged, and there is no good snapshot to fall back on; " UNCHANGED, history->folder->path,
@@ -291,12 +292,16 @@ const char *history_file(const history_t *history)
     return history->journals.at[history->reading].file->name.text;
 }
 
-bool history_state_hash(const history_t *history, tick_t tick, uint64_t *hash)
+bool history_state_hash(history_t *history, tick_t tick, uint64_t *hash)
 {
     const file_t *file = tick < history->base.label.tick ? NULL : find(history, FILE_SNAPSHOT, tick);
-    snapshot_scan_t scan;
-    if (!file || load_snapshot(history, file, &scan) != READ_GOOD)
+    if (!file)
         return false;
+    snapshot_scan_t scan;
+    read_verdict_t verdict = load_snapshot(history, file, &scan);
+    history->has_passed_over |= verdict != READ_GOOD;
+    if (verdict != READ_GOOD)
+        return verdict == READ_TOO_NEW && report_too_new(history, file);
     *hash = scan.state_hash;
     snapshot_scan_free(&scan);
     return true;

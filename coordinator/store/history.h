@@ -22,6 +22,7 @@ typedef struct {
     uint64_t journal_bytes;
     char boot[BOOT_ID_BYTES]; /* the kernel's id now */
     const char *loss;         /* if not NULL, why acknowledged input may be missing all the same */
+    bool has_passed_over;     /* a snapshot that it needed was not good */
 
     size_t reading; /* an index into `journals` */
     file_place_t place;
@@ -42,7 +43,7 @@ const tick_entry_t *history_read(history_t *history);
 const char *history_file(const history_t *history);
 
 /* Returns false unless there is a good snapshot that stands before this tick. */
-bool history_state_hash(const history_t *history, tick_t tick, uint64_t *hash);
+bool history_state_hash(history_t *history, tick_t tick, uint64_t *hash);
 
 /* Cuts off a torn tail, clears away unfinished files, and leaves the last journal synced and ready to be added to.
  * After a `loss` it leaves NEW_ID_FLAG, to be removed once the new id is on the disk. */

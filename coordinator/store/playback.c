@@ -53,7 +53,7 @@ static void take_hash(void *context, const engine_part_t *part)
     *(state_hash_t *)context = (state_hash_t){part->last, part->hash, part->refused};
 }
 
-bool playback_check_state(const history_t *history, engine_t *engine)
+bool playback_check_state(history_t *history, engine_t *engine)
 {
     tick_t tick = engine_next_tick(engine);
     uint64_t recorded = 0;

@@ -11,6 +11,6 @@ engine_t *playback_begin(const history_t *history, const engine_config_t *config
 bool playback_check_tick(const history_t *history, const engine_outcome_t *outcome, roster_t *roster);
 
 /* Between ticks: if there is a snapshot of this moment, compares the engine's state hash with the one in it. */
-bool playback_check_state(const history_t *history, engine_t *engine);
+bool playback_check_state(history_t *history, engine_t *engine);
 
 #endif

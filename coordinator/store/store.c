@@ -345,10 +345,19 @@ static bool write_last_snapshot(store_t *store)
     return snapshot_status(store->writer).tick == engine_next_tick(engine);
 }
 
+static bool end_replay(store_t *store)
+{
+    if (!check_state_once(store))
+        return false;
+    if (store->history.has_passed_over)
+        log_error("%s has a snapshot that cannot be read, so not every state hash was checked", store->folder.path);
+    return !store->history.has_passed_over;
+}
+
 bool store_stop(store_t *store)
 {
     if (!store->journal)
-        return store_work(store);
+        return !store->is_replay || end_replay(store);
     bool has_snapshot = write_last_snapshot(store);
     return journal_finish(store->journal) && has_snapshot;
 }

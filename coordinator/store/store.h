@@ -65,7 +65,8 @@ bool store_work(store_t *store);
  * within about 50 ms. */
 unsigned store_paused(const store_t *store);
 
-/* A clean stop, between ticks: writes a last snapshot, and waits for it. */
+/* A clean stop, between ticks: writes a last snapshot, and waits for it. With `replay`, fails if a damaged snapshot
+ * was passed over. */
 bool store_stop(store_t *store);
 
 /* Closes the engine too. Takes NULL. */

@@ -139,6 +139,18 @@ assert_contains "$OUT" '3.50 damaged id=1'
 cluster_kill
 assert_equal "$(cd "$DATA" && echo *)" 'journal-0000000005 journal-0000000007 snapshot-0000000005 snapshot-0000000007'
 
+echo "A replay plays what it can past a damaged snapshot, and then fails"
+played=$OUT
+rm -r "$TMP/kept"
+keep_folder
+for snapshot in snapshot-0000000005 snapshot-0000000007; do
+    spoil "$DATA/$snapshot"
+    assert_exit 1 agro replay "$DATA"
+    assert_contains "$ERR" "$snapshot is damaged"
+    assert_contains "$OUT" "${played##*$'\n'}"
+    bring_back_folder
+done
+
 echo "A damaged snapshot falls back to the one before, but there is no third"
 spoil "$DATA/snapshot-0000000007"
 rm -r "$TMP/kept"
