@@ -173,7 +173,8 @@ static bool run_tick(cluster_t *cluster)
 
 /* ---- Between ticks ---- */
 
-static reason_t reload(cluster_t *cluster, char why[RELOAD_WHY_BYTES])
+/* Returns false if the cluster must stop. */
+static bool reload(cluster_t *cluster, reason_t *refused, char why[RELOAD_WHY_BYTES])
 {
     const run_options_t *options = cluster->options;
     const settings_t *current = engine_settings(cluster->world.engine);
@@ -183,8 +184,9 @@ static reason_t reload(cluster_t *cluster, char why[RELOAD_WHY_BYTES])
         .override_count = options->overrides.count,
     };
     settings_t *merged = reload_settings(&source, current, why);
+    *refused = merged ? REASON_NONE : REASON_BAD_VALUE;
     if (!merged)
-        return REASON_BAD_VALUE;
+        return true;
     if (settings_bytes(merged) == settings_bytes(current) && memcmp(merged, current, settings_bytes(merged)) == 0) {
         log_info("reloaded %s: nothing has changed", source.path);
         free(merged);
@@ -193,16 +195,18 @@ static reason_t reload(cluster_t *cluster, char why[RELOAD_WHY_BYTES])
         log_info("reloaded %s: it applies from tick %u", source.path, engine_next_tick(cluster->world.engine));
     }
     change_settings(cluster, merged);
-    return REASON_NONE;
+    return store_hold_settings(cluster->store, merged);
 }
 
 /* One at a time, so that a line of them cannot hold up the ticks. */
 static bool obey_order(cluster_t *cluster)
 {
     char why[RELOAD_WHY_BYTES];
+    reason_t refused;
     if (cluster->reload_signalled) {
         cluster->reload_signalled = false;
-        reload(cluster, why);
+        if (!reload(cluster, &refused, why))
+            return false;
     }
     questions_t *questions = clients_questions(cluster->clients);
     const Agro__Admin *order = questions_take_order(questions);
@@ -218,7 +222,8 @@ static bool obey_order(cluster_t *cluster)
         questions_answer_order(questions, resized ? REASON_NONE : REASON_NO_MEMORY,
                                resized ? "" : "the machine has no room for that; the cluster's log says why");
     } else {
-        reason_t refused = reload(cluster, why);
+        if (!reload(cluster, &refused, why))
+            return false;
         questions_answer_order(questions, refused, why);
     }
     cluster->serve_due_ns = 0;

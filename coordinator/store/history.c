@@ -152,6 +152,8 @@ static bool add_journal(history_t *history, const file_t *file)
         return false;
     }
     *VEC_ADD(&history->journals) = (stretch_t){file, scan};
+    if (scan.waiting.at || scan.next_tick > history->next_tick)
+        history->waiting = scan.waiting;
     history->next_tick = scan.next_tick;
     history->journal_bytes += scan.end.offset;
     if (scan.run.world_id)

@@ -19,6 +19,7 @@ typedef struct {
     const file_t *stillborn; /* a fresh journal that counts as part of a torn tail */
     tick_t next_tick;        /* after the last recorded tick */
     run_t run;               /* the last */
+    frame_t waiting;         /* packed settings that wait for next_tick; no bytes if none do */
     uint64_t journal_bytes;
     char boot[BOOT_ID_BYTES]; /* the kernel's id now */
     const char *loss;         /* if not NULL, why acknowledged input may be missing all the same */

@@ -21,6 +21,7 @@ struct journal {
     run_t run;
     file_place_t end;
     envelope_t envelope;
+    frame_t waiting; /* packed settings for the next tick; owned */
     uint64_t written_bytes;
 
     /* Changed only under `files_lock`, which is never held across a system call. */
@@ -145,6 +146,18 @@ static bool write_run(journal_t *journal, const run_t *run)
     return write_envelope(journal);
 }
 
+static bool write_waiting(journal_t *journal)
+{
+    envelope_bytes(&journal->envelope, RECORD_SETTINGS, journal->waiting);
+    return write_envelope(journal);
+}
+
+static void drop_waiting(journal_t *journal)
+{
+    free((void *)journal->waiting.at);
+    journal->waiting = (frame_t){0};
+}
+
 static bool start_file(journal_t *journal, tick_t tick)
 {
     label_t label = {FORMAT_JOURNAL, tick, journal->label.origin};
@@ -228,17 +241,27 @@ void journal_close(journal_t *journal)
     pthread_mutex_destroy(&journal->sync_lock);
     pthread_mutex_destroy(&journal->files_lock);
     envelope_free(&journal->envelope);
+    drop_waiting(journal);
     free(journal);
 }
 
 bool journal_append(journal_t *journal, const tick_entry_t *entry)
 {
+    drop_waiting(journal);
     tick_pack(entry, REASON_NONE, &journal->envelope);
     CRASH_POINT("journal_before_write");
     if (!write_envelope(journal))
         return false;
     CRASH_POINT("journal_after_write");
     return !syncs_always(journal) || journal_sync(journal);
+}
+
+bool journal_hold_settings(journal_t *journal, const settings_t *settings)
+{
+    drop_waiting(journal);
+    if (settings)
+        journal->waiting.at = settings_pack(settings, &journal->waiting.bytes);
+    return write_waiting(journal) && (!syncs_always(journal) || journal_sync(journal));
 }
 
 bool journal_rotate(journal_t *journal, tick_t next_tick)
@@ -249,6 +272,8 @@ bool journal_rotate(journal_t *journal, tick_t next_tick)
     bool is_fresh = journal->is_fresh;
     pthread_mutex_unlock(&journal->files_lock);
     if ((is_fresh && !journal_sync(journal)) || !start_file(journal, next_tick) || !write_run(journal, &journal->run))
+        return false;
+    if (journal->waiting.at && !write_waiting(journal))
         return false;
     if (syncs_always(journal))
         return journal_sync(journal);

@@ -21,6 +21,10 @@ void journal_close(journal_t *journal);
 
 bool journal_append(journal_t *journal, const tick_entry_t *entry);
 
+/* Records the settings that wait for the next tick, or with NULL that none do. They follow into new files until then.
+ */
+bool journal_hold_settings(journal_t *journal, const settings_t *settings);
+
 /* Goes on in a new file, unless this one starts at that tick. It waits for the disk only if the file before is still
  * being synced, or if every append does. */
 bool journal_rotate(journal_t *journal, tick_t next_tick);

@@ -19,6 +19,10 @@ static bool take_journal_record(journal_scan_t *scan, const record_t *record)
         if (scan->next_tick == TICK_LIMIT)
             return false;
         scan->next_tick++;
+        scan->waiting = (frame_t){0};
+        return true;
+    case RECORD_SETTINGS:
+        scan->waiting = record->payload;
         return true;
     default:
         return false;

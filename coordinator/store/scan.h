@@ -10,6 +10,7 @@ typedef struct {
     tick_t next_tick;        /* after its last good tick */
     frame_t head;            /* the payload of its head, if it has one */
     run_t run;               /* the last one; world_id is 0 if it has none */
+    frame_t waiting;         /* the payload of the last settings record, if no tick follows it */
 } journal_scan_t;
 
 /* The verdict is about what follows `end`. */

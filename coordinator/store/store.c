@@ -106,6 +106,22 @@ static bool merge_settings(store_t *store, const settings_t *wanted)
     return true;
 }
 
+/* With no world file, the settings that were waiting for a tick take its place. */
+static bool choose_settings(store_t *store, const store_config_t *config)
+{
+    frame_t packed = store->history.waiting;
+    if (!config->keep_settings)
+        return merge_settings(store, config->engine.settings);
+    if (!packed.bytes)
+        return true;
+    settings_t *waiting = settings_unpack(packed.at, packed.bytes);
+    if (!waiting)
+        log_error("the journal in %s ends with settings that are not valid; give a world file", store->folder.path);
+    bool is_merged = waiting && merge_settings(store, waiting);
+    free(waiting);
+    return is_merged;
+}
+
 /* The first change to the folder. */
 static bool start_writing(store_t *store, const store_config_t *config)
 {
@@ -129,6 +145,9 @@ static bool start_writing(store_t *store, const store_config_t *config)
         return false;
     if (history->loss && unlinkat(store->folder.fd, NEW_ID_FLAG, 0) == 0)
         fsync(store->folder.fd);
+    const settings_t *changed = store->world.changed_settings;
+    if ((changed || history->waiting.bytes) && !journal_hold_settings(store->journal, changed))
+        return false;
 
     int64_t every_us = config->snapshot_every_us > 0 ? config->snapshot_every_us : SNAPSHOT_EVERY_DEFAULT_S * SECOND_US;
     store->snapshot_every = ticks_of(every_us, engine_settings(store->world.engine)->tick_us);
@@ -145,10 +164,8 @@ static bool open_to_write(store_t *store, const store_config_t *config)
     if (!folder_open(&store->folder, config->folder, true) ||
         !history_open(&store->history, &store->folder, FROM_NEWEST))
         return false;
-    bool is_up =
-        store->history.next_tick == 0
-            ? open_new_engine(store, config)
-            : recover(store, config) && (config->keep_settings || merge_settings(store, config->engine.settings));
+    bool is_up = store->history.next_tick == 0 ? open_new_engine(store, config)
+                                               : recover(store, config) && choose_settings(store, config);
     if (!is_up || !start_writing(store, config))
         return false;
     history_close(&store->history);
@@ -228,6 +245,11 @@ bool store_append(store_t *store, const engine_input_t *input, const engine_outc
     for (size_t i = 0; i < mark_count; i++)
         roster_mark(store->roster, &marks[i], outcome->tick);
     return true;
+}
+
+bool store_hold_settings(store_t *store, const settings_t *settings)
+{
+    return !store->journal || journal_hold_settings(store->journal, settings);
 }
 
 static bool check_state_once(store_t *store)

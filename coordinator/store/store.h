@@ -54,6 +54,10 @@ enum { TICK_MARKS_MAX = 1 << 20 };
 bool store_append(store_t *store, const engine_input_t *input, const engine_outcome_t *outcome,
                   const store_mark_t *marks, size_t mark_count);
 
+/* Between ticks, before a reload is acknowledged: keeps the settings that the next tick is to carry, or NULL if it is
+ * to carry none. A start with keep_settings takes them up. */
+bool store_hold_settings(store_t *store, const settings_t *settings);
+
 /* With `replay`, before each tick below replay_until: sets all of `input` but on_request, valid until the next call. */
 bool store_recorded_input(store_t *store, engine_input_t *input);
 
