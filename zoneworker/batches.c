@@ -23,10 +23,11 @@ static inline void fetch_block(const world_t *world, block_t block, size_t offse
     prefetch(world->arena.regions[REGION_POOL].at + block_offset(block) + offset);
 }
 
-static inline void fetch_row(const world_t *world, slot_t slot, slot_t other)
+static inline void fetch_row(const world_t *world, slot_t slot, slot_t other, bool whole)
 {
     prefetch(row_in(world, slot));
-    prefetch(&row_in(world, slot)->instance);
+    if (whole)
+        prefetch(&row_in(world, slot)->max_hp);
     prefetch(&world->views[other]);
 }
 
@@ -42,6 +43,7 @@ static inline void fetch_list(const world_t *world, const entity_t *entity, size
 
 static inline void fetch_entry(const world_t *world, const entity_t *entity, slot_t other)
 {
+    arena_prefetch_write(&world->arena, REGION_POOL, block_offset(entity->hates));
     if (entity->hate_count <= 8)
         prefetch(&hates_of(world, entity).entries[hates_find(world, entity, other)]);
 }
@@ -69,6 +71,12 @@ static inline bool has_row(const command_t *command)
     return !command->refused && command->op != OP_SPAWN;
 }
 
+static inline void fetch_for_command(const world_t *world, const command_t *command)
+{
+    fetch_row(world, command->slot, command->other, command->op != OP_DAMAGE && command->op != OP_MOVE);
+    arena_prefetch_write(&world->arena, REGION_ROWS, world->row_of.at[command->slot] * sizeof(entity_t));
+}
+
 static inline void fetch_for_act(const world_t *world, const command_t *commands, size_t left)
 {
     if (left > AHEAD_LIST && has_row(&commands[AHEAD_LIST])) {
@@ -92,7 +100,7 @@ void batch_commands(world_t *world, const command_t *commands, size_t count, uns
         if (i + AHEAD_INDEX < count)
             fetch_index(world, commands[i + AHEAD_INDEX].slot);
         if (i + AHEAD_ROW < count && has_row(&commands[i + AHEAD_ROW]))
-            fetch_row(world, commands[i + AHEAD_ROW].slot, commands[i + AHEAD_ROW].other);
+            fetch_for_command(world, &commands[i + AHEAD_ROW]);
         if (group == GROUP_ACT)
             fetch_for_act(world, commands + i, count - i);
         rules_command(world, &commands[i]);
@@ -122,7 +130,7 @@ static size_t deliver_to_audience(world_t *world, const message_t *messages, siz
         run++;
     for (size_t i = 0, count = messages->audience; i < count; i++) {
         if (i + AHEAD_LIST < count)
-            fetch_row(world, audience[i + AHEAD_LIST], 0);
+            fetch_row(world, audience[i + AHEAD_LIST], 0, false);
         if (i + AHEAD_ENTRY < count)
             fetch_list(world, row_in(world, audience[i + AHEAD_ENTRY]), run);
         const entity_t *receiver = world_entity_in(world, audience[i]);
@@ -141,7 +149,8 @@ static inline void fetch_for_message(const world_t *world, const message_t *mess
     if (left > AHEAD_INDEX && has_one_receiver(&messages[AHEAD_INDEX]))
         fetch_index(world, messages[AHEAD_INDEX].to);
     if (left > AHEAD_ROW && has_one_receiver(&messages[AHEAD_ROW]))
-        fetch_row(world, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]));
+        fetch_row(world, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]),
+                  messages[AHEAD_ROW].kind != MESSAGE_HELPED);
     if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(world, messages[AHEAD_LIST].to);
         fetch_block(world, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);

@@ -101,10 +101,16 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
     else if (!command->refused && group != GROUP_LEAVE)
         resolve_act(routing, command, entry, (uint64_t)arguments.value[FIELD_OTHER]);
     /* All of an id's events must come from one zone, even if nobody holds it. */
-    unsigned zone = 0;
-    if (world->zones > 1)
-        zone = entry->slot ? world->zone_of[entry->slot] : (unsigned)(random_mix(id) % world->zones);
+    unsigned zone = entry->slot ? 0 : (unsigned)(random_mix(id) % world->zones);
+    router->holders.at[router->commands.count] = entry->slot;
     router->bins.at[router->commands.count++] = (uint8_t)(zone * GROUP_COUNT + group);
+}
+
+/* In a loop of its own, the cache misses overlap. Slot 0 is in zone 0. */
+static void add_holders_zones(router_t *router, const world_t *world)
+{
+    for (size_t i = 0; i < router->commands.count; i++)
+        router->bins.at[i] += (uint8_t)(world->zone_of[router->holders.at[i]] * GROUP_COUNT);
 }
 
 static void prefetch_entry(const world_t *world, uint64_t column, uint32_t row)
@@ -169,12 +175,15 @@ void route_slice(router_t *router, world_t *world)
     router->commands.count = 0;
     VEC_RESERVE(&router->commands, end - first);
     VEC_RESERVE(&router->bins, end - first);
+    VEC_RESERVE(&router->holders, end - first);
     for (uint32_t cause = first; cause < end;) {
         const input_batch_t *batch = input_batch_of(input, cause);
         uint32_t stop = MIN(end, batch->first_cause + batch->count);
         route_rows(&routing, batch, cause - batch->first_cause, stop - batch->first_cause);
         cause = stop;
     }
+    if (world->zones > 1)
+        add_holders_zones(router, world);
     publish_routes(router, world, first);
 }
 
@@ -182,6 +191,7 @@ void router_free(router_t *router)
 {
     VEC_FREE(&router->commands);
     VEC_FREE(&router->bins);
+    VEC_FREE(&router->holders);
 }
 
 const command_t *route_commands(const world_t *world, unsigned from, unsigned group, size_t *count)

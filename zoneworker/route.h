@@ -8,6 +8,7 @@
 typedef struct {
     VEC(command_t) commands;
     VEC(uint8_t) bins; /* by command: its zone and group */
+    slots_t holders;   /* by command: who holds its id once all have arrived */
 } router_t;
 
 void route_slice(router_t *router, world_t *world);

@@ -107,6 +107,13 @@ static bool commit(int fd, size_t from, size_t to)
     return !error;
 }
 
+void prefer_huge_pages(void *memory, size_t bytes)
+{
+    size_t lead = round_up((uintptr_t)memory, HUGE_PAGE_BYTES) - (uintptr_t)memory;
+    if (bytes >= lead + HUGE_PAGE_BYTES)
+        madvise((uint8_t *)memory + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_COLLAPSE);
+}
+
 bool segment_grow(segment_t *segment, size_t bytes)
 {
     if (bytes <= segment->bytes)
@@ -114,10 +121,8 @@ bool segment_grow(segment_t *segment, size_t bytes)
     bytes = segment_rounded(bytes);
     if (!map(segment, bytes) || !commit(segment->info->fd, segment->bytes, bytes))
         return false;
-    /* Random access to large tables is bound by TLB misses. A kernel that cannot do this only leaves them slower. */
     size_t from = segment->bytes / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
-    if (bytes - from >= HUGE_PAGE_BYTES)
-        madvise(segment->at + from, bytes - from, MADV_COLLAPSE);
+    prefer_huge_pages(segment->at + from, bytes - from);
     segment->bytes = bytes;
     atomic_store(&segment->info->bytes, bytes);
     return true;

@@ -2,6 +2,7 @@
 #ifndef ZONEWORKER_TABLES_ARENA_H
 #define ZONEWORKER_TABLES_ARENA_H
 
+#include "common/prefetch.h"
 #include "zoneworker/tables/supply.h"
 
 #include <assert.h>
@@ -41,6 +42,12 @@ static inline const void *arena_read(const arena_t *arena, region_t region, size
 {
     DEBUG_ASSERT(offset < arena->regions[region].bytes);
     return arena->regions[region].at + offset;
+}
+
+/* For a line that will be written soon: whether it is saved already must then be looked up. */
+static inline void arena_prefetch_write(const arena_t *arena, region_t region, size_t offset)
+{
+    prefetch(&arena->saved[region][offset / LINE_BYTES / 64]);
 }
 
 /* The pointer is good until the transaction ends. */

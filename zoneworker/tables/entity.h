@@ -21,10 +21,11 @@ enum {
     IS_CONTROLLED = IS_STUNNED | IS_ROOTED | IS_INCAPACITATED,
 };
 
-/* The first cache line is all that an act usually needs. */
+/* The first cache line is all that damage and threat usually need. */
 typedef struct {
     uint64_t id; /* 0: the row is free */
-    int64_t hp, max_hp;
+    uint64_t instance;
+    int64_t hp;
     point_t position;
     slot_t slot, target;
     block_t hates, haters;
@@ -33,7 +34,7 @@ typedef struct {
     uint8_t state; /* a player's is only ever idle or dead */
     uint8_t faction;
 
-    uint64_t instance;
+    int64_t max_hp;
     uint64_t tap;
     point_t home;   /* unless it is idle or dead */
     point_t origin; /* where it spawned */
@@ -46,7 +47,7 @@ typedef struct {
     uint8_t target_reason, homing_reason;
 } entity_t;
 
-_Static_assert(sizeof(entity_t) == 128 && offsetof(entity_t, instance) == LINE_BYTES, "a row is two cache lines");
+_Static_assert(sizeof(entity_t) == 128 && offsetof(entity_t, max_hp) == LINE_BYTES, "a row is two cache lines");
 
 typedef struct {
     threat_t threat;

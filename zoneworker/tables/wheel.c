@@ -1,12 +1,14 @@
 #include "zoneworker/tables/wheel.h"
 
 #include "common/prefetch.h"
+#include "common/shared/segment.h"
 
 void wheel_fit(wheel_t *wheel, size_t rows)
 {
     VEC_RESERVE(&wheel->due, rows);
     while (wheel->due.count < rows)
         wheel->due.at[wheel->due.count++] = TICK_NEVER;
+    prefer_huge_pages(wheel->due.at, rows * sizeof(tick_t));
 }
 
 void wheel_free(wheel_t *wheel)

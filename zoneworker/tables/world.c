@@ -13,9 +13,12 @@
 
 #define VEC_FIT_ZEROED(vec, wanted)                                                                                    \
     do {                                                                                                               \
+        if ((vec)->count >= (wanted))                                                                                  \
+            break;                                                                                                     \
         VEC_RESERVE(vec, wanted);                                                                                      \
-        while ((vec)->count < (wanted))                                                                                \
-            (vec)->at[(vec)->count++] = 0;                                                                             \
+        memset((vec)->at + (vec)->count, 0, ((wanted) - (vec)->count) * VEC_ITEM_BYTES(vec));                          \
+        (vec)->count = (wanted);                                                                                       \
+        prefer_huge_pages((vec)->at, (vec)->count *VEC_ITEM_BYTES(vec));                                               \
     } while (0)
 
 static void fit_rows(world_t *world)

@@ -86,7 +86,7 @@ static inline void world_prefetch_row(const world_t *world, const rows_t *rows, 
     if (i + 16 < rows->count) {
         const entity_t *entity = world_entity(world, rows->at[i + 16]);
         prefetch(entity);
-        prefetch(&entity->instance);
+        prefetch(&entity->max_hp);
     }
 }
 
