@@ -65,9 +65,25 @@ static void set_alarm(world_t *world, const entity_t *entity)
     wheel_set(&world->alarms, entity_row(world, entity), world->now, rules_next_timer(world, entity));
 }
 
+/* Views hold a template's threat_mult, so all are looked at again. */
+static void retune(world_t *world)
+{
+    const inherited_t *was = input_at(world->input, world->input->inherited);
+    for (row_t row = 0; row < world->row_count; row++) {
+        const entity_t *entity = world_entity(world, row);
+        if (entity->id) {
+            rules_retune(world, entity, &was[entity->template]);
+            rowset_add(&world->unpublished, row);
+        }
+        supply_progress(&world->arena.supply);
+    }
+}
+
 static void arrive(worker_t *worker)
 {
     world_t *world = &worker->world;
+    if (world->input->inherited)
+        retune(world);
     wheel_turn(&world->alarms, world->now, &world->alarmed);
     rowset_drain(&world->alarmed, &worker->rows);
     for (size_t i = 0; i < worker->rows.count; i++) {

@@ -10,9 +10,9 @@ enum {
     GATHER_SPACING = 30 * UNIT, /* in the corner and in the dungeon */
     CAMP_SPREAD = 5 * UNIT,
     REST_DISTANCE = 20 * UNIT,
-    STRIDE = 80,                          /* on each axis, per move */
-    RESPAWN_TICKS = 4 * TICKS_PER_SECOND, /* as in the settings below */
-    WARM_TICKS = 3 * TICKS_PER_SECOND,
+    STRIDE = 80,                                   /* on each axis, per move */
+    RESPAWN_TICKS = 4 * TICKS_PER_SECOND,          /* as in the settings below */
+    WARM_TICKS = RESPAWN_TICKS + TICKS_PER_SECOND, /* so that the timed seconds have respawns too */
     SETTLE_TICKS = 10 * TICKS_PER_SECOND,
     DUNGEON_INSTANCES = 500,
     CAMPS_PER_RAID = 10,

@@ -133,7 +133,9 @@ static bool measure(trial_t *trial, trial_result_t *result)
     int64_t cpu_before_ns = 0;
     int64_t cpu_after_ns = 0;
     driver_reset_tally(&trial->driver);
-    if (!probe_stats(trial->cluster.dir, &result->before) || !probe_cpu(&result->before, &cpu_before_ns))
+    /* The CPU clocks are read outside the stats, so that the cluster's time holds all of the tick thread's. */
+    if (!probe_stats(trial->cluster.dir, &result->before) || !probe_cpu(&result->before, &cpu_before_ns) ||
+        !probe_stats(trial->cluster.dir, &result->before))
         return false;
     int64_t driver_before_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
     trial->start_ns = clock_now_ns();
@@ -141,7 +143,7 @@ static bool measure(trial_t *trial, trial_result_t *result)
         return false;
     result->wall_ns = clock_now_ns() - trial->start_ns;
     result->driver_cpu_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - driver_before_ns;
-    if (!probe_cpu(&result->before, &cpu_after_ns) || !probe_stats(trial->cluster.dir, &result->after))
+    if (!probe_stats(trial->cluster.dir, &result->after) || !probe_cpu(&result->before, &cpu_after_ns))
         return false;
     if (result->after.recoveries != result->before.recoveries)
         return complain(false, "a worker died during the timed seconds, so their CPU time is not known");

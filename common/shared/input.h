@@ -32,11 +32,18 @@ typedef struct {
     uint32_t scope, cause;
 } clear_t;
 
+/* What each entity copies from its template when it spawns. */
+typedef struct {
+    int64_t max_hp;
+    uint32_t level, faction;
+} inherited_t;
+
 /* At the start of the input. */
 typedef struct {
     uint32_t command_count, batch_count, verdict_count, clear_count;
     uint64_t batches, verdicts; /* offsets; both are in order of cause, and no batch is empty */
     uint64_t clears;            /* an offset; they are sorted by clear_compare */
+    uint64_t inherited;         /* in a tick with new settings: the offset of the old templates' inherited_t */
 } input_t;
 
 /* A command with its ids resolved, on its way to the zone that applies it. */

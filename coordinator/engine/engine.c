@@ -94,6 +94,7 @@ void engine_close(engine_t *engine)
     VEC_FREE(&engine->requested);
     VEC_FREE(&engine->answers);
     VEC_FREE(&engine->refusals);
+    VEC_FREE(&engine->inherited);
     free(engine);
 }
 

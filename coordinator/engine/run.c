@@ -11,6 +11,11 @@ static fate_t attempt(engine_t *engine, const engine_input_t *input, bool keeps_
     if (!intake_fill(&engine->intake, input->batches, input->batch_count) ||
         !census_admit(&engine->census, &engine->intake))
         return FATE_STARVED;
+    uint64_t inherited = 0;
+    if (!intake_append(&engine->intake, engine->inherited.at, engine->inherited.count * sizeof(inherited_t),
+                       &inherited))
+        return FATE_STARVED;
+    memory_input(&engine->memory)->inherited = inherited;
     engine->workers_ran = engine->intake.command_count || input->settings || engine->due <= engine->next_tick;
     if (!engine->workers_ran)
         return FATE_DONE;
@@ -92,6 +97,19 @@ static void gather_outcome(engine_t *engine, engine_outcome_t *outcome)
     }
 }
 
+static bool change_settings(engine_t *engine, const settings_t *settings)
+{
+    const settings_t *old = memory_settings(&engine->memory);
+    for (uint32_t i = 0; i < old->template_count; i++) {
+        const template_t *template = &old->templates[i];
+        *VEC_ADD(&engine->inherited) = (inherited_t){template->max_hp, template->level, template->faction};
+    }
+    if (!memory_put_settings(&engine->memory, settings))
+        return false;
+    intake_open(&engine->intake, &engine->memory);
+    return true;
+}
+
 bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t *outcome)
 {
     *outcome = (engine_outcome_t){.tick = engine->next_tick};
@@ -101,10 +119,9 @@ bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t 
     }
     for (size_t i = 0; i < input->batch_count; i++)
         input->batches[i].refused = REASON_NONE;
-    if (input->settings && !memory_put_settings(&engine->memory, input->settings))
+    engine->inherited.count = 0;
+    if (input->settings && !change_settings(engine, input->settings))
         return engine_give_up(engine, FATE_STARVED, "take up the new settings");
-    if (input->settings)
-        intake_open(&engine->intake, &engine->memory);
     fate_t fate = attempt(engine, input, true);
     if (fate != FATE_DONE && (fate = refuse_input(engine, input, fate)) == FATE_DONE)
         fate = attempt(engine, input, false);

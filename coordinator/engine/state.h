@@ -27,6 +27,7 @@ struct engine {
     bool workers_ran;           /* the tick that awaits its commit */
     frames_t events, requested, answers;
     VEC(engine_refusal_t) refusals;
+    VEC(inherited_t) inherited; /* for the input of a tick that changes the settings */
     question_t questions[ASK_COUNT];
     unsigned paused; /* as given to engine_work */
     bool cancelled;  /* the workers have not yet heard that some question is */

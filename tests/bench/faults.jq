@@ -2,6 +2,10 @@
 [
     (.[] | select(.workload == "still" and (.fighting != .npcs or (.refused // 0) > 0 or (.deaths // 0) > 0))
      | "\(.name): \(.fighting) of \(.npcs) NPCs fought, \(.deaths) died and \(.refused) commands were refused"),
+    (.[] | select(.workload | IN("battle", "corner", "instances")) | select(.deaths == 0 or .fighting == 0)
+     | "\(.name): \(.fighting) NPCs fought and \(.deaths) died"),
+    (.[] | select(.workload == "crowd" and .fighting == 0) | "\(.name): nobody fought"),
+    (.[] | select(.workload and .workload != "empty" and .commands == 0) | "\(.name): no command was sent"),
     (.[] | select(.refused and .refused > .commands / 1000) | "\(.name): \(.refused) of \(.commands) commands were refused"),
     (map(select(.hash)) | group_by([.workload, .case, .npcs, .seconds, .rate])[]
      | select(map(.hash) | unique | length > 1)

@@ -75,7 +75,7 @@ wait_until stats_show '.late_ticks > 0 and .tick >= .uptime_seconds * 20'
 # The reloads went through the journal, and the spawn table is not loaded again.
 cluster_kill
 cluster_start "$TMP/world.ini" --workers 2 --data "$TMP/data"
-assert_equal "$(agro dump all --json | jq -s -c 'map(.max_hp) | sort')" '[77,300,500,600]'
+assert_equal "$(agro dump all --json | jq -s -c 'map(.max_hp) | sort')" '[77,600,600,600]'
 
 workers=$(worker_pids)
 stop "$CLUSTER_PID" INT

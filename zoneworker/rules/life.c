@@ -104,6 +104,22 @@ static void take_template(world_t *world, const entity_t *entity, uint16_t numbe
     }
 }
 
+/* A value that differs from the old template's was set on purpose, and stays. One that was at full health stays so. */
+void rules_retune(world_t *world, const entity_t *entity, const inherited_t *was)
+{
+    const template_t *template = entity_template(world, entity);
+    int64_t max_hp = entity->max_hp == was->max_hp ? template->max_hp : entity->max_hp;
+    uint16_t level = entity->level == was->level ? (uint16_t) template->level : entity->level;
+    uint8_t faction = entity->faction == was->faction ? template->faction : entity->faction;
+    if (max_hp == entity->max_hp && level == entity->level && faction == entity->faction)
+        return;
+    entity_t *edited = entity_edit(world, entity);
+    edited->hp = entity->hp == entity->max_hp ? max_hp : MIN(entity->hp, max_hp);
+    edited->max_hp = max_hp;
+    edited->level = level;
+    edited->faction = faction;
+}
+
 static void update_rare_state(world_t *world, const entity_t *entity, const command_t *command)
 {
     if (command_has(world, command, OPTION_SPEED)) {

@@ -4,6 +4,9 @@
 
 #include "zoneworker/tables/world.h"
 
+/* Arrive, in a tick with new settings: takes up the changes to the entity's template. */
+void rules_retune(world_t *world, const entity_t *entity, const inherited_t *was);
+
 /* Arrive: runs out the entity's timers. Call it at most once a tick; it does nothing if none is due. */
 void rules_timers(world_t *world, const entity_t *entity);
 tick_t rules_next_timer(const world_t *world, const entity_t *entity);

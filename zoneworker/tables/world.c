@@ -147,13 +147,8 @@ void world_begin(world_t *world)
     world_follow(world);
     const cuts_t *cuts = &world->arena.supply.control->cuts;
     world->bounds = box_widened(cuts_box(cuts, world->zone), cuts->margin[world->zone]);
-    if (!world->arena.supply.control->order.new_settings)
-        return;
-    take_up_settings(world);
-    for (row_t row = 0; row < world->row_count; row++) {
-        if (world_entity(world, row)->id)
-            rowset_add(&world->unpublished, row);
-    }
+    if (world->arena.supply.control->order.new_settings)
+        take_up_settings(world);
 }
 
 static row_t take_row(world_t *world)
