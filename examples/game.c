@@ -98,6 +98,8 @@ static void on_ack(const agro_ack_t *ack)
 {
     if (ack->refused)
         quit("batch refused", ack->detail);
+    if (ack->unknown)
+        quit("batch in doubt", "start again, which resynchronises");
     for (size_t i = 0; i < ack->refusal_count; i++) {
         if (ack->refusals[i].reason == AGRO_REASON_UNKNOWN_TEMPLATE)
             quit("unknown template", "start the cluster with the world.ini beside game.c");
