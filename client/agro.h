@@ -8,7 +8,8 @@
  * thousandths, percentages are hundredths of a percent, and durations are microseconds. Health is whole.
  *
  * Later releases add enum values, which you should ignore, and fields at the end of any struct that is reached through
- * a pointer of its own. Structs that come as plain arrays never change. */
+ * a pointer of its own. Structs that come as plain arrays never change. Leave `reserved` fields zero: a library refuses
+ * a struct in which a field that it does not know is set. */
 #ifndef AGRO_H
 #define AGRO_H
 
@@ -21,30 +22,37 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+/* Each enum is 32 bits wide and can hold values from later releases, which C++ allows only if its type is fixed. */
+#ifdef __cplusplus
+#define AGRO_WIDE : uint32_t
+#else
+#define AGRO_WIDE
+#endif
+
 /* ---- The protocol's numbers. agro.proto says what each means. ---- */
 
 /* clang-format off */
-typedef enum {
+typedef enum AGRO_WIDE {
     AGRO_OP_NONE, AGRO_OP_SPAWN, AGRO_OP_MOVE, AGRO_OP_REVIVE, AGRO_OP_SANCTUARY, AGRO_OP_COOLDOWN, AGRO_OP_UPDATE,
     AGRO_OP_FADE, AGRO_OP_REDIRECT, AGRO_OP_IMMUNE, AGRO_OP_DAMAGE, AGRO_OP_HEAL, AGRO_OP_ASSIST, AGRO_OP_VANISH,
     AGRO_OP_THREAT, AGRO_OP_SCALE_THREAT, AGRO_OP_JOIN, AGRO_OP_EVADE, AGRO_OP_TAUNT, AGRO_OP_FIXATE, AGRO_OP_DETAUNT,
     AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR
 } agro_op_t;
 
-typedef enum {
+typedef enum AGRO_WIDE {
     AGRO_OPTION_NONE, AGRO_OPTION_TEMPLATE, AGRO_OPTION_Z, AGRO_OPTION_MAX_HP, AGRO_OPTION_HP, AGRO_OPTION_LEVEL,
     AGRO_OPTION_OWNER, AGRO_OPTION_PACK, AGRO_OPTION_INSTANCE, AGRO_OPTION_DURATION, AGRO_OPTION_KIND,
     AGRO_OPTION_THREAT_MULT, AGRO_OPTION_THREAT_BONUS, AGRO_OPTION_SPEED, AGRO_OPTION_FACTION, AGRO_OPTION_HIDDEN
 } agro_option_t;
 
-typedef enum {
+typedef enum AGRO_WIDE {
     AGRO_EVENT_NONE, AGRO_EVENT_SPAWNED, AGRO_EVENT_DESPAWNED, AGRO_EVENT_REVIVED, AGRO_EVENT_DAMAGED,
     AGRO_EVENT_HEALED, AGRO_EVENT_LISTED, AGRO_EVENT_DROPPED, AGRO_EVENT_TARGET, AGRO_EVENT_COMBAT, AGRO_EVENT_HOMING,
     AGRO_EVENT_HOME, AGRO_EVENT_DIED, AGRO_EVENT_CREDIT, AGRO_EVENT_COOLDOWN_READY, AGRO_EVENT_NOTICED,
     AGRO_EVENT_REFUSED, AGRO_EVENT_MOVED, AGRO_EVENT_METER
 } agro_event_kind_t;
 
-typedef enum {
+typedef enum AGRO_WIDE {
     AGRO_REASON_NONE,
     /* Listed */
     AGRO_REASON_DAMAGE, AGRO_REASON_HEAL, AGRO_REASON_ASSIST, AGRO_REASON_NOTICE, AGRO_REASON_ATTACK,
@@ -68,11 +76,13 @@ typedef enum {
     AGRO_REASON_NOT_STEPPED, AGRO_REASON_NO_MEMORY, AGRO_REASON_POISONED, AGRO_REASON_TOO_SLOW
 } agro_reason_t;
 
-typedef enum { AGRO_DAMAGE_MELEE, AGRO_DAMAGE_RANGED, AGRO_DAMAGE_SPELL, AGRO_DAMAGE_PERIODIC } agro_damage_kind_t;
-typedef enum { AGRO_CONTROL_STUN, AGRO_CONTROL_ROOT, AGRO_CONTROL_INCAPACITATE } agro_control_t;
-typedef enum { AGRO_SCOPE_PLAYERS, AGRO_SCOPE_ALL, AGRO_SCOPE_INSTANCE } agro_scope_t;
-typedef enum { AGRO_STATE_IDLE, AGRO_STATE_COMBAT, AGRO_STATE_HOMING, AGRO_STATE_DEAD } agro_state_t;
-typedef enum {
+typedef enum AGRO_WIDE {
+    AGRO_DAMAGE_MELEE, AGRO_DAMAGE_RANGED, AGRO_DAMAGE_SPELL, AGRO_DAMAGE_PERIODIC
+} agro_damage_kind_t;
+typedef enum AGRO_WIDE { AGRO_CONTROL_STUN, AGRO_CONTROL_ROOT, AGRO_CONTROL_INCAPACITATE } agro_control_t;
+typedef enum AGRO_WIDE { AGRO_SCOPE_PLAYERS, AGRO_SCOPE_ALL, AGRO_SCOPE_INSTANCE } agro_scope_t;
+typedef enum AGRO_WIDE { AGRO_STATE_IDLE, AGRO_STATE_COMBAT, AGRO_STATE_HOMING, AGRO_STATE_DEAD } agro_state_t;
+typedef enum AGRO_WIDE {
     AGRO_RANK_FIXATED, AGRO_RANK_TAUNTING, AGRO_RANK_NORMAL, AGRO_RANK_DETAUNTED, AGRO_RANK_SUPPRESSED
 } agro_rank_t;
 /* clang-format on */
@@ -98,7 +108,7 @@ const char *agro_rank_name(unsigned rank);
 
 /* ---- Errors ---- */
 
-typedef enum {
+typedef enum AGRO_WIDE {
     AGRO_OK,
     AGRO_ERROR_ARGUMENT,      /* the call was wrong */
     AGRO_ERROR_SYSTEM,        /* out of memory or descriptors */
@@ -122,29 +132,34 @@ typedef struct agro_client agro_client_t;
 
 /* Start from agro_default_config(). Strings are copied. */
 typedef struct {
-    size_t size;            /* of this struct, as compiled */
-    const char *dir;        /* the run folder; NULL for AGRO_DIR or the user's default */
-    const char *address;    /* or what the cluster gave to --listen, such as "tcp://127.0.0.1:7700" */
-    const char *server_key; /* for CURVE, as 40 characters of Z85: the cluster's public key */
-    const char *secret_key; /* and this client's secret one */
-    const char *name;       /* 1 to 63 ASCII characters; NULL for a unique one, which the world forgets on close */
-    uint64_t events;        /* an AGRO_EVENT_BIT for each kind wanted */
-    uint64_t resume_world;  /* if not 0, and still the world's id, events start at resume_tick */
+    size_t size;                 /* of this struct, as compiled */
+    const char *dir;             /* the run folder; NULL for AGRO_DIR or the user's default */
+    const char *address;         /* or what the cluster gave to --listen, such as "tcp://127.0.0.1:7700" */
+    const char *key_file;        /* for CURVE: this client's file from `agro keygen`, read once by agro_open */
+    const char *server_key_file; /* and the cluster's .pub file */
+    const char *secret_key;      /* or in place of key_file, the secret key as 40 characters of Z85 */
+    const char *server_key;      /* and likewise in place of server_key_file, the cluster's public key */
+    const char *name;            /* 1 to 63 ASCII characters; NULL for a unique one, which the world forgets on close */
+    uint64_t events;             /* an AGRO_EVENT_BIT for each kind wanted */
+    uint64_t resume_world;       /* if not 0, and still the world's id, events start at resume_tick */
     uint64_t resume_tick;
     int32_t wait_ms; /* agro_open waits this long for the cluster, or fails; 0 returns at once, -1 has no limit */
     bool unordered;  /* skip sorting each tick's events by id; those of any one id are still in order */
+    uint8_t reserved[3];
 } agro_config_t;
 
 static inline agro_config_t agro_default_config(void)
 {
-    agro_config_t config = {sizeof config, NULL, NULL, NULL, NULL, NULL, AGRO_EVENTS_DEFAULT, 0, 0, 0, false};
+    agro_config_t config = {sizeof config,       NULL, NULL, NULL, NULL,  NULL, NULL, NULL,
+                            AGRO_EVENTS_DEFAULT, 0,    0,    0,    false, {0}};
     return config;
 }
 
 /* NULL on failure, with the cause in `error` if that is not NULL. */
 agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error);
 
-/* Takes up to 100 ms to say goodbye. Batches not yet acknowledged may or may not apply. NULL is allowed. */
+/* Takes up to 100 ms to say goodbye, and waits for any look-up of a host name that is under way; a numeric address
+ * needs none. Batches not yet acknowledged may or may not apply. NULL is allowed. */
 void agro_close(agro_client_t *client);
 
 /* Why the last call that failed did so. */
@@ -164,12 +179,14 @@ typedef struct {
     bool connected, stepped, read_only;
 } agro_world_t;
 
-/* Zeroed until the first connection. It lasts as long as the client, and agro_poll keeps it current. */
+/* Zeroed until the first connection. It lasts as long as the client, and agro_poll keeps it current, but for the names
+ * of templates and factions: those are as of the last AGRO_MESSAGE_CONNECTED, and last until the next. Names that a
+ * reload or an update has added since then are missing from the lists, but work in commands. */
 const agro_world_t *agro_world(const agro_client_t *client);
 
 /* ---- Commands ----
- * Each adds a row to the open batch, and cannot fail by itself: agro_send reports a batch that outgrew its limits or
- * memory. The cluster checks the values. Comments name the options that may follow. */
+ * Each adds a row to the open batch, and cannot fail by itself: agro_send reports a wrong call, or a batch that outgrew
+ * its limits or memory. The cluster checks the values. Comments name the options that may follow. */
 
 void agro_spawn(agro_client_t *client, uint64_t id, const char *template_name, int32_t x,
                 int32_t y);                                               /* Z MAX_HP HP LEVEL OWNER PACK INSTANCE */
@@ -188,7 +205,8 @@ void agro_heal(agro_client_t *client, uint64_t source, uint64_t target, int64_t 
 void agro_assist(agro_client_t *client, uint64_t source, uint64_t target, int64_t value);
 void agro_vanish(agro_client_t *client, uint64_t id);
 void agro_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t threat);
-void agro_scale_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t multiplier); /* source 0: all */
+void agro_scale_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t multiplier); /* source not 0 */
+void agro_scale_all_threat(agro_client_t *client, uint64_t npc, int64_t multiplier);
 void agro_join(agro_client_t *client, uint64_t npc, uint64_t other);
 void agro_evade(agro_client_t *client, uint64_t npc);
 void agro_taunt(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us);
@@ -204,7 +222,8 @@ void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance); /
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
                   int32_t y);
 
-/* Give the last command an option. Cast ids, packs and instances to int64_t. TEMPLATE and FACTION take a name. */
+/* Give the last command an option. Cast ids, packs and instances to int64_t. Only TEMPLATE and FACTION take a name,
+ * and they take no number. */
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value);
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name);
 
@@ -247,6 +266,7 @@ typedef struct {
     int32_t min_x, min_y, max_x, max_y;
     uint32_t limit;         /* a zone with more entities than this in it gives only their density; at most 65,536 */
     uint32_t columns, rows; /* of the density grid, 1 to 256 each */
+    uint32_t reserved;
 } agro_survey_t;
 
 agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag);
@@ -383,7 +403,7 @@ typedef struct {
     bool last;
 } agro_answer_t;
 
-typedef enum {
+typedef enum AGRO_WIDE {
     AGRO_MESSAGE_NONE,      /* nothing came in time */
     AGRO_MESSAGE_TICK,      /* tick, events: all ticks up to this one have committed; quiet ones may be passed over */
     AGRO_MESSAGE_ACK,       /* ack; it follows its tick's events */
@@ -414,6 +434,7 @@ const agro_message_t *agro_poll(agro_client_t *client, int timeout_ms);
  * AGRO_MESSAGE_NONE. Do not read or close it. */
 int agro_fd(const agro_client_t *client);
 
+#undef AGRO_WIDE
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -11,19 +11,16 @@
 
 enum { LAUNCH_SECONDS = 1, WELCOME_SECONDS = 60, RETURN_SECONDS = 10, POLL_MS = 100, WHY_BYTES = PATH_MAX + 200 };
 
-static int take_keys(const connection_t *to, key_pair_t *own, key_pair_t *server, agro_config_t *config)
+static int take_keys(const connection_t *to, agro_config_t *config)
 {
-    char why[WHY_BYTES];
     if (!to->key_file && !to->server_key)
         return EXIT_SUCCESS;
     if (!to->key_file || !to->server_key || !to->address)
         return complain(EXIT_USAGE, "--key and --server-key go together, with --connect");
     bool is_literal = strlen(to->server_key) == KEY_TEXT_BYTES - 1 && access(to->server_key, F_OK) != 0;
-    if (!keys_read(to->key_file, true, own, why, sizeof why) ||
-        (!is_literal && !keys_read(to->server_key, false, server, why, sizeof why)))
-        return complain(EXIT_USAGE, "%s", why);
-    config->secret_key = own->secret_key;
-    config->server_key = is_literal ? to->server_key : server->public_key;
+    config->key_file = to->key_file;
+    config->server_key = is_literal ? to->server_key : NULL;
+    config->server_key_file = is_literal ? NULL : to->server_key;
     return EXIT_SUCCESS;
 }
 
@@ -59,14 +56,12 @@ static int await_welcome(const connection_t *to, agro_client_t *client)
 
 int connection_open(const connection_t *to, agro_config_t config, agro_client_t **client)
 {
-    key_pair_t own;
-    key_pair_t server;
     agro_error_t error;
     *client = NULL;
     config.dir = to->dir;
     config.address = to->address;
     config.wait_ms = 0;
-    int status = take_keys(to, &own, &server, &config);
+    int status = take_keys(to, &config);
     if (status != EXIT_SUCCESS)
         return status;
     *client = agro_open(&config, &error);

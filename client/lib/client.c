@@ -1,6 +1,7 @@
 /* Opening and closing a client. */
 #include "client/lib/client.h"
 
+#include "client/lib/growth.h"
 #include "common/clock.h"
 #include "common/units.h"
 
@@ -73,8 +74,12 @@ agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error)
     error = error ? error : &unwanted;
     /* A program built against an earlier header gets the defaults for fields that it does not know. */
     agro_config_t whole = agro_default_config();
-    if (config && config->size < offsetof(agro_config_t, unordered)) {
+    if (config && (config->size < offsetof(agro_config_t, unordered) || config->size > GROWN_BYTES_MAX)) {
         error_set(error, AGRO_ERROR_ARGUMENT, "the configuration must start as agro_default_config()");
+        return NULL;
+    }
+    if (config && !lib_rest_is_zero(config, offsetof(agro_config_t, reserved), config->size)) {
+        error_set(error, AGRO_ERROR_ARGUMENT, "the configuration sets a field that libagro " AGRO_VERSION " lacks");
         return NULL;
     }
     if (config)

@@ -37,9 +37,14 @@ static void add_option(agro_client_t *client, agro_option_t option, int64_t valu
     columns->option_value[row] = value;
 }
 
+static bool takes_name(agro_option_t option)
+{
+    return option == AGRO_OPTION_TEMPLATE || option == AGRO_OPTION_FACTION;
+}
+
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 {
-    if (option == AGRO_OPTION_TEMPLATE || option == AGRO_OPTION_FACTION)
+    if (takes_name(option))
         misuse(client, "a template or a faction is given with agro_with_name");
     else
         add_option(client, option, value);
@@ -47,7 +52,9 @@ void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name)
 {
-    if (name)
+    if (!takes_name(option))
+        misuse(client, "only a template or a faction has a name; give other options with agro_with");
+    else if (name)
         add_option(client, option, lib_batch_name(&client->batch, name));
     else
         misuse(client, "the name of a template or a faction is NULL");
@@ -143,7 +150,15 @@ void agro_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t t
 
 void agro_scale_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t multiplier)
 {
+    /* The protocol takes 0 for all, but a caller's 0 is more likely an id that was never set. */
+    if (source == 0)
+        misuse(client, "agro_scale_threat needs a source; for the whole list call agro_scale_all_threat");
     agro_command(client, AGRO_OP_SCALE_THREAT, npc, source, multiplier, 0, 0);
+}
+
+void agro_scale_all_threat(agro_client_t *client, uint64_t npc, int64_t multiplier)
+{
+    agro_command(client, AGRO_OP_SCALE_THREAT, npc, 0, multiplier, 0, 0);
 }
 
 void agro_join(agro_client_t *client, uint64_t npc, uint64_t other)

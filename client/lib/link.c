@@ -17,6 +17,7 @@ enum {
     NEVER_MS = 1 << 29,
     UNREAD_MESSAGES_MAX = 64, /* beyond these, replies wait in the cluster, under its limits */
     HANDSHAKE_MS = 10000,
+    REBUFFS_MAX = 3,
     KEEPALIVE_SECONDS = 5,
     SILENT_PEER_MS = 20000,
     WATCHED_EVENTS = ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_HANDSHAKE_SUCCEEDED |
@@ -33,16 +34,32 @@ static bool copy_key(char copy[KEY_TEXT_BYTES], const char *key)
     return true;
 }
 
+/* One half of a pair, given as text or as a file. */
+static agro_status_t take_key(char key[KEY_TEXT_BYTES], const char *text, const char *path, bool secret,
+                              agro_error_t *error)
+{
+    const char *whose = secret ? "the client's secret key" : "the cluster's public key";
+    if (!text == !path)
+        return error_set(error, AGRO_ERROR_ARGUMENT, "give %s once, as a file or as text", whose);
+    key_pair_t pair;
+    agro_status_t status = AGRO_OK;
+    if (path && !keys_read(path, secret, &pair, error->message, sizeof error->message))
+        status = error->code = AGRO_ERROR_ARGUMENT;
+    else if (!copy_key(key, text ? text : secret ? pair.secret_key : pair.public_key))
+        status = error_set(error, AGRO_ERROR_ARGUMENT, "%s must be 40 characters of Z85", whose);
+    explicit_bzero(&pair, sizeof pair);
+    return status;
+}
+
 static agro_status_t take_keys(lib_link_t *link, const agro_config_t *config, agro_error_t *error)
 {
-    if (!config->server_key && !config->secret_key)
+    if (!config->server_key && !config->secret_key && !config->server_key_file && !config->key_file)
         return AGRO_OK;
     if (!config->address)
         return error_set(error, AGRO_ERROR_ARGUMENT, "keys are for an address; a run folder needs none");
-    if (!copy_key(link->server_key, config->server_key))
-        return error_set(error, AGRO_ERROR_ARGUMENT, "the cluster's public key must be 40 characters of Z85");
-    if (!copy_key(link->keys.secret_key, config->secret_key))
-        return error_set(error, AGRO_ERROR_ARGUMENT, "the client's secret key must be 40 characters of Z85");
+    if (take_key(link->server_key, config->server_key, config->server_key_file, false, error) != AGRO_OK ||
+        take_key(link->keys.secret_key, config->secret_key, config->key_file, true, error) != AGRO_OK)
+        return error->code;
     if (zmq_curve_public(link->keys.public_key, link->keys.secret_key) != 0)
         return error_set(error, AGRO_ERROR_SYSTEM, "this libzmq was built without CURVE");
     return AGRO_OK;
@@ -163,6 +180,7 @@ static bool open_sockets(lib_link_t *link)
 
 static void find_nobody(lib_link_t *link)
 {
+    link->rebuffs = 0;
     error_set(&link->broken, AGRO_ERROR_NOT_CONNECTED, "no cluster is %s %.400s",
               link->over_network ? "listening at" : "running in", link->place);
 }
@@ -184,7 +202,8 @@ static bool find_local_address(lib_link_t *link, char *address, size_t address_b
 void lib_link_dial(lib_link_t *link)
 {
     char local[sizeof "ipc://" + SOCKET_PATH_BYTES];
-    link->answered = false;
+    link->answered = link->in_doubt = false;
+    link->dialled_ns = clock_now_ns();
     if (!link->over_network && !find_local_address(link, local, sizeof local))
         return;
     if (!open_sockets(link))
@@ -214,20 +233,37 @@ void lib_link_reset_pause(lib_link_t *link)
     link->pause_ms = PAUSE_MIN_MS;
 }
 
+static void deny(lib_link_t *link)
+{
+    error_set(&link->broken, AGRO_ERROR_DENIED, "%.300s refuses the handshake; %s", link->place,
+              link->server_key[0] ? "check the cluster's public key, and that this client's is on its allow-list"
+                                  : "it may need a key");
+}
+
+/* A cluster that refuses keys may hang up before its reason arrives, and gives none for a wrong public key. One that is
+ * stopping looks the same, but only once. A handshake that timed out says nothing about keys. */
+static void note_rebuff(lib_link_t *link)
+{
+    bool may_be_keys = !link->proven && clock_now_ns() - link->dialled_ns < HANDSHAKE_MS * MS_NS;
+    link->rebuffs = may_be_keys ? link->rebuffs + 1 : 0;
+    if (link->rebuffs >= REBUFFS_MAX) {
+        deny(link);
+        return;
+    }
+    link->in_doubt = may_be_keys;
+    error_set(&link->broken, AGRO_ERROR_NOT_CONNECTED, "%.400s did not finish the handshake", link->place);
+}
+
 static void note_event(lib_link_t *link, unsigned event)
 {
-    const char *keys = link->server_key[0] ? "check the cluster's public key" : "it may need a key";
     if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED)
-        link->answered = true;
-    else if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
-        error_set(&link->broken, AGRO_ERROR_DENIED, "the cluster at %.400s does not allow this key", link->place);
-    else if (event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL)
-        error_set(&link->broken, AGRO_ERROR_DENIED, "the handshake with %.400s failed; %s", link->place, keys);
+        link->answered = link->proven = true;
+    else if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH || event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL)
+        deny(link);
     else if (event == ZMQ_EVENT_CONNECT_RETRIED)
         find_nobody(link);
     else if (link->over_network && !link->answered)
-        error_set(&link->broken, AGRO_ERROR_NOT_CONNECTED, "%.400s hung up during the handshake; %s", link->place,
-                  keys);
+        note_rebuff(link);
     else
         error_set(&link->broken, AGRO_ERROR_NOT_CONNECTED, "lost the connection to the cluster at %.400s", link->place);
 }

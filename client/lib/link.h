@@ -14,8 +14,12 @@ typedef struct {
     void *context;
     void *socket, *monitor; /* NULL between attempts */
     int poll_fd, timer_fd, wake_fd;
-    bool awake;    /* wake_fd is readable */
-    bool answered; /* this attempt got through the handshake */
+    bool awake;       /* wake_fd is readable */
+    bool answered;    /* this attempt got through the handshake */
+    bool proven;      /* some attempt did, so the keys were right */
+    bool in_doubt;    /* this attempt was turned away, but it is too early to say why */
+    unsigned rebuffs; /* attempts in a row that were turned away in the handshake */
+    int64_t dialled_ns;
     bool over_network;
     int pause_ms; /* before the next attempt */
     unsigned attempts;

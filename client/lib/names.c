@@ -18,6 +18,7 @@ REASONS(SAME_REASON)
 SAME(EVENTS_DEFAULT)
 SAME(BATCH_COMMANDS_MAX)
 SAME(DUMP_IDS_MAX)
+static_assert(sizeof(agro_reason_t) == sizeof(uint32_t), "C++ programs take every enum for 32 bits");
 static_assert(sizeof(agro_event_t) == 40 && sizeof(agro_error_t) == 512, "compiled programs rely on these layouts");
 /* clang-format on */
 

@@ -1,6 +1,7 @@
 /* Sending batches, questions and orders. Each is kept until answered, within limits that hold a fast caller back. */
 #include "client/lib/client.h"
 
+#include "client/lib/growth.h"
 #include "common/units.h"
 
 /* Half or less of the cluster's own limits, so that one client alone never has a request refused as queue_full. */
@@ -160,8 +161,11 @@ agro_status_t agro_hash(agro_client_t *client, uint64_t *tag)
 
 agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag)
 {
-    if (!survey || survey->size < offsetof(agro_survey_t, rows) + sizeof survey->rows)
+    if (!survey || survey->size < offsetof(agro_survey_t, reserved) || survey->size > GROWN_BYTES_MAX)
         return error_set(&client->error, AGRO_ERROR_ARGUMENT, "a survey's size must be sizeof(agro_survey_t)");
+    if (!lib_rest_is_zero(survey, offsetof(agro_survey_t, reserved), survey->size))
+        return error_set(&client->error, AGRO_ERROR_ARGUMENT,
+                         "the survey sets a field that libagro " AGRO_VERSION " lacks; start from a zeroed one");
     Agro__Survey packed = AGRO__SURVEY__INIT;
     packed.instance = survey->instance;
     packed.min_x = survey->min_x;

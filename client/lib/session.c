@@ -101,9 +101,10 @@ bool lib_session_end(agro_client_t *client)
     const agro_error_t *cause = &client->link.broken;
     if (!client->failure.code && (cause->code == AGRO_ERROR_DENIED || cause->code == AGRO_ERROR_ARGUMENT))
         client->failure = *cause;
-    bool is_news = !client->failure.code &&
+    bool is_news = !client->failure.code && !client->link.in_doubt &&
                    (client->absence.code != cause->code || strcmp(client->absence.message, cause->message) != 0);
-    client->absence = *cause;
+    if (!client->link.in_doubt)
+        client->absence = *cause;
     client->world.connected = false;
     lib_link_hang_up(&client->link, !client->failure.code);
     return is_news;

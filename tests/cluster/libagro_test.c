@@ -161,7 +161,7 @@ static void a_tick_comes_sorted_and_its_ack_names_the_refused_rows(void **state)
     assert_int_equal(ack->refusals[0].row, 100);
     assert_int_equal(ack->refusals[0].reason, AGRO_REASON_UNKNOWN_ID);
 
-    agro_survey_t survey = {sizeof survey, 0, 1, -1, 20000, 1, 1000, 4, 4};
+    agro_survey_t survey = {sizeof survey, 0, 1, -1, 20000, 1, 1000, 4, 4, 0};
     assert_int_equal(agro_survey(rig->client, &survey, NULL), AGRO_OK);
     size_t rows = 0;
     const agro_answer_t *answer;

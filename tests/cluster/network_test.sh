@@ -42,6 +42,18 @@ assert_exit 1 as stranger send 'despawn 1'
 wait_until log_has 'is not on the allow-list'
 assert_exit 1 agro send 'despawn 1' --connect "$address" --key game.key --server-key stranger.key.pub
 wait_until log_has 'the wrong public key'
+# However the race with the cluster's hang-up goes, each cause ends in the same words.
+for _ in {1..10}; do
+    assert_exit 1 agro send 'despawn 1' --connect "$address"
+    assert_contains "$ERR" 'refuses the handshake; it may need a key'
+    assert_exit 1 as stranger send 'despawn 1'
+    assert_contains "$ERR" 'refuses the handshake; check'
+    assert_exit 1 agro send 'despawn 1' --connect "$address" --key game.key --server-key stranger.key.pub
+    assert_contains "$ERR" 'refuses the handshake; check'
+done
+assert_exit 2 as open send 'despawn 1'
+assert_contains "$ERR" 'chmod 600'
+assert agro dump 1 --connect "$address" --key game.key --server-key="$(cut -d' ' -f2 cluster.key.pub)"
 assert_exit 1 as viewer send 'despawn 1'
 wait_until log_has 'read_only'
 assert_exit 1 as viewer resize 2

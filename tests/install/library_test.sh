@@ -43,3 +43,12 @@ for program in from-c from-c++ static; do
     assert_exit 0 "./$program"
     assert_equal "$OUT" "$(pkg-config --modversion agro) source_dead 1"
 done
+
+# C++17 takes a number in braces only for an enum that can hold any such number.
+{
+    echo '#include <agro.h>'
+    cc -E -P "$PREFIX/include/agro.h" | tr '\n' ' ' | grep -oE 'enum \{[^}]*\} agro_[a-z_]+' |
+        sed 's/.* \(.*\)/\1 later_\1{1000000u};/'
+} >later.cc
+assert grep -q later_agro_state_t later.cc
+build_client c++ -std=c++17 -fsyntax-only later.cc

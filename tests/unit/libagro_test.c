@@ -42,6 +42,13 @@ static void a_bad_configuration_gets_a_code_and_a_message(void **state)
     expect_no_client((agro_config_t){size, dir, .address = "nonsense"}, AGRO_ERROR_ARGUMENT, "not both");
     expect_no_client((agro_config_t){size, .address = "nonsense"}, AGRO_ERROR_ARGUMENT, "tcp://HOST:PORT");
     expect_no_client((agro_config_t){size, .address = "nonsense", .server_key = "short"}, AGRO_ERROR_ARGUMENT, "Z85");
+    expect_no_client((agro_config_t){size, .address = "nonsense", .server_key_file = "no.pub"}, AGRO_ERROR_ARGUMENT,
+                     "no.pub: No such file");
+    expect_no_client((agro_config_t){size, .address = "nonsense", .key_file = "no.key"}, AGRO_ERROR_ARGUMENT,
+                     "give the cluster's public key once");
+    expect_no_client((agro_config_t){size, dir, .key_file = "no.key"}, AGRO_ERROR_ARGUMENT, "keys are for an address");
+    expect_no_client((agro_config_t){size, dir, .reserved = {0, 0, 1}}, AGRO_ERROR_ARGUMENT, "sets a field");
+    expect_no_client((agro_config_t){SIZE_MAX, .dir = dir}, AGRO_ERROR_ARGUMENT, "agro_default_config");
     expect_no_client((agro_config_t){size, dir, .wait_ms = 20}, AGRO_ERROR_NOT_CONNECTED, "no cluster is running in");
 }
 
@@ -51,7 +58,7 @@ static void a_configuration_of_another_size_is_read_only_as_far_as_it_goes(void 
     struct {
         agro_config_t known;
         uint64_t later;
-    } grown = {nowhere(), UINT64_MAX};
+    } grown = {nowhere(), 0};
     grown.known.unordered = true;
     const size_t sizes[] = {offsetof(agro_config_t, unordered), sizeof grown};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -61,6 +68,43 @@ static void a_configuration_of_another_size_is_read_only_as_far_as_it_goes(void 
         assert_int_equal(client->unordered, i == 1);
         agro_close(client);
     }
+    agro_error_t error;
+    grown.later = UINT64_C(1) << 63;
+    assert_null(agro_open(&grown.known, &error));
+    assert_int_equal(error.code, AGRO_ERROR_ARGUMENT);
+}
+
+static void a_survey_may_be_larger_but_set_nothing_unknown(void **state)
+{
+    (void)state;
+    agro_client_t *client = open_nowhere();
+    struct {
+        agro_survey_t known;
+        uint64_t later;
+    } grown = {.known.size = sizeof grown};
+    assert_int_equal(agro_survey(client, &grown.known, NULL), AGRO_OK);
+    grown.later = 1;
+    assert_int_equal(agro_survey(client, &grown.known, NULL), AGRO_ERROR_ARGUMENT);
+    agro_survey_t reserved = {.size = sizeof reserved, .reserved = 1};
+    assert_int_equal(agro_survey(client, &reserved, NULL), AGRO_ERROR_ARGUMENT);
+    agro_close(client);
+}
+
+static void a_call_that_would_mean_something_else_spoils_the_batch(void **state)
+{
+    (void)state;
+    agro_client_t *client = open_nowhere();
+    agro_update(client, 1);
+    agro_with_name(client, AGRO_OPTION_HP, "50");
+    assert_int_equal(agro_send(client, NULL), AGRO_ERROR_ARGUMENT);
+    agro_scale_threat(client, 0, 1, 0);
+    assert_int_equal(agro_send(client, NULL), AGRO_ERROR_ARGUMENT);
+
+    agro_scale_all_threat(client, 7, 500);
+    assert_int_equal(agro_send(client, NULL), AGRO_ERROR_NOT_CONNECTED);
+    const Agro__Commands *row = &client->batch.columns;
+    assert_true(row->op[0] == AGRO_OP_SCALE_THREAT && row->id[0] == 7 && row->other[0] == 0 && row->amount[0] == 500);
+    agro_close(client);
 }
 
 static void an_absent_cluster_is_reported_once_and_the_batch_is_kept(void **state)
@@ -215,6 +259,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_configuration_gets_a_code_and_a_message),
         cmocka_unit_test(a_configuration_of_another_size_is_read_only_as_far_as_it_goes),
+        cmocka_unit_test(a_survey_may_be_larger_but_set_nothing_unknown),
+        cmocka_unit_test(a_call_that_would_mean_something_else_spoils_the_batch),
         cmocka_unit_test(an_absent_cluster_is_reported_once_and_the_batch_is_kept),
         cmocka_unit_test(a_spoiled_batch_is_reported_and_discarded),
         cmocka_unit_test(open_questions_are_limited),
