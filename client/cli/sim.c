@@ -156,6 +156,8 @@ int sim_main(int argc, char **argv)
     options_parse(&usage, argc, argv);
     if (!sim.plot.path != !sim.plot.trace.id)
         return complain(EXIT_USAGE, "--plot and --id go together");
+    if (sim.plot.path && plot_check_path(sim.plot.path, argv[1], playback->config.world) != EXIT_SUCCESS)
+        return EXIT_USAGE;
     if (sim.plot.path)
         playback->observed_kinds |= AGRO_EVENT_BIT(AGRO_EVENT_TARGET);
 

@@ -7,6 +7,37 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
+
+static bool is_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static bool starts_as_markup(const char *path)
+{
+    FILE *in = fopen(path, "re");
+    if (!in)
+        return false;
+    bool markup = fgetc(in) == '<';
+    fclose(in);
+    return markup;
+}
+
+int plot_check_path(const char *path, const char *scenario, const char *world)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return EXIT_SUCCESS;
+    if (is_file(&file, scenario) || is_file(&file, world))
+        return complain(EXIT_USAGE, "--plot %s would overwrite the %s file", path,
+                        is_file(&file, scenario) ? "scenario" : "world");
+    /* Only the cluster knows which further files the world names, such as its spawn table. */
+    if (file.st_size && !starts_as_markup(path))
+        return complain(EXIT_USAGE, "--plot %s would overwrite a file that is not SVG", path);
+    return EXIT_SUCCESS;
+}
 
 static bool sample(trace_t *trace, agro_client_t *client)
 {

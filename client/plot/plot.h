@@ -15,6 +15,9 @@ typedef struct {
     trace_t trace;
 } plot_t;
 
+/* Refuses, with an exit status and a message, a path whose file must not be replaced. `world` may be NULL. */
+int plot_check_path(const char *path, const char *scenario, const char *world);
+
 /* As playback_run_until. */
 bool plot_run_until(plot_t *plot, playback_t *playback, uint64_t next_tick);
 

@@ -110,7 +110,8 @@ static void draw_attacker(const chart_t *chart, const attacker_t *attacker)
     fputs("\"/>\n", out);
 }
 
-/* A label goes in the lowest row that has room, or is left to the tooltip. */
+/* A label goes in the lowest row that has room, or is left to the tooltip. One that would reach the legend
+ * goes to the left of its mark. */
 static void draw_switches(const chart_t *chart)
 {
     FILE *out = chart->out;
@@ -122,8 +123,11 @@ static void draw_switches(const chart_t *chart)
         int letters = snprintf(label, sizeof label, "%" PRIu64 " (%s)", change.target, agro_reason_name(change.reason));
         const char *colour = colour_of(chart, change.target);
         double x = x_of(chart, seconds_of(chart, change.tick));
+        int width = (letters + 2) * LETTER_WIDTH;
+        bool leftwards = x + width > RIGHT;
+        double start = leftwards ? x - width : x;
         int row = 0;
-        while (row < LABEL_ROWS && row_ends[row] > x)
+        while (row < LABEL_ROWS && row_ends[row] > start)
             row++;
         int y = TOP - 8 - row % LABEL_ROWS * ROW_HEIGHT;
         fprintf(out, "<g class=\"switch\" fill=\"%s\"><title>%s s: target %s</title>", colour,
@@ -131,8 +135,9 @@ static void draw_switches(const chart_t *chart)
         fprintf(out, "<path d=\"M%.1f %dV%d\" stroke=\"%s\" stroke-dasharray=\"3 4\"/>", x, y, BOTTOM, colour);
         fprintf(out, "<path d=\"M%.1f %dl-4 -8h8z\"/>", x, y);
         if (row < LABEL_ROWS) {
-            fprintf(out, "<text x=\"%.1f\" y=\"%d\">%s</text>", x + 7, y, label);
-            row_ends[row] = x + (letters + 2) * LETTER_WIDTH;
+            fprintf(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"%s\">%s</text>", leftwards ? x - 7 : x + 7, y,
+                    leftwards ? "end" : "start", label);
+            row_ends[row] = start + width;
         }
         fputs("</g>\n", out);
     }

@@ -42,6 +42,20 @@ refute test -e "$TMP/none.svg"
 assert_exit 2 "${sim[@]}" --plot "$TMP/missing/plot.svg" --id 1
 assert_contains "$ERR" 'No such file or directory'
 
+# No input is overwritten, by whatever name; an earlier plot is.
+ln -s fight.agro "$TMP/link.svg"
+inputs=$(cat "$TMP"/{fight.agro,world.ini,spawns.csv})
+for refusal in 'fight.agro:the scenario' 'link.svg:the scenario' './world.ini:the world' 'spawns.csv:a file that is not SVG'; do
+    assert_exit 2 "${sim[@]}" --plot "$TMP/${refusal%:*}" --id 1
+    assert_contains "$ERR" "would overwrite ${refusal#*:}"
+done
+assert_equal "$(cat "$TMP"/{fight.agro,world.ini,spawns.csv})" "$inputs"
+assert_exit 0 "${sim[@]}" --plot "$TMP/plot.svg" --id 1
+
+# The manual's example ends with a switch, whose label must keep clear of the legend.
+assert_exit 0 agro sim tests/scenarios/encounters/taunt.agro --plot "$TMP/taunt.svg" --id 1
+assert_exit 0 python3 tests/support/read_plot.py "$TMP/taunt.svg"
+
 # A failed expectation is when the picture is wanted most.
 echo '5 expect 1 target=103' >>"$TMP/fight.agro"
 assert_exit 1 "${sim[@]}" --plot "$TMP/failed.svg" --id 1
