@@ -18,7 +18,7 @@ function showStats(stats) {
   for (const name of ["entities", "in_combat", "late_ticks", "recoveries"]) byId(name).textContent = figure(stats[name]);
   byId("tick-time").textContent = `p50 ${figure(p50)} · p99 ${figure(p99)} of ${figure(stats.tick_length_ms)} ms`;
   tickTimes.add({ time: stats.uptime_seconds, values: new Map(Object.entries({ p50, p99 })) });
-  tickTimes.draw("ms");
+  tickTimes.draw("ms", "highest p99", ["p50", "p99"]);
   showBars(byId("zones"), stats.zones.map(({ zone, entities, busy }) => ({
     id: zone,
     label: `zone ${zone}`,

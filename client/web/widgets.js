@@ -1,6 +1,7 @@
 // What the panels draw with. Text reaches the page only through textContent and the canvas, never as markup.
 
 const SERIES = ["#4cc2ff", "#ffa94d", "#b197fc", "#63e6be", "#f783ac", "#d8e05a", "#91a7ff", "#e6b8a2"];
+const NAME_WIDTH = 28;
 
 export const byId = (id) => document.getElementById(id);
 export const seriesColour = (index) => SERIES[index % SERIES.length];
@@ -57,7 +58,8 @@ export class History {
     this.samples.push(sample);
   }
 
-  draw(unit) {
+  // `highest` says what the top of the chart is. Each of `named` is a key to write in its line's colour.
+  draw(unit, highest = "peak", named = []) {
     const context = clearCanvas(this.canvas);
     if (!this.samples.length) return;
     const { clientWidth: width, clientHeight: height } = this.canvas;
@@ -79,6 +81,12 @@ export class History {
       context.stroke();
     }
     context.fillStyle = themeColour("faint");
-    context.fillText(`last ${Math.round(span)} s · peak ${figure(peak)} ${unit}`, 6, 13);
+    const caption = `${Math.round(span)} s shown · ${highest} ${figure(peak)} ${unit}`;
+    context.fillText(caption, 6, 13);
+    named.forEach((key, index) => {
+      context.fillStyle = this.colourOf(key);
+      context.fillText(key, width - NAME_WIDTH * (named.length - index), 13);
+    });
+    this.canvas.setAttribute("aria-label", [...named, caption].join(" · "));
   }
 }

@@ -54,6 +54,9 @@ def shows_the_fight_and_the_zones(page):
     assert any(at[0] > x + 100 and abs(at[1] - y) < 3 for at in line), "no line to the target"
     page.wait_for_text("#zones", "zone 1")
     page.wait_for_text("#tick-time", "p99")
+    page.wait_for_text("#tick-note", "percentile of the last 1,200 ticks")
+    label = page.evaluate("document.getElementById('tick-chart').getAttribute('aria-label')")
+    assert label.startswith("p50 · p99 · ") and "highest p99" in label, label
 
 
 def pans_and_zooms(page):
