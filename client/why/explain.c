@@ -84,10 +84,11 @@ static const char *target_cause(const agro_entity_t *npc)
 {
     switch (npc->target_reason) {
     case AGRO_REASON_FIRST:
-        return npc->targets_nearest ? "was nearest when the fight began" : "led its list when the fight began";
+        return npc->targets_nearest ? "was its choice, by rank before distance, when the fight began"
+                                    : "was its choice, by rank before threat, when the fight began";
     case AGRO_REASON_LOST:
-        return npc->targets_nearest ? "was nearest when it lost its last target"
-                                    : "led its list when it lost its last target";
+        return npc->targets_nearest ? "was its choice, by rank before distance, when it lost its last target"
+                                    : "was its choice, by rank before threat, when it lost its last target";
     case AGRO_REASON_THREAT:
         return "passed the last target's threat by the switch margin";
     case AGRO_REASON_NEAREST:
@@ -186,7 +187,7 @@ static void print_link(FILE *out, const inquiry_t *inquiry, const agro_entry_t *
     else if (entry->forgotten_at)
         fprintf(out, "; lapses in %s s, or beyond %s\n", left.text, limit.text);
     else
-        fprintf(out, "; lapses only beyond %s\n", limit.text);
+        fprintf(out, "; lapses only beyond %s, since that list has forget_after=0\n", limit.text);
 }
 
 static void print_standing(FILE *out, const inquiry_t *inquiry, const agro_entry_t *entry)
@@ -202,16 +203,81 @@ static void print_standing(FILE *out, const inquiry_t *inquiry, const agro_entry
     fputs(", ", out);
 }
 
-static void print_prospect(FILE *out, const agro_entity_t *npc, const agro_entry_t *entry, const agro_entry_t *target)
+static bool has_enough(const agro_entry_t *entry)
 {
+    return entry->threat_needed && entry->threat >= entry->threat_needed;
+}
+
+/* What the dump's `threat_needed` leaves out of account. */
+typedef struct {
+    const agro_entry_t *target;
+    size_t rivals_with_enough;
+    bool target_lapses, timer_ends; /* by the next review */
+} contest_t;
+
+static bool has_timer_ending(const inquiry_t *inquiry, const agro_entry_t *entry)
+{
+    const acquaintance_t *other = inquiry_other(inquiry, entry->id);
+    const uint64_t ends[] = {other ? other->fade_until : 0, entry->fixate_until, entry->taunt_until,
+                             entry->detaunt_until, entry->unreachable_until};
+    bool ending = false;
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        ending |= ends[i] && ends[i] <= inquiry->subject.review_at;
+    return ending;
+}
+
+static contest_t contest_of(const inquiry_t *inquiry)
+{
+    const agro_entity_t *npc = &inquiry->subject;
+    contest_t contest = {0};
+    for (size_t i = 0; i < npc->hates_count; i++) {
+        const agro_entry_t *entry = npc->hates[i];
+        contest.rivals_with_enough += has_enough(entry);
+        contest.timer_ends |= has_timer_ending(inquiry, entry);
+        if (entry->id == npc->target) {
+            contest.target = entry;
+            contest.target_lapses = lapse_of(entry, npc->drop_distance, npc->review_at) == npc->review_at;
+        }
+    }
+    return contest;
+}
+
+static void print_caveats(FILE *out, const agro_entity_t *npc, const contest_t *contest)
+{
+    if (!contest->target || npc->hates_count < 2)
+        return;
+    if (contest->target_lapses)
+        fputs("As things stand the next review drops the target, and the best of the rest then needs no margin.\n",
+              out);
+    if (contest->timer_ends)
+        fputs("A fade or a rank on this list ends by the next review, which may change who takes over.\n", out);
+    if (contest->rivals_with_enough && npc->hates_count > 2)
+        fputs("Of the rivals who have enough at the review, the highest takes over.\n", out);
+}
+
+/* A fade larger than the stored threat swallows the first of any gain, and only its bearer's dump shows how much. */
+static void print_shortfall(FILE *out, const inquiry_t *inquiry, const agro_entry_t *entry)
+{
+    const acquaintance_t *other = inquiry_other(inquiry, entry->id);
+    uint64_t swallowed = other && other->fade > entry->stored_threat ? other->fade - entry->stored_threat : 0;
+    fprintf(out, "needs %s%s more threat (%s in all%s, %s reach) to take over",
+            other || entry->threat ? "" : "at least ",
+            hundredths(entry->threat_needed - entry->threat + swallowed).text, hundredths(entry->threat_needed).text,
+            swallowed ? " after its fade" : "", entry->distance <= inquiry->subject.reach ? "within" : "out of");
+}
+
+static void print_prospect(FILE *out, const inquiry_t *inquiry, const agro_entry_t *entry, const contest_t *contest)
+{
+    const agro_entity_t *npc = &inquiry->subject;
+    const agro_entry_t *target = contest->target;
+    bool certain = contest->rivals_with_enough == 1 && !contest->timer_ends && !contest->target_lapses;
     if (entry == target)
         fputs("is the target", out);
-    else if (entry->threat_needed > entry->threat)
-        fprintf(out, "needs %s more threat (%s in all, %s reach) to take over",
-                hundredths(entry->threat_needed - entry->threat).text, hundredths(entry->threat_needed).text,
-                entry->distance <= npc->reach ? "within" : "out of");
+    else if (has_enough(entry))
+        fprintf(out, "has the %s threat needed to %s", hundredths(entry->threat_needed).text,
+                certain ? "take over at the next review" : "pass the target");
     else if (entry->threat_needed)
-        fprintf(out, "has the %s threat needed to take over at the next review", hundredths(entry->threat_needed).text);
+        print_shortfall(out, inquiry, entry);
     else if (entry->rank < target->rank)
         fputs("outranks the target", out);
     else if (entry->rank > target->rank)
@@ -221,8 +287,10 @@ static void print_prospect(FILE *out, const agro_entity_t *npc, const agro_entry
     else if (npc->targets_nearest)
         fprintf(out, "takes over by attacking from nearer than %s",
                 target->distance == UINT64_MAX ? "the target" : hundredths(target->distance).text);
+    else if (lapse_of(entry, npc->drop_distance, npc->review_at) == npc->review_at)
+        fputs("cannot take over, since the next review drops it first", out);
     else
-        fputs("cannot take over, since threat does not go high enough", out);
+        fputs("cannot take over, since no threat would be enough at the next review", out);
 }
 
 static void print_rest(FILE *out, size_t count, size_t shown)
@@ -234,24 +302,23 @@ static void print_rest(FILE *out, size_t count, size_t shown)
 static void print_own_list(FILE *out, const inquiry_t *inquiry, size_t rows_max)
 {
     const agro_entity_t *subject = &inquiry->subject;
-    const agro_entry_t *target = NULL;
-    for (size_t i = 0; i < subject->hates_count; i++)
-        target = subject->hates[i]->id == subject->target ? subject->hates[i] : target;
+    const contest_t contest = contest_of(inquiry);
     if (subject->hates_count)
         fputs("\nIts own list keeps it in combat. By threat:\n", out);
     for (size_t i = 0; i < MIN(subject->hates_count, rows_max); i++) {
         const agro_entry_t *entry = subject->hates[i];
         fprintf(out, "  %zu. ", i + 1);
         print_name(out, inquiry, entry->id);
-        if (target) {
+        if (contest.target) {
             fputc(' ', out);
-            print_prospect(out, subject, entry, target);
+            print_prospect(out, inquiry, entry, &contest);
         }
-        fputs(target ? "\n     " : ": ", out);
+        fputs(contest.target ? "\n     " : ": ", out);
         print_standing(out, inquiry, entry);
         print_link(out, inquiry, entry, subject->drop_distance, subject->review_at);
     }
     print_rest(out, subject->hates_count, rows_max);
+    print_caveats(out, subject, &contest);
 }
 
 static void print_haters(FILE *out, const inquiry_t *inquiry, size_t rows_max)
@@ -295,7 +362,7 @@ static void print_outlook(FILE *out, const inquiry_t *inquiry)
         last = MAX(last, lapse);
     }
     if (endless)
-        fputs("\nA list with forget_after=0, or whose owner is controlled or immune, forgets nobody.\n", out);
+        fputs("\nTime alone does not end this: a list with forget_after=0 forgets nobody.\n", out);
     else if (knows_all)
         PRINT_TIMER(out, inquiry, last, "\nUnless an act or a swing renews them, all these links lapse within %s s.\n");
 }

@@ -56,6 +56,8 @@ static void keep_other(inquiry_t *inquiry, const agro_entity_t *entity)
                               .targets_subject = entity->target == inquiry->id,
                               .list_count = entity->hates_count,
                               .review_at = entity->review_at,
+                              .fade = entity->fade,
+                              .fade_until = entity->fade_until,
                               .drop_distance = entity->drop_distance};
     snprintf(other->template_name, sizeof other->template_name, "%s", entity->template_name);
     for (size_t i = 0; i < entity->hates_count && !other->lists_subject; i++) {

@@ -19,7 +19,7 @@ typedef struct {
     bool lists_subject, targets_subject;
     agro_entry_t entry;       /* the subject's, on its list */
     size_t place, list_count; /* of that entry, from 1 */
-    uint64_t review_at;
+    uint64_t review_at, fade, fade_until;
     uint32_t drop_distance;
 } acquaintance_t;
 

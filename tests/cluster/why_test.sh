@@ -28,14 +28,14 @@ agro send --step 'spawn 1 wolf 0 0' 'spawn 2 hound 500 0' 'spawn 101 player 1 0'
 why 101 'At 0.00 s, player 101 is out of combat'
 
 agro send --step 'damage 101 1 100' 'damage 102 1 50' 'damage 103 1 20' 'damage 104 2 1' 'damage 105 2 90'
-why 1 'wolf 1 is fighting, with 4830 of 5000 health' 'Its target is player 101, who led its list when the fight began' \
+why 1 'wolf 1 is fighting, with 4830 of 5000 health' 'Its target is player 101, who was its choice, by rank before threat, when the fight began' \
     '1. player 101 is the target' '2. player 102 needs 60 more threat (110 in all, within reach)' \
     '3. player 103 needs 110 more threat (130 in all, out of reach)' \
     'threat 20, rank normal, 20 away; lapses in 10 s, or beyond 100' 'next reviews its list in 1 s'
 first=$OUT
 why 102 'player 102 is in combat' 'wolf 1 has it in place 2 of 3' 'all these links lapse within 10 s'
-why 2 'player 104, who was nearest' 'player 105 takes over by attacking from nearer than 5'
-why 104 'hound 2 targets it' 'lapses only beyond 100' 'forgets nobody'
+why 2 'player 104, who was its choice, by rank before distance' 'player 105 takes over by attacking from nearer than 5'
+why 104 'hound 2 targets it' 'lapses only beyond 100, since that list has forget_after=0' 'forgets nobody'
 
 # What a rival is said to need is exactly enough.
 agro send --step 'threat 102 1 59.99'

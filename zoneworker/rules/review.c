@@ -69,10 +69,33 @@ void review_list(world_t *world, const entity_t *entity)
         entity_edit_first_line(world, entity)->flags &= (uint16_t)~HAS_CHANGED_LIST;
 }
 
+/* The tick in which the last hold ends and renews every entry, or 0 if there is none. */
+static tick_t released_at(const world_t *world, const entity_t *entity)
+{
+    const rare_t *rare = entity_rare(world, entity);
+    tick_t last = rare->immune_until;
+    for (control_t control = 0; control < CONTROL_COUNT; control++)
+        last = MAX(last, rare->control_until[control]);
+    return last;
+}
+
+/* The first review that finds an entry left alone for `span` ticks since `touched`. */
+static tick_t review_after(const world_t *world, const entity_t *entity, tick_t touched, tick_t span)
+{
+    tick_t due = tick_after(MAX(touched, released_at(world, entity)), span);
+    return review_at_or_after(world, entity, MAX(world->now, due));
+}
+
 tick_t review_forgets_at(const world_t *world, const entity_t *entity, const entry_t *entry)
 {
     tick_t forget_after = entity_template(world, entity)->forget_after;
-    if (!forget_after || is_held(entity))
-        return 0;
-    return review_at_or_after(world, entity, MAX(world->now, tick_after(entry->kept, forget_after)));
+    return forget_after ? review_after(world, entity, entry->kept, forget_after) : 0;
+}
+
+uint32_t review_next_leaves(const world_t *world, const entity_t *entity, const entry_t *entry)
+{
+    const template_t *template = entity_template(world, entity);
+    bool decays = review_after(world, entity, entry->renewed, template->decay_after) ==
+                  review_at_or_after(world, entity, world->now);
+    return decays ? PERCENT_ALL - template->decay_percent : PERCENT_ALL;
 }

@@ -17,4 +17,7 @@ void review_list(world_t *world, const entity_t *entity);
 /* The review that drops this entry unless it is renewed, or 0 if none will. */
 tick_t review_forgets_at(const world_t *world, const entity_t *entity, const entry_t *entry);
 
+/* The share of this entry's stored threat that the next review's decay leaves, of PERCENT_ALL. */
+uint32_t review_next_leaves(const world_t *world, const entity_t *entity, const entry_t *entry);
+
 #endif

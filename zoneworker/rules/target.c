@@ -3,6 +3,7 @@
 #include "zoneworker/rules/help.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/review.h"
 #include "zoneworker/rules/threat.h"
 
 static void take(world_t *world, const entity_t *npc, uint32_t index, reason_t reason)
@@ -91,13 +92,40 @@ void target_switch_if_nearer(world_t *world, const entity_t *npc, uint32_t index
         take(world, npc, index, REASON_NEAREST);
 }
 
+/* What the rival in `slot` must have when the next review compares it with the target. */
+static wide_t threat_to_pass(const world_t *world, const entity_t *npc, slot_t slot)
+{
+    const entry_t *target = &hates_of(world, npc).entries[hates_find(world, npc, npc->target)];
+    threat_t stored = threat_scaled(target->threat, review_next_leaves(world, npc, target), PERCENT_ALL);
+    wide_t incumbent = (uint64_t)MAX(0, stored - world->views[npc->target].fade);
+    wide_t lead = (incumbent * margin_for(world, npc, slot) + PERCENT_ALL - 1) / PERCENT_ALL;
+    return incumbent + MAX(lead, 1);
+}
+
+/* What it must have now for that, if its entry was last touched as `entry` says; 0 if nothing is enough. */
+static threat_t threat_before_review(const world_t *world, const entity_t *npc, slot_t slot, const entry_t *entry)
+{
+    uint32_t left = review_next_leaves(world, npc, entry);
+    if (!left || review_forgets_at(world, npc, entry) == review_at_or_after(world, npc, world->now))
+        return 0;
+    wide_t fade = (uint64_t)world->views[slot].fade;
+    wide_t stored = ((threat_to_pass(world, npc, slot) + fade) * PERCENT_ALL + left - 1) / left;
+    return stored > THREAT_MAX ? 0 : (threat_t)(stored - fade);
+}
+
 threat_t target_threat_needed(const world_t *world, const entity_t *npc, uint32_t index)
 {
-    if (entity_template(world, npc)->targeting != TARGETING_THREAT || !is_rival(world, npc, index))
-        return 0;
+    const template_t *template = entity_template(world, npc);
     hates_t hates = hates_of(world, npc);
-    wide_t incumbent = (uint64_t)threat_now(world, hates, hates_find(world, npc, npc->target));
-    wide_t lead = (incumbent * margin_for(world, npc, hates.slots[index]) + PERCENT_ALL - 1) / PERCENT_ALL;
-    wide_t needed = incumbent + MAX(lead, 1);
-    return needed > THREAT_MAX ? 0 : (threat_t)needed;
+    slot_t slot = hates.slots[index];
+    if (template->targeting != TARGETING_THREAT || !is_rival(world, npc, index) ||
+        !is_within(npc, &world->views[slot], template->drop_distance))
+        return 0;
+    threat_t threat = threat_now(world, hates, index);
+    threat_t untouched = threat_before_review(world, npc, slot, &hates.entries[index]);
+    if (untouched && untouched <= threat)
+        return untouched;
+    /* Any gain renews the entry, so the smallest may be enough. */
+    threat_t renewed = threat_before_review(world, npc, slot, &(entry_t){.renewed = world->now, .kept = world->now});
+    return renewed && hates.entries[index].threat < THREAT_MAX ? MAX(renewed, threat + 1) : 0;
 }

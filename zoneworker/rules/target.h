@@ -10,7 +10,8 @@ rank_t target_choose(world_t *world, const entity_t *npc, bool reviewing);
 /* With targeting=nearest: the NPC has been damaged by the entry at `index`. */
 void target_switch_if_nearer(world_t *world, const entity_t *npc, uint32_t index);
 
-/* The least threat with which this entry would take over at a review; 0 if none would. */
+/* The least threat with which this entry would pass the target at the next review, after that has dropped and decayed
+ * what it will; 0 if none would. Distances, ranks and fades are taken as they stand, and the target as staying. */
 threat_t target_threat_needed(const world_t *world, const entity_t *npc, uint32_t index);
 
 #endif
