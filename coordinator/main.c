@@ -109,9 +109,10 @@ static int run(const run_options_t *options, files_t *files)
     log_open("coordinator", options->log_json, private ? LOG_WARNING : LOG_INFO);
     int lock = rundir_open(&dir, options->dir, true, why, sizeof why) ? rundir_lock(&dir, why, sizeof why) : -1;
     if (lock < 0) {
+        int status = errno == ENOTDIR ? 2 : EXIT_FAILURE;
         log_error("%s", why);
         rundir_close(&dir);
-        return EXIT_FAILURE;
+        return status;
     }
     bool clean = run_in(&dir, options, files);
     /* Any other lock file stays: if it went, two clusters could each lock a file of that name. */
