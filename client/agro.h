@@ -331,7 +331,8 @@ typedef struct {
     uint64_t distance;              /* UINT64_MAX from another instance */
     uint64_t listed_at, renewed_at;
     uint64_t forgotten_at;  /* the review that drops it unless it is renewed */
-    uint64_t threat_needed; /* the least `threat` that would take the target's place at a review; 0 if none would */
+    uint64_t threat_needed; /* the least `threat` that would pass the target at the next review, after its decay; 0 if
+                               none would */
     uint64_t fixate_until, taunt_until, detaunt_until, unreachable_until;
     agro_rank_t rank;
 } agro_entry_t;
