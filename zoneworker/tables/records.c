@@ -13,6 +13,10 @@ static void take_lists(image_t *image, const world_t *world, const entity_t *ent
 {
     hates_t hates = hates_of(world, entity);
     const slot_t *haters = haters_of(world, entity);
+    for (uint32_t i = 0; i < MIN(hates.count, 16); i++)
+        prefetch(&world->views[hates.slots[i]]);
+    for (uint32_t i = 0; i < MIN(entity->hater_count, 16); i++)
+        prefetch(&world->views[haters[i]]);
     image->hates.count = image->marks.count = image->haters.count = 0;
     for (uint32_t i = 0; i < hates.count; i++) {
         *VEC_ADD(&image->hates) = (named_entry_t){world->views[hates.slots[i]].id, hates.entries[i]};
