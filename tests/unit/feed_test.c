@@ -2,7 +2,7 @@
 #include "tests/support/unit.h"
 
 #include "coordinator/clients/feed.h"
-#include "coordinator/clients/receipts.h"
+#include "coordinator/store/receipts.h"
 
 enum { ROWS = 20, FRAME_BYTES = 1024 };
 
@@ -140,7 +140,7 @@ static void a_kind_that_nobody_asked_for_is_not_held(void **state)
 static void receipts_are_kept_by_name_and_number_up_to_their_limit(void **state)
 {
     (void)state;
-    receipts_t *receipts = receipts_new();
+    receipts_t *receipts = receipts_new(NULL, NULL);
     uint32_t row = 0;
     uint32_t reason = REASON_UNKNOWN_ID;
     Agro__Ack ack = AGRO__ACK__INIT;
