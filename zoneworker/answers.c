@@ -4,7 +4,8 @@
 #include "common/crash.h"
 #include "zoneworker/survey.h"
 
-#define SLICE_NS (4 * MS_NS)
+/* Packing what was taken then costs about as much again. */
+#define SLICE_NS (2 * MS_NS)
 
 enum { ROWS_BETWEEN_CHECKS = 128, AHEAD = 8 };
 
@@ -28,8 +29,10 @@ static void preserve(void *context, row_t row)
     for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
         sweep_t *sweep = &answers->sweeps[kind];
         if (row >= sweep->next && row < sweep->end && !rowset_has(&sweep->taken, row)) {
+            const entity_t *entity = world_entity(answers->world, row);
             rowset_add(&sweep->taken, row);
-            take(answers, kind, row);
+            if (kind == ASK_DUMP || !entity->id || !backlog_add(&sweep->backlog, answers->world, entity))
+                take(answers, kind, row);
         }
     }
 }
@@ -37,6 +40,7 @@ static void preserve(void *context, row_t row)
 static void close_sweep(sweep_t *sweep)
 {
     rowset_free(&sweep->taken);
+    backlog_free(&sweep->backlog);
     records_free(&sweep->records);
     dump_free(&sweep->dump);
     *sweep = (sweep_t){0};
@@ -57,19 +61,37 @@ static size_t taken_bytes(const sweep_t *sweep)
     return 2 * sweep->records.words.count + sweep->dump.packed.count;
 }
 
+static bool is_done(const sweep_t *sweep)
+{
+    return sweep->next == sweep->end && backlog_is_empty(&sweep->backlog);
+}
+
+static void take_next(answers_t *answers, ask_kind_t kind)
+{
+    sweep_t *sweep = &answers->sweeps[kind];
+    if (sweep->next == sweep->end) {
+        sweep->hash += backlog_take(&sweep->backlog, answers->world, &sweep->records);
+        if (kind == ASK_HASH)
+            records_clear(&sweep->records);
+        return;
+    }
+    if (sweep->next + AHEAD < sweep->end && !rowset_has(&sweep->taken, sweep->next + AHEAD))
+        records_prefetch(answers->world, world_entity(answers->world, sweep->next + AHEAD));
+    if (!rowset_has(&sweep->taken, sweep->next))
+        take(answers, kind, sweep->next);
+    sweep->next++;
+}
+
+/* The rows come before the backlog, since each one taken is one that no tick has to copy. */
 static void take_slice(answers_t *answers, ask_kind_t kind, size_t bytes)
 {
     sweep_t *sweep = &answers->sweeps[kind];
     int64_t deadline_ns = clock_now_ns() + SLICE_NS;
     size_t full = taken_bytes(sweep) + bytes;
     do {
-        for (row_t stop = MIN(sweep->end, sweep->next + ROWS_BETWEEN_CHECKS); sweep->next < stop; sweep->next++) {
-            if (sweep->next + AHEAD < sweep->end)
-                records_prefetch(answers->world, world_entity(answers->world, sweep->next + AHEAD));
-            if (!rowset_has(&sweep->taken, sweep->next))
-                take(answers, kind, sweep->next);
-        }
-    } while (sweep->next < sweep->end && taken_bytes(sweep) < full && clock_now_ns() < deadline_ns);
+        for (unsigned i = 0; i < ROWS_BETWEEN_CHECKS && !is_done(sweep); i++)
+            take_next(answers, kind);
+    } while (!is_done(sweep) && taken_bytes(sweep) < full && clock_now_ns() < deadline_ns);
     CRASH_POINT("sweep_slice");
 }
 
@@ -81,7 +103,7 @@ static void hand_in_sweep(sweep_t *sweep, ask_kind_t kind, outbox_t *outbox)
     outbox_add(outbox, BUNDLE_ANSWER + kind, sweep->dump.packed.at, sweep->dump.packed.count);
     records_clear(&sweep->records);
     sweep->dump.packed.count = 0;
-    if (sweep->next < sweep->end)
+    if (!is_done(sweep))
         return;
     report->answered |= 1U << kind;
     report->hash[kind] = sweep->hash;

@@ -3,6 +3,7 @@
 #ifndef ZONEWORKER_ANSWERS_H
 #define ZONEWORKER_ANSWERS_H
 
+#include "zoneworker/backlog.h"
 #include "zoneworker/dump.h"
 #include "zoneworker/outbox.h"
 #include "zoneworker/tables/records.h"
@@ -12,6 +13,7 @@ enum { SWEEP_KINDS = ASK_DUMP + 1 };
 typedef struct {
     row_t next, end; /* the rows between are still to do, but for those taken */
     rowset_t taken;
+    backlog_t backlog;
     uint64_t hash;
     records_t records;
     dump_t dump;

@@ -60,6 +60,7 @@ static void free_scratch(census_t *census)
 void census_close(census_t *census)
 {
     VEC_FREE(&census->free_slots);
+    VEC_FREE(&census->held_slots);
     VEC_FREE(&census->leaving);
     free_scratch(census);
 }
@@ -271,6 +272,8 @@ void census_depart(census_t *census, const departure_t *departures, size_t count
             directory_remove(&census->directory, entry);
             census->population--;
         }
-        *VEC_ADD(&census->free_slots) = slot;
+        *VEC_ADD(&census->held_slots) = slot;
     }
+    while (!census->holds_slots && census->held_slots.count)
+        *VEC_ADD(&census->free_slots) = census->held_slots.at[--census->held_slots.count];
 }

@@ -19,7 +19,8 @@ typedef struct {
     directory_t directory;
     uint32_t population;
     uint32_t slots_before; /* the slot count before this tick */
-    VEC(slot_t) free_slots;
+    VEC(slot_t) free_slots, held_slots;
+    bool holds_slots;     /* a sweep may still name those who leave by their slots, so these are not reused */
     VEC(uint8_t) leaving; /* by slot: despawned in this tick */
     VEC(birth_t) births;
     VEC(verdict_t) verdicts;

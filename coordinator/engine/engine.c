@@ -149,6 +149,7 @@ void engine_commit_order(engine_t *engine)
     atomic_fetch_add(&engine->memory.control->committed, 1);
     CRASH_POINT("after_commit");
     census_commit(&engine->census);
+    engine->census.holds_slots = engine->questions[ASK_SNAPSHOT].open || engine->questions[ASK_HASH].open;
     engine_gather(engine, BUNDLE_DEPARTURES, &engine->answers);
     for (size_t i = 0; i < engine->answers.count; i++)
         census_depart(&engine->census, (const departure_t *)engine->answers.at[i].at,

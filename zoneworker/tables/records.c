@@ -1,7 +1,5 @@
 #include "zoneworker/tables/records.h"
 
-#include "zoneworker/tables/lists.h"
-
 #include <string.h>
 #include <xxhash.h>
 
@@ -9,10 +7,9 @@
     for ((vec)->count = 0; (vec)->count < (wanted); (vec)->count++)                                                    \
     VEC_RESERVE(vec, wanted), (vec)->at[(vec)->count] = (items)[(vec)->count]
 
-static void take_lists(image_t *image, const world_t *world, const entity_t *entity)
+static void take_lists(image_t *image, const world_t *world, const entity_t *entity, hates_t hates,
+                       const slot_t *haters)
 {
-    hates_t hates = hates_of(world, entity);
-    const slot_t *haters = haters_of(world, entity);
     for (uint32_t i = 0; i < MIN(hates.count, 16); i++)
         prefetch(&world->views[hates.slots[i]]);
     for (uint32_t i = 0; i < MIN(entity->hater_count, 16); i++)
@@ -34,14 +31,20 @@ static void take_image(image_t *image, const world_t *world, const entity_t *ent
     image->head.target_id = entity->target ? world->views[entity->target].id : 0;
     image->has_rare = entity->rare != 0;
     image->rare = *entity_rare(world, entity);
-    take_lists(image, world, entity);
     VEC_ASSIGN(&image->ledger, ledger_of(world, entity), image->rare.ledger_count);
     VEC_ASSIGN(&image->cooldowns, cooldowns_of(world, entity), image->rare.cooldown_count);
 }
 
 uint64_t records_add(records_t *records, const world_t *world, const entity_t *entity)
 {
+    return records_add_copy(records, world, entity, hates_of(world, entity), haters_of(world, entity));
+}
+
+uint64_t records_add_copy(records_t *records, const world_t *world, const entity_t *entity, hates_t hates,
+                          const slot_t *haters)
+{
     size_t start = records->words.count;
+    take_lists(&records->image, world, entity, hates, haters);
     take_image(&records->image, world, entity);
     record_write(&records->image, &records->words);
     size_t length = records->words.count - start;

@@ -3,8 +3,8 @@
 #define ZONEWORKER_TABLES_RECORDS_H
 
 #include "proto/records.pb-c.h"
+#include "zoneworker/tables/lists.h"
 #include "zoneworker/tables/record.h"
-#include "zoneworker/tables/world.h"
 
 /* The columns of a Records message. A zeroed one is empty. */
 typedef struct {
@@ -17,6 +17,10 @@ typedef struct {
 
 /* Returns the entity's share of the state hash. */
 uint64_t records_add(records_t *records, const world_t *world, const entity_t *entity);
+
+/* Likewise, with its lists wherever they now are. */
+uint64_t records_add_copy(records_t *records, const world_t *world, const entity_t *entity, hates_t hates,
+                          const slot_t *haters);
 
 /* For an entity that will be added soon. */
 static inline void records_prefetch(const world_t *world, const entity_t *entity)
