@@ -2,23 +2,20 @@
 # A snapshot that is swept out while entities leave and others take their slots still shows one moment.
 source tests/support/cluster.sh
 
-# Each of 20,000 NPCs fights a player. In every tick, 500 of the players give way to new ones.
-awk 'BEGIN { for (i = 1; i <= 20000; i++)
+# Each of 30,000 NPCs fights a player. Ticks are so short that a snapshot is nearly always under way.
+printf '[world]\ntick = 0.002\n[template.npc]\nforget_after = 0\n' >"$TMP/world.ini"
+awk 'BEGIN { for (i = 1; i <= 30000; i++)
     printf "spawn %d npc %d 0\nspawn %d player %d 1\ndamage %d %d 1\n", i, i, 100000 + i, i, 100000 + i, i }' >"$TMP/fights"
-cluster_start --workers 2 --stepped --data "$TMP/data" --snapshot-every 1
-agro send --step <"$TMP/fights"
-agro step 17
-for ((first = 1; first <= 20000; first += 2000)); do
-    awk -v first=$first 'BEGIN { for (i = first; i < first + 2000; i += 4)
-        printf "despawn %d\nspawn %d player %d 1\ndamage %d %d 1\n", 100000 + i, 200000 + i, i, 200000 + i, i }' \
-        >"$TMP/churn.$first"
-done
-for ((first = 18001; first > 0; first -= 2000)); do
-    agro send --step <"$TMP/churn.$first"
-done
-wait_until compgen -G "$TMP/data/snapshot-*20" >/dev/null
-cluster_stop
+cluster_start "$TMP/world.ini" --workers 2 --data "$TMP/data" --snapshot-every 0.01
+agro send <"$TMP/fights"
 
-# Replay must get from that snapshot to the hash of the last one.
+# Players give way to new ones, 200 at a time.
+for ((first = 29801; first > 20000; first -= 200)); do
+    awk -v first=$first 'BEGIN { for (i = first; i < first + 200; i++)
+        printf "despawn %d\nspawn %d player %d 1\ndamage %d %d 1\n", 100000 + i, 200000 + i, i, 200000 + i, i }' | agro send
+done
+cluster_kill
+
+# Replay must get from the older snapshot to the hash of the newer one.
 assert_exit 0 agro replay "$TMP/data" --workers 1 --events died
 assert_matches "$OUT" 'hash [0-9a-f]{16}'
