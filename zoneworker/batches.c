@@ -48,6 +48,17 @@ static inline void fetch_entry(const world_t *world, const entity_t *entity, slo
         prefetch(&hates_of(world, entity).entries[hates_find(world, entity, other)]);
 }
 
+/* What a change of its lists notes about a row. */
+static inline void fetch_for_edit(const world_t *world, row_t row)
+{
+    rowset_prefetch(&world->unpublished, row);
+    rowset_prefetch(&world->touched, row);
+    rowset_prefetch(&world->awake, row);
+    rowset_prefetch(&world->near.stale_idle, row);
+    prefetch(&world->cleared.at[row]);
+    arena_prefetch_write(&world->arena, REGION_ROWS, row * sizeof(entity_t));
+}
+
 /* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
 static void note_load(world_t *world, const entity_t *entity)
 {
@@ -153,6 +164,8 @@ static inline void fetch_for_message(const world_t *world, const message_t *mess
                   messages[AHEAD_ROW].kind != MESSAGE_HELPED);
     if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(world, messages[AHEAD_LIST].to);
+        if (messages[AHEAD_LIST].kind <= MESSAGE_DROP)
+            fetch_for_edit(world, entity_row(world, receiver));
         fetch_block(world, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);
     }
     if (left > AHEAD_ENTRY && has_one_receiver(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
@@ -177,16 +190,21 @@ void batch_messages(world_t *world, const mailbag_t *inbox)
     }
 }
 
-static inline void fetch_for_thought(const world_t *world, const row_t *rows, size_t left)
+/* `with_list` has a bit for each of the last rows to pass the first step, with the newest lowest. */
+static inline void fetch_for_thought(const world_t *world, const row_t *rows, size_t left, uint32_t *with_list)
 {
-    if (left > AHEAD_LIST - 3) {
-        row_t row = rows[AHEAD_LIST - 3];
-        fetch_list(world, world_entity(world, row), 7);
-        prefetch(&world->watched.at[row]);
-        prefetch(&world->thoughts.due.at[row]);
+    *with_list <<= 1;
+    if (left > AHEAD_LIST) {
+        const entity_t *entity = world_entity(world, rows[AHEAD_LIST]);
+        *with_list |= rules_thought_needs_list(world, entity);
+        if (*with_list & 1)
+            fetch_list(world, entity, 7);
+        prefetch(&world->views[entity->target]);
+        prefetch(&world->watched.at[rows[AHEAD_LIST]]);
+        prefetch(&world->thoughts.due.at[rows[AHEAD_LIST]]);
     }
-    if (left > AHEAD_ENTRY - 1) {
-        hates_t hates = hates_of(world, world_entity(world, rows[AHEAD_ENTRY - 1]));
+    if (*with_list >> (AHEAD_LIST - AHEAD_ENTRY) & 1) {
+        hates_t hates = hates_of(world, world_entity(world, rows[AHEAD_ENTRY]));
         for (uint32_t i = 0; i < MIN(hates.count, 8); i++)
             prefetch(&world->views[hates.slots[i]]);
     }
@@ -194,14 +212,35 @@ static inline void fetch_for_thought(const world_t *world, const row_t *rows, si
 
 void batch_thoughts(world_t *world, const rows_t *rows)
 {
+    uint32_t with_list = 0;
     for (size_t i = 0; i < rows->count; i++) {
         row_t row = rows->at[i];
         const entity_t *entity = world_entity(world, row);
         world_prefetch_row(world, rows, i);
-        fetch_for_thought(world, rows->at + i, rows->count - i);
+        fetch_for_thought(world, rows->at + i, rows->count - i, &with_list);
         wheel_set(&world->thoughts, row, world->now, rules_think(world, entity));
         entity_watch(world, entity, entity->target);
         if (is_sampled(world, i))
             note_load(world, entity);
+    }
+}
+
+/* One that no edit has touched can only have moved, which takes half of its row. */
+void batch_views(world_t *world, const rows_t *rows, stirs_t *stirs)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        if (i + AHEAD_INDEX < rows->count) {
+            row_t row = rows->at[i + AHEAD_INDEX];
+            prefetch(world_entity(world, row));
+            if (rowset_has(&world->touched, row))
+                prefetch(&world_entity(world, row)->max_hp);
+        }
+        if (i + AHEAD_LIST < rows->count)
+            prefetch(&world->views[world_entity(world, rows->at[i + AHEAD_LIST])->slot]);
+        const entity_t *entity = world_entity(world, rows->at[i]);
+        bool changed = rowset_has(&world->touched, rows->at[i]) ? entity_publish(world, entity)
+                                                                : entity_publish_position(world, entity);
+        if (changed && entity->hater_count)
+            stirs_add(stirs, world, entity->slot);
     }
 }

@@ -46,16 +46,8 @@ static void end_stage(worker_t *worker, uint32_t flags)
     world->cause = 0;
     if (!(flags & ANY_UNPUBLISHED))
         return;
-    const rows_t *rows = &worker->rows;
     rowset_drain(&world->unpublished, &worker->rows);
-    for (size_t i = 0; i < rows->count; i++) {
-        world_prefetch_row(world, rows, i);
-        if (i + 8 < rows->count)
-            prefetch(&world->views[world_entity(world, rows->at[i + 8])->slot]);
-        const entity_t *entity = world_entity(world, rows->at[i]);
-        if (entity_publish(world, entity) && entity->hater_count)
-            stirs_add(&worker->stirs, world, entity->slot);
-    }
+    batch_views(world, &worker->rows, &worker->stirs);
     CRASH_POINT("views_published");
     exchange_barrier(&worker->exchange, 0);
 }
@@ -74,6 +66,7 @@ static void retune(world_t *world)
         if (entity->id) {
             rules_retune(world, entity, &was[entity->template]);
             rowset_add(&world->unpublished, row);
+            rowset_add(&world->touched, row);
         }
         supply_progress(&world->arena.supply);
     }
@@ -176,6 +169,9 @@ static void tidy(worker_t *worker)
     rowset_list(&world->touched, &worker->rows);
     for (size_t i = 0; i < worker->rows.count; i++) {
         world_prefetch_row(world, &worker->rows, i);
+        row_t later = worker->rows.at[MIN(i + 8, worker->rows.count - 1)];
+        prefetch(&world->watched.at[later]);
+        prefetch(&world->alarms.due.at[later]);
         const entity_t *entity = world_entity(world, worker->rows.at[i]);
         if (!(entity->flags & IS_PRESENT)) {
             *VEC_ADD(&worker->departures) = (departure_t){entity->slot, ZONE_NONE};

@@ -51,18 +51,30 @@ static bool is_marked(const world_t *world, const entity_t *npc, uint32_t index,
     return marks && marks->until[mark];
 }
 
-bool ranks_is_unreachable(const world_t *world, const entity_t *npc, uint32_t index)
+static bool is_out_of_reach(const world_t *world, const entity_t *npc, const view_t *other)
 {
     const template_t *template = entity_template(world, npc);
     bool cannot_move = !template->player && template->movement == MOVEMENT_BUILTIN && !speed_of(world, npc);
+    return cannot_move && !is_within(npc, other, template->reach);
+}
+
+bool ranks_is_unreachable(const world_t *world, const entity_t *npc, uint32_t index)
+{
     return is_marked(world, npc, index, MARK_UNREACHABLE) ||
-           (cannot_move && !is_within(npc, &world->views[hates_of(world, npc).slots[index]], template->reach));
+           is_out_of_reach(world, npc, &world->views[hates_of(world, npc).slots[index]]);
+}
+
+rank_t ranks_unmarked(const world_t *world, const entity_t *npc, slot_t slot)
+{
+    const view_t *other = &world->views[slot];
+    bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || is_out_of_reach(world, npc, other);
+    return suppressed ? RANK_SUPPRESSED : RANK_NORMAL;
 }
 
 rank_t ranks_of(const world_t *world, const entity_t *npc, uint32_t index)
 {
-    const view_t *other = &world->views[hates_of(world, npc).slots[index]];
-    if (other->flags & (IS_INCAPACITATED | IS_IMMUNE) || ranks_is_unreachable(world, npc, index))
+    if (ranks_unmarked(world, npc, hates_of(world, npc).slots[index]) == RANK_SUPPRESSED ||
+        is_marked(world, npc, index, MARK_UNREACHABLE))
         return RANK_SUPPRESSED;
     if (is_marked(world, npc, index, MARK_FIXATE))
         return RANK_FIXATED;

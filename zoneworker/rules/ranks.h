@@ -20,6 +20,7 @@ uint32_t ranks_last_but_target(const world_t *world, const entity_t *entity);
 
 bool ranks_is_unreachable(const world_t *world, const entity_t *npc, uint32_t index);
 rank_t ranks_of(const world_t *world, const entity_t *npc, uint32_t index);
+rank_t ranks_unmarked(const world_t *world, const entity_t *npc, slot_t slot); /* as if its entry had no marks */
 
 /* The entry that an NPC without a target takes: the first of its best rank. */
 uint32_t ranks_best(const world_t *world, const entity_t *npc);

@@ -27,6 +27,9 @@ void rules_notice(world_t *world, const entity_t *npc);
  * that changes nothing. */
 tick_t rules_think(world_t *world, const entity_t *entity);
 
+/* A guess, for prefetching. Most thoughts are one step of a chase, which needs only the target's view. */
+bool rules_thought_needs_list(const world_t *world, const entity_t *entity);
+
 /* Leave, in this order. */
 void rules_clear(world_t *world, const entity_t *entity);
 void rules_give_up_if_alone(world_t *world, const entity_t *entity);

@@ -60,6 +60,8 @@ rank_t target_choose(world_t *world, const entity_t *npc, bool reviewing)
         take(world, npc, best, npc->flags & HAD_TARGET ? REASON_LOST : REASON_FIRST);
         return ranks_of(world, npc, best);
     }
+    if (!reviewing && !(npc->flags & HAS_MARKS) && ranks_unmarked(world, npc, npc->target) == RANK_NORMAL)
+        return RANK_NORMAL;
     uint32_t current = hates_find(world, npc, npc->target);
     rank_t rank = ranks_of(world, npc, current);
     if (rank != RANK_NORMAL || npc->flags & HAS_MARKS) {

@@ -22,6 +22,13 @@ static tick_t fight(world_t *world, const entity_t *npc, bool reviewing)
     return rank != RANK_NORMAL || npc->flags & HAS_MARKS ? world->now + 1 : next;
 }
 
+bool rules_thought_needs_list(const world_t *world, const entity_t *entity)
+{
+    bool swings = entity->swing_at == world->now;
+    return entity->hate_count && (!entity->target || entity->flags & HAS_MARKS || swings ||
+                                  review_at_or_after(world, entity, world->now) == world->now);
+}
+
 tick_t rules_think(world_t *world, const entity_t *entity)
 {
     if (!entity->hate_count)

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { SAVE_AHEAD = 16 };
+
 typedef struct {
     uint32_t region, line;
     uint8_t was[LINE_BYTES];
@@ -122,6 +124,7 @@ void arena_save_line(arena_t *arena, region_t region, size_t line)
         supply_grow(&arena->supply, &arena->log, needed);
     undo_log_t *log = log_of(arena);
     saved_line_t *saved = &log->lines[count];
+    prefetch(saved + SAVE_AHEAD);
     saved->region = region;
     saved->line = (uint32_t)line;
     memcpy(saved->was, arena->regions[region].at + line * LINE_BYTES, LINE_BYTES);

@@ -21,14 +21,12 @@ entity_t *entity_edit(world_t *world, const entity_t *entity)
     return entity_edit_quietly(world, entity);
 }
 
-void entity_set_position(world_t *world, const entity_t *entity, point_t position)
+entity_t *entity_edit_position(world_t *world, const entity_t *entity)
 {
-    if (same_point(entity->position, position))
-        return;
     note_change(world, entity);
     if (!(entity->flags & IS_PLAYER))
         rowset_add(&world->awake, entity_row(world, entity));
-    entity_edit_first_line(world, entity)->position = position;
+    return entity_edit_first_line(world, entity);
 }
 
 void entity_set_state(world_t *world, const entity_t *entity, state_t state)
@@ -100,23 +98,62 @@ static view_t view_of(const world_t *world, const entity_t *entity)
     };
 }
 
-bool entity_publish(world_t *world, const entity_t *entity)
+static view_t *edit_view(world_t *world, const entity_t *entity)
+{
+    return arena_write(&world->arena, REGION_VIEWS, entity->slot * sizeof(view_t), sizeof(view_t));
+}
+
+static void note_if_strayed(world_t *world, const entity_t *entity)
+{
+    if (!box_holds(&world->bounds, entity_place(entity)))
+        rowset_add(&world->strayed, entity_row(world, entity));
+}
+
+static void note_if_prey(world_t *world, const entity_t *entity)
+{
+    if (world->near.hunting)
+        rowset_add(&world->near.stale_prey, entity_row(world, entity));
+}
+
+static void note_move(world_t *world, const entity_t *entity)
+{
+    note_if_strayed(world, entity);
+    if (!(entity->flags & IS_PLAYER))
+        world_emit(world, (event_t){EVENT_MOVED, .id = entity->id, .other = (uint64_t)(int64_t)entity->position.x,
+                                    .amount = entity->position.y, .value = entity->position.z});
+}
+
+static bool is_published(const world_t *world, const entity_t *entity)
 {
     view_t view = view_of(world, entity);
-    const view_t *was = &world->views[entity->slot];
-    if (memcmp(&view, was, sizeof view) == 0)
+    return memcmp(&view, &world->views[entity->slot], sizeof view) == 0;
+}
+
+bool entity_publish(world_t *world, const entity_t *entity)
+{
+    if (is_published(world, entity))
         return false;
+    const view_t *was = &world->views[entity->slot];
     bool is_new = !(was->flags & IS_PRESENT);
-    bool has_moved = !same_point(was->position, view.position);
-    if (is_new || was->instance != view.instance)
+    if (is_new || was->instance != entity->instance) {
         neighbours_enter(world, entity);
-    else if (world->near.hunting)
-        rowset_add(&world->near.stale_prey, entity_row(world, entity));
-    if (!box_holds(&world->bounds, entity_place(entity)) && (is_new || has_moved || was->instance != view.instance))
-        rowset_add(&world->strayed, entity_row(world, entity));
-    if (!is_new && has_moved && !(view.flags & IS_PLAYER))
-        world_emit(world, (event_t){EVENT_MOVED, .id = view.id, .other = (uint64_t)(int64_t)view.position.x,
-                                    .amount = view.position.y, .value = view.position.z});
-    *(view_t *)arena_write(&world->arena, REGION_VIEWS, entity->slot * sizeof view, sizeof view) = view;
+        note_if_strayed(world, entity);
+    }
+    note_if_prey(world, entity);
+    if (!is_new && !same_point(was->position, entity->position))
+        note_move(world, entity);
+    *edit_view(world, entity) = view_of(world, entity);
     return true;
+}
+
+bool entity_publish_position(world_t *world, const entity_t *entity)
+{
+    bool has_moved = !same_point(world->views[entity->slot].position, entity->position);
+    if (has_moved) {
+        note_if_prey(world, entity);
+        note_move(world, entity);
+        edit_view(world, entity)->position = entity->position;
+    }
+    DEBUG_ASSERT(is_published(world, entity));
+    return has_moved;
 }

@@ -88,6 +88,12 @@ void grid_put(grid_t *grid, row_t row, slot_t slot, uint32_t key, place_t place)
     link_node(table, row);
 }
 
+void grid_prefetch(const grid_t *grid, row_t row, uint32_t key)
+{
+    prefetch(&grid->table->nodes[MIN(row, grid->table->room)]);
+    prefetch(head_of(grid->table, key));
+}
+
 void grid_remove(grid_t *grid, row_t row)
 {
     grid_table_t *table = grid->table;

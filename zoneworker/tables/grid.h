@@ -34,6 +34,9 @@ void grid_close(grid_t *grid);
 void grid_put(grid_t *grid, row_t row, slot_t slot, uint32_t key, place_t place);
 void grid_remove(grid_t *grid, row_t row);
 
+/* For a grid_put that will come soon. */
+void grid_prefetch(const grid_t *grid, row_t row, uint32_t key);
+
 /* Shrinks the box, if enough has changed to pay for it. */
 void grid_tighten(grid_t *grid, const view_t *views);
 

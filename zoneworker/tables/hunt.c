@@ -2,6 +2,8 @@
 
 #include "zoneworker/tables/geometry.h"
 
+enum { REFILE_RUN = 64 };
+
 bool hunt_is_pending(const world_t *world)
 {
     const neighbours_t *near = &world->near;
@@ -15,6 +17,33 @@ static bool is_prey(const neighbours_t *near, const entity_t *entity)
            near->hunted[entity->faction / 64] >> entity->faction % 64 & 1;
 }
 
+/* In two passes, so that the grid's cache misses overlap. Returns how many places it has added. */
+static uint32_t refile_prey(world_t *world, size_t first, place_t *places)
+{
+    neighbours_t *near = &world->near;
+    row_t rows[REFILE_RUN];
+    uint32_t keys[REFILE_RUN];
+    uint32_t count = 0;
+    for (size_t i = first; i < MIN(first + REFILE_RUN, near->rows.count); i++) {
+        world_prefetch_row(world, &near->rows, i);
+        const entity_t *entity = world_entity(world, near->rows.at[i]);
+        if (!is_prey(near, entity)) {
+            grid_remove(&near->prey, near->rows.at[i]);
+            continue;
+        }
+        rows[count] = near->rows.at[i];
+        keys[count] = neighbours_key(near, entity_place(entity), entity->faction);
+        grid_prefetch(&near->prey, rows[count], keys[count]);
+        count++;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const entity_t *entity = world_entity(world, rows[i]);
+        places[i] = entity_place(entity);
+        grid_put(&near->prey, rows[i], entity->slot, keys[i], entity_place(entity));
+    }
+    return count;
+}
+
 void hunt_prepare(world_t *world)
 {
     neighbours_t *near = &world->near;
@@ -22,17 +51,9 @@ void hunt_prepare(world_t *world)
     uint32_t count = 0;
     neighbours_refresh_idle(world);
     rowset_drain(&near->stale_prey, &near->rows);
-    for (size_t i = 0; i < near->rows.count; i++) {
-        world_prefetch_row(world, &near->rows, i);
-        const entity_t *entity = world_entity(world, near->rows.at[i]);
-        if (!is_prey(near, entity)) {
-            grid_remove(&near->prey, near->rows.at[i]);
-            continue;
-        }
-        place_t place = entity_place(entity);
-        grid_put(&near->prey, near->rows.at[i], entity->slot, neighbours_key(near, place, entity->faction), place);
-        supply_grow(&world->arena.supply, moved, (count + 1) * sizeof place);
-        ((place_t *)moved->at)[count++] = place;
+    for (size_t first = 0; first < near->rows.count; first += REFILE_RUN) {
+        supply_grow(&world->arena.supply, moved, (count + REFILE_RUN) * sizeof(place_t));
+        count += refile_prey(world, first, (place_t *)moved->at + count);
     }
     segment_shrink(moved, peak_note(&near->moved_peak, count * sizeof(place_t), moved->bytes));
     world->arena.supply.own->prey_moved_count = count;

@@ -127,6 +127,7 @@ void neighbours_refresh_idle(world_t *world)
     neighbours_t *near = &world->near;
     rowset_drain(&near->stale_idle, &near->rows);
     for (size_t i = 0; i < near->rows.count; i++) {
+        world_prefetch_row(world, &near->rows, i);
         row_t row = near->rows.at[i];
         const entity_t *entity = world_entity(world, row);
         bool hunts = template_sight(entity_template(world, entity)) > 0;

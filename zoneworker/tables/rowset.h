@@ -2,6 +2,7 @@
 #ifndef ZONEWORKER_TABLES_ROWSET_H
 #define ZONEWORKER_TABLES_ROWSET_H
 
+#include "common/prefetch.h"
 #include "common/vec.h"
 
 #include <stdbool.h>
@@ -23,6 +24,11 @@ void rowset_free(rowset_t *set);
 static inline bool rowset_has(const rowset_t *set, row_t row)
 {
     return set->words[row / 64] >> row % 64 & 1;
+}
+
+static inline void rowset_prefetch(const rowset_t *set, row_t row)
+{
+    prefetch(&set->words[row / 64]);
 }
 
 static inline void rowset_add(rowset_t *set, row_t row)

@@ -6,6 +6,7 @@
 #include "common/prefetch.h"
 #include "common/shared/input.h"
 #include "zoneworker/tables/events.h"
+#include "zoneworker/tables/geometry.h"
 #include "zoneworker/tables/neighbours.h"
 #include "zoneworker/tables/wheel.h"
 
@@ -83,8 +84,8 @@ static inline const entity_t *world_entity_in(const world_t *world, slot_t slot)
 /* For a loop that is at rows->at[i]: fetches a later row. */
 static inline void world_prefetch_row(const world_t *world, const rows_t *rows, size_t i)
 {
-    if (i + 16 < rows->count) {
-        const entity_t *entity = world_entity(world, rows->at[i + 16]);
+    if (i + 24 < rows->count) {
+        const entity_t *entity = world_entity(world, rows->at[i + 24]);
         prefetch(entity);
         prefetch(&entity->max_hp);
     }
@@ -144,7 +145,16 @@ static inline void entity_set_hp(world_t *world, const entity_t *entity, int64_t
     entity_edit_first_line(world, entity)->hp = hp;
 }
 
-void entity_set_position(world_t *world, const entity_t *entity, point_t position);
+/* For entity_set_position. */
+entity_t *entity_edit_position(world_t *world, const entity_t *entity);
+
+/* Inline, because GCC passes a point through memory in a way that stalls the processor. */
+static inline void entity_set_position(world_t *world, const entity_t *entity, point_t position)
+{
+    if (!same_point(entity->position, position))
+        entity_edit_position(world, entity)->position = position;
+}
+
 void entity_set_state(world_t *world, const entity_t *entity, state_t state);
 void entity_set_flags(world_t *world, const entity_t *entity, unsigned flags, bool on);
 
@@ -157,6 +167,7 @@ void entity_watch(world_t *world, const entity_t *entity, slot_t slot);
 
 /* Brings its view up to date, at a time when nobody reads views. Returns whether that changed it. */
 bool entity_publish(world_t *world, const entity_t *entity);
+bool entity_publish_position(world_t *world, const entity_t *entity); /* if it is not among the touched */
 
 static inline void world_emit(world_t *world, event_t event)
 {
