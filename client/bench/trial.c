@@ -8,12 +8,13 @@
 #include "common/clock.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
 #define TICK_NS (SECOND_NS / TICKS_PER_SECOND)
 
-enum { PREPARED_COMMANDS_MAX = 64000000, SETTINGS_MAX = 8 };
+enum { PREPARED_COMMANDS_MAX = 64000000, SETTINGS_MAX = 8, SENDS_MAX = 8, SEND_COMMANDS_LEAST = 8192 };
 
 typedef struct {
     const trial_config_t *config;
@@ -23,6 +24,7 @@ typedef struct {
     progress_t progress;
     unsigned ticks;              /* that are timed */
     VEC(orders_t) prepared;      /* the first of them, or all */
+    unsigned sends;              /* of a batch, in each tick */
     int64_t start_ns, period_ns; /* of sending in real time */
 } trial_t;
 
@@ -78,26 +80,48 @@ static void prepare(trial_t *trial)
     }
 }
 
+/* In real time, much input comes spread over the tick, as it would from several game servers. Their clock is not the
+ * cluster's: over a run, sending drifts by one period, and so meets every phase of the tick. */
+static void pace(trial_t *trial)
+{
+    size_t sends = trial->config->real_time ? trial->prepared.at[0].count / SEND_COMMANDS_LEAST : 1;
+    trial->sends = (unsigned)MAX(1, MIN(sends, SENDS_MAX));
+    trial->period_ns = TICK_NS / trial->sends;
+    trial->period_ns += trial->period_ns / trial->ticks / trial->sends;
+}
+
 static int64_t due_ns(const trial_t *trial, size_t batch)
 {
     return trial->start_ns + (int64_t)batch * trial->period_ns;
 }
 
-/* A stepped cluster always has its next step waiting. A real-time one without players is left alone. */
+/* A real-time cluster without players is left alone. */
+static bool send_in_real_time(trial_t *trial, unsigned tick, const orders_t *orders)
+{
+    for (unsigned i = 0; i < trial->sends; i++) {
+        size_t first = orders->count * i / trial->sends;
+        orders_t part = {first ? orders->at + first : orders->at, orders->count * (i + 1) / trial->sends - first, 0};
+        if (!driver_receive_until(&trial->driver, due_ns(trial, (size_t)tick * trial->sends + i)) ||
+            (trial->play.players && !driver_send(&trial->driver, &part)))
+            return false;
+    }
+    return true;
+}
+
+/* A stepped cluster always has its next step waiting. */
 static bool play_timed(trial_t *trial)
 {
     driver_t *driver = &trial->driver;
     bool real_time = trial->config->real_time;
-    bool silent = real_time && trial->play.players == 0;
     for (unsigned tick = 0; tick < trial->ticks; tick++) {
         progress_show(&trial->progress, "timing", tick, trial->ticks);
         const orders_t *orders = tick < trial->prepared.count ? &trial->prepared.at[tick] : play_next(&trial->play);
-        if (!(real_time ? driver_receive_until(driver, due_ns(trial, tick)) : driver_await(driver, 1)))
-            return false;
-        if (!silent && !driver_send(driver, orders))
+        if (!(real_time ? send_in_real_time(trial, tick, orders)
+                        : driver_await(driver, 1) && driver_send(driver, orders)))
             return false;
     }
-    return (!real_time || driver_receive_until(driver, due_ns(trial, trial->ticks))) && driver_await(driver, 0);
+    int64_t end_ns = due_ns(trial, (size_t)trial->ticks * trial->sends);
+    return (!real_time || driver_receive_until(driver, end_ns)) && driver_await(driver, 0);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -196,6 +220,7 @@ static bool run(trial_t *trial, trial_result_t *result)
     if (!driver_open(&trial->driver, trial->cluster.dir) || !warm_up(trial))
         return false;
     prepare(trial);
+    pace(trial);
     if (!(config->data ? measure_with_snapshots(trial, result) : measure(trial, result)))
         return false;
     if (!config->real_time && !driver_hash(&trial->driver, &result->hash))
@@ -206,11 +231,12 @@ static bool run(trial_t *trial, trial_result_t *result)
 int trial_run(const trial_config_t *config, trial_result_t *result)
 {
     trial_t trial = {.config = config, .progress = progress_open(), .ticks = config->seconds * TICKS_PER_SECOND};
-    /* A game's clock is not the cluster's: over a run, sending drifts by one tick, and so meets every phase of it. */
-    trial.period_ns = TICK_NS + TICK_NS / trial.ticks;
     int status = start_cluster(config, &trial.cluster);
     if (status != EXIT_SUCCESS)
         return status;
+    /* Batches are freed and made again in every tick, which should not cost page faults. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     play_open(&trial.play, config->workload, config->size, config->rate_percent);
     *result = (trial_result_t){.npcs = trial.play.npcs, .players = trial.play.players};
 
