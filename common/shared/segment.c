@@ -122,7 +122,8 @@ bool segment_grow(segment_t *segment, size_t bytes)
     if (!map(segment, bytes) || !commit(segment->info->fd, segment->bytes, bytes))
         return false;
     size_t from = segment->bytes / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
-    prefer_huge_pages(segment->at + from, bytes - from);
+    if (segment->info->is_table)
+        prefer_huge_pages(segment->at + from, bytes - from);
     segment->bytes = bytes;
     atomic_store(&segment->info->bytes, bytes);
     return true;

@@ -12,6 +12,9 @@
 typedef struct {
     _Atomic uint64_t bytes; /* committed, so that touching them cannot fail */
     int fd;                 /* the same number in every process that has it */
+    /* Read at random, and so worth huge pages. A buffer is not: it grows in just those ticks that are long already,
+     * and a fresh huge page can take many times as long to get as its small ones. */
+    bool is_table;
 } segment_info_t;
 
 typedef struct {

@@ -9,10 +9,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static bool create_segments(segment_info_t *infos, unsigned count)
+enum {
+    WORLD_TABLES = 1 << SEGMENT_DIRECTORY | 1 << SEGMENT_ZONE_OF | 1 << SEGMENT_VIEWS,
+    ZONE_TABLES = 1 << SEGMENT_ROWS | 1 << SEGMENT_POOL | 1 << SEGMENT_PREY,
+};
+
+static bool create_segments(segment_info_t *infos, unsigned count, unsigned tables)
 {
     for (unsigned i = 0; i < count; i++) {
-        infos[i] = (segment_info_t){.fd = segment_create()};
+        infos[i] = (segment_info_t){.fd = segment_create(), .is_table = tables >> i & 1};
         if (infos[i].fd < 0) {
             log_error("cannot make shared memory: %s", strerror(errno));
             return false;
@@ -48,7 +53,7 @@ bool memory_open(memory_t *memory)
     snprintf(memory->control->release, sizeof memory->control->release, "%s", AGRO_VERSION);
     for (unsigned i = 0; i < WORLD_SEGMENTS; i++)
         segment_attach(&memory->segments[i], &memory->control->segments[i], true);
-    return create_segments(memory->control->segments, WORLD_SEGMENTS);
+    return create_segments(memory->control->segments, WORLD_SEGMENTS, WORLD_TABLES);
 }
 
 bool memory_set_zones(memory_t *memory, unsigned zones)
@@ -63,7 +68,7 @@ bool memory_set_zones(memory_t *memory, unsigned zones)
     while (control->workers < zones) {
         zone_control_t *zone = &control->zones[control->workers];
         segment_attach(&memory->outboxes[control->workers++], &zone->segments[SEGMENT_OUTBOX], false);
-        if (!create_segments(zone->segments, ZONE_SEGMENTS))
+        if (!create_segments(zone->segments, ZONE_SEGMENTS, ZONE_TABLES))
             return false;
     }
     return true;
