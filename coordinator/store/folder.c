@@ -211,10 +211,13 @@ int folder_rename(const folder_t *folder, const char *from, const char *to)
     return renameat(folder->fd, from, folder->fd, to) == 0 && fsync(folder->fd) == 0 ? 0 : errno;
 }
 
+/* For a longer write the page cache takes larger blocks of fresh memory, which can cost ten times as much per byte. */
+enum { WRITE_BYTES_MAX = 256 << 10 };
+
 int file_write(int fd, frame_t bytes, size_t offset)
 {
     for (size_t done = 0; done < bytes.bytes;) {
-        ssize_t wrote = pwrite(fd, bytes.at + done, bytes.bytes - done, (off_t)(offset + done));
+        ssize_t wrote = pwrite(fd, bytes.at + done, MIN(bytes.bytes - done, WRITE_BYTES_MAX), (off_t)(offset + done));
         if (wrote < 0 && errno != EINTR)
             return errno;
         done += (size_t)MAX(wrote, 0);

@@ -90,6 +90,8 @@ bool journal_sync(journal_t *journal)
         CRASH_POINT("journal_before_sync");
         error = fdatasync(fd) == 0 ? 0 : errno;
         CRASH_POINT("journal_after_sync");
+        /* Only a restart reads it. Pages that the kernel can use again are cheaper to write than untouched ones. */
+        posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
     }
     if (error && !atomic_exchange(&journal->has_failed, true))
         log_error("cannot sync %s/%s: %s; the cluster stops", journal->folder->path, file_name(FILE_JOURNAL, tick).text,
