@@ -4,6 +4,8 @@
 #include "common/crash.h"
 #include "zoneworker/survey.h"
 
+#include <string.h>
+
 /* Packing what was taken then costs about as much again. */
 #define SLICE_NS (2 * MS_NS)
 
@@ -48,7 +50,10 @@ static void close_sweep(sweep_t *sweep)
 
 static void start_sweep(sweep_t *sweep, const world_t *world, const dump_order_t *dump)
 {
+    backlog_t warm = {.spare = sweep->backlog.spare};
+    memset(&sweep->backlog.spare, 0, sizeof warm.spare);
     close_sweep(sweep);
+    sweep->backlog = warm;
     sweep->end = world->row_count;
     sweep->one_instance = dump->one_instance;
     sweep->instance = dump->instance;
@@ -95,6 +100,18 @@ static void take_slice(answers_t *answers, ask_kind_t kind, size_t bytes)
     CRASH_POINT("sweep_slice");
 }
 
+/* Returns whether it has finished. */
+static bool warm_up(sweep_t *sweep, const world_t *world)
+{
+    if (sweep->end)
+        close_sweep(sweep); /* one that was cancelled */
+    for (int64_t deadline_ns = clock_now_ns() + SLICE_NS; backlog_warm_up(&sweep->backlog, world);) {
+        if (clock_now_ns() >= deadline_ns)
+            return false;
+    }
+    return true;
+}
+
 static void hand_in_sweep(sweep_t *sweep, ask_kind_t kind, outbox_t *outbox)
 {
     report_t *report = &outbox->supply.own->report;
@@ -130,6 +147,10 @@ void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
     answers->world = world;
     for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
         sweep_t *sweep = &answers->sweeps[kind];
+        if (order->warm >> kind & 1) {
+            outbox->supply.own->report.warm |= (unsigned)warm_up(sweep, world) << kind;
+            continue;
+        }
         if (order->start >> kind & 1)
             start_sweep(sweep, world, &order->dump);
         if (!(order->open >> kind & 1)) {

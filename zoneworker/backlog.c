@@ -3,8 +3,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* A page is one huge page, which spares the tick 512 page faults. */
-enum { PAGE_BYTES = 2 << 20, LISTS_MAX = 256 };
+enum { PAGE_BYTES = 512 << 10, LISTS_MAX = 256 };
+
+/* The undo log's size tells how much a tick changes. At half load, a sweep's copies come to about this many logs. */
+enum { UNDO_LOGS_PER_SWEEP = 12, USUAL_COPY_BYTES = 224 };
 
 /* A copy is the row, the entries, their slots and the haters. */
 static size_t copy_bytes(const entity_t *entity)
@@ -13,13 +15,28 @@ static size_t copy_bytes(const entity_t *entity)
     return sizeof *entity + entity->hate_count * sizeof(entry_t) + slots * sizeof(slot_t);
 }
 
+static uint8_t *new_page(void)
+{
+    void *at = mmap(NULL, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    return at == MAP_FAILED ? NULL : at;
+}
+
+bool backlog_warm_up(backlog_t *backlog, const world_t *world)
+{
+    size_t wanted = MIN(world->arena.log.bytes * UNDO_LOGS_PER_SWEEP, world->entity_count * USUAL_COPY_BYTES);
+    uint8_t *at = backlog->spare.count < wanted / PAGE_BYTES ? new_page() : NULL;
+    if (!at)
+        return false;
+    *VEC_ADD(&backlog->spare) = (backlog_page_t){.at = at};
+    return true;
+}
+
 static uint8_t *take_room(backlog_t *backlog, size_t bytes)
 {
     if (backlog_is_empty(backlog) || backlog->pages.at[backlog->pages.count - 1].written + bytes > PAGE_BYTES) {
-        uint8_t *at = aligned_alloc(PAGE_BYTES, PAGE_BYTES);
+        uint8_t *at = backlog->spare.count ? backlog->spare.at[--backlog->spare.count].at : new_page();
         if (!at)
             return NULL;
-        madvise(at, PAGE_BYTES, MADV_HUGEPAGE);
         *VEC_ADD(&backlog->pages) = (backlog_page_t){.at = at};
     }
     backlog_page_t *page = &backlog->pages.at[backlog->pages.count - 1];
@@ -58,13 +75,16 @@ uint64_t backlog_take(backlog_t *backlog, const world_t *world, records_t *recor
                                      slots + entity->hate_count);
     page->read += copy_bytes(entity);
     if (page->read == page->written)
-        free(backlog->pages.at[--backlog->pages.count].at);
+        munmap(backlog->pages.at[--backlog->pages.count].at, PAGE_BYTES);
     return hash;
 }
 
 void backlog_free(backlog_t *backlog)
 {
     for (size_t i = 0; i < backlog->pages.count; i++)
-        free(backlog->pages.at[i].at);
+        munmap(backlog->pages.at[i].at, PAGE_BYTES);
+    for (size_t i = 0; i < backlog->spare.count; i++)
+        munmap(backlog->spare.at[i].at, PAGE_BYTES);
     VEC_FREE(&backlog->pages);
+    VEC_FREE(&backlog->spare);
 }

@@ -12,8 +12,12 @@ typedef struct {
 
 /* A zeroed one is empty. It holds each entity at most once. */
 typedef struct {
-    VEC(backlog_page_t) pages;
+    VEC(backlog_page_t) pages, spare;
 } backlog_t;
+
+/* Getting fresh memory can cost far more than the copy, above all on a virtual machine. This gets
+ * one more page of what the ticks are likely to need, or returns false if there is enough. */
+bool backlog_warm_up(backlog_t *backlog, const world_t *world);
 
 /* False for an entity with rare state, marks or long lists, which must be taken at once. */
 bool backlog_add(backlog_t *backlog, const world_t *world, const entity_t *entity);

@@ -66,6 +66,7 @@ typedef struct {
     uint64_t restore_bytes, restore_first, restore_count; /* the frame's size, and which of its entities to take */
     uint64_t slice_bytes;                                 /* of a sweep, from each worker */
     uint32_t open, start, sweep; /* bits by ask_kind_t: questions that are open, are new, and may take a slice */
+    uint32_t warm;               /* likewise: those that are not open yet, and are getting their memory ready */
     dump_order_t dump;
     survey_order_t survey;
 } order_t;
@@ -91,6 +92,7 @@ typedef struct {
     tick_t due;        /* the next tick that has work without input */
     bool settling;     /* it has not yet handed off all who lie beyond the present cuts */
     uint32_t answered; /* bits by ask_kind_t: it has sent its last part */
+    uint32_t warm;     /* likewise: it is ready to start */
     uint64_t hash[ASK_COUNT];
 } report_t;
 

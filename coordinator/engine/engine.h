@@ -114,6 +114,7 @@ typedef struct {
     /* Called from engine_work only, and so between ticks. When `first` is set, the next_tick is the engine's own. */
     void (*answer)(void *context, const engine_part_t *part);
     void *context;
+    bool can_wait; /* a snapshot of a large world then starts some slices later, and costs the ticks less */
 } engine_question_t;
 
 /* Between ticks. One question of each kind can be open: returns false, and logs nothing, if this kind's is. */

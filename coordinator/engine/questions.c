@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 enum { SLICE_BYTES_MAX = 2 << 20, SWEEPS_AT_ONCE = 2 /* that fill an outbox: a snapshot and a dump */ };
+enum { WARMED_WORLD_LEAST = 16384 };
 
 static int by_id(const void *first, const void *second)
 {
@@ -34,6 +35,7 @@ bool engine_ask(engine_t *engine, const engine_question_t *question)
     if (open->open)
         return false;
     *open = (question_t){.open = true, .answer = question->answer, .context = question->context};
+    open->warming = question->can_wait && engine->census.population >= WARMED_WORLD_LEAST;
     if (question->kind == ASK_DUMP_IDS)
         copy_ids(&order->dump, question->dump);
     if (question->kind == ASK_DUMP) {
@@ -48,8 +50,9 @@ bool engine_ask(engine_t *engine, const engine_question_t *question)
 
 void engine_cancel(engine_t *engine, ask_kind_t kind)
 {
-    engine->cancelled |= engine->questions[kind].open && engine->questions[kind].started;
-    engine->questions[kind].open = false;
+    question_t *question = &engine->questions[kind];
+    engine->cancelled |= question->open && (question->started || question->warming);
+    question->open = false;
 }
 
 static bool is_under_way(const engine_t *engine, const question_t *question)
@@ -72,13 +75,17 @@ static void write_order(engine_t *engine, unsigned paused)
     order_t *order = &engine->memory.control->order;
     order->kind = ORDER_ANSWER;
     order->tick = engine->next_tick;
-    order->open = order->start = 0;
+    order->open = order->start = order->warm = 0;
     order->sweep = ~paused;
     uint64_t share =
         control_free_bytes(engine->memory.control) / (4 * SWEEPS_AT_ONCE * engine->memory.control->workers);
     order->slice_bytes = MIN(share, SLICE_BYTES_MAX);
     for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++) {
         question_t *question = &engine->questions[kind];
+        if (question->open && question->warming) {
+            order->warm |= 1U << kind;
+            continue;
+        }
         order->open |= (unsigned)question->open << kind;
         if (!question->open || is_under_way(engine, question))
             continue;
@@ -87,6 +94,16 @@ static void write_order(engine_t *engine, unsigned paused)
         question->crew_failures = engine->crew.failures;
         question->part = (engine_part_t){.next_tick = engine->next_tick, .first = true};
     }
+}
+
+static bool is_warm(const engine_t *engine, ask_kind_t kind)
+{
+    const control_block_t *control = engine->memory.control;
+    for (unsigned zone = 0; zone < control->workers; zone++) {
+        if (!(control->zones[zone].report.warm >> kind & 1))
+            return false;
+    }
+    return true;
 }
 
 static void pass_on(engine_t *engine, ask_kind_t kind)
@@ -152,8 +169,11 @@ bool engine_work(engine_t *engine, unsigned paused)
     if (fate != FATE_DONE)
         return engine_give_up(engine, fate, "replace a worker");
     for (ask_kind_t kind = 0; any_open && kind < ASK_COUNT; kind++) {
-        if (engine->questions[kind].open && engine->questions[kind].started)
+        question_t *question = &engine->questions[kind];
+        if (question->open && question->started)
             pass_on(engine, kind);
+        else if (question->open && question->warming)
+            question->warming = !is_warm(engine, kind);
     }
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct {
     void (*answer)(void *context, const engine_part_t *part);
     void *context;
     engine_part_t part;
+    bool warming; /* it starts once every worker has memory ready for it */
 } question_t;
 
 struct engine {

@@ -8,9 +8,10 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/queue.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { FLUSH_EVERY_BYTES = 8 << 20 };
+enum { FLUSH_EVERY_BYTES = 8 << 20, WRITER_NICENESS = 10 };
 
 typedef struct job {
     STAILQ_ENTRY(job) next;
@@ -146,6 +147,8 @@ static void do_job(snapshot_writer_t *writer, job_t *job)
 static void *do_jobs(void *argument)
 {
     snapshot_writer_t *writer = argument;
+    /* On Linux this is the thread's own. Where the cores are all busy, ticks come first. */
+    setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), WRITER_NICENESS));
     pthread_mutex_lock(&writer->lock);
     while (!writer->is_closing) {
         job_t *job = STAILQ_FIRST(&writer->jobs);

@@ -319,9 +319,9 @@ static void take_part(void *context, const engine_part_t *part)
     }
 }
 
-static void ask_for_snapshot(store_t *store)
+static void ask_for_snapshot(store_t *store, bool can_wait)
 {
-    engine_question_t question = {.kind = ASK_SNAPSHOT, .answer = take_part, .context = store};
+    engine_question_t question = {.kind = ASK_SNAPSHOT, .answer = take_part, .context = store, .can_wait = can_wait};
     store->is_sweeping = engine_ask(store->world.engine, &question);
 }
 
@@ -340,7 +340,7 @@ bool store_work(store_t *store)
     if (store->is_replay)
         return check_state_once(store);
     if (store->journal && is_snapshot_due(store))
-        ask_for_snapshot(store);
+        ask_for_snapshot(store, true);
     return !store->has_failed;
 }
 
@@ -357,7 +357,7 @@ static bool write_last_snapshot(store_t *store)
     snapshot_wait(store->writer);
     if (snapshot_status(store->writer).tick == engine_next_tick(engine))
         return true;
-    for (ask_for_snapshot(store); store->is_sweeping;) {
+    for (ask_for_snapshot(store, false); store->is_sweeping;) {
         if (store_paused(store))
             snapshot_wait(store->writer);
         if (!engine_work(engine, ~(1U << ASK_SNAPSHOT)) || store->has_failed)

@@ -19,3 +19,14 @@ cluster_kill
 # Replay must get from the older snapshot to the hash of the newer one.
 assert_exit 0 agro replay "$TMP/data" --workers 1 --events died
 assert_matches "$OUT" 'hash [0-9a-f]{16}'
+
+# Such a snapshot may be getting its memory or sweeping when a worker is killed, or when the cluster is stopped.
+cluster_start "$TMP/world.ini" --workers 2 --data "$TMP/data" --snapshot-every 0.01
+for ((kills = 1; kills <= 3; kills++)); do
+    kill -KILL "$(stats '.zones[0].pid')"
+    wait_until stats_show ".recoveries == $kills"
+    wait_until stats_show ".data.snapshots > $(stats .data.snapshots)"
+done
+assert stats_show '.entities == 60000 and .data.failed_snapshots == 0'
+cluster_stop
+assert_exit 0 agro replay "$TMP/data" --workers 1 --events died
