@@ -212,7 +212,7 @@ int folder_rename(const folder_t *folder, const char *from, const char *to)
 }
 
 /* For a longer write the page cache takes larger blocks of fresh memory, which can cost ten times as much per byte. */
-enum { WRITE_BYTES_MAX = 256 << 10 };
+enum { WRITE_BYTES_MAX = 256 << 10, CACHED_END_BYTES = 4 * WRITE_BYTES_MAX };
 
 int file_write(int fd, frame_t bytes, size_t offset)
 {
@@ -223,6 +223,14 @@ int file_write(int fd, frame_t bytes, size_t offset)
         done += (size_t)MAX(wrote, 0);
     }
     return 0;
+}
+
+/* The end stays, or the next write would wait for the disk to give its last page back. */
+void file_release_cache(int fd)
+{
+    struct stat status;
+    if (fd >= 0 && fstat(fd, &status) == 0 && status.st_size > CACHED_END_BYTES)
+        posix_fadvise(fd, 0, status.st_size - CACHED_END_BYTES, POSIX_FADV_DONTNEED);
 }
 
 void folder_report_write(const folder_t *folder, const char *name, int error, uint64_t needed_bytes, const char *effect)

@@ -58,6 +58,10 @@ int folder_create(const folder_t *folder, const char *name);
 int folder_rename(const folder_t *folder, const char *from, const char *to);
 int file_write(int fd, frame_t bytes, size_t offset);
 
+/* Lets the page cache drop what has reached the disk of a file. Only a restart reads it, and pages that
+ * the kernel can use again are cheaper to write than untouched ones. */
+void file_release_cache(int fd);
+
 /* Logs why `name` could not be written and, if the cause is a lack of room, how much is needed. */
 void folder_report_write(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,
                          const char *effect);

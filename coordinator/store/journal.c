@@ -66,8 +66,10 @@ static int settle(journal_t *journal, int previous_fd, int fd, tick_t tick)
     journal->previous_fd = -1;
     journal->is_fresh = false;
     pthread_mutex_unlock(&journal->files_lock);
-    if (previous_fd >= 0)
+    if (previous_fd >= 0) {
+        file_release_cache(previous_fd);
         close(previous_fd);
+    }
     return 0;
 }
 
@@ -90,8 +92,7 @@ bool journal_sync(journal_t *journal)
         CRASH_POINT("journal_before_sync");
         error = fdatasync(fd) == 0 ? 0 : errno;
         CRASH_POINT("journal_after_sync");
-        /* Only a restart reads it. Pages that the kernel can use again are cheaper to write than untouched ones. */
-        posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
+        file_release_cache(fd);
     }
     if (error && !atomic_exchange(&journal->has_failed, true))
         log_error("cannot sync %s/%s: %s; the cluster stops", journal->folder->path, file_name(FILE_JOURNAL, tick).text,

@@ -70,6 +70,7 @@ static void write_bytes(snapshot_writer_t *writer, frame_t bytes)
     } else if (writer->end.offset - writer->flushed_bytes >= FLUSH_EVERY_BYTES) {
         /* One large sync at the end would hold up the journal's. */
         sync_file_range(writer->fd, (off_t)writer->flushed_bytes, 0, SYNC_FILE_RANGE_WRITE);
+        file_release_cache(writer->fd);
         writer->flushed_bytes = writer->end.offset;
     }
 }
@@ -97,6 +98,7 @@ static bool publish_file(snapshot_writer_t *writer)
     CRASH_POINT("snapshot_before_sync");
     if (!writer->error && fdatasync(writer->fd) != 0)
         writer->error = errno;
+    file_release_cache(writer->fd);
     if (!writer->error && !journal_sync(writer->journal))
         return false;
     CRASH_POINT("snapshot_before_rename");
