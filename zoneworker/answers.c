@@ -25,12 +25,27 @@ static void take(answers_t *answers, ask_kind_t kind, row_t row)
         records_clear(&sweep->records);
 }
 
+static bool is_wanted(const sweep_t *sweep, row_t row)
+{
+    return row >= sweep->next && row < sweep->end && !rowset_has(&sweep->taken, row);
+}
+
+static void foresee(void *context, row_t row)
+{
+    const answers_t *answers = context;
+    if (!is_wanted(&answers->sweeps[ASK_SNAPSHOT], row))
+        return;
+    const entity_t *entity = world_entity(answers->world, row);
+    prefetch(&entity->max_hp);
+    records_prefetch(answers->world, entity);
+}
+
 static void preserve(void *context, row_t row)
 {
     answers_t *answers = context;
     for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
         sweep_t *sweep = &answers->sweeps[kind];
-        if (row >= sweep->next && row < sweep->end && !rowset_has(&sweep->taken, row)) {
+        if (is_wanted(sweep, row)) {
             const entity_t *entity = world_entity(answers->world, row);
             rowset_add(&sweep->taken, row);
             if (kind == ASK_DUMP || !entity->id || !backlog_add(&sweep->backlog, answers->world, entity))
@@ -148,7 +163,8 @@ void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
     for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
         sweep_t *sweep = &answers->sweeps[kind];
         if (order->warm >> kind & 1) {
-            outbox->supply.own->report.warm |= (unsigned)warm_up(sweep, world) << kind;
+            if (order->sweep >> kind & 1 && warm_up(sweep, world))
+                outbox->supply.own->report.warm |= 1U << kind;
             continue;
         }
         if (order->start >> kind & 1)
@@ -163,6 +179,7 @@ void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
         sweeping |= sweep->next < sweep->end;
     }
     world->preserve = sweeping ? preserve : NULL;
+    world->foresee = foresee;
     world->preserve_context = answers;
     if (order->open >> ASK_DUMP_IDS & 1)
         dump_ids(world, &order->dump, outbox);

@@ -59,6 +59,12 @@ static inline void fetch_for_edit(const world_t *world, row_t row)
     arena_prefetch_write(&world->arena, REGION_ROWS, row * sizeof(entity_t));
 }
 
+static inline void fetch_for_sweep(const world_t *world, slot_t slot)
+{
+    if (world->preserve)
+        world->foresee(world->preserve_context, world->row_of.at[slot]);
+}
+
 /* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
 static void note_load(world_t *world, const entity_t *entity)
 {
@@ -112,6 +118,8 @@ void batch_commands(world_t *world, const command_t *commands, size_t count, uns
             fetch_index(world, commands[i + AHEAD_INDEX].slot);
         if (i + AHEAD_ROW < count && has_row(&commands[i + AHEAD_ROW]))
             fetch_for_command(world, &commands[i + AHEAD_ROW]);
+        if (i + AHEAD_LIST < count && has_row(&commands[i + AHEAD_LIST]))
+            fetch_for_sweep(world, commands[i + AHEAD_LIST].slot);
         if (group == GROUP_ACT)
             fetch_for_act(world, commands + i, count - i);
         rules_command(world, &commands[i]);
@@ -164,6 +172,7 @@ static inline void fetch_for_message(const world_t *world, const message_t *mess
                   messages[AHEAD_ROW].kind != MESSAGE_HELPED);
     if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(world, messages[AHEAD_LIST].to);
+        fetch_for_sweep(world, messages[AHEAD_LIST].to);
         if (messages[AHEAD_LIST].kind <= MESSAGE_DROP)
             fetch_for_edit(world, entity_row(world, receiver));
         fetch_block(world, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);

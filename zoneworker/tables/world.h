@@ -24,6 +24,7 @@ struct world {
 
     /* Called before an entity changes, while some question needs the world as it was. */
     void (*preserve)(void *context, row_t row);
+    void (*foresee)(void *context, row_t row); /* set with it: only fetches what that call would read */
     void *preserve_context;
 
     /* The rest is derived from the rows, or is empty between ticks. */
