@@ -22,8 +22,8 @@ typedef struct {
     driver_t driver;
     play_t play;
     progress_t progress;
-    unsigned ticks;              /* that are timed */
-    VEC(orders_t) prepared;      /* the first of them, or all */
+    unsigned lead_in, ticks;     /* those that only set the pace, and those after them that are timed */
+    VEC(orders_t) prepared;      /* the first of both, or all */
     unsigned sends;              /* of a batch, in each tick */
     int64_t start_ns, period_ns; /* of sending in real time */
 } trial_t;
@@ -69,8 +69,9 @@ static bool warm_up(trial_t *trial)
 /* The driver shares the machine with the cluster, so it makes its input before the clock starts. */
 static void prepare(trial_t *trial)
 {
-    for (size_t commands = 0; trial->prepared.count < trial->ticks && commands < PREPARED_COMMANDS_MAX;) {
-        progress_show(&trial->progress, "making input", (unsigned)trial->prepared.count, trial->ticks);
+    unsigned ticks = trial->lead_in + trial->ticks;
+    for (size_t commands = 0; trial->prepared.count < ticks && commands < PREPARED_COMMANDS_MAX;) {
+        progress_show(&trial->progress, "making input", (unsigned)trial->prepared.count, ticks);
         const orders_t *orders = play_next(&trial->play);
         orders_t copy = {must_calloc(orders->count + 1, sizeof(order_t)), orders->count, orders->count + 1};
         if (orders->count)
@@ -109,18 +110,20 @@ static bool send_in_real_time(trial_t *trial, unsigned tick, const orders_t *ord
 }
 
 /* A stepped cluster always has its next step waiting. */
-static bool play_timed(trial_t *trial)
+static bool play_ticks(trial_t *trial, const char *purpose, unsigned first, unsigned count)
 {
     driver_t *driver = &trial->driver;
     bool real_time = trial->config->real_time;
-    for (unsigned tick = 0; tick < trial->ticks; tick++) {
-        progress_show(&trial->progress, "timing", tick, trial->ticks);
-        const orders_t *orders = tick < trial->prepared.count ? &trial->prepared.at[tick] : play_next(&trial->play);
+    trial->start_ns = clock_now_ns();
+    for (unsigned tick = 0; tick < count; tick++) {
+        progress_show(&trial->progress, purpose, tick, count);
+        size_t next = first + tick;
+        const orders_t *orders = next < trial->prepared.count ? &trial->prepared.at[next] : play_next(&trial->play);
         if (!(real_time ? send_in_real_time(trial, tick, orders)
                         : driver_await(driver, 1) && driver_send(driver, orders)))
             return false;
     }
-    int64_t end_ns = due_ns(trial, (size_t)trial->ticks * trial->sends);
+    int64_t end_ns = due_ns(trial, (size_t)count * trial->sends);
     return (!real_time || driver_receive_until(driver, end_ns)) && driver_await(driver, 0);
 }
 
@@ -162,8 +165,7 @@ static bool measure(trial_t *trial, trial_result_t *result)
         !probe_stats(trial->cluster.dir, &result->before))
         return false;
     int64_t driver_before_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
-    trial->start_ns = clock_now_ns();
-    if (!play_timed(trial))
+    if (!play_ticks(trial, "timing", trial->lead_in, trial->ticks))
         return false;
     result->wall_ns = clock_now_ns() - trial->start_ns;
     result->driver_cpu_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - driver_before_ns;
@@ -219,8 +221,12 @@ static bool run(trial_t *trial, trial_result_t *result)
     const trial_config_t *config = trial->config;
     if (!driver_open(&trial->driver, trial->cluster.dir) || !warm_up(trial))
         return false;
+    /* A real-time cluster idles while the input is made, and gives its buffers back. */
+    trial->lead_in = config->real_time && config->workload == &still_workload ? TICKS_PER_SECOND : 0;
     prepare(trial);
     pace(trial);
+    if (!play_ticks(trial, "leading in", 0, trial->lead_in))
+        return false;
     if (!(config->data ? measure_with_snapshots(trial, result) : measure(trial, result)))
         return false;
     if (!config->real_time && !driver_hash(&trial->driver, &result->hash))

@@ -69,14 +69,14 @@ once() {
     bench "${@:2}" | keep "$1"
 }
 
-# Sets HALF_RATE, at which 1,000,000 entities take half of each second to step. Cost is not quite in proportion to the
-# rate, so the guess is corrected a few times.
+# Sets HALF_RATE, at which 1,000,000 entities take half of each second to step, as fast as the machine is in this round.
+# Cost is not quite in proportion to the rate, so the guess is corrected more than once.
 HALF_NPCS=444448
-HALF_RATE=
+HALF_RATE=200
 find_half_load() {
-    [[ -z $HALF_RATE ]] || return 0
-    HALF_RATE=100
-    for _ in 1 2 3; do
+    [[ ${LAST_ROUND[half_load]:-} != "$ROUND" ]] || return 0
+    LAST_ROUND[half_load]=$ROUND
+    for _ in 1 2; do
         HALF_RATE=$(bench 2 still "$HALF_NPCS" --workers 2 --seconds 2 --rate "$HALF_RATE" |
             jq --argjson rate "$HALF_RATE" '[1, ($rate * 500 / .wall_ms_per_second | round), 10000] | sort[1]')
     done
