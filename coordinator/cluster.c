@@ -22,6 +22,9 @@
 /* Real time: a slice of the engine's background work starts only if there is this much time before the next tick. */
 #define SLICE_NS (5 * MS_NS)
 
+/* While there is not, a snapshot still gets a slice after one tick in this many, so that it ends under any load. */
+enum { TICKS_PER_FORCED_SLICE = 8 };
+
 typedef struct {
     cluster_config_t config;
     const run_options_t *options;
@@ -145,9 +148,10 @@ static bool run_tick(cluster_t *cluster)
         return false;
     }
     int64_t began_ns = clock_now_ns();
+    bool is_late = began_ns - cluster->due_ns > cluster->tick_ns / 10;
     uint64_t on_request;
     tick_batches_t taken =
-        clients_begin_tick(cluster->clients, cluster->spawn_table.at, cluster->spawn_table.count, &on_request);
+        clients_begin_tick(cluster->clients, cluster->spawn_table.at, cluster->spawn_table.count, is_late, &on_request);
     engine_input_t input = {taken.batches, taken.batch_count, cluster->world.changed_settings, 0};
     if (cluster->options->replay && !store_recorded_input(cluster->store, &input))
         return false;
@@ -230,9 +234,16 @@ static bool obey_order(cluster_t *cluster)
     return true;
 }
 
+static bool has_time_for_chores(const cluster_t *cluster)
+{
+    return cluster->options->stepped || clock_now_ns() + MIN(SLICE_NS, cluster->tick_ns / 2) < cluster->due_ns;
+}
+
+/* Returns the kinds of question that get no slice now. */
 static unsigned ask_questions(cluster_t *cluster)
 {
-    return store_paused(cluster->store) |
+    bool gives_way = !has_time_for_chores(cluster) && engine_next_tick(cluster->world.engine) % TICKS_PER_FORCED_SLICE;
+    return store_paused(cluster->store) | (unsigned)gives_way << ASK_SNAPSHOT |
            questions_ask(clients_questions(cluster->clients), cluster->world.engine, clock_now_ns());
 }
 
@@ -263,11 +274,6 @@ static bool do_chores(cluster_t *cluster)
 static bool tick_is_due(cluster_t *cluster)
 {
     return cluster->options->stepped ? clients_step_is_due(cluster->clients) : clock_now_ns() >= cluster->due_ns;
-}
-
-static bool has_time_for_chores(const cluster_t *cluster)
-{
-    return cluster->options->stepped || clock_now_ns() + MIN(SLICE_NS, cluster->tick_ns / 2) < cluster->due_ns;
 }
 
 /* When the loop must next turn, unless a socket wakes it first. */

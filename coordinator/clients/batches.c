@@ -11,6 +11,8 @@ enum { SHARED_FRAME_BYTES = 8192 };
 /* A full queue must still take a step, since on a stepped cluster nothing else can empty it. */
 enum { SPARE_STEPS = 1024 };
 
+enum { LATE_SHARE_LEAST = 65536 /* commands */, LATE_GROWTH_DIVISOR = 8 };
+
 typedef enum {
     ENTRY_BATCH,
     ENTRY_REPEAT, /* of a batch that is further up the queue, and so cannot be acknowledged yet */
@@ -43,6 +45,7 @@ struct batches {
 
     size_t taken; /* the entries at the queue's head that go into the coming or running tick */
     size_t own_count;
+    uint64_t last_commands; /* that the latest tick took */
     VEC(engine_batch_t) input;
     VEC(store_mark_t) marks;
     VEC(uint32_t) refused_rows, refused_reasons; /* in step with the outcome's refusals */
@@ -284,10 +287,26 @@ bool batches_step_is_due(batches_t *batches)
     return !stepper || !stepper->blocked_ns;
 }
 
-tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count)
+/* A tick much larger than those before it needs fresh memory, and so costs more per command. If late ticks took all
+ * that waits, each could leave more waiting for the next. */
+static size_t late_share(const batches_t *batches)
+{
+    uint64_t enough = MAX(LATE_SHARE_LEAST, batches->last_commands + batches->last_commands / LATE_GROWTH_DIVISOR);
+    uint64_t commands = 0;
+    size_t entries = 0;
+    for (const entry_t *entry = STAILQ_FIRST(&batches->queue); entry && commands < enough;
+         entry = STAILQ_NEXT(entry, in_queue)) {
+        commands += entry->count;
+        entries++;
+    }
+    return entries;
+}
+
+tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count, bool is_late)
 {
     if (!batches->config.stepped)
-        batches->taken = batches->size.batches;
+        batches->taken = is_late ? late_share(batches) : batches->size.batches;
+    batches->last_commands = 0;
     batches->own_count = own_count;
     batches->input.count = 0;
     for (size_t i = 0; i < own_count; i++)
@@ -295,6 +314,7 @@ tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_
 
     entry_t *entry = STAILQ_FIRST(&batches->queue);
     for (size_t i = 0; i < batches->taken; i++, entry = STAILQ_NEXT(entry, in_queue)) {
+        batches->last_commands += entry->count;
         if (entry->count > 0)
             *VEC_ADD(&batches->input) = (engine_batch_t){
                 .commands = {zmq_msg_data(&entry->commands), zmq_msg_size(&entry->commands)},

@@ -37,8 +37,8 @@ typedef struct {
     size_t batch_count;
 } tick_batches_t;
 
-/* `own` are batches from no client, which go first. */
-tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count);
+/* `own` are batches from no client, which go first. In real time, a tick that starts late may leave some waiting. */
+tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count, bool is_late);
 
 /* After the engine has run them: what became of them, and of those refused on arrival since the last tick.
  * Valid until the next batch is received or acknowledged. */

@@ -277,13 +277,14 @@ bool clients_step_is_due(clients_t *clients)
     return batches_step_is_due(clients->batches);
 }
 
-tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count, uint64_t *on_request)
+tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count, bool is_late,
+                                  uint64_t *on_request)
 {
     if (clients->missed_kinds && clock_now_ns() >= clients->missed_until_ns)
         clients->missed_kinds = 0;
     *on_request = clients->on_request =
         (sessions_kinds(&clients->sessions) | clients->missed_kinds) & EVENTS_ON_REQUEST;
-    return batches_take(clients->batches, own, own_count);
+    return batches_take(clients->batches, own, own_count, is_late);
 }
 
 const store_mark_t *clients_judge_tick(clients_t *clients, const engine_outcome_t *outcome, size_t *count)

@@ -37,7 +37,7 @@ int clients_fd(const clients_t *clients);
 bool clients_step_is_due(clients_t *clients);
 
 /* `own` are batches from no client, which go first. Sets the kinds of event that the engine must be asked for. */
-tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count,
+tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count, bool is_late,
                                   uint64_t *on_request);
 
 /* The marks for store_append. Do not serve the clients between this and clients_end_tick. */

@@ -4,6 +4,7 @@
 #include "coordinator/clients/sessions.h"
 #include "tests/cluster/raw_client.h"
 
+#include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -43,6 +44,33 @@ static void input_above_the_limits_is_refused_at_once_and_a_step_still_runs(void
         raw_expect_ack(&game, number, REASON_MALFORMED);
     raw_send_commands(&game, 9, 2, OP_SPAWN, 1, 1);
     assert_int_equal(raw_expect_ack(&game, 9, REASON_NONE)->n_refused_command, 0);
+    raw_close(&game);
+    raw_cluster_stop(&cluster);
+}
+
+/* More waits than one late tick takes. Each batch has a size of its own, so that its Ack can be told from the others.
+ */
+static void input_that_piled_up_is_run_whole_and_in_order(void **state)
+{
+    (void)state;
+    enum { BATCHES = 16, COMMANDS = 20000, STALL_US = 1000000 };
+    raw_cluster_t cluster = raw_cluster_start(false);
+    raw_client_t game = raw_join(&cluster, "game", 0);
+    assert_int_equal(kill(cluster.cluster.pid, SIGSTOP), 0);
+    for (uint32_t number = 1; number <= BATCHES; number++)
+        raw_send_commands(&game, number, 0, OP_DESPAWN, 1, COMMANDS + number);
+    usleep(STALL_US);
+    assert_int_equal(kill(cluster.cluster.pid, SIGCONT), 0);
+
+    uint64_t tick = 0;
+    for (uint32_t number = 1; number <= BATCHES; number++) {
+        const Agro__Ack *ack = raw_expect_ack(&game, number, REASON_NONE);
+        assert_int_equal(ack->n_refused_command, COMMANDS + number);
+        assert_true(ack->tick >= tick);
+        tick = ack->tick;
+    }
+    assert_true(raw_stat(&cluster, "late_ticks", NULL) > 0);
+    assert_int_equal(raw_stat(&cluster, "queue", "commands"), 0);
     raw_close(&game);
     raw_cluster_stop(&cluster);
 }
@@ -162,6 +190,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_above_the_limits_is_refused_at_once_and_a_step_still_runs),
+        cmocka_unit_test(input_that_piled_up_is_run_whole_and_in_order),
         cmocka_unit_test(a_stalled_watcher_gets_a_gap_but_a_stalled_stepper_only_holds_its_own_steps),
         cmocka_unit_test(a_client_that_leaves_its_replies_unread_loses_its_session),
         cmocka_unit_test(a_stalled_reader_of_dumps_holds_up_other_clients_only_for_a_while),
