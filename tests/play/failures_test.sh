@@ -79,6 +79,17 @@ sim_prints_the_same_with_a_killed_worker() {
     assert test "$(passes sim-think)" -gt 40 -a "$(passes sim-handoff)" -gt 1
 }
 
+# Fresh workers do not know which entities have just been handed off.
+a_kill_in_the_tick_after_a_handoff_changes_nothing() {
+    local scenario=tests/scenarios/own/orphans-travel.agro undisturbed skipped
+    undisturbed=$(agro sim $scenario --workers 1)
+    for skipped in {4..14..2}; do
+        AGRO_CRASH="routed:$skipped:1:$TMP/orphans-$skipped" assert_exit 0 agro sim $scenario --workers 2
+        assert_equal "$OUT" "$undisturbed"
+        assert test "$(passes "orphans-$skipped")" -gt "$skipped"
+    done
+}
+
 full_shared_memory_refuses_the_batch_and_keeps_the_world() {
     AGRO_SHM_LIMIT=8000000 cluster_start --stepped --workers 2
     start_fight
@@ -106,5 +117,6 @@ poisons act 20
 a_tick_that_fails_even_when_empty_stops_the_cluster
 workers_die_with_their_coordinator
 sim_prints_the_same_with_a_killed_worker
+a_kill_in_the_tick_after_a_handoff_changes_nothing
 full_shared_memory_refuses_the_batch_and_keeps_the_world
 too_little_shared_memory_stops_the_start

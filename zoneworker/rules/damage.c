@@ -68,10 +68,9 @@ static reason_t refusal(const world_t *world, const entity_t *target, const blow
 }
 
 /* The recipient's share stays with the source if the recipient cannot be listed. */
-static void redirect(world_t *world, const entity_t *target, slot_t source, uint32_t index, threat_t share)
+static void redirect(world_t *world, const entity_t *target, slot_t recipient, uint32_t index, threat_t share)
 {
-    slot_t recipient = view_still(world->views, world->views[source].redirect, world->views[source].referred_at);
-    if (recipient && listing_add(world, target, recipient, REASON_REDIRECT, share) != NOT_LISTED)
+    if (listing_add(world, target, recipient, REASON_REDIRECT, share) != NOT_LISTED)
         return;
     entry_t *entry = hates_edit(world, target, index);
     entry->threat = add_clamped(entry->threat, share);
@@ -84,10 +83,11 @@ static uint32_t earn_threat(world_t *world, const entity_t *target, const blow_t
     threat_t gain = threat_earned(blow->amount, entity_template(world, target)->kind_threat[blow->kind],
                                   blow->threat_mult, source->threat_mult, 1);
     gain = blow->threat_bonus > 0 ? add_clamped(gain, blow->threat_bonus) : gain + blow->threat_bonus;
-    threat_t share = source->redirect && gain > 0 ? threat_scaled(gain, source->redirect_percent, PERCENT_ALL) : 0;
+    slot_t recipient = view_still(world->views, source->redirect, source->referred_at);
+    threat_t share = recipient && gain > 0 ? threat_scaled(gain, source->redirect_percent, PERCENT_ALL) : 0;
     uint32_t index = listing_add(world, target, blow->source, REASON_DAMAGE, gain - share);
     if (index != NOT_LISTED && share)
-        redirect(world, target, blow->source, index, share);
+        redirect(world, target, recipient, index, share);
     if (index != NOT_LISTED && entity_template(world, target)->targeting == TARGETING_NEAREST)
         target_switch_if_nearer(world, target, index);
     if (!(source->flags & IS_PLAYER))
