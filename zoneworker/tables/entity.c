@@ -146,18 +146,6 @@ bool entity_publish(world_t *world, const entity_t *entity)
     return true;
 }
 
-#ifdef AGRO_DEBUG
-/* A handoff looks the owner and the recipient up again. If one has left, the new slot and the old both mean nobody. */
-static bool is_as_good_as_published(const world_t *world, const entity_t *entity)
-{
-    const view_t *published = &world->views[entity->slot];
-    view_t view = view_of(world, entity);
-    view.owner = published->owner;
-    view.redirect = published->redirect;
-    return memcmp(&view, published, sizeof view) == 0;
-}
-#endif
-
 bool entity_publish_position(world_t *world, const entity_t *entity)
 {
     bool has_moved = !same_point(world->views[entity->slot].position, entity->position);
@@ -166,6 +154,6 @@ bool entity_publish_position(world_t *world, const entity_t *entity)
         note_move(world, entity);
         edit_view(world, entity)->position = entity->position;
     }
-    DEBUG_ASSERT(is_as_good_as_published(world, entity));
+    DEBUG_ASSERT(is_published(world, entity));
     return has_moved;
 }

@@ -92,13 +92,14 @@ static slot_t slot_of(const world_t *world, uint64_t id)
     return directory_find(&world->directory, id)->slot;
 }
 
-static void put_rare(world_t *world, const entity_t *entity, const image_t *image)
+/* A handoff leaves the view in place, so the row must go on naming the same slots, even of those who have left. */
+static void put_rare(world_t *world, const entity_t *entity, const image_t *image, bool restoring)
 {
     if (image->has_rare) {
         rare_t *rare = entity_edit_rare(world, entity);
         *rare = image->rare;
-        rare->owner = slot_of(world, rare->owner_id);
-        rare->redirect = slot_of(world, rare->redirect_id);
+        rare->owner = restoring ? slot_of(world, rare->owner_id) : world->views[entity->slot].owner;
+        rare->redirect = restoring ? slot_of(world, rare->redirect_id) : world->views[entity->slot].redirect;
     }
     for (size_t i = 0; i < image->ledger.count; i++)
         ledger_add(world, entity, image->ledger.at[i].id, image->ledger.at[i].damage);
@@ -126,12 +127,12 @@ static bool put_lists(world_t *world, const entity_t *entity, const image_t *ima
     return true;
 }
 
-static bool put_image(world_t *world, image_t *image, slot_t slot)
+static bool put_image(world_t *world, image_t *image, slot_t slot, bool restoring)
 {
     image->head.row.slot = slot;
     image->head.row.target = slot_of(world, image->head.target_id);
     const entity_t *entity = world_add(world, &image->head.row);
-    put_rare(world, entity, image);
+    put_rare(world, entity, image, restoring);
     neighbours_enter(world, entity);
     return put_lists(world, entity, image);
 }
@@ -149,7 +150,7 @@ static bool put_records(world_t *world, const uint8_t *packed, size_t bytes, siz
         if (slot && restoring && world->zone_of[slot] != world->zone)
             continue;
         sound = slot && record_read(message->words + start, message->length[i], world->settings, &image) &&
-                image.head.row.id == message->id[i] && put_image(world, &image, slot);
+                image.head.row.id == message->id[i] && put_image(world, &image, slot, restoring);
         if (sound && restoring)
             entity_publish(world, world_entity_in(world, slot));
         supply_progress(&world->arena.supply);
