@@ -107,11 +107,13 @@ static bool commit(int fd, size_t from, size_t to)
     return !error;
 }
 
-void prefer_huge_pages(void *memory, size_t bytes)
+void prefer_huge_pages(void *memory, size_t done_bytes, size_t bytes)
 {
-    size_t lead = round_up((uintptr_t)memory, HUGE_PAGE_BYTES) - (uintptr_t)memory;
-    if (bytes >= lead + HUGE_PAGE_BYTES)
-        madvise((uint8_t *)memory + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_COLLAPSE);
+    size_t first = round_up((uintptr_t)memory, HUGE_PAGE_BYTES) - (uintptr_t)memory;
+    if (done_bytes > first)
+        first += (done_bytes - first) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    if (bytes >= first + HUGE_PAGE_BYTES)
+        madvise((uint8_t *)memory + first, (bytes - first) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_COLLAPSE);
 }
 
 bool segment_grow(segment_t *segment, size_t bytes)
@@ -121,9 +123,8 @@ bool segment_grow(segment_t *segment, size_t bytes)
     bytes = segment_rounded(bytes);
     if (!map(segment, bytes) || !commit(segment->info->fd, segment->bytes, bytes))
         return false;
-    size_t from = segment->bytes / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
     if (segment->info->is_table)
-        prefer_huge_pages(segment->at + from, bytes - from);
+        prefer_huge_pages(segment->at, segment->bytes, bytes);
     segment->bytes = bytes;
     atomic_store(&segment->info->bytes, bytes);
     return true;

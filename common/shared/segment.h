@@ -50,9 +50,9 @@ void segment_shrink(segment_t *segment, size_t bytes);
 /* Ends the life of pointers taken before the last growth. */
 void segment_drop_retired(segment_t *segment);
 
-/* Random access to a large table is bound by TLB misses. This turns the whole huge pages within any memory into such;
- * a kernel that cannot do so only leaves them slower. */
-void prefer_huge_pages(void *memory, size_t bytes);
+/* Random access to a large table is bound by TLB misses. This turns the whole huge pages within any memory into such,
+ * but for those within its first `done_bytes`; a kernel that cannot do so only leaves them slower. */
+void prefer_huge_pages(void *memory, size_t done_bytes, size_t bytes);
 
 /* The greatest recent use of a buffer that is refilled every tick, so that one huge tick does not keep its memory. */
 typedef struct {

@@ -8,7 +8,7 @@ void wheel_fit(wheel_t *wheel, size_t rows)
     VEC_RESERVE(&wheel->due, rows);
     while (wheel->due.count < rows)
         wheel->due.at[wheel->due.count++] = TICK_NEVER;
-    prefer_huge_pages(wheel->due.at, rows * sizeof(tick_t));
+    prefer_huge_pages(wheel->due.at, 0, rows * sizeof(tick_t));
 }
 
 void wheel_free(wheel_t *wheel)

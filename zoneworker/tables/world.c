@@ -11,14 +11,16 @@
             &(world)->near.restless                                                                                    \
     }
 
+/* Beyond its room it may move, and so lose its huge pages. */
 #define VEC_FIT_ZEROED(vec, wanted)                                                                                    \
     do {                                                                                                               \
         if ((vec)->count >= (wanted))                                                                                  \
             break;                                                                                                     \
+        size_t in_place = (wanted) > (vec)->room ? 0 : (vec)->count;                                                   \
         VEC_RESERVE(vec, wanted);                                                                                      \
         memset((vec)->at + (vec)->count, 0, ((wanted) - (vec)->count) * VEC_ITEM_BYTES(vec));                          \
         (vec)->count = (wanted);                                                                                       \
-        prefer_huge_pages((vec)->at, (vec)->count *VEC_ITEM_BYTES(vec));                                               \
+        prefer_huge_pages((vec)->at, VEC_ITEM_BYTES(vec) * in_place, VEC_ITEM_BYTES(vec) * (wanted));                  \
     } while (0)
 
 static void fit_rows(world_t *world)
