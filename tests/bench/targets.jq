@@ -25,7 +25,8 @@ group_by(.round) | map(INDEX(.case // .name))
 | line("What"; "Median"; "Range"; "Target"; "Verdict"),
   row("still, 100,000 NPCs, 1 worker: CPU ms a second"; ["still"]; .still | cpu),
   row("  the baseline: CPU ms a second"; ["baseline"]; .baseline.baseline_cpu_ms_per_second),
-  row("  cluster over baseline"; ["still", "baseline"]; (.still | cpu) / .baseline.baseline_cpu_ms_per_second),
+  row("  cluster over baseline"; ["still", "baseline"];
+      (.still | cpu) / .baseline.baseline_cpu_ms_per_second; "at most"; 0.2),
   row("  cluster over reference"; ["still", "reference"]; (.still | cpu) / .reference.cpu_ms_per_second; "at most"; 0.2),
   row("  baseline over reference"; ["baseline", "reference"];
       .baseline.baseline_cpu_ms_per_second / .reference.cpu_ms_per_second; "at most"; 1),
