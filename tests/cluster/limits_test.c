@@ -48,8 +48,7 @@ static void input_above_the_limits_is_refused_at_once_and_a_step_still_runs(void
     raw_cluster_stop(&cluster);
 }
 
-/* More waits than one late tick takes. Each batch has a size of its own, so that its Ack can be told from the others.
- */
+/* More waits than one late tick takes. The batches differ in size, so that their Acks can be told apart. */
 static void input_that_piled_up_is_run_whole_and_in_order(void **state)
 {
     (void)state;
