@@ -24,11 +24,11 @@ LIBS := $(call pkg_config,--libs $(PACKAGES)) -lcsv -lm
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PROTOS := $(wildcard proto/*.proto)
 GENERATED := $(PROTOS:%.proto=$(BUILD)/gen/%.pb-c.h)
-COMMON := $(call objects,common common/*) $(PROTOS:%.proto=$(BUILD)/obj/%.pb-c.o)
+COMMON := $(call objects,common/*) $(PROTOS:%.proto=$(BUILD)/obj/%.pb-c.o)
 WORKER := $(call objects,zoneworker zoneworker/*)
 COORDINATOR := $(call objects,coordinator coordinator/*)
-CLIENT := $(call objects,client client/*)
-OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(CLIENT)
+TOOLS := $(call objects,tools tools/* tools/*/* client/lib)
+OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(TOOLS)
 PROGRAMS := $(addprefix $(BUILD)/bin/,agro agro-coordinator agro-zoneworker)
 
 .PHONY: all clean have-packages
@@ -56,7 +56,7 @@ $(BUILD)/obj/%.o: %.c | $(GENERATED)
 $(BUILD)/obj/common.a: $(COMMON)
 	@rm -f $@ && $(AR) rcsT $@ $^
 
-$(BUILD)/bin/agro: $(CLIENT) $(BUILD)/obj/common.a
+$(BUILD)/bin/agro: $(TOOLS) $(BUILD)/obj/common.a
 $(BUILD)/bin/agro-coordinator: $(COORDINATOR) $(BUILD)/obj/common.a
 $(BUILD)/bin/agro-zoneworker: $(WORKER) $(BUILD)/obj/common.a
 $(BUILD)/bin/%:

@@ -1,8 +1,8 @@
 #include "coordinator/cluster.h"
 
-#include "common/clock.h"
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/clock.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 #include "coordinator/notify.h"
 #include "coordinator/reload.h"
 #include "coordinator/spawn_table.h"

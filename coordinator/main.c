@@ -1,6 +1,6 @@
 /* agro-coordinator: checks the options and files, takes the run folder, and runs the cluster in it. */
-#include "common/log.h"
-#include "common/rundir.h"
+#include "common/base/log.h"
+#include "common/base/rundir.h"
 #include "coordinator/cluster.h"
 #include "coordinator/spawn_table.h"
 

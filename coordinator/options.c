@@ -1,7 +1,7 @@
 #include "coordinator/options.h"
 
-#include "common/number.h"
-#include "common/vocabulary.h"
+#include "common/base/number.h"
+#include "common/model/vocabulary.h"
 #include "coordinator/clients/gate.h"
 
 #include <ctype.h>

@@ -2,8 +2,8 @@
 #ifndef COORDINATOR_OPTIONS_H
 #define COORDINATOR_OPTIONS_H
 
-#include "common/vec.h"
-#include "common/worldfile.h"
+#include "common/base/vec.h"
+#include "common/files/worldfile.h"
 
 enum { EXIT_BAD_INPUT = 2 };
 

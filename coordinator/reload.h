@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_RELOAD_H
 #define COORDINATOR_RELOAD_H
 
-#include "common/worldfile.h"
+#include "common/files/worldfile.h"
 
 enum { RELOAD_WHY_BYTES = 4096 };
 

@@ -1,6 +1,6 @@
 #include "coordinator/spawn_table.h"
 
-#include "common/log.h"
+#include "common/base/log.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef COORDINATOR_SPAWN_TABLE_H
 #define COORDINATOR_SPAWN_TABLE_H
 
-#include "common/vec.h"
-#include "common/worldfile.h"
+#include "common/base/vec.h"
+#include "common/files/worldfile.h"
 #include "coordinator/engine/engine.h"
 
 /* What a tick can hold beside a full queue of clients' commands. */

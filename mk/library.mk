@@ -17,7 +17,7 @@ $(BUILD)/pic/%.o: %.c | $(GENERATED)
 	@$(COMPILE) $(LIBRARY_FLAGS) -c $< -o $@
 
 # An archive, so that the library takes only the members that it uses.
-$(BUILD)/pic/common.a: $(call position_independent,$(call objects,common) $(BUILD)/obj/proto/agro.pb-c.o)
+$(BUILD)/pic/common.a: $(call position_independent,$(call objects,common/base common/model) $(BUILD)/obj/proto/agro.pb-c.o)
 	@rm -f $@ && $(AR) rcsT $@ $^
 
 $(BUILD)/pic/libagro.o: $(call position_independent,$(call objects,client/lib)) $(BUILD)/pic/common.a

@@ -1,13 +1,13 @@
 # make lint: format, static analysis and warnings as errors. Stamps under build/lint skip files that have passed.
-# One C file alone: make build/lint/common/log.c.ok
+# One C file alone: make build/lint/common/base/log.c.ok
 LINT := $(BUILD)/lint
-source_files = $(sort $(shell find $(wildcard client common coordinator zoneworker examples tests scripts packaging .ci) \
+source_files = $(sort $(shell find $(wildcard client tools common coordinator zoneworker examples tests scripts packaging .ci) \
 	-type f $(1)))
 C_FILES = $(call source_files,-name '*.[ch]')
 SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -path 'packaging/debian/p*')
 LUA_FILES = $(call source_files,-name '*.lua')
 PYTHON_FILES = $(call source_files,-name '*.py')
-JS_FILES = $(wildcard client/web/*.js)
+JS_FILES = $(wildcard tools/web/*.js)
 # Examples include <agro.h>, as a game does.
 LINT_FLAGS = $(INCLUDES) -Iclient $(WARNINGS)
 

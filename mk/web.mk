@@ -1,5 +1,5 @@
-# The page of `agro web` lives in the program: each file becomes a row of the table in client/web/page.c.
-WEB_FILES := $(sort $(wildcard client/web/*.html client/web/*.css client/web/*.js client/web/*.svg))
+# The page of `agro web` lives in the program: each file becomes a row of the table in tools/web/page.c.
+WEB_FILES := $(sort $(wildcard tools/web/*.html tools/web/*.css tools/web/*.js tools/web/*.svg))
 
 $(BUILD)/gen/web_files.inc: $(WEB_FILES) mk/web.mk
 	@mkdir -p $(@D)
@@ -9,7 +9,7 @@ $(BUILD)/gen/web_files.inc: $(WEB_FILES) mk/web.mk
 		echo "}},"; \
 	done >$@
 
-$(BUILD)/obj/client/web/page.o $(BUILD)/lint/client/web/page.c.ok: $(BUILD)/gen/web_files.inc
+$(BUILD)/obj/tools/web/page.o $(BUILD)/lint/tools/web/page.c.ok: $(BUILD)/gen/web_files.inc
 
 # make bench-web: what an open page costs the cluster.
 .PHONY: bench-web

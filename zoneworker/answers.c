@@ -1,7 +1,7 @@
 #include "zoneworker/answers.h"
 
-#include "common/clock.h"
-#include "common/crash.h"
+#include "common/base/clock.h"
+#include "common/base/crash.h"
 #include "zoneworker/survey.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "zoneworker/batches.h"
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/tables/lists.h"
 

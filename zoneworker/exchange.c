@@ -1,8 +1,8 @@
 #include "zoneworker/exchange.h"
 
-#include "common/clock.h"
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/clock.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -1,5 +1,5 @@
 /* Handoffs: an entity that is well past its zone's edge travels whole to the zone that it is in. */
-#include "common/crash.h"
+#include "common/base/crash.h"
 #include "zoneworker/worker.h"
 
 /* After the cuts move, each tick looks at and sends away at most these shares of the zone, so that none is late. */

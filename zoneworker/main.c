@@ -1,6 +1,6 @@
 /* agro-zoneworker ZONE CONTROL_FD SOCKET_FD: runs one zone for the coordinator that started it. */
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 #include "zoneworker/worker.h"
 
 #include <errno.h>

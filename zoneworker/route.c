@@ -1,6 +1,6 @@
 #include "zoneworker/route.h"
 
-#include "common/random.h"
+#include "common/base/random.h"
 
 #include <string.h>
 

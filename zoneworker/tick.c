@@ -1,6 +1,6 @@
 /* One tick in one zone: the stages, and the rounds in which each settles. */
-#include "common/clock.h"
-#include "common/crash.h"
+#include "common/base/clock.h"
+#include "common/base/crash.h"
 #include "zoneworker/batches.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/tables/hunt.h"

@@ -1,8 +1,8 @@
 #include "client/lib/batch.h"
 
 #include "client/lib/error.h"
-#include "common/units.h"
-#include "common/vocabulary.h"
+#include "common/base/units.h"
+#include "common/model/vocabulary.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "client/lib/client.h"
 
 #include "client/lib/growth.h"
-#include "common/clock.h"
-#include "common/units.h"
+#include "common/base/clock.h"
+#include "common/base/units.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -7,7 +7,7 @@
 #include "client/lib/events.h"
 #include "client/lib/outbox.h"
 #include "client/lib/scratch.h"
-#include "common/vocabulary.h"
+#include "common/model/vocabulary.h"
 
 struct agro_client {
     lib_batch_t batch;

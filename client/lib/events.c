@@ -1,6 +1,6 @@
 #include "client/lib/events.h"
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "client/lib/link.h"
 
 #include "client/lib/error.h"
-#include "common/clock.h"
-#include "common/units.h"
+#include "common/base/clock.h"
+#include "common/base/units.h"
 
 #include <errno.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #define CLIENT_LIB_LINK_H
 
 #include "client/agro.h"
-#include "common/keys.h"
-#include "common/rundir.h"
+#include "common/base/key_file.h"
+#include "common/base/rundir.h"
 
 #include <zmq.h>
 

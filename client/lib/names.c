@@ -1,7 +1,7 @@
 /* The words for the protocol's numbers, and the proof that agro.h has the same numbers. */
 #include "client/agro.h"
 
-#include "common/commands.h"
+#include "common/model/commands.h"
 
 #include <assert.h>
 

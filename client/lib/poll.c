@@ -1,7 +1,7 @@
 /* agro_poll: the one place where a client moves on, by reading, reconnecting or waiting. */
 #include "client/lib/client.h"
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 #include <poll.h>
 

@@ -2,7 +2,7 @@
 #include "client/lib/client.h"
 
 #include "client/lib/answers.h"
-#include "common/units.h"
+#include "common/base/units.h"
 
 static void fail_to_read(agro_client_t *client, const char *what)
 {

@@ -2,7 +2,7 @@
 #include "client/lib/client.h"
 
 #include "client/lib/growth.h"
-#include "common/units.h"
+#include "common/base/units.h"
 
 /* Half or less of the cluster's own limits, so that one client alone never has a request refused as queue_full. */
 enum {

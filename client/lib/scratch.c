@@ -1,6 +1,6 @@
 #include "client/lib/scratch.h"
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Sessions: each connection starts with Hello, and takes up where the last one broke off. */
 #include "client/lib/client.h"
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "common/files/cell.h"
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 #include <string.h>
 

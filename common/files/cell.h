@@ -2,7 +2,7 @@
 #ifndef COMMON_FILES_CELL_H
 #define COMMON_FILES_CELL_H
 
-#include "common/number.h"
+#include "common/base/number.h"
 
 #define CELL_HAS_EXPONENT "has an exponent, so digits may be lost (format the column as text, and enter it again)"
 #define CELL_IS_FAILURE "is a spreadsheet's error in place of a value (mend the formula or widen the column)"

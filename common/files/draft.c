@@ -12,7 +12,7 @@
 /* One key=value on its way into a section. */
 typedef struct {
     draft_t *draft;
-    place_t place;
+    file_line_t place;
     const key_spec_t *key;
     char *value; /* a copy */
 } setting_t;
@@ -23,7 +23,7 @@ static char *copy_text(const char *text)
     return memcpy(must_calloc(bytes, 1), text, bytes);
 }
 
-static section_t *add_template(draft_t *draft, place_t place, const char *name)
+static section_t *add_template(draft_t *draft, file_line_t place, const char *name)
 {
     name_index_add(&draft->names, name);
     section_t *section = VEC_ADD(&draft->templates);
@@ -31,11 +31,11 @@ static section_t *add_template(draft_t *draft, place_t place, const char *name)
     return section;
 }
 
-void draft_init(draft_t *draft, report_t *report)
+void draft_init(draft_t *draft, diagnostics_t *report)
 {
     *draft = (draft_t){.report = report, .settings = settings_default()};
     for (uint32_t i = 0; i < draft->settings->template_count; i++)
-        add_template(draft, (place_t){0}, draft->settings->templates[i].name);
+        add_template(draft, (file_line_t){0}, draft->settings->templates[i].name);
 }
 
 static void free_section(section_t *section)
@@ -54,23 +54,24 @@ void draft_free(draft_t *draft)
     free(draft->settings);
 }
 
-static void open_template(draft_t *draft, place_t place, const char *text)
+static void open_template(draft_t *draft, file_line_t place, const char *text)
 {
     char name[NAME_BYTES];
     if (!name_fold(text, name)) {
-        report_error(draft->report, place, "'%.80s' cannot name a template; " NAME_RULE, text);
+        diagnostics_error(draft->report, place, "'%.80s' cannot name a template; " NAME_RULE, text);
         return;
     }
     int number = name_index_find(&draft->names, name);
     if (number == NAME_UNKNOWN && draft->templates.count == TEMPLATES_MAX) {
-        report_error(draft->report, place, "no room for template '%s'; a world has at most %d", name, TEMPLATES_MAX);
+        diagnostics_error(draft->report, place, "no room for template '%s'; a world has at most %d", name,
+                          TEMPLATES_MAX);
         return;
     }
     draft->open = number == NAME_UNKNOWN ? add_template(draft, place, name) : &draft->templates.at[number];
     draft->table = &template_keys;
 }
 
-static void refuse_section(draft_t *draft, place_t place, const char *section)
+static void refuse_section(draft_t *draft, file_line_t place, const char *section)
 {
     const char *last_word = section;
     for (const char *at = section; *at; at++)
@@ -83,11 +84,11 @@ static void refuse_section(draft_t *draft, place_t place, const char *section)
     if (strcasecmp(last_word, "template") != 0)
         nearest_offer(&nearest, as_template);
     char suggestion[SUGGESTION_BYTES];
-    report_error(draft->report, place, "unknown section [%.80s]%s; " SECTION_RULE, section,
-                 name_suggest(suggestion, &nearest));
+    diagnostics_error(draft->report, place, "unknown section [%.80s]%s; " SECTION_RULE, section,
+                      name_suggest(suggestion, &nearest));
 }
 
-void draft_open(draft_t *draft, place_t place, const char *section)
+void draft_open(draft_t *draft, file_line_t place, const char *section)
 {
     draft->table = NULL;
     draft->opened_any = true;
@@ -119,12 +120,12 @@ static int find_key(const key_table_t *table, const char *text)
     return NAME_UNKNOWN;
 }
 
-static void refuse_key(const draft_t *draft, place_t place, const char *key)
+static void refuse_key(const draft_t *draft, file_line_t place, const char *key)
 {
     bool in_world = draft->table == &world_keys;
     if (find_key(in_world ? &template_keys : &world_keys, key) != NAME_UNKNOWN) {
-        report_error(draft->report, place, "the key '%.80s' is in the wrong section; it belongs in %s", key,
-                     in_world ? "[template.NAME]" : "[world]");
+        diagnostics_error(draft->report, place, "the key '%.80s' is in the wrong section; it belongs in %s", key,
+                          in_world ? "[template.NAME]" : "[world]");
         return;
     }
     nearest_t nearest = {.word = key};
@@ -135,9 +136,9 @@ static void refuse_key(const draft_t *draft, place_t place, const char *key)
         used += (size_t)snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", draft->table->at[i].name);
     }
     if (nearest.name)
-        report_error(draft->report, place, "unknown key '%.80s'; did you mean '%s'?", key, nearest.name);
+        diagnostics_error(draft->report, place, "unknown key '%.80s'; did you mean '%s'?", key, nearest.name);
     else
-        report_error(draft->report, place, "unknown key '%.80s'; the keys here are %s", key, known);
+        diagnostics_error(draft->report, place, "unknown key '%.80s'; the keys here are %s", key, known);
 }
 
 /* Always false, for the caller to return. */
@@ -146,11 +147,11 @@ static bool refuse_value(const setting_t *setting, const char *cause)
     char allowed[KEY_TEXT_BYTES];
     key_describe(allowed, setting->key);
     if (*setting->value)
-        report_error(setting->draft->report, setting->place, "%s '%.80s' %s; it must be %s", setting->key->name,
-                     setting->value, cause, allowed);
+        diagnostics_error(setting->draft->report, setting->place, "%s '%.80s' %s; it must be %s", setting->key->name,
+                          setting->value, cause, allowed);
     else
-        report_error(setting->draft->report, setting->place, "%s has no value; it must be %s", setting->key->name,
-                     allowed);
+        diagnostics_error(setting->draft->report, setting->place, "%s has no value; it must be %s", setting->key->name,
+                          allowed);
     return false;
 }
 
@@ -161,8 +162,9 @@ static void warn_if_rounded(const setting_t *setting, int64_t number)
     int64_t unused = 0;
     char kept[NUMBER_TEXT_BYTES];
     if (setting->key->format->rounding == ROUND_NEAREST && number_parse(setting->value, &exact, &unused) != NUMBER_OK)
-        report_warning(setting->draft->report, setting->place, "%s '%.80s' is rounded to %s; it keeps %d decimals",
-                       setting->key->name, setting->value, number_print(kept, number, exact.decimals), exact.decimals);
+        diagnostics_warning(setting->draft->report, setting->place, "%s '%.80s' is rounded to %s; it keeps %d decimals",
+                            setting->key->name, setting->value, number_print(kept, number, exact.decimals),
+                            exact.decimals);
 }
 
 static bool read_number(setting_t *setting, int64_t *number)
@@ -220,14 +222,14 @@ static bool read_faction(const setting_t *setting, const char *text, int64_t *nu
 {
     char name[NAME_BYTES];
     if (!name_fold_faction(text, name)) {
-        report_error(setting->draft->report, setting->place, "%s: '%.80s' cannot name a faction; " FACTION_RULE,
-                     setting->key->name, text);
+        diagnostics_error(setting->draft->report, setting->place, "%s: '%.80s' cannot name a faction; " FACTION_RULE,
+                          setting->key->name, text);
         return false;
     }
     *number = settings_add_faction(setting->draft->settings, name);
     if (*number == NAME_UNKNOWN)
-        report_error(setting->draft->report, setting->place, "no room for faction '%s'; a world has at most %d", name,
-                     FACTIONS_MAX);
+        diagnostics_error(setting->draft->report, setting->place, "no room for faction '%s'; a world has at most %d",
+                          name, FACTIONS_MAX);
     return *number != NAME_UNKNOWN;
 }
 
@@ -296,10 +298,10 @@ static bool read_value(setting_t *setting, given_t *given)
     }
 }
 
-void draft_set(draft_t *draft, place_t place, const char *key, const char *value, bool is_override)
+void draft_set(draft_t *draft, file_line_t place, const char *key, const char *value, bool is_override)
 {
     if (!draft->opened_any)
-        report_error(draft->report, place, "the key '%.80s' comes before any section; " SECTION_RULE, key);
+        diagnostics_error(draft->report, place, "the key '%.80s' comes before any section; " SECTION_RULE, key);
     if (!draft->table)
         return;
     int number = find_key(draft->table, key);
@@ -309,8 +311,8 @@ void draft_set(draft_t *draft, place_t place, const char *key, const char *value
     }
     given_t *given = &draft->open->keys[number];
     if (given->place.file && given->is_override == is_override && strcmp(given->place.file, place.file) == 0) {
-        report_error(draft->report, place, "the key '%s' is repeated; line %u already sets it for this section",
-                     draft->table->at[number].name, given->place.line);
+        diagnostics_error(draft->report, place, "the key '%s' is repeated; line %u already sets it for this section",
+                          draft->table->at[number].name, given->place.line);
         return;
     }
     free(given->text);
@@ -333,8 +335,8 @@ int draft_find_template(draft_t *draft, const given_t *given)
     if (number == NAME_UNKNOWN) {
         nearest_t nearest = name_index_nearest(&draft->names, given->text);
         char suggestion[SUGGESTION_BYTES];
-        report_error(draft->report, given->place, "unknown template '%s'%s; name npc, player or a [template.NAME]",
-                     given->text, name_suggest(suggestion, &nearest));
+        diagnostics_error(draft->report, given->place, "unknown template '%s'%s; name npc, player or a [template.NAME]",
+                          given->text, name_suggest(suggestion, &nearest));
     }
     return number;
 }

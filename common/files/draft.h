@@ -2,25 +2,25 @@
 #ifndef COMMON_FILES_DRAFT_H
 #define COMMON_FILES_DRAFT_H
 
-#include "common/files/keys.h"
-#include "common/files/names.h"
-#include "common/files/report.h"
+#include "common/files/diagnostics.h"
+#include "common/model/names.h"
+#include "common/model/setting_keys.h"
 
 typedef struct {
-    place_t place; /* no file: the key was not given */
+    file_line_t place; /* no file: the key was not given */
     bool is_override, valid;
     int64_t number;
     char *text; /* a template's folded name or a path; NULL for none */
 } given_t;
 
 typedef struct {
-    place_t place;          /* of its first heading */
+    file_line_t place;      /* of its first heading */
     given_t keys[KEYS_MAX]; /* in the order of its key table */
     uint64_t hostile_to[FACTIONS_MAX / 64];
 } section_t;
 
 typedef struct {
-    report_t *report;
+    diagnostics_t *report;
     settings_t *settings; /* the built-in ones, with each faction that was named */
     section_t world;
     VEC(section_t) templates;
@@ -30,12 +30,12 @@ typedef struct {
     bool opened_any;
 } draft_t;
 
-void draft_init(draft_t *draft, report_t *report);
+void draft_init(draft_t *draft, diagnostics_t *report);
 void draft_free(draft_t *draft);
 
 /* Makes this the section that keys go to. After a bad name, or NULL, they go nowhere. */
-void draft_open(draft_t *draft, place_t place, const char *section);
-void draft_set(draft_t *draft, place_t place, const char *key, const char *value, bool is_override);
+void draft_open(draft_t *draft, file_line_t place, const char *section);
+void draft_set(draft_t *draft, file_line_t place, const char *key, const char *value, bool is_override);
 
 /* A key by its exact name, or NULL unless it was given a valid value. */
 const given_t *draft_given(const section_t *section, const key_table_t *table, const char *key);

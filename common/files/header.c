@@ -1,7 +1,7 @@
 #include "common/files/header.h"
 
 #include "common/files/cell.h"
-#include "common/files/names.h"
+#include "common/model/names.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum { HEADER_BYTES_MAX = 1 << 20 };
 typedef struct {
     const char *text;
     size_t bytes;
-    place_t place;
+    file_line_t place;
     char delimiter;
     int required, known; /* how many columns it names */
 } candidate_t;
@@ -40,14 +40,14 @@ static column_t column_of(const char *heading)
 
 static void score(candidate_t *candidate)
 {
-    report_t unheard = {0};
-    rows_t row;
-    rows_open(&row, candidate->text, candidate->bytes, candidate->place, candidate->delimiter, &unheard);
+    diagnostics_t unheard = {0};
+    csv_rows_t row;
+    csv_rows_open(&row, candidate->text, candidate->bytes, candidate->place, candidate->delimiter, &unheard);
     bool named[COLUMN_COUNT + 1] = {0};
-    if (rows_next(&row) && row.place.line == candidate->place.line)
-        for (size_t i = 0; i < rows_width(&row); i++)
-            named[column_of(rows_cell(&row, i))] = true;
-    rows_close(&row);
+    if (csv_rows_next(&row) && row.place.line == candidate->place.line)
+        for (size_t i = 0; i < csv_rows_width(&row); i++)
+            named[column_of(csv_rows_cell(&row, i))] = true;
+    csv_rows_close(&row);
     for (column_t column = 0; column < COLUMN_COUNT; column++) {
         candidate->required += named[column] && column < COLUMNS_REQUIRED;
         candidate->known += named[column];
@@ -82,84 +82,85 @@ static candidate_t best_candidate(const textfile_t *file, const char *path)
     return best;
 }
 
-static void warn_of_extra_column(const header_t *header, const rows_t *row, size_t index, report_t *report)
+static void warn_of_extra_column(const header_t *header, const csv_rows_t *row, size_t index, diagnostics_t *report)
 {
-    nearest_t nearest = {.word = rows_cell(row, index)};
+    nearest_t nearest = {.word = csv_rows_cell(row, index)};
     for (column_t column = 0; column < COLUMN_COUNT; column++)
         if (header->cell_of[column] == COLUMN_ABSENT)
             nearest_offer(&nearest, column_name(column));
     char suggestion[SUGGESTION_BYTES];
     if (*nearest.word)
-        report_warning(report, row->place, "the column '%.80s' is ignored%s; " COLUMN_RULE, nearest.word,
-                       name_suggest(suggestion, &nearest));
+        diagnostics_warning(report, row->place, "the column '%.80s' is ignored%s; " COLUMN_RULE, nearest.word,
+                            name_suggest(suggestion, &nearest));
     else
-        report_warning(report, row->place, "column %zu has no name and is ignored", index + 1);
+        diagnostics_warning(report, row->place, "column %zu has no name and is ignored", index + 1);
 }
 
-static void place_columns(const rows_t *row, report_t *report, header_t *header)
+static void place_columns(const csv_rows_t *row, diagnostics_t *report, header_t *header)
 {
     for (column_t column = 0; column < COLUMN_COUNT; column++)
         header->cell_of[column] = COLUMN_ABSENT;
-    for (size_t i = 0; i < rows_width(row); i++) {
-        column_t column = column_of(rows_cell(row, i));
-        if (*rows_cell(row, i))
+    for (size_t i = 0; i < csv_rows_width(row); i++) {
+        column_t column = column_of(csv_rows_cell(row, i));
+        if (*csv_rows_cell(row, i))
             header->width = i + 1;
         if (column == COLUMN_COUNT)
             continue;
         if (header->cell_of[column] == COLUMN_ABSENT)
             header->cell_of[column] = i;
         else
-            report_error(report, row->place, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
-                         rows_cell(row, header->cell_of[column]), rows_cell(row, i), column_name(column));
+            diagnostics_error(report, row->place, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
+                              csv_rows_cell(row, header->cell_of[column]), csv_rows_cell(row, i), column_name(column));
     }
     for (size_t i = 0; i < header->width; i++)
-        if (column_of(rows_cell(row, i)) == COLUMN_COUNT)
+        if (column_of(csv_rows_cell(row, i)) == COLUMN_COUNT)
             warn_of_extra_column(header, row, i, report);
     for (column_t column = 0; column < COLUMNS_REQUIRED; column++)
         if (header->cell_of[column] == COLUMN_ABSENT)
-            report_error(report, row->place, "the header has no column '%s'; " COLUMN_RULE, column_name(column));
+            diagnostics_error(report, row->place, "the header has no column '%s'; " COLUMN_RULE, column_name(column));
 }
 
-static bool looks_like_spawn(const header_t *header, const rows_t *row)
+static bool looks_like_spawn(const header_t *header, const csv_rows_t *row)
 {
-    const char *first = rows_cell(row, 0);
-    return (*first != '#' || cell_is_failed_formula(first)) && *rows_cell(row, header->cell_of[COLUMN_TEMPLATE]) &&
-           cell_is_number(rows_cell(row, header->cell_of[COLUMN_X])) &&
-           cell_is_number(rows_cell(row, header->cell_of[COLUMN_Y]));
+    const char *first = csv_rows_cell(row, 0);
+    return (*first != '#' || cell_is_failed_formula(first)) && *csv_rows_cell(row, header->cell_of[COLUMN_TEMPLATE]) &&
+           cell_is_number(csv_rows_cell(row, header->cell_of[COLUMN_X])) &&
+           cell_is_number(csv_rows_cell(row, header->cell_of[COLUMN_Y]));
 }
 
 /* Sorting a sheet can move its header down. Each line is read alone, since a title may have a stray quote. */
 static void report_spawns_above(const textfile_t *file, const candidate_t *found, const header_t *header,
-                                report_t *report)
+                                diagnostics_t *report)
 {
-    report_t unheard = {0};
-    place_t place = {found->place.file, 1};
+    diagnostics_t unheard = {0};
+    file_line_t place = {found->place.file, 1};
     for (const char *line = file->text; line < found->text; place.line++) {
         const char *next = strchrnul(line, '\n') + 1;
-        rows_t row;
-        rows_open(&row, line, (size_t)(next - line), place, header->delimiter, &unheard);
-        if (rows_next(&row) && looks_like_spawn(header, &row))
-            report_error(report, place,
-                         "this looks like a spawn, but is above the header on line %u; move the header up, or start "
-                         "the row with #",
-                         found->place.line);
-        rows_close(&row);
+        csv_rows_t row;
+        csv_rows_open(&row, line, (size_t)(next - line), place, header->delimiter, &unheard);
+        if (csv_rows_next(&row) && looks_like_spawn(header, &row))
+            diagnostics_error(
+                report, place,
+                "this looks like a spawn, but is above the header on line %u; move the header up, or start "
+                "the row with #",
+                found->place.line);
+        csv_rows_close(&row);
         line = next;
     }
 }
 
-bool header_find(const textfile_t *file, const char *path, report_t *report, header_t *header)
+bool header_find(const textfile_t *file, const char *path, diagnostics_t *report, header_t *header)
 {
     candidate_t best = best_candidate(file, path);
     if (best.known == 0) {
-        report_error(report, best.place,
-                     "no header in the first %d lines; " COLUMN_RULE ", with commas, semicolons or tabs between",
-                     HEADER_LINE_MAX);
+        diagnostics_error(report, best.place,
+                          "no header in the first %d lines; " COLUMN_RULE ", with commas, semicolons or tabs between",
+                          HEADER_LINE_MAX);
         return false;
     }
-    rows_t row;
-    rows_open(&row, best.text, best.bytes, best.place, best.delimiter, report);
-    rows_next(&row);
+    csv_rows_t row;
+    csv_rows_open(&row, best.text, best.bytes, best.place, best.delimiter, report);
+    csv_rows_next(&row);
     *header = (header_t){
         .body = row.at,
         .body_bytes = (size_t)(file->text + file->bytes - row.at),
@@ -167,26 +168,26 @@ bool header_find(const textfile_t *file, const char *path, report_t *report, hea
         .delimiter = best.delimiter,
     };
     place_columns(&row, report, header);
-    header->cell_count = rows_width(&row);
-    rows_close(&row);
+    header->cell_count = csv_rows_width(&row);
+    csv_rows_close(&row);
     if (best.required != COLUMNS_REQUIRED)
         return false;
     report_spawns_above(file, &best, header, report);
     return true;
 }
 
-bool header_is_repeated(const header_t *header, const rows_t *row)
+bool header_is_repeated(const header_t *header, const csv_rows_t *row)
 {
-    if (column_of(rows_cell(row, header->cell_of[COLUMN_X])) != COLUMN_X)
+    if (column_of(csv_rows_cell(row, header->cell_of[COLUMN_X])) != COLUMN_X)
         return false;
     size_t known = 0;
     for (column_t column = 0; column < COLUMN_COUNT; column++) {
         size_t cell = header->cell_of[column];
-        if (cell != COLUMN_ABSENT && column_of(rows_cell(row, cell)) != column)
+        if (cell != COLUMN_ABSENT && column_of(csv_rows_cell(row, cell)) != column)
             return false;
         known += cell != COLUMN_ABSENT;
     }
-    for (size_t i = 0; i < rows_width(row); i++)
-        known -= column_of(rows_cell(row, i)) != COLUMN_COUNT;
+    for (size_t i = 0; i < csv_rows_width(row); i++)
+        known -= column_of(csv_rows_cell(row, i)) != COLUMN_COUNT;
     return known == 0;
 }

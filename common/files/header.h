@@ -2,9 +2,9 @@
 #ifndef COMMON_FILES_HEADER_H
 #define COMMON_FILES_HEADER_H
 
-#include "common/files/rows.h"
+#include "common/base/number.h"
+#include "common/files/csv_rows.h"
 #include "common/files/textfile.h"
-#include "common/number.h"
 
 typedef enum {
     COLUMN_TEMPLATE,
@@ -27,7 +27,7 @@ enum { HEADER_LINE_MAX = 100 };
 typedef struct {
     const char *body; /* the text below the header */
     size_t body_bytes;
-    place_t body_place;
+    file_line_t body_place;
     char delimiter;
     size_t width;                 /* up to the last heading */
     size_t cell_count;            /* with any empty cells after that */
@@ -38,9 +38,9 @@ const char *column_name(column_t column);
 
 /* Warns of columns that will be ignored, and reports repeated ones and spawns above the header. Reports why and
  * returns false if there is no header. */
-bool header_find(const textfile_t *file, const char *path, report_t *report, header_t *header);
+bool header_find(const textfile_t *file, const char *path, diagnostics_t *report, header_t *header);
 
 /* Whether this row is the same header again, as where two tables were joined. */
-bool header_is_repeated(const header_t *header, const rows_t *row);
+bool header_is_repeated(const header_t *header, const csv_rows_t *row);
 
 #endif

@@ -8,8 +8,8 @@
 
 typedef struct {
     textfile_t *file;
-    place_t place;
-    report_t *report;
+    file_line_t place;
+    diagnostics_t *report;
     const inifile_visitor_t *visitor;
     char *line;       /* the whole of the line that inih has, until it finds a key there */
     const char *copy; /* inih's buffer, which may hold only the start of it */
@@ -78,8 +78,8 @@ static void take_heading(const reader_t *reader, char *line)
         *last = '\0';
         name = text_trim(line + 1);
     } else {
-        report_error(reader->report, reader->place,
-                     "the heading '%.80s' does not end in ]; write [SECTION] alone on a line", line);
+        diagnostics_error(reader->report, reader->place,
+                          "the heading '%.80s' does not end in ]; write [SECTION] alone on a line", line);
     }
     reader->visitor->on_section(reader->visitor->context, reader->place, name);
 }
@@ -88,8 +88,8 @@ static char *next_line(char *buffer, int buffer_bytes, void *stream)
 {
     reader_t *reader = stream;
     if (reader->line)
-        report_error(reader->report, reader->place, "cannot read '%.80s'; write KEY = VALUE, [SECTION] or ; COMMENT",
-                     reader->line);
+        diagnostics_error(reader->report, reader->place,
+                          "cannot read '%.80s'; write KEY = VALUE, [SECTION] or ; COMMENT", reader->line);
     reader->line = NULL;
     for (char *line = textfile_next_line(reader->file); line; line = textfile_next_line(reader->file)) {
         reader->place.line = reader->file->line;
@@ -119,9 +119,9 @@ static int take_key(void *user, const char *section, const char *key, const char
     return 1;
 }
 
-void inifile_visit(textfile_t *file, const char *path, report_t *report, const inifile_visitor_t *visitor)
+void inifile_visit(textfile_t *file, const char *path, diagnostics_t *report, const inifile_visitor_t *visitor)
 {
     reader_t reader = {.file = file, .place = {path, 0}, .report = report, .visitor = visitor};
     if (ini_parse_stream(next_line, &reader, take_key, &reader) < 0)
-        report_error(report, reader.place, "out of memory while reading the file");
+        diagnostics_error(report, reader.place, "out of memory while reading the file");
 }

@@ -7,7 +7,7 @@
 /* Beyond this many, wrong names are reported each time and stand-ins are no longer checked for misspelling. */
 enum { MENTIONED_MAX = 100000, MISSPELT_DISTANCE_MAX = 2 };
 
-void lookup_init(lookup_t *lookup, const settings_t *settings, int fallback, report_t *report)
+void lookup_init(lookup_t *lookup, const settings_t *settings, int fallback, diagnostics_t *report)
 {
     *lookup = (lookup_t){.report = report, .fallback = fallback};
     for (uint32_t i = 0; i < settings->template_count; i++) {
@@ -49,19 +49,19 @@ static void drop_zero_fraction(char *name)
 }
 
 /* Names with digits come in series, where a near one is no sign of a slip. */
-static int stand_in(lookup_t *lookup, place_t place, const char *name)
+static int stand_in(lookup_t *lookup, file_line_t place, const char *name)
 {
     lookup->fallback_count++;
     if (strpbrk(name, "0123456789") || !is_first_mention(lookup, name))
         return lookup->fallback;
     nearest_t nearest = name_index_nearest(&lookup->exact, name);
     if (nearest.name && nearest.distance <= MISSPELT_DISTANCE_MAX)
-        report_warning(lookup->report, place, "unknown template '%s' (did you mean '%s'?); '%s' stands in for it", name,
-                       nearest.name, lookup->exact.names.at[lookup->fallback].text);
+        diagnostics_warning(lookup->report, place, "unknown template '%s' (did you mean '%s'?); '%s' stands in for it",
+                            name, nearest.name, lookup->exact.names.at[lookup->fallback].text);
     return lookup->fallback;
 }
 
-static void refuse(lookup_t *lookup, place_t place, const char *name, bool ambiguous)
+static void refuse(lookup_t *lookup, file_line_t place, const char *name, bool ambiguous)
 {
     if (!is_first_mention(lookup, name))
         return;
@@ -69,23 +69,23 @@ static void refuse(lookup_t *lookup, place_t place, const char *name, bool ambig
     char suggestion[SUGGESTION_BYTES];
     name_suggest(suggestion, &nearest);
     if (ambiguous)
-        report_error(lookup->report, place, "'%s' could be several templates%s; spell it as the world file does", name,
-                     suggestion);
+        diagnostics_error(lookup->report, place, "'%s' could be several templates%s; spell it as the world file does",
+                          name, suggestion);
     else
-        report_error(lookup->report, place,
-                     "unknown template '%s'%s; define [template.%s], or set fallback_template in [world]", name,
-                     suggestion, name);
+        diagnostics_error(lookup->report, place,
+                          "unknown template '%s'%s; define [template.%s], or set fallback_template in [world]", name,
+                          suggestion, name);
 }
 
-int lookup_template(lookup_t *lookup, place_t place, const char *cell)
+int lookup_template(lookup_t *lookup, file_line_t place, const char *cell)
 {
     char name[NAME_BYTES];
     if (cell_is_failed_formula(cell)) {
-        report_error(lookup->report, place, "template '%.80s' " CELL_IS_FAILURE, cell);
+        diagnostics_error(lookup->report, place, "template '%.80s' " CELL_IS_FAILURE, cell);
         return NAME_UNKNOWN;
     }
     if (!name_fold(cell, name)) {
-        report_error(lookup->report, place, "template '%.80s' is not a name; " NAME_RULE, cell);
+        diagnostics_error(lookup->report, place, "template '%.80s' is not a name; " NAME_RULE, cell);
         return NAME_UNKNOWN;
     }
     int number = name_index_find(&lookup->exact, name);

@@ -61,21 +61,22 @@ static void resolve_built_in(resolver_t *resolver, uint32_t number)
 {
     const given_t *base = given_to(resolver, number, "base");
     if (base)
-        report_error(resolver->draft->report, base->place, "'%s' is built in and has no base; remove this key",
-                     name_of(resolver, number));
+        diagnostics_error(resolver->draft->report, base->place, "'%s' is built in and has no base; remove this key",
+                          name_of(resolver, number));
     keys_reset_template(&resolver->settings->templates[number], number == TEMPLATE_PLAYER, resolver->settings->tick_us);
     apply_own_keys(resolver, number);
 }
 
-static void report_cycle(const resolver_t *resolver, uint32_t last, uint32_t first, place_t place)
+static void report_cycle(const resolver_t *resolver, uint32_t last, uint32_t first, file_line_t place)
 {
     char chain[CYCLE_TEXT_BYTES + NAME_BYTES * 2] = "";
     size_t used = 0;
     uint32_t at = first;
     for (; at != last && used < CYCLE_TEXT_BYTES; at = resolver->lineages[at].base)
         used += (size_t)snprintf(chain + used, sizeof chain - used, "%s -> ", name_of(resolver, at));
-    report_error(resolver->draft->report, place, "base makes a cycle: %s -> %s%s%s; bases must lead to npc or player",
-                 name_of(resolver, last), chain, at == last ? "" : "... -> ", name_of(resolver, last));
+    diagnostics_error(resolver->draft->report, place,
+                      "base makes a cycle: %s -> %s%s%s; bases must lead to npc or player", name_of(resolver, last),
+                      chain, at == last ? "" : "... -> ", name_of(resolver, last));
 }
 
 /* After an error, `npc` stands in. */
@@ -115,15 +116,15 @@ static void warn_of_useless_values(const resolver_t *resolver, uint32_t number)
     const template_t *template = &resolver->settings->templates[number];
     const given_t *speed = given_to(resolver, number, "speed");
     if (speed && template->speed != 0 && template->speed * resolver->settings->tick_us < SECOND_US)
-        report_warning(resolver->draft->report, speed->place,
-                       "'%s' is too slow to move; speed times tick must be at least 0.01", template->name);
+        diagnostics_warning(resolver->draft->report, speed->place,
+                            "'%s' is too slow to move; speed times tick must be at least 0.01", template->name);
     const given_t *leash = given_to(resolver, number, "leash_limit");
     if (!leash)
         leash = given_to(resolver, number, "leash_radius");
     if (leash && template->leash_grace != 0 && template->leash_limit < template->leash_radius)
-        report_warning(resolver->draft->report, leash->place,
-                       "leash_limit of '%s' is below its leash_radius; leash_grace works only between the two",
-                       template->name);
+        diagnostics_warning(resolver->draft->report, leash->place,
+                            "leash_limit of '%s' is below its leash_radius; leash_grace works only between the two",
+                            template->name);
 }
 
 /* The first of these keys that the template sets itself. One that only inherits a problem gets no warning. */
@@ -150,10 +151,11 @@ static void warn_of_forgetful_chase(const resolver_t *resolver, uint32_t number)
         return;
     const given_t *given = first_given(resolver, number, keys);
     if (given)
-        report_warning(resolver->draft->report, given->place,
-                       "'%s' cannot get from aggro_radius to reach within forget_after, so it forgets and notices the "
-                       "same enemy over and over; raise forget_after or speed, or lower aggro_radius",
-                       template->name);
+        diagnostics_warning(
+            resolver->draft->report, given->place,
+            "'%s' cannot get from aggro_radius to reach within forget_after, so it forgets and notices the "
+            "same enemy over and over; raise forget_after or speed, or lower aggro_radius",
+            template->name);
 }
 
 static void warn_of_unanswered_swings(const resolver_t *resolver)
@@ -170,10 +172,10 @@ static void warn_of_unanswered_swings(const resolver_t *resolver)
             continue;
         const given_t *given = first_given(resolver, i, keys);
         if (given)
-            report_warning(resolver->draft->report, given->place,
-                           "reach of '%s' is beyond the drop_distance of '%s', so its swings can hurt such an NPC "
-                           "without being listed; raise that drop_distance, or lower reach",
-                           template->name, victim->name);
+            diagnostics_warning(resolver->draft->report, given->place,
+                                "reach of '%s' is beyond the drop_distance of '%s', so its swings can hurt such an NPC "
+                                "without being listed; raise that drop_distance, or lower reach",
+                                template->name, victim->name);
     }
 }
 
@@ -196,8 +198,8 @@ static void warn_of_empty_factions(const resolver_t *resolver)
             if (has_member[other])
                 nearest_offer(&nearest, settings->factions[other]);
         char suggestion[SUGGESTION_BYTES];
-        report_warning(resolver->draft->report, given->place, "no template has the faction '%s'%s", nearest.word,
-                       name_suggest(suggestion, &nearest));
+        diagnostics_warning(resolver->draft->report, given->place, "no template has the faction '%s'%s", nearest.word,
+                            name_suggest(suggestion, &nearest));
     }
 }
 

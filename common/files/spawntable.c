@@ -19,9 +19,9 @@ typedef struct {
 
 typedef struct {
     const spawntable_request_t *request;
-    report_t *report;
+    diagnostics_t *report;
     header_t header;
-    rows_t row;
+    csv_rows_t row;
     lookup_t lookup;
     decimal_marks_t marks;
     bool has_bare[COLUMN_COUNT]; /* some number in the column has no mark */
@@ -32,31 +32,31 @@ typedef struct {
     unsigned long_line, fitting_line; /* the first rows with and without empty cells beyond the header's */
 } table_t;
 
-static void open_body(const table_t *table, report_t *report, rows_t *rows)
+static void open_body(const table_t *table, diagnostics_t *report, csv_rows_t *rows)
 {
     const header_t *header = &table->header;
-    rows_open(rows, header->body, header->body_bytes, header->body_place, header->delimiter, report);
+    csv_rows_open(rows, header->body, header->body_bytes, header->body_place, header->delimiter, report);
 }
 
 static const char *cell_in(const table_t *table, column_t column)
 {
-    return rows_cell(&table->row, table->header.cell_of[column]);
+    return csv_rows_cell(&table->row, table->header.cell_of[column]);
 }
 
 /* Takes a pass over the table, so it waits until a cell needs it. */
 static void learn_decimal_marks(table_t *table)
 {
-    report_t unheard = {0};
-    rows_t row;
+    diagnostics_t unheard = {0};
+    csv_rows_t row;
     open_body(table, &unheard, &row);
-    while (rows_next(&row)) {
+    while (csv_rows_next(&row)) {
         for (column_t column = COLUMN_X; column < COLUMN_COUNT; column++) {
-            const char *cell = rows_cell(&row, table->header.cell_of[column]);
+            const char *cell = csv_rows_cell(&row, table->header.cell_of[column]);
             cell_observe(&table->marks, cell);
             table->has_bare[column] |= !strpbrk(cell, ".,") && cell_is_number(cell);
         }
     }
-    rows_close(&row);
+    csv_rows_close(&row);
     table->marks.comma_separated = table->header.delimiter == ',';
     table->marks_known = true;
 }
@@ -82,8 +82,8 @@ static int64_t read_number(table_t *table, column_t column, const number_format_
         cause = cell_cause(number_parse(plain, format, &value));
     char allowed[NUMBER_RANGE_BYTES];
     if (cause)
-        report_error(table->report, table->row.place, "%s '%.80s' %s; it must be %s", column_name(column), cell, cause,
-                     number_describe(allowed, format));
+        diagnostics_error(table->report, table->row.place, "%s '%.80s' %s; it must be %s", column_name(column), cell,
+                          cause, number_describe(allowed, format));
     return value;
 }
 
@@ -101,9 +101,9 @@ static uint64_t read_key(table_t *table, column_t column, uint64_t min)
     if (!cause && value < min)
         cause = cell_cause(NUMBER_OUT_OF_RANGE);
     if (cause)
-        report_error(table->report, table->row.place,
-                     "%s '%.80s' %s; it must be a whole number from %" PRIu64 " to %" PRIu64 ", in digits",
-                     column_name(column), cell, cause, min, UINT64_MAX);
+        diagnostics_error(table->report, table->row.place,
+                          "%s '%.80s' %s; it must be a whole number from %" PRIu64 " to %" PRIu64 ", in digits",
+                          column_name(column), cell, cause, min, UINT64_MAX);
     return value;
 }
 
@@ -115,7 +115,7 @@ static uint64_t read_id(table_t *table)
     else if (table->next_id != 0)
         use.id = table->next_id++;
     else
-        report_error(table->report, table->row.place, "no id is left for this row; lower first_spawn_id");
+        diagnostics_error(table->report, table->row.place, "no id is left for this row; lower first_spawn_id");
     if (use.id != 0 && table->header.cell_of[COLUMN_ID] != COLUMN_ABSENT)
         *VEC_ADD(&table->ids) = use;
     return use.id;
@@ -136,8 +136,8 @@ static void read_spawn(table_t *table, spawn_t *spawn)
     spawn->instance = read_key(table, COLUMN_INSTANCE, 0);
     for (column_t column = 0; column < COLUMNS_REQUIRED; column++) {
         if (!*cell_in(table, column)) {
-            report_error(table->report, table->row.place, "%s is empty; every row needs a template, x and y",
-                         column_name(column));
+            diagnostics_error(table->report, table->row.place, "%s is empty; every row needs a template, x and y",
+                              column_name(column));
             break;
         }
     }
@@ -145,30 +145,31 @@ static void read_spawn(table_t *table, spawn_t *spawn)
 
 static void report_long_row(const table_t *table, unsigned line)
 {
-    report_error(table->report, (place_t){table->request->path, line},
-                 "the row has more cells than the header's %zu; %s", table->header.width,
-                 table->header.delimiter == ','
-                     ? "write numbers with no comma in them, and put quotes around text that has one"
-                     : "give every column a heading");
+    diagnostics_error(table->report, (file_line_t){table->request->path, line},
+                      "the row has more cells than the header's %zu; %s", table->header.width,
+                      table->header.delimiter == ','
+                          ? "write numbers with no comma in them, and put quotes around text that has one"
+                          : "give every column a heading");
 }
 
 /* A comma in a number moves the later cells along, and a file that was cut off ends within a row. */
 static bool check_width(table_t *table)
 {
-    const rows_t *row = &table->row;
-    for (size_t i = table->header.width; i < rows_width(row); i++) {
-        if (*rows_cell(row, i)) {
+    const csv_rows_t *row = &table->row;
+    for (size_t i = table->header.width; i < csv_rows_width(row); i++) {
+        if (*csv_rows_cell(row, i)) {
             report_long_row(table, row->place.line);
             return false;
         }
     }
-    unsigned *first = rows_width(row) > table->header.cell_count ? &table->long_line : &table->fitting_line;
+    unsigned *first = csv_rows_width(row) > table->header.cell_count ? &table->long_line : &table->fitting_line;
     if (*first == 0)
         *first = row->place.line;
-    if (rows_width(row) < table->header.width && row->at == row->end && row->end[-1] != '\n') {
-        report_error(table->report, row->place,
-                     "the file ends after %zu of this row's %zu cells, as if cut off; complete the row or end the line",
-                     rows_width(row), table->header.width);
+    if (csv_rows_width(row) < table->header.width && row->at == row->end && row->end[-1] != '\n') {
+        diagnostics_error(
+            table->report, row->place,
+            "the file ends after %zu of this row's %zu cells, as if cut off; complete the row or end the line",
+            csv_rows_width(row), table->header.width);
         return false;
     }
     return true;
@@ -177,7 +178,7 @@ static bool check_width(table_t *table)
 /* A lone run of # is a ruled line. In a column that we ignore, a # may be anything, such as a colour. */
 static bool is_comment(const table_t *table)
 {
-    const char *first = rows_cell(&table->row, 0);
+    const char *first = csv_rows_cell(&table->row, 0);
     if (*first != '#')
         return false;
     bool has_position = *cell_in(table, COLUMN_X) && *cell_in(table, COLUMN_Y);
@@ -187,7 +188,7 @@ static bool is_comment(const table_t *table)
         return true;
     for (column_t column = 0; column < COLUMN_COUNT; column++) {
         if (table->header.cell_of[column] == 0) {
-            report_warning(table->report, table->row.place, "the row starts with # and is skipped");
+            diagnostics_warning(table->report, table->row.place, "the row starts with # and is skipped");
             return true;
         }
     }
@@ -197,12 +198,13 @@ static bool is_comment(const table_t *table)
 static void read_rows(table_t *table, uint32_t capacity)
 {
     size_t count = 0;
-    while (rows_next(&table->row)) {
+    while (csv_rows_next(&table->row)) {
         if (header_is_repeated(&table->header, &table->row) || is_comment(table) || !check_width(table))
             continue;
         if (count++ == capacity)
-            report_error(table->report, table->row.place,
-                         "more spawns than the world's capacity of %" PRIu32 "; raise capacity in [world]", capacity);
+            diagnostics_error(table->report, table->row.place,
+                              "more spawns than the world's capacity of %" PRIu32 "; raise capacity in [world]",
+                              capacity);
         spawn_t unkept;
         read_spawn(table, count <= capacity ? VEC_ADD(&table->spawns) : &unkept);
     }
@@ -230,11 +232,11 @@ static void report_repeated_ids(table_t *table)
         if (use->id != first->id)
             first = use;
         else
-            report_error(table->report, (place_t){table->request->path, use->line},
-                         "id %" PRIu64 " is repeated from line %u; %s", use->id, first->line,
-                         use->counted || first->counted
-                             ? "rows without an id count up from first_spawn_id, so change that"
-                             : "each row needs its own");
+            diagnostics_error(table->report, (file_line_t){table->request->path, use->line},
+                              "id %" PRIu64 " is repeated from line %u; %s", use->id, first->line,
+                              use->counted || first->counted
+                                  ? "rows without an id count up from first_spawn_id, so change that"
+                                  : "each row needs its own");
     }
 }
 
@@ -248,12 +250,12 @@ void spawntable_read(const textfile_t *file, const spawntable_request_t *request
     read_rows(&table, world->settings->capacity);
     report_repeated_ids(&table);
     if (table.spawns.count == 0 && request->report->errors == 0)
-        report_warning(request->report, (place_t){request->path, 0}, "the table has no rows below its header");
+        diagnostics_warning(request->report, (file_line_t){request->path, 0}, "the table has no rows below its header");
 
     world->spawns = table.spawns.at;
     world->spawn_count = table.spawns.count;
     world->fallback_count = table.lookup.fallback_count;
-    rows_close(&table.row);
+    csv_rows_close(&table.row);
     lookup_free(&table.lookup);
     VEC_FREE(&table.ids);
 }

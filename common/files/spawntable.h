@@ -3,13 +3,13 @@
 #define COMMON_FILES_SPAWNTABLE_H
 
 #include "common/files/textfile.h"
-#include "common/worldfile.h"
+#include "common/files/worldfile.h"
 
 typedef struct {
     const char *path; /* for messages */
     uint64_t first_id;
     int fallback; /* a template, or NAME_UNKNOWN */
-    report_t *report;
+    diagnostics_t *report;
 } spawntable_request_t;
 
 /* Fills in the spawns of `world`, whose settings must be there. They are only to be freed if an error was reported. */

@@ -1,8 +1,8 @@
 #include "common/files/textfile.h"
 
-#include "common/files/utf8.h"
-#include "common/units.h"
-#include "common/vec.h"
+#include "common/base/units.h"
+#include "common/base/utf8.h"
+#include "common/base/vec.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -17,9 +17,9 @@ static bool starts_with(const char *raw, size_t raw_bytes, const char *prefix, s
     return raw_bytes >= prefix_bytes && memcmp(raw, prefix, prefix_bytes) == 0;
 }
 
-static place_t place_of(const char *name, const char *text, const char *at)
+static file_line_t place_of(const char *name, const char *text, const char *at)
 {
-    place_t place = {name, 1};
+    file_line_t place = {name, 1};
     for (; text < at; text++)
         place.line += *text == '\n' || (*text == '\r' && text[1] != '\n');
     return place;
@@ -64,11 +64,12 @@ static const char *wide_encoding(const char *raw, size_t raw_bytes)
 }
 
 /* Replaces the file's text with UTF-8. */
-static bool convert(const char *name, const char *encoding, report_t *report, textfile_t *file)
+static bool convert(const char *name, const char *encoding, diagnostics_t *report, textfile_t *file)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
-        report_error(report, (place_t){name, 0}, "this system cannot read %s; save the file as UTF-8", encoding);
+        diagnostics_error(report, (file_line_t){name, 0}, "this system cannot read %s; save the file as UTF-8",
+                          encoding);
         return false;
     }
     char *in = file->text;
@@ -79,18 +80,19 @@ static bool convert(const char *name, const char *encoding, report_t *report, te
     bool whole = iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
     iconv_close(converter);
     if (!whole)
-        report_error(report, place_of(name, text, out), "this is neither UTF-8 nor whole %s; save the file as UTF-8",
-                     encoding);
+        diagnostics_error(report, place_of(name, text, out),
+                          "this is neither UTF-8 nor whole %s; save the file as UTF-8", encoding);
     free(file->text);
     *file = (textfile_t){.text = text, .bytes = (size_t)(out - text)};
     return whole;
 }
 
-static bool make_utf8(const char *name, report_t *report, textfile_t *file)
+static bool make_utf8(const char *name, diagnostics_t *report, textfile_t *file)
 {
     if (starts_with(file->text, file->bytes, "PK\3\4", 4) ||
         starts_with(file->text, file->bytes, "\xd0\xcf\x11\xe0", 4)) {
-        report_error(report, (place_t){name, 0}, "this is a workbook or an archive; save it as CSV or plain text");
+        diagnostics_error(report, (file_line_t){name, 0},
+                          "this is a workbook or an archive; save it as CSV or plain text");
         return false;
     }
     const char *wide = wide_encoding(file->text, file->bytes);
@@ -98,19 +100,19 @@ static bool make_utf8(const char *name, report_t *report, textfile_t *file)
         return false;
     const char *zero = memchr(file->text, '\0', file->bytes);
     if (zero) {
-        report_error(report, place_of(name, file->text, zero),
-                     "a zero byte: the file is damaged or is not text; save it as UTF-8");
+        diagnostics_error(report, place_of(name, file->text, zero),
+                          "a zero byte: the file is damaged or is not text; save it as UTF-8");
         return false;
     }
     const char *broken = skip_utf8(file->text);
     if (!*broken)
         return true;
-    place_t place = place_of(name, file->text, broken);
+    file_line_t place = place_of(name, file->text, broken);
     if (!is_ascii(file->text, broken)) {
-        report_error(report, place, "damaged UTF-8, or a mix of encodings; save the file again as UTF-8");
+        diagnostics_error(report, place, "damaged UTF-8, or a mix of encodings; save the file again as UTF-8");
         return false;
     }
-    report_warning(report, place, "this is not UTF-8, so the file is read as Windows-1252");
+    diagnostics_warning(report, place, "this is not UTF-8, so the file is read as Windows-1252");
     return convert(name, "WINDOWS-1252", report, file);
 }
 
@@ -161,7 +163,7 @@ static void make_plain(textfile_t *file)
 }
 
 /* `file` holds the raw bytes and a terminator. */
-static bool decode(const char *name, report_t *report, textfile_t *file)
+static bool decode(const char *name, diagnostics_t *report, textfile_t *file)
 {
     if (!make_utf8(name, report, file)) {
         textfile_free(file);
@@ -171,7 +173,7 @@ static bool decode(const char *name, report_t *report, textfile_t *file)
     return true;
 }
 
-bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, report_t *report, textfile_t *file)
+bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, diagnostics_t *report, textfile_t *file)
 {
     *file = (textfile_t){.text = must_calloc(raw_bytes + 1, 1), .bytes = raw_bytes};
     if (raw_bytes != 0)
@@ -197,7 +199,7 @@ static int read_bytes(const char *path, size_t max_bytes, bytes_t *raw)
     return error;
 }
 
-bool textfile_read(const char *path, size_t max_bytes, report_t *report, textfile_t *file)
+bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *report, textfile_t *file)
 {
     *file = (textfile_t){0};
     bytes_t raw = {0};
@@ -208,9 +210,9 @@ bool textfile_read(const char *path, size_t max_bytes, report_t *report, textfil
         return decode(path, report, file);
     }
     if (error != 0)
-        report_error(report, (place_t){path, 0}, "cannot read the file: %s", strerror(error));
+        diagnostics_error(report, (file_line_t){path, 0}, "cannot read the file: %s", strerror(error));
     else
-        report_error(report, (place_t){path, 0}, "the file is too large; the limit is %zu bytes", max_bytes);
+        diagnostics_error(report, (file_line_t){path, 0}, "the file is too large; the limit is %zu bytes", max_bytes);
     VEC_FREE(&raw);
     return false;
 }

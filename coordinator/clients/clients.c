@@ -1,7 +1,7 @@
 #include "coordinator/clients/clients.h"
 
-#include "common/clock.h"
-#include "common/log.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
 
 #include <string.h>
 

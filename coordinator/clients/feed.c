@@ -1,6 +1,6 @@
 #include "coordinator/clients/feed.h"
 
-#include "common/log.h"
+#include "common/base/log.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_CLIENTS_FEED_H
 #define COORDINATOR_CLIENTS_FEED_H
 
-#include "common/vec.h"
+#include "common/base/vec.h"
 #include "coordinator/clients/parcel.h"
 
 typedef struct {

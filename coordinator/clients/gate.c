@@ -1,9 +1,9 @@
 #include "coordinator/clients/gate.h"
 
-#include "common/log.h"
-#include "common/rundir.h"
-#include "common/vec.h"
-#include "common/vocabulary.h"
+#include "common/base/log.h"
+#include "common/base/rundir.h"
+#include "common/base/vec.h"
+#include "common/model/vocabulary.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

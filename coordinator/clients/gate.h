@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_CLIENTS_GATE_H
 #define COORDINATOR_CLIENTS_GATE_H
 
-#include "common/keys.h"
+#include "common/base/key_file.h"
 
 #include <zmq.h>
 

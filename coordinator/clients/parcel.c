@@ -1,7 +1,7 @@
 #include "coordinator/clients/parcel.h"
 
-#include "common/log.h"
-#include "common/vec.h"
+#include "common/base/log.h"
+#include "common/base/vec.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "coordinator/clients/request.h"
 
-#include "common/bump.h"
+#include "common/base/bump.h"
 
 #include <string.h>
 

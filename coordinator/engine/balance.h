@@ -3,7 +3,7 @@
 #ifndef COORDINATOR_ENGINE_BALANCE_H
 #define COORDINATOR_ENGINE_BALANCE_H
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "coordinator/engine/census.h"
 #include "coordinator/engine/partition.h"
 

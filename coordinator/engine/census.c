@@ -1,6 +1,6 @@
 #include "coordinator/engine/census.h"
 
-#include "common/prefetch.h"
+#include "common/base/prefetch.h"
 
 #include <string.h>
 

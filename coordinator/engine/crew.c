@@ -1,8 +1,8 @@
 #include "coordinator/engine/crew.h"
 
-#include "common/clock.h"
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/clock.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 
 #include <errno.h>
 #include <poll.h>

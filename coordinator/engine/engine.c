@@ -1,6 +1,6 @@
 /* Opening, closing and resizing the engine, and giving orders that survive the workers. */
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 #include "coordinator/engine/state.h"
 
 #include <stdio.h>

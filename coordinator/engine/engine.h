@@ -4,9 +4,9 @@
 #ifndef COORDINATOR_ENGINE_ENGINE_H
 #define COORDINATOR_ENGINE_ENGINE_H
 
-#include "common/settings.h"
-#include "common/vocabulary.h"
-#include "common/work.h"
+#include "common/model/settings.h"
+#include "common/model/vocabulary.h"
+#include "common/shm/work.h"
 
 typedef struct engine engine_t;
 

@@ -2,8 +2,8 @@
 #ifndef COORDINATOR_ENGINE_INTAKE_H
 #define COORDINATOR_ENGINE_INTAKE_H
 
-#include "common/bump.h"
-#include "common/files/names.h"
+#include "common/base/bump.h"
+#include "common/model/names.h"
 #include "coordinator/engine/engine.h"
 #include "coordinator/engine/memory.h"
 

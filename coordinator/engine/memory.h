@@ -3,9 +3,9 @@
 #ifndef COORDINATOR_ENGINE_MEMORY_H
 #define COORDINATOR_ENGINE_MEMORY_H
 
-#include "common/settings.h"
-#include "common/shared/control.h"
-#include "common/shared/input.h"
+#include "common/model/settings.h"
+#include "common/shm/control.h"
+#include "common/shm/input.h"
 
 typedef struct {
     int control_fd;

@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_ENGINE_PARTITION_H
 #define COORDINATOR_ENGINE_PARTITION_H
 
-#include "common/shared/cuts.h"
+#include "common/shm/cuts.h"
 
 typedef struct {
     place_t place;

@@ -1,5 +1,5 @@
 /* Putting questions to the workers between ticks, and passing on what they answer. */
-#include "common/log.h"
+#include "common/base/log.h"
 #include "coordinator/engine/state.h"
 
 #include <stdio.h>

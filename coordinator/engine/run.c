@@ -1,6 +1,6 @@
 /* A tick as a transaction: it is tried until it is done, or its input is given up. */
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 #include "coordinator/engine/state.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "coordinator/stats/server.h"
 
-#include "common/log.h"
-#include "common/rundir.h"
+#include "common/base/log.h"
+#include "common/base/rundir.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_STORE_CONTENTS_H
 #define COORDINATOR_STORE_CONTENTS_H
 
-#include "common/vec.h"
+#include "common/base/vec.h"
 #include "coordinator/store/record.h"
 #include "coordinator/store/store.h"
 

@@ -1,7 +1,7 @@
 #include "coordinator/store/folder.h"
 
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 
 #include <dirent.h>
 #include <errno.h>

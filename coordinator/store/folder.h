@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_STORE_FOLDER_H
 #define COORDINATOR_STORE_FOLDER_H
 
-#include "common/vec.h"
+#include "common/base/vec.h"
 #include "coordinator/engine/engine.h"
 
 typedef struct {

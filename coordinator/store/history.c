@@ -1,7 +1,7 @@
 #include "coordinator/store/history.h"
 
-#include "common/crash.h"
-#include "common/log.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "coordinator/store/playback.h"
 
-#include "common/log.h"
+#include "common/base/log.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "coordinator/store/poison.h"
 
-#include "common/log.h"
+#include "common/base/log.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "coordinator/store/receipts.h"
 
-#include "common/vec.h"
+#include "common/base/vec.h"
 
 #include <stdio.h>
 #include <string.h>

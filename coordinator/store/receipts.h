@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_STORE_RECEIPTS_H
 #define COORDINATOR_STORE_RECEIPTS_H
 
-#include "common/vocabulary.h"
+#include "common/model/vocabulary.h"
 
 typedef struct receipts receipts_t;
 

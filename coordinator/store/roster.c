@@ -1,6 +1,6 @@
 #include "coordinator/store/roster.h"
 
-#include "common/vec.h"
+#include "common/base/vec.h"
 
 #include <string.h>
 #include <sys/queue.h>

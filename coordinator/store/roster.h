@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_STORE_ROSTER_H
 #define COORDINATOR_STORE_ROSTER_H
 
-#include "common/units.h"
+#include "common/base/units.h"
 #include "coordinator/store/receipts.h"
 
 #include <stdbool.h>

@@ -1,9 +1,9 @@
 #include "coordinator/store/store.h"
 
-#include "common/clock.h"
-#include "common/crash.h"
-#include "common/log.h"
-#include "common/random.h"
+#include "common/base/clock.h"
+#include "common/base/crash.h"
+#include "common/base/log.h"
+#include "common/base/random.h"
 #include "coordinator/store/playback.h"
 #include "coordinator/store/poison.h"
 #include "coordinator/store/snapshot.h"

@@ -1,7 +1,7 @@
 #include "coordinator/store/thread.h"
 
-#include "common/log.h"
-#include "common/units.h"
+#include "common/base/log.h"
+#include "common/base/units.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Data folders whose checksums are right and whose contents no healthy run would leave, given to real programs. */
 #include "client/agro.h"
-#include "client/cli/private_cluster.h"
 #include "coordinator/store/snapshot.h"
 #include "tests/support/unit.h"
+#include "tools/support/private_cluster.h"
 
 #include <stdio.h>
 #include <string.h>

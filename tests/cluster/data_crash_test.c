@@ -1,9 +1,9 @@
 /* The coordinator dies at each step of journal, snapshot and recovery, under a client that only carries on. Every run
  * must give the events and the state hash of one with no data folder and no death. */
 #include "client/agro.h"
-#include "common/clock.h"
-#include "common/random.h"
-#include "common/units.h"
+#include "common/base/clock.h"
+#include "common/base/random.h"
+#include "common/base/units.h"
 #include "tests/support/unit.h"
 
 #include <ftw.h>

@@ -1,8 +1,8 @@
 /* libagro against real clusters that stop, die and come back. */
 #include "client/agro.h"
-#include "client/cli/private_cluster.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "tests/support/unit.h"
+#include "tools/support/private_cluster.h"
 
 #include <ftw.h>
 #include <poll.h>

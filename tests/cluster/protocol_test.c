@@ -1,7 +1,7 @@
 /* The cluster's side of the protocol: sessions, batch numbers, steps, resuming, and bad messages. */
 #include "tests/support/unit.h"
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/cluster/raw_client.h"
 
 static void bad_messages_are_refused_and_the_session_goes_on(void **state)

@@ -1,9 +1,9 @@
 #include "tests/cluster/raw_client.h"
 
-#include "client/cli/stats_query.h"
-#include "common/clock.h"
-#include "common/rundir.h"
+#include "common/base/clock.h"
+#include "common/base/rundir.h"
 #include "tests/support/unit.h"
+#include "tools/support/stats_query.h"
 
 #include <unistd.h>
 #include <zmq.h>

@@ -3,9 +3,9 @@
 #ifndef TESTS_CLUSTER_RAW_CLIENT_H
 #define TESTS_CLUSTER_RAW_CLIENT_H
 
-#include "client/cli/private_cluster.h"
-#include "common/vec.h"
-#include "common/vocabulary.h"
+#include "common/base/vec.h"
+#include "common/model/vocabulary.h"
+#include "tools/support/private_cluster.h"
 
 typedef struct {
     private_cluster_t cluster;

@@ -19,7 +19,7 @@ assert_contains "$OUT" 'no cluster is running'
 assert answers 200 '' --include
 assert_contains "$OUT" "Content-Security-Policy: default-src 'self'"
 assert answers 200 main.js
-assert cmp "$TMP/body" client/web/main.js
+assert cmp "$TMP/body" tools/web/main.js
 
 cluster_start --stepped --workers 2
 {

@@ -1,8 +1,8 @@
 /* Batches of Commands, run on a real engine with two workers, none of which may die. Each input starts from the same
  * small fight. An odd first byte makes the rest a frame of Commands as it is; an even one makes it a recipe for batches
  * that are well formed, which mutation alone seldom gives. Only the coordinator's side guides the search. */
-#include "common/commands.h"
-#include "common/vec.h"
+#include "common/base/vec.h"
+#include "common/model/commands.h"
 #include "coordinator/engine/engine.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "common/vec.h"
+#include "common/base/vec.h"
 #include "coordinator/store/record.h"
 
 #include <dirent.h>

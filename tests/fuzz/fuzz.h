@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "common/settings.h"
+#include "common/model/settings.h"
 
 #undef NDEBUG /* the targets do their work inside assertions */
 #include <assert.h>

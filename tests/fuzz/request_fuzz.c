@@ -1,5 +1,5 @@
 /* The first frame of a client's message. The input's first byte says what frames follow it. */
-#include "common/vec.h"
+#include "common/base/vec.h"
 #include "coordinator/clients/request.h"
 #include "tests/fuzz/fuzz.h"
 

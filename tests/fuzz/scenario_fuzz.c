@@ -1,6 +1,6 @@
 /* A scenario file, with the settings in its `set` lines. A spawn table that they name is never opened. */
-#include "client/text/scenario.h"
 #include "tests/fuzz/fuzz.h"
+#include "tools/support/text/scenario.h"
 
 static void check_lines(scenario_t *scenario)
 {
@@ -15,7 +15,7 @@ static void check_lines(scenario_t *scenario)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    report_t report = {.stream = fuzz_messages()};
+    diagnostics_t report = {.stream = fuzz_messages()};
     scenario_t scenario;
     if (scenario_parse("fuzz.agro", data, size, &report, &scenario)) {
         check_lines(&scenario);

@@ -14,7 +14,7 @@ static void check_spawn(const spawn_t *spawn, const settings_t *settings)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    report_t report = {.stream = fuzz_messages()};
+    diagnostics_t report = {.stream = fuzz_messages()};
     textfile_t file;
     if (textfile_decode("spawns.csv", data, size, &report, &file)) {
         worldfile_t world = {.settings = settings_default()};

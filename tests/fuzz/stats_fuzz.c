@@ -1,5 +1,5 @@
 /* Bytes sent to a real stats socket in a scratch folder, in two pieces. Whatever they are, an answer must come. */
-#include "common/rundir.h"
+#include "common/base/rundir.h"
 #include "coordinator/stats/server.h"
 #include "tests/fuzz/fuzz.h"
 

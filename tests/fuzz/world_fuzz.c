@@ -1,5 +1,5 @@
 /* A world file. The spawn table that it names is never opened. */
-#include "common/worldfile.h"
+#include "common/files/worldfile.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Dying at the named crash points of a debug build (common/crash.h). */
+/* Dying at the named crash points of a debug build (common/base/crash.h). */
 #ifndef TESTS_PLAY_CRASHES_H
 #define TESTS_PLAY_CRASHES_H
 

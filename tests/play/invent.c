@@ -1,6 +1,6 @@
 #include "tests/play/invent.h"
 
-#include "common/random.h"
+#include "common/base/random.h"
 
 #include <inttypes.h>
 #include <string.h>

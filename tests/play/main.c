@@ -1,9 +1,9 @@
 /* agro-play: seeded random play on real clusters. `make play` and `make soak` run it. */
-#include "client/cli/options.h"
-#include "client/cli/subcommands.h"
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/play/crashes.h"
 #include "tests/play/invent.h"
+#include "tools/support/options.h"
+#include "tools/support/subcommands.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "tests/play/performance.h"
 
-#include "client/text/event_text.h"
-#include "common/clock.h"
-#include "common/random.h"
-#include "common/worldfile.h"
+#include "common/base/clock.h"
+#include "common/base/random.h"
+#include "common/files/worldfile.h"
 #include "tests/play/properties.h"
 #include "tests/play/rig.h"
+#include "tools/support/text/event_text.h"
 
 #include <signal.h>
 #include <string.h>

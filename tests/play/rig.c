@@ -1,9 +1,9 @@
 #include "tests/play/rig.h"
 
-#include "client/cli/private_cluster.h"
-#include "client/cli/stats_query.h"
-#include "common/clock.h"
-#include "common/vec.h"
+#include "common/base/clock.h"
+#include "common/base/vec.h"
+#include "tools/support/private_cluster.h"
+#include "tools/support/stats_query.h"
 
 #include <dirent.h>
 #include <errno.h>

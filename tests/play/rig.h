@@ -3,7 +3,7 @@
 #ifndef TESTS_PLAY_RIG_H
 #define TESTS_PLAY_RIG_H
 
-#include "common/vocabulary.h"
+#include "common/model/vocabulary.h"
 
 #include <limits.h>
 #include <stdbool.h>

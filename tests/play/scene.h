@@ -2,8 +2,8 @@
 #ifndef TESTS_PLAY_SCENE_H
 #define TESTS_PLAY_SCENE_H
 
-#include "client/text/command_text.h"
-#include "common/vec.h"
+#include "common/base/vec.h"
+#include "tools/support/text/command_text.h"
 
 #include <stdio.h>
 

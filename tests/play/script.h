@@ -2,8 +2,8 @@
 #ifndef TESTS_PLAY_SCRIPT_H
 #define TESTS_PLAY_SCRIPT_H
 
-#include "common/units.h"
-#include "common/vec.h"
+#include "common/base/units.h"
+#include "common/base/vec.h"
 
 #include <stdbool.h>
 #include <stdio.h>

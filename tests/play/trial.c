@@ -1,6 +1,6 @@
 #include "tests/play/trial.h"
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "tests/play/invent.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_WORLDFILES_H
 #define TESTS_SUPPORT_WORLDFILES_H
 
-#include "common/worldfile.h"
+#include "common/files/worldfile.h"
 
 typedef struct {
     bool loaded;

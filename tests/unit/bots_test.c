@@ -1,9 +1,9 @@
 /* The parts of the bots that need no cluster: the mirror, the task scheduler and the latency histogram. */
-#include "client/bots/mirror.h"
-#include "client/bots/results.h"
-#include "client/bots/tasks.h"
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/support/unit.h"
+#include "tools/bots/mirror.h"
+#include "tools/bots/results.h"
+#include "tools/bots/tasks.h"
 
 #include <string.h>
 

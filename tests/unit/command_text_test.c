@@ -1,7 +1,7 @@
 /* Commands and events as text. */
-#include "client/text/command_text.h"
-#include "client/text/event_text.h"
 #include "tests/support/unit.h"
+#include "tools/support/text/command_text.h"
+#include "tools/support/text/event_text.h"
 
 #include <string.h>
 

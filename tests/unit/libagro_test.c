@@ -1,8 +1,8 @@
 /* What libagro does with no cluster: configuration, building batches, and ordering events. */
 #include "client/lib/client.h"
-#include "client/text/command_text.h"
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/support/unit.h"
+#include "tools/support/text/command_text.h"
 
 #include <poll.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/log_limit.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/log_limit.h"
 #include "tests/support/unit.h"
 
 #include <errno.h>

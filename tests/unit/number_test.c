@@ -1,7 +1,7 @@
-#include "common/number.h"
+#include "common/base/number.h"
 
-#include "common/random.h"
-#include "common/units.h"
+#include "common/base/random.h"
+#include "common/base/units.h"
 #include "tests/support/unit.h"
 
 static void decimals_are_exact_and_round_as_asked(void **state)

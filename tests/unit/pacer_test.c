@@ -1,7 +1,7 @@
 /* What viewers of the web page can cost the cluster. */
-#include "client/web/pacer.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "tests/support/unit.h"
+#include "tools/web/pacer.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* What the coordinator makes of a client's message, before it knows who sent it. */
 #include "tests/support/unit.h"
 
-#include "common/random.h"
-#include "common/vec.h"
+#include "common/base/random.h"
+#include "common/base/vec.h"
 #include "coordinator/clients/request.h"
 
 #include <string.h>

@@ -1,14 +1,14 @@
 /* Reading scenario files, and judging their expectations. */
-#include "client/text/scenario.h"
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/support/unit.h"
+#include "tools/support/text/scenario.h"
 
 #include <string.h>
 
 static scenario_t parse(const char *text)
 {
     scenario_t scenario;
-    report_t report = {.stream = stderr};
+    diagnostics_t report = {.stream = stderr};
     assert_true(scenario_parse("s.agro", text, strlen(text), &report, &scenario));
     return scenario;
 }
@@ -70,7 +70,7 @@ static void every_wrong_line_is_reported_with_its_cause(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         end = stpcpy(stpcpy(end, cases[i][0]), "\n");
     char messages[4096] = "";
-    report_t report = {.stream = fmemopen(messages, sizeof messages, "w")};
+    diagnostics_t report = {.stream = fmemopen(messages, sizeof messages, "w")};
     scenario_t scenario;
     assert_false(scenario_parse("s.agro", text, strlen(text), &report, &scenario));
     fclose(report.stream);
@@ -86,8 +86,8 @@ static void every_wrong_line_is_reported_with_its_cause(void **state)
 static size_t failures_of(const char *line, const agro_entity_t *entity)
 {
     scenario_t scenario = parse(line);
-    report_t report = {0};
-    entity_expectation_check(&scenario.entity_expectations.at[0], entity, &report, (place_t){"s.agro", 1});
+    diagnostics_t report = {0};
+    entity_expectation_check(&scenario.entity_expectations.at[0], entity, &report, (file_line_t){"s.agro", 1});
     scenario_free(&scenario);
     return report.errors;
 }
@@ -130,10 +130,10 @@ static void events_are_counted_by_all_the_given_fields(void **state)
                                 "0 expect-event died count=0\n0 expect-event target count=1\n"
                                 "0 expect-event target target=5 reason=threat\n");
     for (size_t i = 0; i < scenario.event_expectations.count; i++) {
-        report_t report = {0};
+        diagnostics_t report = {0};
         event_expectation_t *expectation = &scenario.event_expectations.at[i];
         event_expectation_observe(expectation, &(agro_message_t){.events = events, .event_count = COUNT_OF(events)});
-        event_expectation_check(expectation, "", &report, (place_t){"s.agro", 1});
+        event_expectation_check(expectation, "", &report, (file_line_t){"s.agro", 1});
         assert_int_equal(report.errors, i >= 3);
     }
     scenario_free(&scenario);
@@ -152,7 +152,7 @@ static void a_damaged_file_is_either_read_or_reported(void **state)
         memcpy(text, sample, sizeof sample);
         for (int i = 0; i <= round % 4; i++)
             text[random_next(&seed) % (sizeof text - 1)] = noise[random_next(&seed) % (sizeof noise - 1)];
-        report_t report = {0};
+        diagnostics_t report = {0};
         scenario_t scenario;
         bool parsed = scenario_parse("s.agro", text, sizeof text - 1, &report, &scenario);
         assert_int_equal(parsed, report.errors == 0);

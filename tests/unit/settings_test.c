@@ -1,7 +1,7 @@
-#include "common/settings.h"
+#include "common/model/settings.h"
 
-#include "common/files/keys.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "common/model/setting_keys.h"
 #include "tests/support/unit.h"
 #include "tests/support/worldfiles.h"
 

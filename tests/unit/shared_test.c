@@ -1,8 +1,8 @@
 /* The pieces that processes share: segments, the barrier, the directory and the zone map. */
-#include "common/random.h"
-#include "common/shared/barrier.h"
-#include "common/shared/directory.h"
-#include "common/shared/segment.h"
+#include "common/base/random.h"
+#include "common/shm/barrier.h"
+#include "common/shm/directory.h"
+#include "common/shm/segment.h"
 #include "coordinator/engine/partition.h"
 #include "tests/support/unit.h"
 

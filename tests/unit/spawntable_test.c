@@ -1,4 +1,4 @@
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/support/unit.h"
 #include "tests/support/worldfiles.h"
 

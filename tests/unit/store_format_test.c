@@ -1,5 +1,5 @@
 /* The journal and snapshot formats, in memory: every cut and every flipped byte gets the right verdict. */
-#include "common/random.h"
+#include "common/base/random.h"
 #include "coordinator/store/scan.h"
 #include "tests/support/unit.h"
 

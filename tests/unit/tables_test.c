@@ -1,5 +1,5 @@
 /* A worker's tables and arithmetic, without a cluster. */
-#include "common/random.h"
+#include "common/base/random.h"
 #include "coordinator/engine/memory.h"
 #include "tests/support/unit.h"
 #include "zoneworker/rules/threat.h"

@@ -1,7 +1,7 @@
 /* The arithmetic behind the stats. */
 #include "tests/support/unit.h"
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "coordinator/stats/tally.h"
 
 static void time_tick(tally_t *tally, int64_t took_ns)

@@ -1,6 +1,6 @@
 #include "common/files/textfile.h"
 
-#include "common/units.h"
+#include "common/base/units.h"
 #include "tests/support/unit.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static void every_encoding_and_line_end_gives_the_same_lines(void **state)
         {BYTES("x\0\xe9\0\n\0\n\0-\0\x31\0")},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        report_t report = {0};
+        diagnostics_t report = {0};
         textfile_t file;
         assert_true(textfile_decode("f", cases[i].raw, cases[i].bytes, &report, &file));
         assert_string_equal(textfile_next_line(&file), "x\u00e9");
@@ -52,7 +52,7 @@ static void what_is_not_text_is_refused_with_its_line(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char messages[256] = "";
-        report_t report = {.stream = fmemopen(messages, sizeof messages, "w")};
+        diagnostics_t report = {.stream = fmemopen(messages, sizeof messages, "w")};
         textfile_t file;
         assert_false(textfile_decode("f", cases[i].raw, cases[i].bytes, &report, &file));
         fclose(report.stream);
@@ -64,7 +64,7 @@ static void a_file_that_is_endless_missing_or_a_folder_is_refused(void **state)
 {
     (void)state;
     char messages[512] = "";
-    report_t report = {.stream = fmemopen(messages, sizeof messages, "w")};
+    diagnostics_t report = {.stream = fmemopen(messages, sizeof messages, "w")};
     textfile_t file;
     assert_false(textfile_read("/dev/zero", 1000, &report, &file));
     assert_false(textfile_read("no\nfile\x1b\xff", 1000, &report, &file));
@@ -80,10 +80,10 @@ static void problems_beyond_the_limit_are_counted(void **state)
     (void)state;
     char *messages = NULL;
     size_t bytes = 0;
-    report_t report = {.stream = open_memstream(&messages, &bytes)};
-    for (unsigned line = 1; line <= REPORT_ERRORS_SHOWN + 5; line++)
-        report_error(&report, (place_t){"f", line}, "bad");
-    assert_false(report_finish(&report));
+    diagnostics_t report = {.stream = open_memstream(&messages, &bytes)};
+    for (unsigned line = 1; line <= DIAGNOSTICS_ERRORS_SHOWN + 5; line++)
+        diagnostics_error(&report, (file_line_t){"f", line}, "bad");
+    assert_false(diagnostics_finish(&report));
     fclose(report.stream);
     assert_non_null(strstr(messages, "f:1000: bad\n5 more errors are not shown\n"));
     free(messages);

@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_RULES_THREAT_H
 #define ZONEWORKER_RULES_THREAT_H
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 __extension__ typedef unsigned __int128 wide_t;
 

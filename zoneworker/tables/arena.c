@@ -1,6 +1,6 @@
 #include "zoneworker/tables/arena.h"
 
-#include "common/crash.h"
+#include "common/base/crash.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_TABLES_ARENA_H
 #define ZONEWORKER_TABLES_ARENA_H
 
-#include "common/prefetch.h"
+#include "common/base/prefetch.h"
 #include "zoneworker/tables/supply.h"
 
 #include <assert.h>

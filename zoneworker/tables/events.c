@@ -1,8 +1,8 @@
 #include "zoneworker/tables/events.h"
 
-#include "common/random.h"
-#include "common/units.h"
-#include "common/vec.h"
+#include "common/base/random.h"
+#include "common/base/units.h"
+#include "common/base/vec.h"
 
 void events_resize(events_t *events, size_t room)
 {

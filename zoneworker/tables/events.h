@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_TABLES_EVENTS_H
 #define ZONEWORKER_TABLES_EVENTS_H
 
-#include "common/vocabulary.h"
+#include "common/model/vocabulary.h"
 
 /* See Events in the protocol for what each kind puts where. */
 typedef struct {

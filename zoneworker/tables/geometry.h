@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_TABLES_GEOMETRY_H
 #define ZONEWORKER_TABLES_GEOMETRY_H
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 #include "zoneworker/tables/grid.h"
 
-#include "common/prefetch.h"
+#include "common/base/prefetch.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "zoneworker/tables/neighbours.h"
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "zoneworker/tables/geometry.h"
 #include "zoneworker/tables/world.h"
 

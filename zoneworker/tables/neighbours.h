@@ -5,7 +5,7 @@
 #ifndef ZONEWORKER_TABLES_NEIGHBOURS_H
 #define ZONEWORKER_TABLES_NEIGHBOURS_H
 
-#include "common/settings.h"
+#include "common/model/settings.h"
 #include "zoneworker/tables/entity.h"
 #include "zoneworker/tables/grid.h"
 #include "zoneworker/tables/post.h"

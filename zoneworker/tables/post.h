@@ -2,9 +2,9 @@
 #ifndef ZONEWORKER_TABLES_POST_H
 #define ZONEWORKER_TABLES_POST_H
 
-#include "common/shared/view.h"
-#include "common/vec.h"
-#include "common/vocabulary.h"
+#include "common/base/vec.h"
+#include "common/model/vocabulary.h"
+#include "common/shm/view.h"
 #include "zoneworker/tables/rowset.h"
 
 typedef enum {

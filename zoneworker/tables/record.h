@@ -3,7 +3,7 @@
 #ifndef ZONEWORKER_TABLES_RECORD_H
 #define ZONEWORKER_TABLES_RECORD_H
 
-#include "common/settings.h"
+#include "common/model/settings.h"
 #include "zoneworker/tables/entity.h"
 
 typedef struct {

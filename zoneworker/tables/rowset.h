@@ -2,8 +2,8 @@
 #ifndef ZONEWORKER_TABLES_ROWSET_H
 #define ZONEWORKER_TABLES_ROWSET_H
 
-#include "common/prefetch.h"
-#include "common/vec.h"
+#include "common/base/prefetch.h"
+#include "common/base/vec.h"
 
 #include <stdbool.h>
 #include <stdint.h>

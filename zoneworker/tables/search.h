@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_TABLES_SEARCH_H
 #define ZONEWORKER_TABLES_SEARCH_H
 
-#include "common/shared/view.h"
+#include "common/shm/view.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

@@ -1,6 +1,6 @@
 #include "zoneworker/tables/supply.h"
 
-#include "common/crash.h"
+#include "common/base/crash.h"
 
 #include <unistd.h>
 

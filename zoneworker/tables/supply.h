@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_TABLES_SUPPLY_H
 #define ZONEWORKER_TABLES_SUPPLY_H
 
-#include "common/shared/control.h"
+#include "common/shm/control.h"
 
 typedef struct {
     control_block_t *control;

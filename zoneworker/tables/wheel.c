@@ -1,7 +1,7 @@
 #include "zoneworker/tables/wheel.h"
 
-#include "common/prefetch.h"
-#include "common/shared/segment.h"
+#include "common/base/prefetch.h"
+#include "common/shm/segment.h"
 
 void wheel_fit(wheel_t *wheel, size_t rows)
 {

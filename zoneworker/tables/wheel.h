@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_TABLES_WHEEL_H
 #define ZONEWORKER_TABLES_WHEEL_H
 
-#include "common/units.h"
+#include "common/base/units.h"
 #include "zoneworker/tables/rowset.h"
 
 enum { WHEEL_TICKS = 1024 };

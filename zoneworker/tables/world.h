@@ -3,8 +3,8 @@
 #ifndef ZONEWORKER_TABLES_WORLD_H
 #define ZONEWORKER_TABLES_WORLD_H
 
-#include "common/prefetch.h"
-#include "common/shared/input.h"
+#include "common/base/prefetch.h"
+#include "common/shm/input.h"
 #include "zoneworker/tables/events.h"
 #include "zoneworker/tables/geometry.h"
 #include "zoneworker/tables/neighbours.h"

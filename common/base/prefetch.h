@@ -1,0 +1,12 @@
+/* Asks for a cache line that will be needed soon. Any address is harmless. */
+#ifndef COMMON_BASE_PREFETCH_H
+#define COMMON_BASE_PREFETCH_H
+
+static inline void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    /* Without this, GCC takes a function that only prefetches to have no effect, and drops the calls to it. */
+    __asm__ volatile("");
+}
+
+#endif

@@ -1,0 +1,118 @@
+#include "common/files/worldfile.h"
+
+#include "common/files/draft.h"
+#include "common/files/inifile.h"
+#include "common/files/spawntable.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static void open_section(void *draft, file_line_t place, const char *name)
+{
+    draft_open(draft, place, name);
+}
+
+static void set_key(void *draft, file_line_t place, const char *key, const char *value)
+{
+    draft_set(draft, place, key, value, false);
+}
+
+static bool read_world_file(const char *path, draft_t *draft)
+{
+    textfile_t file;
+    if (!textfile_read(path, WORLD_FILE_BYTES_MAX, draft->report, &file))
+        return false;
+    if (file.bytes == 0)
+        diagnostics_warning(draft->report, (file_line_t){path, 0},
+                            "the file is empty, so every setting has its default");
+    inifile_visit(&file, path, draft->report, &(inifile_visitor_t){open_section, set_key, draft});
+    textfile_free(&file);
+    return true;
+}
+
+static void apply_overrides(const worldfile_request_t *request, draft_t *draft)
+{
+    file_line_t opened = {0};
+    for (size_t i = 0; i < request->override_count; i++) {
+        const override_t *override = &request->overrides[i];
+        file_line_t place = {override->file ? override->file : "override", override->line};
+        /* The keys of one line share its section, and any message about it. */
+        if (i == 0 || place.line != opened.line || strcmp(place.file, opened.file) != 0 ||
+            strcmp(override->section, override[-1].section) != 0)
+            draft_open(draft, place, override->section);
+        opened = place;
+        if (override->key)
+            draft_set(draft, place, override->key, override->value ? override->value : "", true);
+    }
+}
+
+/* The path starts from the folder of the file that gives it, and may have Windows's backslashes. Free the result. */
+static char *spawn_table_path(const given_t *spawns)
+{
+    const char *slash = strrchr(spawns->place.file, '/');
+    size_t folder_bytes = slash && spawns->text[0] != '/' ? (size_t)(slash + 1 - spawns->place.file) : 0;
+    size_t bytes = folder_bytes + strlen(spawns->text) + 1;
+    char *path = must_calloc(bytes, 1);
+    snprintf(path, bytes, "%.*s%s", (int)folder_bytes, spawns->place.file, spawns->text);
+    if (access(path, F_OK) != 0)
+        for (char *at = strchr(path + folder_bytes, '\\'); at; at = strchr(at, '\\'))
+            *at = '/';
+    return path;
+}
+
+static void read_spawn_table(draft_t *draft, const given_t *spawns, int fallback, worldfile_t *loaded)
+{
+    const given_t *first_id = draft_given(&draft->world, &world_keys, "first_spawn_id");
+    int64_t first = first_id ? first_id->number : world_keys.at[key_find(&world_keys, "first_spawn_id")].initial;
+    char *path = spawn_table_path(spawns);
+    textfile_t file;
+    if (access(path, R_OK) != 0) {
+        diagnostics_error(draft->report, spawns->place,
+                          "cannot read the spawn table '%.500s': %s; a relative path starts from this file's folder",
+                          path, strerror(errno));
+    } else if (textfile_read(path, SPAWN_TABLE_BYTES_MAX, draft->report, &file)) {
+        spawntable_read(&file, &(spawntable_request_t){path, (uint64_t)first, fallback, draft->report}, loaded);
+        textfile_free(&file);
+    }
+    free(path);
+}
+
+/* After an error `npc` stands in, so that the one cause gets one message. */
+static int find_fallback(draft_t *draft)
+{
+    const given_t *given = draft_given(&draft->world, &world_keys, "fallback_template");
+    if (!given || !given->text)
+        return NAME_UNKNOWN;
+    int number = draft_find_template(draft, given);
+    return number == NAME_UNKNOWN ? TEMPLATE_NPC : number;
+}
+
+bool worldfile_load(const worldfile_request_t *request, worldfile_t *loaded)
+{
+    *loaded = (worldfile_t){0};
+    diagnostics_t report = {.stream = request->messages};
+    draft_t draft;
+    draft_init(&draft, &report);
+    if (!request->path || read_world_file(request->path, &draft)) {
+        apply_overrides(request, &draft);
+        loaded->settings = draft_resolve(&draft);
+        int fallback = find_fallback(&draft);
+        const given_t *spawns = draft_given(&draft.world, &world_keys, "spawns");
+        if (spawns && spawns->text && !request->skip_spawns)
+            read_spawn_table(&draft, spawns, fallback, loaded);
+    }
+    draft_free(&draft);
+    loaded->warning_count = report.warnings;
+    if (diagnostics_finish(&report))
+        return true;
+    worldfile_free(loaded);
+    return false;
+}
+
+void worldfile_free(worldfile_t *loaded)
+{
+    free(loaded->settings);
+    free(loaded->spawns);
+    *loaded = (worldfile_t){0};
+}

@@ -1,0 +1,47 @@
+/* Reads a world file and its spawn table into settings and a list of spawns. */
+#ifndef COMMON_FILES_WORLDFILE_H
+#define COMMON_FILES_WORLDFILE_H
+
+#include "common/model/settings.h"
+
+#include <stdio.h>
+
+enum { WORLD_FILE_BYTES_MAX = 64 << 20, SPAWN_TABLE_BYTES_MAX = 1 << 30 };
+
+typedef struct {
+    uint64_t id, pack, instance;
+    int64_t max_hp; /* 0: the template's */
+    int32_t level;  /* -1: the template's */
+    uint32_t template;
+    point_t position;
+} spawn_t;
+
+/* One key=value from outside the world file, such as a scenario's `set` line. It wins over the file. A NULL key only
+ * declares the section. */
+typedef struct {
+    const char *file; /* for messages; a relative `spawns` path starts from its folder */
+    unsigned line;
+    const char *section, *key, *value;
+} override_t;
+
+typedef struct {
+    const char *path; /* NULL: the built-in settings */
+    const override_t *overrides;
+    size_t override_count;
+    bool skip_spawns; /* leave the spawn table unread */
+    FILE *messages;   /* gets each error and warning as "FILE:LINE: cause; what is allowed" */
+} worldfile_request_t;
+
+typedef struct {
+    settings_t *settings;
+    spawn_t *spawns;
+    size_t spawn_count;
+    size_t fallback_count; /* of the spawns, those that `fallback_template` stands in for */
+    size_t warning_count;
+} worldfile_t;
+
+/* Reports every problem that it finds, and returns false, with nothing to free, if any was an error. */
+bool worldfile_load(const worldfile_request_t *request, worldfile_t *loaded);
+void worldfile_free(worldfile_t *loaded);
+
+#endif

@@ -1,0 +1,35 @@
+/* The directory maps the game's ids to slots: a hash table with linear probing. Only the coordinator writes it, and
+ * only while no worker runs. */
+#ifndef COMMON_SHM_DIRECTORY_H
+#define COMMON_SHM_DIRECTORY_H
+
+#include "common/shm/view.h"
+
+typedef struct {
+    uint64_t id; /* 0: free */
+    slot_t slot;
+    uint32_t fresh; /* if it spawned in this tick: 1 + the index of that verdict */
+} directory_entry_t;
+
+typedef struct {
+    directory_entry_t *entries;
+    uint32_t size; /* at least one entry is always free */
+} directory_t;
+
+static inline uint32_t directory_home(const directory_t *directory, uint64_t id)
+{
+    return (uint32_t)(((id ^ id >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32) * directory->size >> 32);
+}
+
+/* The entry of `id`, or else the free one where it would go, whose slot is 0. */
+static inline directory_entry_t *directory_find(const directory_t *directory, uint64_t id)
+{
+    uint32_t at = directory_home(directory, id);
+    while (directory->entries[at].id != id && directory->entries[at].id)
+        at = at + 1 == directory->size ? 0 : at + 1;
+    return &directory->entries[at];
+}
+
+void directory_remove(const directory_t *directory, directory_entry_t *entry);
+
+#endif

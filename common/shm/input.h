@@ -1,0 +1,107 @@
+/* A tick's input as the coordinator lays it out in shared memory. A command's place in it is called its cause. */
+#ifndef COMMON_SHM_INPUT_H
+#define COMMON_SHM_INPUT_H
+
+#include "common/model/commands.h"
+#include "common/shm/directory.h"
+
+/* Names are already the world's numbers. */
+typedef struct {
+    uint32_t row, key;
+    int64_t value;
+} input_option_t;
+
+/* Columns are byte offsets into the input; 0 means all zeros. */
+typedef struct {
+    uint64_t number;
+    uint32_t first_cause, count, option_count;
+    uint64_t op, id, other, amount, x, y, options;
+} input_batch_t;
+
+/* What the coordinator decided about a spawn or a despawn. */
+typedef struct {
+    uint32_t cause;
+    slot_t slot;
+    slot_t replaced;  /* the id's holder before this spawn, which leaves at once */
+    uint32_t earlier; /* the directory's `fresh` before this spawn */
+    uint32_t refused; /* a reason */
+} verdict_t;
+
+typedef struct {
+    uint64_t instance; /* 0 unless that is the scope */
+    uint32_t scope, cause;
+} clear_t;
+
+/* What each entity copies from its template when it spawns. */
+typedef struct {
+    int64_t max_hp;
+    uint32_t level, faction;
+} inherited_t;
+
+/* At the start of the input. */
+typedef struct {
+    uint32_t command_count, batch_count, verdict_count, clear_count;
+    uint64_t batches, verdicts; /* offsets; both are in order of cause, and no batch is empty */
+    uint64_t clears;            /* an offset; they are sorted by clear_compare */
+    uint64_t inherited;         /* in a tick with new settings: the offset of the old templates' inherited_t */
+} input_t;
+
+/* A command with its ids resolved, on its way to the zone that applies it. */
+typedef struct {
+    uint32_t cause;
+    slot_t slot;
+    slot_t other;     /* an act's source, a recipient or an owner */
+    slot_t replaced;  /* as in a verdict */
+    uint32_t options; /* their offset in the input, in units of one option */
+    uint8_t op, refused, option_count;
+    union {
+        int64_t amount;
+        struct {
+            int32_t x, y;
+        };
+    };
+} command_t;
+
+static inline const void *input_at(const input_t *input, uint64_t offset)
+{
+    return (const uint8_t *)input + offset;
+}
+
+static inline int64_t input_cell64(const input_t *input, uint64_t column, uint32_t row)
+{
+    return column ? ((const int64_t *)input_at(input, column))[row] : 0;
+}
+
+static inline int32_t input_cell32(const input_t *input, uint64_t column, uint32_t row)
+{
+    return column ? ((const int32_t *)input_at(input, column))[row] : 0;
+}
+
+static inline const input_option_t *command_find_option(const input_t *input, const command_t *command, unsigned key)
+{
+    const input_option_t *options = (const input_option_t *)input + command->options;
+    for (unsigned i = 0; i < command->option_count; i++) {
+        if (options[i].key == key)
+            return &options[i];
+    }
+    return NULL;
+}
+
+const input_batch_t *input_batch_of(const input_t *input, uint32_t cause);
+
+/* The index of the first option of this row or a later one. */
+uint32_t input_first_option(const input_t *input, const input_batch_t *batch, uint32_t row);
+
+/* Reads one command and checks it. `*option` goes from the index of its first option to that of the next command's. */
+reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t row, uint32_t *option,
+                    arguments_t *arguments);
+
+/* Who held the entry's id just before that cause. */
+slot_t input_holder(const input_t *input, const directory_entry_t *entry, uint32_t cause);
+
+int clear_compare(const void *first, const void *second);
+
+/* 1 + the cause of the last `clear` before that cause which covers such an entity, or 0. */
+uint32_t input_cleared_after(const input_t *input, bool player, uint64_t instance, uint32_t cause);
+
+#endif

@@ -1,0 +1,160 @@
+#include "common/shm/segment.h"
+
+#include "common/base/clock.h"
+#include "common/base/units.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25
+#endif
+
+enum {
+    CHUNK_BYTES = 16 << 10,
+    HUGE_PAGE_BYTES = 2 << 20,
+    PEAK_TICKS = 24, /* over a second, so that a burst each second keeps its room */
+    PEAK_SLACK_BYTES = 128 << 10,
+};
+
+static size_t round_up(size_t bytes, size_t unit)
+{
+    return (bytes + unit - 1) / unit * unit;
+}
+
+int segment_create(void)
+{
+    char name[64];
+    snprintf(name, sizeof name, "/agro-%d-%lld", (int)getpid(), (long long)clock_now_ns());
+    int fd = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
+    if (fd >= 0)
+        shm_unlink(name);
+    return fd;
+}
+
+void segment_attach(segment_t *segment, segment_info_t *info, bool writable)
+{
+    *segment = (segment_t){.info = info, .writable = writable};
+}
+
+void segment_drop_retired(segment_t *segment)
+{
+    for (size_t i = 0; i < segment->retired.count; i++)
+        munmap(segment->retired.at[i].at, segment->retired.at[i].bytes);
+    segment->retired.count = 0;
+}
+
+void segment_detach(segment_t *segment)
+{
+    segment_drop_retired(segment);
+    VEC_FREE(&segment->retired);
+    if (segment->at)
+        munmap(segment->at, segment->mapped);
+    *segment = (segment_t){0};
+}
+
+/* Huge pages need an address that is a multiple of their size. */
+static uint8_t *reserve_addresses(size_t bytes)
+{
+    uint8_t *loose = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (loose == MAP_FAILED)
+        return NULL;
+    size_t lead = round_up((uintptr_t)loose, HUGE_PAGE_BYTES) - (uintptr_t)loose;
+    if (lead)
+        munmap(loose, lead);
+    munmap(loose + lead + bytes, HUGE_PAGE_BYTES - lead);
+    return loose + lead;
+}
+
+/* Maps twice what is needed, so that most growth moves nothing. */
+static bool map(segment_t *segment, size_t bytes)
+{
+    if (bytes <= segment->mapped)
+        return true;
+    uint8_t *at = reserve_addresses(2 * bytes);
+    if (!at)
+        return false;
+    int access = segment->writable ? PROT_READ | PROT_WRITE : PROT_READ;
+    if (mmap(at, 2 * bytes, access, MAP_SHARED | MAP_FIXED, segment->info->fd, 0) == MAP_FAILED) {
+        munmap(at, 2 * bytes);
+        return false;
+    }
+    madvise(at, 2 * bytes, MADV_DONTDUMP);
+    if (segment->at)
+        *VEC_ADD(&segment->retired) = (mapping_t){segment->at, segment->mapped};
+    segment->at = at;
+    segment->mapped = 2 * bytes;
+    return true;
+}
+
+size_t segment_rounded(size_t bytes)
+{
+    if (bytes < 2 * (size_t)HUGE_PAGE_BYTES)
+        return round_up(bytes + bytes / 4, CHUNK_BYTES);
+    return round_up(bytes + bytes / 64, HUGE_PAGE_BYTES);
+}
+
+static bool commit(int fd, size_t from, size_t to)
+{
+    int error = 0;
+    do
+        error = posix_fallocate(fd, (off_t)from, (off_t)(to - from));
+    while (error == EINTR);
+    errno = error;
+    return !error;
+}
+
+void prefer_huge_pages(void *memory, size_t done_bytes, size_t bytes)
+{
+    size_t first = round_up((uintptr_t)memory, HUGE_PAGE_BYTES) - (uintptr_t)memory;
+    if (done_bytes > first)
+        first += (done_bytes - first) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    if (bytes >= first + HUGE_PAGE_BYTES)
+        madvise((uint8_t *)memory + first, (bytes - first) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_COLLAPSE);
+}
+
+bool segment_grow(segment_t *segment, size_t bytes)
+{
+    if (bytes <= segment->bytes)
+        return true;
+    bytes = segment_rounded(bytes);
+    if (!map(segment, bytes) || !commit(segment->info->fd, segment->bytes, bytes))
+        return false;
+    if (segment->info->is_table)
+        prefer_huge_pages(segment->at, segment->bytes, bytes);
+    segment->bytes = bytes;
+    atomic_store(&segment->info->bytes, bytes);
+    return true;
+}
+
+bool segment_follow(segment_t *segment)
+{
+    size_t bytes = atomic_load(&segment->info->bytes);
+    if (!map(segment, bytes))
+        return false;
+    segment->bytes = bytes;
+    return true;
+}
+
+void segment_shrink(segment_t *segment, size_t bytes)
+{
+    if (bytes >= segment->bytes || segment_rounded(bytes) >= segment->bytes)
+        return;
+    segment->bytes = segment_rounded(bytes);
+    atomic_store(&segment->info->bytes, segment->bytes);
+    while (ftruncate(segment->info->fd, (off_t)segment->bytes) < 0 && errno == EINTR)
+        continue;
+}
+
+size_t peak_note(peak_t *peak, size_t used, size_t room)
+{
+    peak->most = MAX(peak->most, used);
+    if (++peak->ticks < PEAK_TICKS)
+        return room;
+    size_t most = peak->most;
+    *peak = (peak_t){0};
+    return room > 2 * most + PEAK_SLACK_BYTES ? most : room;
+}

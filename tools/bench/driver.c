@@ -1,0 +1,118 @@
+/* Turns orders into batches, and replies into a tally. */
+#include "tools/bench/driver.h"
+
+#include "common/base/clock.h"
+#include "tools/support/connection.h"
+
+bool driver_open(driver_t *driver, const char *run_dir)
+{
+    *driver = (driver_t){0};
+    agro_config_t config = agro_default_config();
+    config.unordered = true;
+    return connection_open(&(connection_t){.dir = run_dir}, config, &driver->client) == EXIT_SUCCESS;
+}
+
+void driver_close(driver_t *driver)
+{
+    agro_close(driver->client);
+    VEC_FREE(&driver->tally.commit_ns);
+}
+
+void driver_reset_tally(driver_t *driver)
+{
+    VEC_FREE(&driver->tally.commit_ns);
+    driver->tally = (tally_t){0};
+}
+
+static void count_events(tally_t *tally, const agro_message_t *message)
+{
+    tally->events += message->event_count;
+    for (size_t i = 0; i < message->event_count; i++) {
+        const agro_event_t *event = &message->events[i];
+        tally->deaths += event->kind == AGRO_EVENT_DIED;
+        tally->health_restored += event->kind == AGRO_EVENT_HEALED ? (uint64_t)event->amount : 0;
+    }
+}
+
+/* A run that loses a batch, an event or its connection has measured something else, and so fails. */
+static bool take(driver_t *driver, const agro_message_t *message)
+{
+    switch (message->type) {
+    case AGRO_MESSAGE_TICK:
+        count_events(&driver->tally, message);
+        return true;
+    case AGRO_MESSAGE_ACK:
+        *VEC_ADD(&driver->tally.commit_ns) = clock_now_ns();
+        driver->tally.refused += message->ack->refusal_count;
+        return !message->ack->refused || complain(false, "the cluster refused a batch (%s): %s",
+                                                  agro_reason_name(message->ack->refused), message->ack->detail);
+    case AGRO_MESSAGE_GAP:
+    case AGRO_MESSAGE_NEW_WORLD:
+        return complain(false, "events were lost during the run");
+    case AGRO_MESSAGE_DISCONNECTED:
+    case AGRO_MESSAGE_FAILED:
+        return complain(false, "%s", message->error->message);
+    default:
+        return true;
+    }
+}
+
+static bool take_next(driver_t *driver)
+{
+    const agro_message_t *message = connection_next(driver->client);
+    return message && take(driver, message);
+}
+
+static void add_order(agro_client_t *client, const order_t *order)
+{
+    if (order->op == OP_SPAWN) {
+        agro_spawn(client, order->id, order->role == ROLE_NPC ? "npc" : "player", order->x, order->y);
+        agro_with(client, AGRO_OPTION_MAX_HP, order->max_hp);
+        agro_with(client, AGRO_OPTION_HP, order->amount);
+    } else {
+        agro_command(client, (agro_op_t)order->op, order->id, order->source, order->amount, order->x, order->y);
+    }
+    if (order->instance)
+        agro_with(client, AGRO_OPTION_INSTANCE, order->instance);
+}
+
+bool driver_send(driver_t *driver, const orders_t *orders)
+{
+    agro_client_t *client = driver->client;
+    for (size_t i = 0; i < orders->count; i++)
+        add_order(client, &orders->at[i]);
+    driver->tally.commands += orders->count;
+    for (;;) {
+        agro_status_t status = agro_world(client)->stepped ? agro_step(client, 1, NULL) : agro_send(client, NULL);
+        if (status != AGRO_ERROR_BUSY)
+            return status == AGRO_OK || complain(false, "%s", agro_last_error(client)->message);
+        if (!take_next(driver))
+            return false;
+    }
+}
+
+bool driver_await(driver_t *driver, size_t in_flight)
+{
+    while (agro_unacknowledged(driver->client) > in_flight)
+        if (!take_next(driver))
+            return false;
+    return true;
+}
+
+bool driver_receive_until(driver_t *driver, int64_t until_ns)
+{
+    for (int64_t now_ns = clock_now_ns(); now_ns < until_ns; now_ns = clock_now_ns())
+        if (!take(driver, agro_poll(driver->client, (int)((until_ns - now_ns + MS_NS - 1) / MS_NS))))
+            return false;
+    return true;
+}
+
+bool driver_hash(driver_t *driver, uint64_t *hash)
+{
+    const agro_answer_t *answer = connection_answer(driver->client, agro_hash(driver->client, NULL));
+    while (answer && !answer->last)
+        answer = connection_answer(driver->client, AGRO_OK);
+    if (answer)
+        *hash = answer->hash;
+    return answer != NULL;
+}

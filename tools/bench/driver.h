@@ -1,0 +1,35 @@
+/* The benchmark's client: sends a workload's ticks through libagro, and counts and times what comes back.
+ * A function that returns false has said why. */
+#ifndef TOOLS_BENCH_DRIVER_H
+#define TOOLS_BENCH_DRIVER_H
+
+#include "client/agro.h"
+#include "tools/bench/workload.h"
+
+typedef struct {
+    uint64_t commands, refused, events;
+    uint64_t deaths, health_restored;
+    VEC(int64_t) commit_ns; /* when each batch was acknowledged, which is after its events */
+} tally_t;
+
+typedef struct {
+    agro_client_t *client;
+    tally_t tally;
+} driver_t;
+
+bool driver_open(driver_t *driver, const char *run_dir);
+void driver_close(driver_t *driver);
+void driver_reset_tally(driver_t *driver);
+
+/* Sends one batch; on a stepped cluster it also steps one tick. */
+bool driver_send(driver_t *driver, const orders_t *orders);
+
+/* Receives until no more than this many batches are unacknowledged. */
+bool driver_await(driver_t *driver, size_t in_flight);
+
+/* Receives until this time of clock_now_ns. */
+bool driver_receive_until(driver_t *driver, int64_t until_ns);
+
+bool driver_hash(driver_t *driver, uint64_t *hash);
+
+#endif

@@ -1,0 +1,259 @@
+/* The course of a run. The cluster is at rest at both ends of the timed seconds, so all their work falls between. */
+#include "tools/bench/trial.h"
+
+#include "common/base/clock.h"
+#include "tools/bench/progress.h"
+#include "tools/bench/snapshot_watch.h"
+#include "tools/support/options.h"
+#include "tools/support/private_cluster.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <string.h>
+
+#define TICK_NS (SECOND_NS / TICKS_PER_SECOND)
+
+enum { PREPARED_COMMANDS_MAX = 64000000, SETTINGS_MAX = 8, SENDS_MAX = 8, SEND_COMMANDS_LEAST = 8192 };
+
+typedef struct {
+    const trial_config_t *config;
+    private_cluster_t cluster;
+    driver_t driver;
+    play_t play;
+    progress_t progress;
+    unsigned lead_in, ticks;     /* those that only set the pace, and those after them that are timed */
+    VEC(orders_t) prepared;      /* the first of both, or all */
+    unsigned sends;              /* of a batch, in each tick */
+    int64_t start_ns, period_ns; /* of sending in real time */
+} trial_t;
+
+static int start_cluster(const trial_config_t *config, private_cluster_t *cluster)
+{
+    override_t overrides[SETTINGS_MAX];
+    unsigned count = 0;
+    for (const npc_setting_t *setting = config->workload->settings; setting->key && count < SETTINGS_MAX; setting++)
+        overrides[count++] = (override_t){"bench", 1, "template.npc", setting->key, setting->value};
+
+    const char *extra[6] = {NULL};
+    const char **next = extra;
+    if (config->pin)
+        *next++ = "--pin";
+    if (config->data) {
+        *next++ = "--data";
+        *next++ = config->data;
+        *next++ = "--snapshot-every";
+        *next = "2";
+    }
+    private_cluster_config_t wanted = {.workers = config->workers,
+                                       .stepped = !config->real_time,
+                                       .overrides = overrides,
+                                       .override_count = count,
+                                       .extra = extra};
+    return private_cluster_start(&wanted, cluster);
+}
+
+/* In real time each batch waits for the one before, so that each gets a tick of its own. */
+static bool warm_up(trial_t *trial)
+{
+    play_t *play = &trial->play;
+    while (play->tick < play->timed_from) {
+        progress_show(&trial->progress, "warming up", play->tick, play->timed_from);
+        const orders_t *orders = play_next(play);
+        if (!driver_await(&trial->driver, trial->config->real_time ? 0 : 1) || !driver_send(&trial->driver, orders))
+            return false;
+    }
+    return driver_await(&trial->driver, 0);
+}
+
+/* The driver shares the machine with the cluster, so it makes its input before the clock starts. */
+static void prepare(trial_t *trial)
+{
+    unsigned ticks = trial->lead_in + trial->ticks;
+    for (size_t commands = 0; trial->prepared.count < ticks && commands < PREPARED_COMMANDS_MAX;) {
+        progress_show(&trial->progress, "making input", (unsigned)trial->prepared.count, ticks);
+        const orders_t *orders = play_next(&trial->play);
+        orders_t copy = {must_calloc(orders->count + 1, sizeof(order_t)), orders->count, orders->count + 1};
+        if (orders->count)
+            memcpy(copy.at, orders->at, orders->count * sizeof(order_t));
+        *VEC_ADD(&trial->prepared) = copy;
+        commands += orders->count;
+    }
+}
+
+/* In real time, much input comes spread over the tick, as it would from several game servers. Their clock is not the
+ * cluster's: over a run, sending drifts by one period, and so meets every phase of the tick. */
+static void pace(trial_t *trial)
+{
+    size_t sends = trial->config->real_time ? trial->prepared.at[0].count / SEND_COMMANDS_LEAST : 1;
+    trial->sends = (unsigned)MAX(1, MIN(sends, SENDS_MAX));
+    trial->period_ns = TICK_NS / trial->sends;
+    trial->period_ns += trial->period_ns / trial->ticks / trial->sends;
+}
+
+static int64_t due_ns(const trial_t *trial, size_t batch)
+{
+    return trial->start_ns + (int64_t)batch * trial->period_ns;
+}
+
+/* A real-time cluster without players is left alone. */
+static bool send_in_real_time(trial_t *trial, unsigned tick, const orders_t *orders)
+{
+    for (unsigned i = 0; i < trial->sends; i++) {
+        size_t first = orders->count * i / trial->sends;
+        orders_t part = {first ? orders->at + first : orders->at, orders->count * (i + 1) / trial->sends - first, 0};
+        if (!driver_receive_until(&trial->driver, due_ns(trial, (size_t)tick * trial->sends + i)) ||
+            (trial->play.players && !driver_send(&trial->driver, &part)))
+            return false;
+    }
+    return true;
+}
+
+/* A stepped cluster always has its next step waiting. */
+static bool play_ticks(trial_t *trial, const char *purpose, unsigned first, unsigned count)
+{
+    driver_t *driver = &trial->driver;
+    bool real_time = trial->config->real_time;
+    trial->start_ns = clock_now_ns();
+    for (unsigned tick = 0; tick < count; tick++) {
+        progress_show(&trial->progress, purpose, tick, count);
+        size_t next = first + tick;
+        const orders_t *orders = next < trial->prepared.count ? &trial->prepared.at[next] : play_next(&trial->play);
+        if (!(real_time ? send_in_real_time(trial, tick, orders)
+                        : driver_await(driver, 1) && driver_send(driver, orders)))
+            return false;
+    }
+    int64_t end_ns = due_ns(trial, (size_t)count * trial->sends);
+    return (!real_time || driver_receive_until(driver, end_ns)) && driver_await(driver, 0);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left;
+    int64_t b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* By nearest rank. */
+static double percentile_ms(const int64_t *sorted_ns, size_t count, size_t percent)
+{
+    size_t rank = (count * percent + 99) / 100;
+    return (double)sorted_ns[rank - 1] / MS_NS;
+}
+
+/* Overwrites the tally's times. */
+static percentiles_t waits_of(trial_t *trial)
+{
+    int64_t *times = trial->driver.tally.commit_ns.at;
+    size_t count = trial->driver.tally.commit_ns.count;
+    if (count == 0)
+        return (percentiles_t){0};
+    for (size_t i = count; i-- > 0;)
+        times[i] -= trial->config->real_time || i == 0 ? due_ns(trial, i) : times[i - 1];
+    qsort(times, count, sizeof *times, compare_times);
+    return (percentiles_t){percentile_ms(times, count, 50), percentile_ms(times, count, 99),
+                           percentile_ms(times, count, 100)};
+}
+
+static bool measure(trial_t *trial, trial_result_t *result)
+{
+    int64_t cpu_before_ns = 0;
+    int64_t cpu_after_ns = 0;
+    driver_reset_tally(&trial->driver);
+    /* The CPU clocks are read outside the stats, so that the cluster's time holds all of the tick thread's. */
+    if (!probe_stats(trial->cluster.dir, &result->before) || !probe_cpu(&result->before, &cpu_before_ns) ||
+        !probe_stats(trial->cluster.dir, &result->before))
+        return false;
+    int64_t driver_before_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (!play_ticks(trial, "timing", trial->lead_in, trial->ticks))
+        return false;
+    result->wall_ns = clock_now_ns() - trial->start_ns;
+    result->driver_cpu_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - driver_before_ns;
+    if (!probe_stats(trial->cluster.dir, &result->after) || !probe_cpu(&result->before, &cpu_after_ns))
+        return false;
+    if (result->after.recoveries != result->before.recoveries)
+        return complain(false, "a worker died during the timed seconds, so their CPU time is not known");
+
+    result->cluster_cpu_ns = cpu_after_ns - cpu_before_ns;
+    result->wait_ms = waits_of(trial);
+    result->tally = trial->driver.tally;
+    memset(&result->tally.commit_ns, 0, sizeof result->tally.commit_ns);
+    return probe_memory(&result->after, &result->memory_bytes);
+}
+
+static bool measure_with_snapshots(trial_t *trial, trial_result_t *result)
+{
+    int watch = snapshot_watch_open(trial->config->data);
+    if (watch < 0)
+        return false;
+    bool measured = measure(trial, result);
+    result->snapshots = snapshot_watch_close(watch);
+    return measured;
+}
+
+/* The kill is aimed at the middle of a tick. That tick may commit first, so the time runs to the end of the next. */
+static bool time_recovery(trial_t *trial, trial_result_t *result)
+{
+    driver_t *driver = &trial->driver;
+    pid_t worker = result->after.workers[0];
+    if (!driver_send(driver, play_next(&trial->play)))
+        return false;
+    int64_t aim_ns = clock_now_ns() + (int64_t)(result->wait_ms.p50 * MS_NS / 2);
+    const orders_t *next = play_next(&trial->play);
+    if (!driver_receive_until(driver, aim_ns))
+        return false;
+
+    int64_t killed_ns = clock_now_ns();
+    if (kill(worker, SIGKILL) != 0)
+        return complain(false, "cannot kill worker %d: %s", worker, strerror(errno));
+    if (!driver_send(driver, next) || !driver_await(driver, 0))
+        return false;
+    result->recovery_ns = clock_now_ns() - killed_ns;
+
+    reading_t reading;
+    return probe_stats(trial->cluster.dir, &reading) &&
+           (reading.recoveries > result->after.recoveries ||
+            complain(false, "those ticks did not need the worker; --kill-worker wants a busier workload"));
+}
+
+static bool run(trial_t *trial, trial_result_t *result)
+{
+    const trial_config_t *config = trial->config;
+    if (!driver_open(&trial->driver, trial->cluster.dir) || !warm_up(trial))
+        return false;
+    /* A real-time cluster idles while the input is made, and gives its buffers back. */
+    trial->lead_in = config->real_time && config->workload == &still_workload ? TICKS_PER_SECOND : 0;
+    prepare(trial);
+    pace(trial);
+    if (!play_ticks(trial, "leading in", 0, trial->lead_in))
+        return false;
+    if (!(config->data ? measure_with_snapshots(trial, result) : measure(trial, result)))
+        return false;
+    if (!config->real_time && !driver_hash(&trial->driver, &result->hash))
+        return false;
+    return !config->kill_worker || time_recovery(trial, result);
+}
+
+int trial_run(const trial_config_t *config, trial_result_t *result)
+{
+    trial_t trial = {.config = config, .progress = progress_open(), .ticks = config->seconds * TICKS_PER_SECOND};
+    int status = start_cluster(config, &trial.cluster);
+    if (status != EXIT_SUCCESS)
+        return status;
+    /* Batches are freed and made again in every tick, which should not cost page faults. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    play_open(&trial.play, config->workload, config->size, config->rate_percent);
+    *result = (trial_result_t){.npcs = trial.play.npcs, .players = trial.play.players};
+
+    bool done = run(&trial, result);
+
+    progress_erase(&trial.progress);
+    for (size_t i = 0; i < trial.prepared.count; i++)
+        VEC_FREE(&trial.prepared.at[i]);
+    VEC_FREE(&trial.prepared);
+    play_close(&trial.play);
+    driver_close(&trial.driver);
+    status = private_cluster_stop(&trial.cluster);
+    return done ? status : EXIT_FAILURE;
+}

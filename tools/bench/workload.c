@@ -1,0 +1,85 @@
+/* What all workloads share. */
+#include "tools/bench/workload.h"
+
+#include <math.h>
+
+enum { SPAWNS_PER_TICK = 10000, ACT_AMOUNT_MAX = 100 };
+
+void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned rate_percent)
+{
+    *play = (play_t){.workload = workload, .size = size, .rate_percent = rate_percent, .random = {1}};
+    workload->open(play);
+}
+
+void play_close(play_t *play)
+{
+    VEC_FREE(&play->orders);
+    free(play->state);
+}
+
+const orders_t *play_next(play_t *play)
+{
+    play->orders.count = 0;
+    play->workload->make_tick(play);
+    play->tick++;
+    return &play->orders;
+}
+
+order_t *play_spawn(play_t *play, uint32_t id, role_t role, point_t at, int32_t hp, int32_t max_hp)
+{
+    order_t *order = VEC_ADD(&play->orders);
+    *order = (order_t){
+        .op = OP_SPAWN, .id = id, .role = (uint8_t)role, .x = at.x, .y = at.y, .amount = hp, .max_hp = max_hp};
+    return order;
+}
+
+order_t *play_move(play_t *play, uint32_t id, point_t to)
+{
+    order_t *order = VEC_ADD(&play->orders);
+    *order = (order_t){.op = OP_MOVE, .id = id, .x = to.x, .y = to.y};
+    return order;
+}
+
+int32_t play_act(play_t *play, op_t op, uint32_t source, uint32_t target)
+{
+    int32_t amount = 1 + (int32_t)random_below(&play->random, ACT_AMOUNT_MAX);
+    *VEC_ADD(&play->orders) = (order_t){.op = (uint8_t)op, .id = target, .source = source, .amount = amount};
+    return amount;
+}
+
+void play_shuffle(play_t *play)
+{
+    order_t *orders = play->orders.at;
+    for (uint32_t left = (uint32_t)play->orders.count; left > 1; left--) {
+        uint32_t pick = random_below(&play->random, left);
+        order_t picked = orders[pick];
+        orders[pick] = orders[left - 1];
+        orders[left - 1] = picked;
+    }
+}
+
+void play_shuffle_numbers(play_t *play, uint32_t *numbers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t pick = random_below(&play->random, i + 1);
+        numbers[i] = numbers[pick];
+        numbers[pick] = i;
+    }
+}
+
+point_t play_near(play_t *play, point_t centre, int32_t spread)
+{
+    centre.x += (int32_t)random_below(&play->random, 2 * (uint32_t)spread + 1) - spread;
+    centre.y += (int32_t)random_below(&play->random, 2 * (uint32_t)spread + 1) - spread;
+    return centre;
+}
+
+unsigned spawn_ticks(uint32_t entities)
+{
+    return entities / SPAWNS_PER_TICK + 1;
+}
+
+int32_t grid_side(uint32_t cells)
+{
+    return (int32_t)ceil(sqrt(cells));
+}

@@ -1,0 +1,161 @@
+/* agro check: reads a world as `agro run` would, and says what it found. */
+#include "common/base/utf8.h"
+#include "common/files/worldfile.h"
+#include "common/model/setting_keys.h"
+#include "tools/support/options.h"
+#include "tools/support/subcommands.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMES_SHOWN = 12, POSITION_DECIMALS = 2 };
+
+static void print_listed_name(uint32_t index, uint32_t count, const char *name)
+{
+    if (index < NAMES_SHOWN)
+        printf("%s%s", index == 0 ? "" : ", ", name);
+    else if (index == NAMES_SHOWN)
+        printf(" and %" PRIu32 " more", count - NAMES_SHOWN);
+}
+
+static void print_extent(const char *label, int32_t low, int32_t high)
+{
+    char from[NUMBER_TEXT_BYTES];
+    char to[NUMBER_TEXT_BYTES];
+    printf("%s %s to %s", label, number_print(from, low, POSITION_DECIMALS), number_print(to, high, POSITION_DECIMALS));
+}
+
+static void sum_up_spawns(const worldfile_t *world)
+{
+    printf("spawns     %zu", world->spawn_count);
+    if (world->fallback_count != 0)
+        printf(" (%zu by fallback_template)", world->fallback_count);
+    printf("\n");
+    if (world->spawn_count == 0)
+        return;
+    point_t low = world->spawns[0].position;
+    point_t high = low;
+    uint64_t first_id = UINT64_MAX;
+    uint64_t last_id = 0;
+    for (const spawn_t *spawn = world->spawns; spawn < world->spawns + world->spawn_count; spawn++) {
+        point_t at = spawn->position;
+        low = (point_t){MIN(low.x, at.x), MIN(low.y, at.y), MIN(low.z, at.z)};
+        high = (point_t){MAX(high.x, at.x), MAX(high.y, at.y), MAX(high.z, at.z)};
+        first_id = MIN(first_id, spawn->id);
+        last_id = MAX(last_id, spawn->id);
+    }
+    printf("ids        %" PRIu64 " to %" PRIu64 "\n", first_id, last_id);
+    print_extent("area       x", low.x, high.x);
+    print_extent(", y", low.y, high.y);
+    print_extent(", z", low.z, high.z);
+    printf("\n");
+}
+
+static void sum_up(const char *path, const worldfile_t *world)
+{
+    const settings_t *settings = world->settings;
+    utf8_print_escaped(stdout, path);
+    printf(": ok");
+    if (world->warning_count != 0)
+        printf(", with %zu warning%s", world->warning_count, world->warning_count == 1 ? "" : "s");
+    char tick[NUMBER_TEXT_BYTES];
+    printf("\ntick       %s s\n", number_print(tick, settings->tick_us, 6));
+    printf("capacity   %" PRIu32 "\n", settings->capacity);
+    printf("templates  %" PRIu32 ": ", settings->template_count);
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        print_listed_name(i, settings->template_count, settings->templates[i].name);
+    printf("\nfactions   %" PRIu32 ": ", settings->faction_count);
+    for (uint32_t i = 0; i < settings->faction_count; i++)
+        print_listed_name(i, settings->faction_count, settings->factions[i]);
+    printf("\n");
+    sum_up_spawns(world);
+}
+
+static void print_keys(const key_table_t *table, const void *holder, const settings_t *settings)
+{
+    char value[KEY_TEXT_BYTES];
+    for (const key_spec_t *key = table->at; key < table->at + table->count; key++)
+        if (key->bytes != 0)
+            printf("%s = %s\n", key->name, key_print(value, key, holder, settings));
+}
+
+static void print_template(const settings_t *settings, uint32_t number)
+{
+    const template_t *template = &settings->templates[number];
+    printf("\n[template.%s]\n", template->name);
+    if (number > TEMPLATE_PLAYER)
+        printf("base = %s\n", template->player ? "player" : "npc");
+    print_keys(&template_keys, template, settings);
+    unsigned shown = 0;
+    printf("hostile_to = ");
+    for (uint32_t faction = 0; faction < settings->faction_count; faction++)
+        if (template_is_hostile(template, faction))
+            printf("%s%s", shown++ == 0 ? "" : ", ", settings->factions[faction]);
+    printf("%s\n", shown == 0 ? "none" : "");
+}
+
+static void print_settings(const settings_t *settings)
+{
+    printf("[world]\n");
+    print_keys(&world_keys, settings, settings);
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        print_template(settings, i);
+}
+
+static void print_spawn(const settings_t *settings, const spawn_t *spawn)
+{
+    char x[NUMBER_TEXT_BYTES];
+    char y[NUMBER_TEXT_BYTES];
+    char z[NUMBER_TEXT_BYTES];
+    printf("spawn %" PRIu64 " %s %s %s", spawn->id, settings->templates[spawn->template].name,
+           number_print(x, spawn->position.x, POSITION_DECIMALS),
+           number_print(y, spawn->position.y, POSITION_DECIMALS));
+    if (spawn->position.z != 0)
+        printf(" z=%s", number_print(z, spawn->position.z, POSITION_DECIMALS));
+    if (spawn->max_hp != 0)
+        printf(" max_hp=%" PRId64, spawn->max_hp);
+    if (spawn->level >= 0)
+        printf(" level=%" PRId32, spawn->level);
+    if (spawn->pack != 0)
+        printf(" pack=%" PRIu64, spawn->pack);
+    if (spawn->instance != 0)
+        printf(" instance=%" PRIu64, spawn->instance);
+    printf("\n");
+}
+
+int check_main(int argc, char **argv)
+{
+    bool show_settings = false;
+    bool show_spawns = false;
+    const flag_t flags[] = {
+        {"settings", NULL, "print every key of every template, with inheritance worked out", .given = &show_settings},
+        {"spawns", NULL, "print each row of the spawn table as a spawn command", .given = &show_spawns},
+        {0},
+    };
+    const usage_t usage = {
+        .name = "check",
+        .operands = "WORLD.ini",
+        .about = "Reads a world file and its spawn table. Reports every problem, or sums up what it read.",
+        .example = "agro check world.ini",
+        .flags = flags,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    options_parse(&usage, argc, argv);
+
+    worldfile_t world;
+    if (!worldfile_load(&(worldfile_request_t){.path = argv[1], .messages = stderr}, &world))
+        return EXIT_USAGE;
+    if (show_settings)
+        print_settings(world.settings);
+    for (size_t i = 0; show_spawns && i < world.spawn_count; i++)
+        print_spawn(world.settings, &world.spawns[i]);
+    if (!show_settings && !show_spawns)
+        sum_up(argv[1], &world);
+    worldfile_free(&world);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return complain(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    return EXIT_SUCCESS;
+}

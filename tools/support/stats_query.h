@@ -1,0 +1,16 @@
+/* Asks a cluster's stats socket. `dir` is its run folder, or NULL for the default. Each call waits at most 10 s, and
+ * on failure returns NULL with the cause in `error`. */
+#ifndef TOOLS_SUPPORT_STATS_QUERY_H
+#define TOOLS_SUPPORT_STATS_QUERY_H
+
+#include "client/agro.h"
+
+#include <jansson.h>
+
+/* The answer to `stats`. The caller calls json_decref. */
+json_t *stats_query(const char *dir, agro_error_t *error);
+
+/* The answer to any request, such as "metrics". The caller frees it. */
+char *stats_query_text(const char *dir, const char *request, agro_error_t *error);
+
+#endif

@@ -1,0 +1,157 @@
+#include "tools/support/text/event_text.h"
+
+#include "common/base/units.h"
+#include "common/model/vocabulary.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* clang-format off */
+#define ID {"id", COLUMN_ID, SHOWN_UNSIGNED}
+#define OTHER(name) {name, COLUMN_OTHER, SHOWN_UNSIGNED}
+#define AMOUNT(name) {name, COLUMN_AMOUNT, SHOWN_UNSIGNED}
+#define VALUE(name) {name, COLUMN_VALUE, SHOWN_UNSIGNED}
+#define REASON {"reason", COLUMN_REASON, SHOWN_REASON}
+
+static const event_field_t fields[EVENT_COUNT][EVENT_FIELDS_MAX + 1] = {
+    [EVENT_SPAWNED] = {ID},
+    [EVENT_DESPAWNED] = {ID},
+    [EVENT_REVIVED] = {ID},
+    [EVENT_DAMAGED] = {ID, OTHER("source"), AMOUNT("amount"), VALUE("hp")},
+    [EVENT_HEALED] = {ID, OTHER("source"), AMOUNT("amount"), VALUE("hp")},
+    [EVENT_LISTED] = {ID, OTHER("other"), REASON},
+    [EVENT_DROPPED] = {ID, OTHER("other"), REASON},
+    [EVENT_TARGET] = {ID, OTHER("target"), REASON},
+    [EVENT_COMBAT] = {ID, {"on", COLUMN_VALUE, SHOWN_FLAG}},
+    [EVENT_HOMING] = {ID, REASON},
+    [EVENT_HOME] = {ID, VALUE("hp")},
+    [EVENT_DIED] = {ID, OTHER("killer"), AMOUNT("tap"), VALUE("top")},
+    [EVENT_CREDIT] = {ID, OTHER("other"), AMOUNT("amount")},
+    [EVENT_COOLDOWN_READY] = {ID, OTHER("item")},
+    [EVENT_NOTICED] = {ID, OTHER("other")},
+    [EVENT_REFUSED] = {{"command", COLUMN_VALUE, SHOWN_OP}, ID, REASON},
+    [EVENT_MOVED] = {ID, {"x", COLUMN_OTHER, SHOWN_HUNDREDTHS}, {"y", COLUMN_AMOUNT, SHOWN_HUNDREDTHS},
+        {"z", COLUMN_VALUE, SHOWN_HUNDREDTHS}},
+    [EVENT_METER] = {ID, OTHER("other"), {"threat", COLUMN_AMOUNT, SHOWN_HUNDREDTHS}},
+};
+/* clang-format on */
+
+const event_field_t *event_fields(unsigned kind)
+{
+    return kind != EVENT_NONE && kind < EVENT_COUNT ? fields[kind] : NULL;
+}
+
+uint64_t event_value(const agro_event_t *event, event_column_t column)
+{
+    const uint64_t values[] = {[COLUMN_ID] = event->id,
+                               [COLUMN_OTHER] = event->other,
+                               [COLUMN_AMOUNT] = (uint64_t)event->amount,
+                               [COLUMN_VALUE] = (uint64_t)event->value,
+                               [COLUMN_REASON] = event->reason};
+    return values[column];
+}
+
+agro_event_kind_t event_find(const char *name, problem_t *problem)
+{
+    const char *names[EVENT_COUNT] = {0};
+    for (unsigned kind = EVENT_NONE + 1; kind < EVENT_COUNT; kind++)
+        names[kind - 1] = agro_event_name(kind);
+    int index = word_index(name, names);
+    if (index < 0)
+        problem_unknown(problem, "event", name, names);
+    return (agro_event_kind_t)(index + 1);
+}
+
+agro_event_kind_t event_named(const char *name)
+{
+    problem_t unwanted;
+    return event_find(name, &unwanted);
+}
+
+bool events_parse(const char *list, uint64_t *kinds, problem_t *problem)
+{
+    *kinds = 0;
+    do {
+        char name[64];
+        size_t length = strcspn(list, ",");
+        snprintf(name, sizeof name, "%.*s", (int)MIN(length, sizeof name - 1), list);
+        list += length;
+        if (strcasecmp(name, "default") == 0)
+            *kinds |= EVENTS_PRINTED;
+        else if (strcasecmp(name, "all") == 0)
+            *kinds |= EVENTS_DEFAULT | EVENTS_ON_REQUEST;
+        else
+            *kinds |= EVENT_BIT(event_find(name, problem));
+    } while (*list++ && !(*kinds & EVENT_BIT(EVENT_NONE)));
+    return !(*kinds & EVENT_BIT(EVENT_NONE));
+}
+
+const char *time_format(uint64_t tick, uint64_t tick_us, char text[TIME_TEXT_BYTES])
+{
+    int decimals = 6;
+    for (; decimals > 2 && tick_us % 10 == 0; decimals--)
+        tick_us /= 10;
+    return number_print_padded(text, (int64_t)(tick * tick_us), decimals);
+}
+
+/* printf would take most of the time of a long replay. */
+static const char *unsigned_text(char text[NUMBER_TEXT_BYTES], uint64_t value)
+{
+    char *at = text + NUMBER_TEXT_BYTES;
+    *--at = '\0';
+    do
+        *--at = (char)('0' + value % 10);
+    while (value /= 10);
+    return at;
+}
+
+static const char *value_text(char text[NUMBER_TEXT_BYTES], event_shown_t shown, uint64_t value)
+{
+    switch (shown) {
+    case SHOWN_HUNDREDTHS:
+        return number_print(text, (int64_t)value, 2);
+    case SHOWN_FLAG:
+        return value ? "true" : "false";
+    case SHOWN_REASON:
+        return agro_reason_name((unsigned)value);
+    case SHOWN_OP:
+        return agro_op_name((unsigned)value);
+    case SHOWN_UNSIGNED:
+        break;
+    }
+    return unsigned_text(text, value);
+}
+
+size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES])
+{
+    char *end = stpcpy(text, agro_event_name(event->kind));
+    for (const event_field_t *field = event_fields(event->kind); field && field->name; field++) {
+        char number[NUMBER_TEXT_BYTES];
+        *end++ = ' ';
+        end = stpcpy(end, field->name);
+        *end++ = '=';
+        end = stpcpy(end, value_text(number, field->shown, event_value(event, field->column)));
+    }
+    return (size_t)(end - text);
+}
+
+void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter)
+{
+    char line[TIME_TEXT_BYTES + EVENT_TEXT_BYTES];
+    size_t start = strlen(time_format(tick->tick, tick_us, line));
+    line[start++] = ' ';
+    for (size_t i = 0; i < tick->event_count; i++) {
+        const agro_event_t *event = &tick->events[i];
+        if (!event_fields(event->kind) || !(filter.kinds & EVENT_BIT(event->kind)) ||
+            (filter.id && filter.id != event->id))
+            continue;
+        size_t length = start + event_format(event, line + start);
+        line[length++] = '\n';
+        fwrite(line, 1, length, out);
+    }
+}
+
+void events_print(FILE *out, const agro_message_t *tick, uint64_t tick_us)
+{
+    events_print_some(out, tick, tick_us, (event_filter_t){.kinds = EVENTS_PRINTED | EVENTS_ON_REQUEST});
+}

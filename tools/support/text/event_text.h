@@ -1,0 +1,56 @@
+/* Events as text, such as `2.00 target id=1 target=102 reason=threat`. Each is described once, in a table that printing
+ * and scenarios' expectations read. */
+#ifndef TOOLS_SUPPORT_TEXT_EVENT_TEXT_H
+#define TOOLS_SUPPORT_TEXT_EVENT_TEXT_H
+
+#include "client/agro.h"
+#include "tools/support/text/words.h"
+
+#include <stdio.h>
+
+typedef enum { COLUMN_ID, COLUMN_OTHER, COLUMN_AMOUNT, COLUMN_VALUE, COLUMN_REASON } event_column_t;
+typedef enum { SHOWN_UNSIGNED, SHOWN_HUNDREDTHS, SHOWN_FLAG, SHOWN_REASON, SHOWN_OP } event_shown_t;
+
+typedef struct {
+    const char *name;
+    event_column_t column;
+    event_shown_t shown;
+} event_field_t;
+
+enum { EVENT_FIELDS_MAX = 4, EVENT_TEXT_BYTES = 192, TIME_TEXT_BYTES = 32 };
+
+/* In the order printed, ending with a NULL name. NULL for a kind from a later release. */
+const event_field_t *event_fields(unsigned kind);
+
+/* Signed values are in two's complement. */
+uint64_t event_value(const agro_event_t *event, event_column_t column);
+
+/* AGRO_EVENT_NONE if there is no such kind. */
+agro_event_kind_t event_named(const char *name);
+
+/* The same, with the problem. */
+agro_event_kind_t event_find(const char *name, problem_t *problem);
+
+/* A comma list of kinds, `default` and `all`, as a bit per kind. */
+bool events_parse(const char *list, uint64_t *kinds, problem_t *problem);
+
+/* A tick's time in seconds, with two decimals, or as many more as the tick's length needs. */
+const char *time_format(uint64_t tick, uint64_t tick_us, char text[TIME_TEXT_BYTES]);
+
+/* "NAME key=value...", for a kind that event_fields knows. Returns its length. */
+size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES]);
+
+/* Which events to print. */
+typedef struct {
+    uint64_t kinds; /* a bit for each */
+    uint64_t id;    /* 0 for everyone's */
+} event_filter_t;
+
+/* The kinds that are printed unless others are chosen. `credit` is a detail of `died`, meant for programs. */
+#define EVENTS_PRINTED (AGRO_EVENTS_DEFAULT & ~AGRO_EVENT_BIT(AGRO_EVENT_CREDIT))
+
+/* A line for each event of an AGRO_MESSAGE_TICK that passes the filter; or for each but `credit`. */
+void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter);
+void events_print(FILE *out, const agro_message_t *tick, uint64_t tick_us);
+
+#endif

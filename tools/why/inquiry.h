@@ -1,0 +1,50 @@
+/* Gathers what "why" needs: one entity and those on its two lists, all as of one tick. It waits for nothing itself:
+ *
+ *     while (!inquiry.complete)
+ *         inquiry_ask, then inquiry_take for each part of the answer
+ */
+#ifndef TOOLS_WHY_INQUIRY_H
+#define TOOLS_WHY_INQUIRY_H
+
+#include "client/agro.h"
+#include "common/base/vec.h"
+#include "common/model/settings.h"
+
+enum { INQUIRY_OTHERS_MAX = AGRO_DUMP_IDS_MAX - 1 };
+
+/* Another entity, and how it stands to the subject. */
+typedef struct {
+    uint64_t id;
+    char template_name[NAME_BYTES];
+    bool lists_subject, targets_subject;
+    agro_entry_t entry;       /* the subject's, on its list */
+    size_t place, list_count; /* of that entry, from 1 */
+    uint64_t review_at, fade, fade_until;
+    uint32_t drop_distance;
+} acquaintance_t;
+
+typedef struct {
+    /* Set by the caller; the rest starts as zero. */
+    uint64_t id;
+    size_t others_max; /* how many others to look up, at most INQUIRY_OTHERS_MAX; those who hate it come first */
+
+    bool complete, found;
+    uint64_t tick, tick_us; /* the last tick that had run */
+    agro_entity_t subject;  /* of its pointers, only template_name, hates and hated_by are kept */
+    char template_name[NAME_BYTES];
+    VEC(agro_entry_t) entries;
+    VEC(const agro_entry_t *) hates;
+    VEC(uint64_t) hated_by;
+    VEC(acquaintance_t) others;
+    unsigned questions;
+} inquiry_t;
+
+agro_status_t inquiry_ask(inquiry_t *inquiry, agro_client_t *client);
+void inquiry_take(inquiry_t *inquiry, const agro_answer_t *answer);
+
+/* NULL for one who was not looked up: beyond others_max, or listed while the inquiry ran. */
+const acquaintance_t *inquiry_other(const inquiry_t *inquiry, uint64_t id);
+
+void inquiry_free(inquiry_t *inquiry);
+
+#endif
