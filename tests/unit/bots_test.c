@@ -96,7 +96,7 @@ static void a_dump_and_events_may_come_in_either_order(void **state)
     mirror_free(&mirror);
 }
 
-static void a_census_drops_those_that_left_during_a_gap(void **state)
+static void a_full_dump_drops_those_that_left_during_a_gap(void **state)
 {
     (void)state;
     mirror_t mirror = {0};
@@ -104,9 +104,9 @@ static void a_census_drops_those_that_left_during_a_gap(void **state)
     load(&mirror, wolf(2, 0, 0), 0);
     body_t *held = mirror_find(&mirror, 1);
     held->holders++;
-    mirror_begin_census(&mirror);
+    mirror_begin_full_dump(&mirror);
     load(&mirror, wolf(2, 0, 0), 50);
-    mirror_end_census(&mirror);
+    mirror_end_full_dump(&mirror);
     assert_null(mirror_find(&mirror, 1));
     assert_true(held->gone);
     assert_int_equal(mirror.npcs.count, 1);
@@ -173,7 +173,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_grid_finds_what_a_scan_finds),
         cmocka_unit_test(a_dump_and_events_may_come_in_either_order),
-        cmocka_unit_test(a_census_drops_those_that_left_during_a_gap),
+        cmocka_unit_test(a_full_dump_drops_those_that_left_during_a_gap),
         cmocka_unit_test(tasks_run_by_time_and_then_by_arrival),
         cmocka_unit_test(a_runaway_cannot_catch_its_own_end),
         cmocka_unit_test(percentiles_count_commands_and_stay_close),

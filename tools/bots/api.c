@@ -1,10 +1,6 @@
 #include "tools/bots/api.h"
 
-#include <lualib.h>
 #include <math.h>
-#include <string.h>
-
-enum { TALLIES_MAX = 10000, TALLY_NAME_BYTES_MAX = 200 };
 
 void set_text(lua_State *lua, const char *key, const char *value)
 {
@@ -30,9 +26,9 @@ void set_flag(lua_State *lua, const char *key, bool value)
     lua_setfield(lua, -2, key);
 }
 
-static int64_t tick_us(const swarm_t *swarm)
+int64_t api_tick_us(const swarm_t *swarm)
 {
-    return (int64_t)agro_world(swarm->link.client)->tick_us;
+    return (int64_t)agro_world(swarm->client)->tick_us;
 }
 
 int64_t api_check_deadline(lua_State *lua, int index)
@@ -42,12 +38,12 @@ int64_t api_check_deadline(lua_State *lua, int index)
     luaL_argcheck(lua, !isnan(wait_us), index, "seconds must be a number, not NaN");
     if (wait_us > (double)DURATION_MAX_US)
         return NEVER_US;
-    return swarm->now_us + llround(fmax(wait_us, (double)tick_us(swarm)));
+    return swarm->now_us + llround(fmax(wait_us, (double)api_tick_us(swarm)));
 }
 
 double api_time_of(const swarm_t *swarm, uint64_t tick)
 {
-    return (double)(int64_t)(tick - swarm->start_tick) * (double)tick_us(swarm) / (double)SECOND_US;
+    return (double)(int64_t)(tick - swarm->start_tick) * (double)api_tick_us(swarm) / (double)SECOND_US;
 }
 
 uint64_t api_new_id(swarm_t *swarm)
@@ -55,143 +51,8 @@ uint64_t api_new_id(swarm_t *swarm)
     return swarm->next_id <= swarm->last_id ? swarm->next_id++ : 0;
 }
 
-static int now(lua_State *lua)
-{
-    lua_pushnumber(lua, (double)swarm_of(lua)->now_us / (double)SECOND_US);
-    return 1;
-}
-
-static int wait_seconds(lua_State *lua)
-{
-    int64_t due_us = api_check_deadline(lua, 1);
-    return tasks_park(tasks_waiter(&swarm_of(lua)->tasks, lua), due_us);
-}
-
-static int await_round(lua_State *lua, uint64_t id)
-{
-    swarm_t *swarm = swarm_of(lua);
-    task_t *task = tasks_waiter(&swarm->tasks, lua);
-    link_await(&swarm->link, task, id);
-    return tasks_park(task, NEVER_US);
-}
-
-static int sync_commands(lua_State *lua)
-{
-    return await_round(lua, 0);
-}
-
-static int dump(lua_State *lua)
-{
-    return await_round(lua, entities_check_id(lua, 1));
-}
-
-static int start(lua_State *lua)
-{
-    swarm_t *swarm = swarm_of(lua);
-    luaL_checktype(lua, 1, LUA_TFUNCTION);
-    if (!tasks_start(&swarm->tasks, lua, lua_gettop(lua) - 1, swarm->now_us + tick_us(swarm)))
-        return luaL_error(lua, "there are already %d tasks", TASKS_MAX);
-    return 0;
-}
-
-static int stop(lua_State *lua)
-{
-    swarm_of(lua)->stopping = true;
-    return 0;
-}
-
-static int refuse_exit(lua_State *lua)
-{
-    return luaL_error(lua, "os.exit would leave the bots in the world; use agro.stop, or error");
-}
-
-static int new_id(lua_State *lua)
-{
-    uint64_t id = api_new_id(swarm_of(lua));
-    if (!id)
-        return luaL_error(lua, "this run has used all its ids");
-    lua_pushinteger(lua, (lua_Integer)id);
-    return 1;
-}
-
-static bool is_tally_name(const char *name, size_t bytes)
-{
-    for (size_t i = 0; i < bytes; i++)
-        if (name[i] < ' ' || name[i] > '~')
-            return false;
-    return bytes > 0 && bytes <= TALLY_NAME_BYTES_MAX;
-}
-
-static int tally(lua_State *lua)
-{
-    results_t *results = &swarm_of(lua)->results;
-    size_t bytes = 0;
-    const char *name = luaL_checklstring(lua, 1, &bytes);
-    double amount = luaL_optnumber(lua, 2, 1);
-    luaL_argcheck(lua, is_tally_name(name, bytes), 1, "a name is 1 to 200 printable ASCII characters");
-    luaL_argcheck(lua, isfinite(amount), 2, "the amount must be finite");
-    results_add_tally(results, name, amount);
-    if (results->tallies.count > TALLIES_MAX)
-        return luaL_error(lua, "there are over %d tallies", TALLIES_MAX);
-    return 0;
-}
-
 void api_add(swarm_t *swarm, const luaL_Reg *functions)
 {
     lua_pushlightuserdata(swarm->tasks.lua, swarm);
     luaL_setfuncs(swarm->tasks.lua, functions, 1);
-}
-
-static void add_facts(const swarm_t *swarm, lua_State *lua)
-{
-    const swarm_config_t *config = swarm->config;
-    const agro_world_t *world = agro_world(swarm->link.client);
-    if (config->count)
-        set_integer(lua, "count", config->count);
-    set_integer(lua, "seed", config->seed);
-    set_number(lua, "tick", (double)world->tick_us / (double)SECOND_US);
-    set_flag(lua, "stepped", world->stepped);
-    lua_newtable(lua);
-    for (size_t i = 0; i < world->template_count; i++)
-        set_flag(lua, world->templates[i], true);
-    lua_setfield(lua, -2, "templates");
-    lua_newtable(lua);
-    for (size_t i = 0; i < config->option_count; i++) {
-        const char *option = config->options[i];
-        size_t key_bytes = strcspn(option, "=");
-        lua_pushlstring(lua, option, key_bytes);
-        lua_pushstring(lua, option + key_bytes + 1);
-        lua_settable(lua, -3);
-    }
-    lua_setfield(lua, -2, "options");
-}
-
-static void adjust_libraries(const swarm_t *swarm, lua_State *lua)
-{
-    lua_getglobal(lua, LUA_MATHLIBNAME);
-    lua_getfield(lua, -1, "randomseed");
-    lua_pushinteger(lua, (lua_Integer)swarm->config->seed);
-    lua_call(lua, 1, 0);
-    lua_getglobal(lua, LUA_OSLIBNAME);
-    lua_pushcfunction(lua, refuse_exit);
-    lua_setfield(lua, -2, "exit");
-    lua_pop(lua, 2);
-}
-
-void api_register(swarm_t *swarm)
-{
-    static const luaL_Reg functions[] = {
-        {"now", now},   {"wait", wait_seconds}, {"sync", sync_commands}, {"dump", dump}, {"start", start},
-        {"stop", stop}, {"new_id", new_id},     {"tally", tally},        {NULL, NULL},
-    };
-    lua_State *lua = swarm->tasks.lua;
-    adjust_libraries(swarm, lua);
-    dumps_forget(lua);
-    lua_newtable(lua);
-    api_add(swarm, functions);
-    commands_register(swarm);
-    entities_register(swarm);
-    listeners_register(swarm);
-    add_facts(swarm, lua);
-    lua_setglobal(lua, "agro");
 }

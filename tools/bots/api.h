@@ -1,12 +1,9 @@
-/* The table `agro` that scripts see, and what its parts share. docs/bots.md describes it. Lua has the game's own units
+/* What the parts of the Lua table `agro` share. docs/bots.md describes the table. Lua has the game's own units
  * (seconds, units of distance, points of threat), and ids as integers in two's complement. */
 #ifndef TOOLS_BOTS_API_H
 #define TOOLS_BOTS_API_H
 
-#include "tools/bots/state.h"
-
-/* Sets the global `agro`, once the swarm is connected. */
-void api_register(swarm_t *swarm);
+#include "tools/bots/swarm.h"
 
 /* Adds functions to the table on top of the stack. Inside them, swarm_of gives the swarm. */
 void api_add(swarm_t *swarm, const luaL_Reg *functions);
@@ -15,6 +12,8 @@ static inline swarm_t *swarm_of(lua_State *lua)
 {
     return lua_touserdata(lua, lua_upvalueindex(1));
 }
+
+int64_t api_tick_us(const swarm_t *swarm);
 
 /* The time at which a wait of the argument's seconds ends: at least a tick away. */
 int64_t api_check_deadline(lua_State *lua, int index);
@@ -30,20 +29,5 @@ void set_text(lua_State *lua, const char *key, const char *value);
 void set_number(lua_State *lua, const char *key, double value);
 void set_integer(lua_State *lua, const char *key, uint64_t value);
 void set_flag(lua_State *lua, const char *key, bool value);
-
-/* api_commands.c: a function for each command. */
-void commands_register(swarm_t *swarm);
-
-/* api_entities.c: entities as live views of the mirror, and searches. An id is given as an integer or as an entity. */
-void entities_register(swarm_t *swarm);
-bool entities_to_id(lua_State *lua, int index, uint64_t *id);
-uint64_t entities_check_id(lua_State *lua, int index);
-
-/* api_dumps.c: the results of agro.dump. A round says which ids it wants, offers every entity that it is sent, pushes
- * each waiter's table (or nil), and forgets them. */
-void dumps_want(lua_State *lua, uint64_t id);
-void dumps_offer(const swarm_t *swarm, const agro_entity_t *entity);
-void dumps_push(lua_State *lua, uint64_t id);
-void dumps_forget(lua_State *lua);
 
 #endif

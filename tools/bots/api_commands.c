@@ -1,7 +1,8 @@
-/* agro.damage(source, target, 50, {kind = "spell"}) and so on: one function reads every command by its table. */
-#include "tools/bots/api.h"
+#include "tools/bots/api_commands.h"
 
 #include "common/base/number.h"
+#include "tools/bots/api.h"
+#include "tools/bots/api_entities.h"
 #include "tools/support/text/command_text.h"
 
 #include <math.h>
@@ -147,14 +148,14 @@ static void foresee_move(swarm_t *swarm, const arguments_t *move)
     if (!body)
         return;
     if (!body->known) {
-        link_note_effect(&swarm->link, body->id, false);
+        pending_note_followup(&swarm->pending, body->id, false);
         return;
     }
     point_t to = {(int32_t)move->value[FIELD_X], (int32_t)move->value[FIELD_Y],
                   arguments_have(move, OPTION_Z) ? (int32_t)move->value[OPTION_Z] : body->position.z};
     uint64_t instance = arguments_have(move, OPTION_INSTANCE) ? (uint64_t)move->value[OPTION_INSTANCE] : body->instance;
     mirror_move(&swarm->mirror, body, to, instance);
-    body->moved_in = swarm->link.open.serial;
+    body->moved_in = swarm->pending.open.serial;
     if (body->state == AGRO_STATE_IDLE)
         body->home = to;
 }
@@ -174,18 +175,18 @@ static int send_command(lua_State *lua)
                           command_synopsis(op, synopsis));
     if (lua_istable(lua, table))
         read_options(&call, spec, table);
-    if (swarm->link.open.count >= BATCH_COMMANDS_MAX)
+    if (swarm->pending.open.count >= BATCH_COMMANDS_MAX)
         return luaL_error(lua, "over %d commands without a wait; a loop must call agro.wait", BATCH_COMMANDS_MAX);
     if (op == OP_MOVE)
         foresee_move(swarm, &call.command.arguments);
     if (op == OP_SPAWN || op == OP_UPDATE)
-        link_note_effect(&swarm->link, (uint64_t)call.command.arguments.value[FIELD_ID], op == OP_SPAWN);
-    link_note_command(&swarm->link, swarm->now_us);
-    command_add(swarm->link.client, &call.command);
+        pending_note_followup(&swarm->pending, (uint64_t)call.command.arguments.value[FIELD_ID], op == OP_SPAWN);
+    pending_note_command(&swarm->pending, swarm->now_us);
+    command_add(swarm->client, &call.command);
     return 0;
 }
 
-void commands_register(swarm_t *swarm)
+void api_commands_register(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
     for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {

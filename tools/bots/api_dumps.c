@@ -1,4 +1,5 @@
-/* An entity's whole dump as a Lua table. Ids and times that are 0 for "none" are left out. */
+#include "tools/bots/api_dumps.h"
+
 #include "tools/bots/api.h"
 
 #define DUMPS_KEY "agro.dumps" /* in the registry: by id, false while wanted, then the table */
@@ -60,7 +61,7 @@ static void set_lists(const swarm_t *swarm, lua_State *lua, const agro_entity_t 
     lua_setfield(lua, -2, "credit");
     lua_newtable(lua);
     for (size_t i = 0; i < entity->cooldown_count; i++) {
-        uint64_t left_us = entity->cooldowns[i].ticks_left * agro_world(swarm->link.client)->tick_us;
+        uint64_t left_us = entity->cooldowns[i].ticks_left * agro_world(swarm->client)->tick_us;
         lua_pushnumber(lua, (double)left_us / (double)SECOND_US);
         lua_rawseti(lua, -2, (lua_Integer)entity->cooldowns[i].item);
     }

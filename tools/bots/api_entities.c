@@ -1,4 +1,5 @@
-/* Entities as scripts see them: read-only views of the mirror's bodies, which stay current. */
+#include "tools/bots/api_entities.h"
+
 #include "tools/bots/api.h"
 
 #include <math.h>
@@ -247,7 +248,7 @@ static void define_views(lua_State *lua)
     lua_setfield(lua, LUA_REGISTRYINDEX, VIEWS_KEY);
 }
 
-void entities_register(swarm_t *swarm)
+void api_entities_register(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
     define_views(lua);

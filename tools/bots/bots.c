@@ -1,5 +1,5 @@
 /* agro bots: plays a Lua script against a running cluster. */
-#include "tools/bots/swarm.h"
+#include "tools/bots/swarm_play.h"
 #include "tools/support/subcommands.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ static int play(const swarm_config_t *config, bool json)
         return status;
     status = swarm_play(swarm);
     if (status == EXIT_SUCCESS)
-        (json ? results_print_json : results_print)(swarm_results(swarm), stdout);
+        (json ? results_print_json : results_print)(&swarm->results, stdout);
     int closed = swarm_close(swarm);
     return status != EXIT_SUCCESS ? status : closed;
 }

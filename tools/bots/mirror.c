@@ -80,7 +80,7 @@ static body_t *add(mirror_t *mirror, uint64_t id)
     if (mirror->count >= mirror->buckets)
         grow(mirror);
     body_t *body = must_calloc(1, sizeof *body);
-    *body = (body_t){.id = id, .holders = 1, .census = mirror->census};
+    *body = (body_t){.id = id, .holders = 1, .full_dump = mirror->full_dump};
     enter_id_chain(mirror, body);
     mirror->count++;
     return body;
@@ -214,10 +214,10 @@ void mirror_apply(mirror_t *mirror, const agro_event_t *event, uint64_t tick)
     }
 }
 
-void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_tick, uint64_t last_batch, bool census)
+void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_tick, uint64_t last_batch, bool full_dump)
 {
     body_t *body = mirror_find(mirror, entity->id);
-    if (!body && !census)
+    if (!body && !full_dump)
         return;
     body = body ? body : add(mirror, entity->id);
     if (!body->known && !entity->player)
@@ -225,7 +225,7 @@ void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_ti
     if (!body->known || body->moved_in <= last_batch)
         mirror_move(mirror, body, (point_t){entity->x, entity->y, entity->z}, entity->instance);
     body->known = true;
-    body->census = mirror->census;
+    body->full_dump = mirror->full_dump;
     body->dumped_before = next_tick;
     body->target = entity->target;
     body->hp = (int64_t)entity->hp;
@@ -245,17 +245,17 @@ void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_ti
         mirror_mark_stale(mirror, body);
 }
 
-void mirror_begin_census(mirror_t *mirror)
+void mirror_begin_full_dump(mirror_t *mirror)
 {
-    mirror->census++;
+    mirror->full_dump++;
 }
 
-void mirror_end_census(mirror_t *mirror)
+void mirror_end_full_dump(mirror_t *mirror)
 {
     for (size_t i = 0; i < mirror->buckets; i++) {
         for (body_t *body = mirror->by_id[i], *next; body; body = next) {
             next = body->next_by_id;
-            if (body->census != mirror->census)
+            if (body->full_dump != mirror->full_dump)
                 drop(mirror, body);
         }
     }

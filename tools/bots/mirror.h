@@ -24,7 +24,7 @@ struct body {
     uint64_t dumped_before; /* its dump shows all ticks before this one */
     uint64_t heard_before;  /* its events came from ticks before this one */
     uint64_t moved_in;      /* the last of our batches that moved it */
-    uint64_t census;        /* the last that saw it */
+    uint64_t full_dump;     /* the number of the last that showed it */
     size_t npc_index;
     body_t *next_by_id, *next_in_cell, **link_in_cell;
     char template_name[NAME_BYTES], faction[NAME_BYTES];
@@ -38,10 +38,10 @@ typedef struct {
     body_t **by_id, **by_cell; /* `buckets` chains each */
     size_t buckets, count;
     int64_t cell_size;
-    uint64_t census;
-    bodies_t npcs;  /* in an order that no zone border changes */
-    ids_t arrivals; /* NPCs that were dumped for the first time since mirror_settle */
-    ids_t stale;    /* those that changed in a way that events do not describe, and want a dump */
+    uint64_t full_dump; /* how many have begun */
+    bodies_t npcs;      /* in an order that no zone border changes */
+    ids_t arrivals;     /* NPCs that were dumped for the first time since mirror_settle */
+    ids_t stale;        /* those that changed in a way that events do not describe, and want a dump */
 } mirror_t;
 
 /* Bodies that are still held last until they are released. */
@@ -53,12 +53,13 @@ void mirror_mark_stale(mirror_t *mirror, body_t *body);
 void mirror_move(mirror_t *mirror, body_t *body, point_t position, uint64_t instance);
 
 /* Takes in an entity as it stood before `next_tick`, when our batches up to `last_batch` had committed. Outside a
- * census, an id that the mirror lacks has despawned since, and is passed over. */
-void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_tick, uint64_t last_batch, bool census);
+ * full dump, an id that the mirror lacks has despawned since, and is passed over. */
+void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_tick, uint64_t last_batch,
+                 bool full_dump);
 
-/* A census is a dump of everything: its end removes whoever it did not load. */
-void mirror_begin_census(mirror_t *mirror);
-void mirror_end_census(mirror_t *mirror);
+/* The end of a dump of everything removes whoever it did not load. */
+void mirror_begin_full_dump(mirror_t *mirror);
+void mirror_end_full_dump(mirror_t *mirror);
 
 /* After a whole answer: makes its new NPCs searchable. */
 void mirror_settle(mirror_t *mirror);

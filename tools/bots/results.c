@@ -77,9 +77,9 @@ void results_add_tally(results_t *results, const char *name, double amount)
     if (!exists) {
         size_t later = results->tallies.count - index, bytes = strlen(name) + 1;
         (void)VEC_ADD(&results->tallies);
-        tally_t *tally = &results->tallies.at[index];
+        script_tally_t *tally = &results->tallies.at[index];
         memmove(tally + 1, tally, later * sizeof *tally);
-        *tally = (tally_t){memcpy(must_calloc(bytes, 1), name, bytes), 0};
+        *tally = (script_tally_t){memcpy(must_calloc(bytes, 1), name, bytes), 0};
     }
     results->tallies.at[index].total += amount;
 }

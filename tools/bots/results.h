@@ -13,7 +13,7 @@ enum { LATENCY_BUCKETS = 64 * 58 };
 typedef struct {
     char *name;
     double total;
-} tally_t;
+} script_tally_t;
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     int64_t world_us, wall_us, cpu_us;
     uint64_t latencies[LATENCY_BUCKETS];
     int64_t longest_latency_us;
-    VEC(tally_t) tallies; /* the script's own, by name */
+    VEC(script_tally_t) tallies; /* the script's own, by name */
 } results_t;
 
 void results_free(results_t *results);

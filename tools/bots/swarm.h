@@ -1,7 +1,11 @@
-/* One run of bots: a Lua script played by many bots through one client of a cluster. */
+/* A swarm is one run of bots: a Lua script played by many bots through one client of a cluster. This is what it
+ * holds, and its clock; swarm_play.h runs it. */
 #ifndef TOOLS_BOTS_SWARM_H
 #define TOOLS_BOTS_SWARM_H
 
+#include "tools/bots/listeners.h"
+#include "tools/bots/mirror.h"
+#include "tools/bots/pending.h"
 #include "tools/bots/results.h"
 #include "tools/support/connection.h"
 
@@ -19,20 +23,36 @@ typedef struct {
     size_t option_count;
 } swarm_config_t;
 
-typedef struct swarm swarm_t;
+typedef struct {
+    const swarm_config_t *config;
+    tasks_t tasks;
+    agro_client_t *client;
+    pending_t pending;
+    mirror_t mirror;
+    listeners_t listeners;
+    results_t results;
+    findings_t findings; /* scratch for searches */
+    int64_t start_ns;    /* on the monotonic clock */
+    uint64_t start_tick;
+    int64_t duration_us;
+    int64_t now_us; /* since the start: the time for which the running task was due */
+    uint64_t next_id, last_id;
+    int run_folder_fd;  /* locked by the run that has the lowest ids; or -1 */
+    int64_t lost_at_ns; /* when the cluster went out of reach, or 0 */
+    bool cut_off;       /* from the cluster, for good */
+    bool stopping, failed;
+} swarm_t;
 
-/* Each function that returns an exit status has said what is wrong. From swarm_open on, SIGINT and SIGTERM end play
- * early; a second ends the process. */
+/* Says why the bots stop, unless they are cut off already. */
+void swarm_cut_off(swarm_t *swarm, const char *cause);
 
-/* Loads the script, connects and reads the world. `config` must last until the swarm is closed. */
-int swarm_open(const swarm_config_t *config, swarm_t **opened);
+/* The first tick that is not known to have committed. */
+uint64_t swarm_next_tick(const swarm_t *swarm);
 
-/* Plays until the time is up, every bot has returned, or the script stops or fails. */
-int swarm_play(swarm_t *swarm);
+/* The time since the start, by the wall clock, or by ticks on a stepped cluster. */
+int64_t swarm_clock_us(const swarm_t *swarm);
 
-const results_t *swarm_results(const swarm_t *swarm);
-
-/* Despawns what the script spawned, and frees the swarm. */
-int swarm_close(swarm_t *swarm);
+/* The same, always by the wall clock. */
+int64_t swarm_wall_us(const swarm_t *swarm);
 
 #endif

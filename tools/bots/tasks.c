@@ -187,7 +187,7 @@ static bool next_frame(lua_State *thread, int *level, lua_Debug *frame)
     return false;
 }
 
-static void diagnostics_error(const tasks_t *tasks, const task_t *task)
+static void report_error(const tasks_t *tasks, const task_t *task)
 {
     const char *message = tasks->runaway[0] ? tasks->runaway : lua_tostring(task->thread, -1);
     message = message ? message : "an error that is not a string";
@@ -216,7 +216,7 @@ static int resume(tasks_t *tasks, task_t *task, int *results)
     if (tasks->runaway[0])
         status = LUA_ERRRUN;
     if (status != LUA_OK && status != LUA_YIELD)
-        diagnostics_error(tasks, task);
+        report_error(tasks, task);
     return status;
 }
 
@@ -246,7 +246,7 @@ bool tasks_call(tasks_t *tasks)
     int results = 0, status = resume(tasks, &task, &results);
     if (status == LUA_YIELD) {
         lua_pushliteral(task.thread, "a script's top level cannot wait");
-        diagnostics_error(tasks, &task);
+        report_error(tasks, &task);
     } else if (status == LUA_OK) {
         lua_settop(task.thread, 1);
         lua_xmove(task.thread, tasks->lua, 1);

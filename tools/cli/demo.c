@@ -1,7 +1,7 @@
 /* agro demo: a private cluster on the demo world, with bots, from start to stop. */
-#include "tools/bots/shipped.h"
-#include "tools/bots/swarm.h"
+#include "tools/bots/swarm_play.h"
 #include "tools/support/private_cluster.h"
+#include "tools/support/shipped.h"
 #include "tools/support/subcommands.h"
 
 enum { DEMO_WORKERS = 2, DEMO_BOTS = 120, DEMO_SECONDS = 10 };
@@ -26,12 +26,12 @@ static int play(swarm_config_t *config, private_cluster_t *cluster)
            "Meanwhile, in another terminal:\n\n"
            "    agro web --dir %s      # the live map\n"
            "    agro watch --dir %s    # every event\n\n",
-           DEMO_WORKERS, swarm_results(swarm)->bots, (double)config->duration_us / (double)SECOND_US, cluster->dir,
+           DEMO_WORKERS, swarm->results.bots, (double)config->duration_us / (double)SECOND_US, cluster->dir,
            cluster->dir);
     fflush(stdout);
     status = swarm_play(swarm);
     if (status == EXIT_SUCCESS) {
-        results_print(swarm_results(swarm), stdout);
+        results_print(&swarm->results, stdout);
         status = show_stats(cluster);
     }
     int closed = swarm_close(swarm);

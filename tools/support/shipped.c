@@ -1,4 +1,4 @@
-#include "tools/bots/shipped.h"
+#include "tools/support/shipped.h"
 
 #include "tools/support/options.h"
 

@@ -1,10 +1,11 @@
-#include "tools/bots/cast.h"
+#include "tools/bots/script.h"
 
 #include "common/base/clock.h"
 #include "common/base/random.h"
 #include "common/base/rundir.h"
 #include "tools/bots/api.h"
-#include "tools/bots/shipped.h"
+#include "tools/bots/api_globals.h"
+#include "tools/support/shipped.h"
 #include "tools/support/subcommands.h"
 #include "tools/support/text/words.h"
 
@@ -33,7 +34,7 @@ static void set_search_path(lua_State *lua, char *script)
     lua_pop(lua, 2);
 }
 
-int cast_load(swarm_t *swarm)
+int script_load(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
     char path[PATH_MAX];
@@ -151,10 +152,10 @@ static int start_bots(swarm_t *swarm)
     return EXIT_SUCCESS;
 }
 
-int cast_start(swarm_t *swarm)
+int script_start(swarm_t *swarm)
 {
     choose_ids(swarm);
-    api_register(swarm);
+    api_globals_register(swarm);
     if (!tasks_call(&swarm->tasks))
         return EXIT_USAGE;
     int status = read_plan(swarm);

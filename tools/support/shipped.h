@@ -1,6 +1,6 @@
 /* Finds the files that ship with agro: in PREFIX/share/agro beside an installed program, or in a checkout's scripts. */
-#ifndef TOOLS_BOTS_SHIPPED_H
-#define TOOLS_BOTS_SHIPPED_H
+#ifndef TOOLS_SUPPORT_SHIPPED_H
+#define TOOLS_SUPPORT_SHIPPED_H
 
 #include <limits.h>
 #include <stdbool.h>

@@ -1,0 +1,10 @@
+/* A refresh dumps the mirror's stale bodies, and then wakes the tasks that waited for it. One runs at a time. */
+#ifndef TOOLS_BOTS_REFRESH_H
+#define TOOLS_BOTS_REFRESH_H
+
+#include "tools/bots/swarm.h"
+
+void refresh_begin_if_free(swarm_t *swarm);
+void refresh_take_answer(swarm_t *swarm, const agro_answer_t *answer);
+
+#endif
