@@ -83,7 +83,7 @@ static void begin_refresh(swarm_t *swarm)
 }
 
 /* On a stepped cluster a refresh waits for the step's end, so that what it covers never depends on timing. */
-void begin_refresh_if_free(swarm_t *swarm)
+void refresh_begin_if_free(swarm_t *swarm)
 {
     const pending_t *pending = &swarm->pending;
     if (!pending->questions && !swarm->cut_off && !(agro_world(swarm->client)->stepped && pending->unanswered.count))

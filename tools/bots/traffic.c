@@ -152,7 +152,7 @@ static void handle(swarm_t *swarm, const agro_message_t *message)
 void traffic_poll(swarm_t *swarm, int timeout_ms)
 {
     pending_t *pending = &swarm->pending;
-    begin_refresh_if_free(swarm);
+    refresh_begin_if_free(swarm);
     for (int i = 0; i < MESSAGES_PER_POLL && !swarm->cut_off; i++) {
         const agro_message_t *message = agro_poll(swarm->client, i ? 0 : timeout_ms);
         if (message->type == AGRO_MESSAGE_NONE) {
@@ -162,7 +162,7 @@ void traffic_poll(swarm_t *swarm, int timeout_ms)
         }
         handle(swarm, message);
     }
-    begin_refresh_if_free(swarm);
+    refresh_begin_if_free(swarm);
     if (swarm->lost_at_ns && clock_now_ns() - swarm->lost_at_ns > PATIENCE_SECONDS * SECOND_NS)
         swarm_cut_off(swarm, "the cluster has been out of reach for 10 s");
 }
@@ -170,7 +170,7 @@ void traffic_poll(swarm_t *swarm, int timeout_ms)
 bool traffic_drain(swarm_t *swarm)
 {
     const pending_t *pending = &swarm->pending;
-    begin_refresh_if_free(swarm);
+    refresh_begin_if_free(swarm);
     while (!swarm->cut_off && (pending->unanswered.count || pending->questions))
         traffic_poll(swarm, DRAIN_POLL_MS);
     return !swarm->cut_off;
