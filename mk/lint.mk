@@ -24,7 +24,8 @@ format:
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)
 
-lint-c: $(patsubst %,$(LINT)/%.ok,$(filter %.c,$(C_FILES)))
+# What is in tests/compat/released compiles only in a release's tree.
+lint-c: $(patsubst %,$(LINT)/%.ok,$(filter-out tests/compat/released/%,$(filter %.c,$(C_FILES))))
 
 # Compiled both ways, since AGRO_DEBUG changes the code; and optimised, since gcc finds some faults only then.
 # Tests skip the analyzer, which cannot see that a failed cmocka assertion does not return.

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# A data folder that the release wrote under random play and left by SIGKILL replays to the same events today, opens
+# with the same state, and goes on alike. There is one folder for every five SEEDS.
+source tests/compat/release.sh
+
+kinds=$(released_event_kinds)
+build_released_client tests/compat/print_hash.c "$TMP/print-hash"
+
+print_state() {
+    LD_LIBRARY_PATH=$RELEASE_LIB "$TMP/print-hash"
+    released agro dump all --json
+}
+
+# play_ticks FIRST END: a play has ten ticks a second, so a line's time without its point is its tick.
+play_ticks() {
+    local tick
+    for ((tick = $1; tick < $2; tick++)); do
+        sed -n "s/^$((tick / 10))\.$((tick % 10)) //p" "$TMP/play.agro" >"$TMP/batch"
+        if [[ -s $TMP/batch ]]; then
+            released run agro send --step <"$TMP/batch"
+            ((STATUS <= 1)) || fail "cannot send tick $tick: $ERR" # 1 is for a refused command
+        else
+            released agro step >/dev/null
+        fi
+    done
+}
+
+has_snapshot() {
+    compgen -G "$TMP/data/snapshot-*" >/dev/null
+}
+
+# write_folder KILL_TICK: with snapshots at ticks 60 and 120.
+write_folder() {
+    rm -rf "$TMP/data"
+    released cluster_start "$TMP/play.ini" --stepped --workers 2 --data "$TMP/data" --snapshot-every 6
+    play_ticks 0 "$1"
+    wait_until has_snapshot
+    print_state >"$TMP/left"
+    cluster_kill
+}
+
+for ((seed = FIRST_SEED; seed < FIRST_SEED + (SEEDS + 4) / 5; seed++)); do
+    kill_tick=$((130 + seed * 7 % 40))
+    invent_play $seed every
+    write_folder $kill_tick
+    staging $seed
+
+    for side in released today; do
+        $side assert_exit 0 agro replay "$TMP/data" --events "$kinds" "${STAGING[@]}"
+        mv "$TMP/run.out" "$TMP/$side.replayed"
+
+        cp -r "$TMP/data" "$TMP/copy"
+        $side cluster_start --stepped --data "$TMP/copy" "${STAGING[@]}"
+        print_state >"$TMP/opened"
+        assert_same "seed $seed: the state on opening ($side)" "$TMP/left" "$TMP/opened"
+        play_ticks $kill_tick $((kill_tick + 20))
+        released agro step 100 >/dev/null
+        print_state >"$TMP/$side.later"
+        cluster_stop
+        rm -r "$TMP/copy"
+    done
+    assert_same "seed $seed: the replay" "$TMP"/{released,today}.replayed
+    assert_same "seed $seed: the state 120 ticks after opening" "$TMP"/{released,today}.later
+done

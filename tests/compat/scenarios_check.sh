@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Every scenario of the release prints the same bytes today, with the default events and with all of the release's.
+source tests/compat/release.sh
+
+kinds=$(released_event_kinds)
+count=0
+for file in "$RELEASE"/tests/scenarios/*/*.agro; do
+    for events in default "$kinds"; do
+        staging $((++count))
+        released agro sim "$file" --events "$events" >"$TMP/released"
+        run agro sim "$file" --events "$events" "${STAGING[@]}"
+        assert_same "$file (--events $events ${STAGING[*]})" "$TMP/released" "$TMP/run.out"
+        ((STATUS == 0)) || fail "$file fails today: $ERR"
+    done
+done
+echo "$((count / 2)) scenarios"
