@@ -1,14 +1,18 @@
-/* Every command, described once: parsing, printing, checking and help all read this table. */
+/* The rows of command_table.h as data, and the check of a command's arguments against its row. */
 #ifndef COMMON_MODEL_COMMANDS_H
 #define COMMON_MODEL_COMMANDS_H
 
 #include "common/base/units.h"
+#include "common/model/table.h"
 #include "common/model/vocabulary.h"
 
 #include <stdbool.h>
 
 /* An argument travels as an option (a field below OPTION_COUNT) or in one of these columns. */
 enum { FIELD_ID = OPTION_COUNT, FIELD_OTHER, FIELD_AMOUNT, FIELD_X, FIELD_Y, FIELD_COUNT };
+
+#define FIELD_BIT(field) (UINT64_C(1) << (field))
+_Static_assert(FIELD_COUNT <= 64, "a set of fields is 64 bits");
 
 typedef enum {
     VALUE_ENTITY,         /* an id, 1 or more */
@@ -18,7 +22,7 @@ typedef enum {
     VALUE_NUMBER,         /* signed, with `decimals` places */
     VALUE_CHOICE,         /* the index of one of `choices` */
     VALUE_FLAG,
-    VALUE_NAME, /* of a template or faction */
+    VALUE_NAME, /* such as a template's */
     VALUE_SCOPE /* players, all or instance=N */
 } value_type_t;
 
@@ -37,7 +41,10 @@ typedef struct {
 
 typedef enum { STAGE_ARRIVE, STAGE_ACT, STAGE_LEAVE, STAGE_COUNT } stage_t;
 
-enum { ARGUMENTS_MAX = 11 };
+/* A union is as large as its largest member. */
+#define AS_ARGUMENT_COUNT(NAME, name, stage, function, help, required, optional)                                       \
+    char of_##name[LIST_LENGTH(required) + LIST_LENGTH(optional)];
+enum { ARGUMENTS_MAX = sizeof(union {COMMANDS(AS_ARGUMENT_COUNT)}) };
 
 typedef struct {
     const char *name;
@@ -49,7 +56,7 @@ typedef struct {
 
 /* One command's arguments, by field. Ids and keys are in two's complement. */
 typedef struct {
-    uint32_t given; /* a bit per option; columns always count as given */
+    uint64_t given; /* a FIELD_BIT per option; columns always count as given */
     int64_t value[FIELD_COUNT];
 } arguments_t;
 
@@ -57,6 +64,9 @@ static inline bool arguments_have(const arguments_t *arguments, unsigned option)
 {
     return arguments->given >> option & 1;
 }
+
+/* Whether its value is a name, and not a number. */
+bool option_takes_name(unsigned option);
 
 /* NULL for a number that is no command. */
 const command_spec_t *command_spec(unsigned op);

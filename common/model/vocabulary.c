@@ -1,68 +1,39 @@
 #include "common/model/vocabulary.h"
 
-static const char *const reason_names[REASON_COUNT] = {
-    [REASON_NONE] = "none",
-    [REASON_DAMAGE] = "damage",
-    [REASON_HEAL] = "heal",
-    [REASON_ASSIST] = "assist",
-    [REASON_NOTICE] = "notice",
-    [REASON_ATTACK] = "attack",
-    [REASON_THREAT] = "threat",
-    [REASON_TAUNT] = "taunt",
-    [REASON_FIXATE] = "fixate",
-    [REASON_REDIRECT] = "redirect",
-    [REASON_OWNER] = "owner",
-    [REASON_HELP] = "help",
-    [REASON_PACK] = "pack",
-    [REASON_JOIN] = "join",
-    [REASON_DEAD] = "dead",
-    [REASON_DESPAWNED] = "despawned",
-    [REASON_SANCTUARY] = "sanctuary",
-    [REASON_VANISHED] = "vanished",
-    [REASON_HOMING] = "homing",
-    [REASON_DISTANCE] = "distance",
-    [REASON_FORGOTTEN] = "forgotten",
-    [REASON_EVICTED] = "evicted",
-    [REASON_RESET] = "reset",
-    [REASON_FIRST] = "first",
-    [REASON_LOST] = "lost",
-    [REASON_NEAREST] = "nearest",
-    [REASON_RANK] = "rank",
-    [REASON_EMPTY] = "empty",
-    [REASON_LEASH] = "leash",
-    [REASON_UNREACHABLE] = "unreachable",
-    [REASON_ORDERED] = "ordered",
-    [REASON_UNKNOWN_ID] = "unknown_id",
-    [REASON_IMMUNE] = "immune",
-    [REASON_NOT_IN_COMBAT] = "not_in_combat",
-    [REASON_SOURCE_DEAD] = "source_dead",
-    [REASON_SOURCE_SANCTUARY] = "source_sanctuary",
-    [REASON_SOURCE_HOMING] = "source_homing",
-    [REASON_OUT_OF_RANGE] = "out_of_range",
-    [REASON_BAD_VALUE] = "bad_value",
-    [REASON_ID_IN_USE] = "id_in_use",
-    [REASON_UNKNOWN_TEMPLATE] = "unknown_template",
-    [REASON_WORLD_FULL] = "world_full",
-    [REASON_NOT_DEAD] = "not_dead",
-    [REASON_TOO_MANY] = "too_many",
-    [REASON_TAUNT_IMMUNE] = "taunt_immune",
-    [REASON_NOT_LISTED] = "not_listed",
-    [REASON_UNKNOWN_COMMAND] = "unknown_command",
-    [REASON_MALFORMED] = "malformed",
-    [REASON_BATCH_TOO_LARGE] = "batch_too_large",
-    [REASON_QUEUE_FULL] = "queue_full",
-    [REASON_TOO_MANY_CLIENTS] = "too_many_clients",
-    [REASON_HELLO_NEEDED] = "hello_needed",
-    [REASON_BAD_VERSION] = "bad_version",
-    [REASON_REPLACED] = "replaced",
-    [REASON_READ_ONLY] = "read_only",
-    [REASON_NOT_STEPPED] = "not_stepped",
-    [REASON_NO_MEMORY] = "no_memory",
-    [REASON_POISONED] = "poisoned",
-    [REASON_TOO_SLOW] = "too_slow",
-};
+#include "common/base/units.h"
+#include "common/model/table.h"
+
+#define AS_NAME(NAME, name, ...) #name,
+#define NAME_IN(names, number) ((number) < COUNT_OF(names) ? (names)[number] : "unknown")
 
 const char *reason_name(unsigned reason)
 {
-    return reason < REASON_COUNT ? reason_names[reason] : "unknown";
+    static const char *const names[] = {"none", REASONS(AS_NAME)};
+    return NAME_IN(names, reason);
+}
+
+const char *event_name(unsigned kind)
+{
+    static const char *const names[] = {"none", EVENTS(AS_NAME)};
+    return NAME_IN(names, kind);
+}
+
+const char *state_name(unsigned state)
+{
+    static const char *const names[] = {STATES(TABLE_WORD)};
+    return NAME_IN(names, state);
+}
+
+const char *rank_name(unsigned rank)
+{
+    static const char *const names[] = {RANKS(TABLE_WORD)};
+    return NAME_IN(names, rank);
+}
+
+#define AS_PLACE(NAME, name, place) place,
+
+bool reason_is_in_events(unsigned reason)
+{
+    static const enum { NOWHERE, IN_EVENTS, IN_REPLIES } places[] = {NOWHERE, REASONS(AS_PLACE)};
+    return reason < REASON_COUNT && places[reason] == IN_EVENTS;
 }

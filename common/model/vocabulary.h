@@ -2,47 +2,49 @@
 #ifndef COMMON_MODEL_VOCABULARY_H
 #define COMMON_MODEL_VOCABULARY_H
 
+#include "common/model/command_table.h"
+#include "common/model/event_table.h"
 #include "proto/agro.pb-c.h"
 
-/* clang-format off */
-#define OPS(X) \
-    X(NONE) X(SPAWN) X(MOVE) X(REVIVE) X(SANCTUARY) X(COOLDOWN) X(UPDATE) X(FADE) X(REDIRECT) X(IMMUNE) X(DAMAGE) \
-    X(HEAL) X(ASSIST) X(VANISH) X(THREAT) X(SCALE_THREAT) X(JOIN) X(EVADE) X(TAUNT) X(FIXATE) X(DETAUNT) \
-    X(UNREACHABLE) X(CONTROL) X(KILL) X(DESPAWN) X(CLEAR)
-#define OPTIONS(X) \
-    X(NONE) X(TEMPLATE) X(Z) X(MAX_HP) X(HP) X(LEVEL) X(OWNER) X(PACK) X(INSTANCE) X(DURATION) X(KIND) \
-    X(THREAT_MULT) X(THREAT_BONUS) X(SPEED) X(FACTION) X(HIDDEN)
-#define EVENTS(X) \
-    X(NONE) X(SPAWNED) X(DESPAWNED) X(REVIVED) X(DAMAGED) X(HEALED) X(LISTED) X(DROPPED) X(TARGET) X(COMBAT) \
-    X(HOMING) X(HOME) X(DIED) X(CREDIT) X(COOLDOWN_READY) X(NOTICED) X(REFUSED) X(MOVED) X(METER)
-#define REASONS(X) \
-    X(NONE) X(DAMAGE) X(HEAL) X(ASSIST) X(NOTICE) X(ATTACK) X(THREAT) X(TAUNT) X(FIXATE) X(REDIRECT) X(OWNER) \
-    X(HELP) X(PACK) X(JOIN) X(DEAD) X(DESPAWNED) X(SANCTUARY) X(VANISHED) X(HOMING) X(DISTANCE) X(FORGOTTEN) \
-    X(EVICTED) X(RESET) X(FIRST) X(LOST) X(NEAREST) X(RANK) X(EMPTY) X(LEASH) X(UNREACHABLE) X(ORDERED) \
-    X(UNKNOWN_ID) X(IMMUNE) X(NOT_IN_COMBAT) X(SOURCE_DEAD) X(SOURCE_SANCTUARY) X(SOURCE_HOMING) X(OUT_OF_RANGE) \
-    X(BAD_VALUE) X(ID_IN_USE) X(UNKNOWN_TEMPLATE) X(WORLD_FULL) X(NOT_DEAD) X(TOO_MANY) X(TAUNT_IMMUNE) \
-    X(NOT_LISTED) X(UNKNOWN_COMMAND) X(MALFORMED) X(BATCH_TOO_LARGE) X(QUEUE_FULL) X(TOO_MANY_CLIENTS) \
-    X(HELLO_NEEDED) X(BAD_VERSION) X(REPLACED) X(READ_ONLY) X(NOT_STEPPED) X(NO_MEMORY) X(POISONED) X(TOO_SLOW)
+#include <stdbool.h>
 
-#define AS_OP(name) OP_##name = AGRO__OP__OP_##name,
-#define AS_OPTION(name) OPTION_##name = AGRO__OPTION__OPTION_##name,
-#define AS_EVENT(name) EVENT_##name = AGRO__EVENT_KIND__EVENT_##name,
-#define AS_REASON(name) REASON_##name = AGRO__REASON__REASON_##name,
-typedef enum { OPS(AS_OP) OP_COUNT } op_t;
-typedef enum { OPTIONS(AS_OPTION) OPTION_COUNT } option_t;
-typedef enum { EVENTS(AS_EVENT) EVENT_COUNT } event_kind_t;
-typedef enum { REASONS(AS_REASON) REASON_COUNT } reason_t;
+/* clang-format off */
+#define STATES(X) X(STATE_IDLE, idle) X(STATE_COMBAT, combat) X(STATE_HOMING, homing) X(STATE_DEAD, dead)
+#define RANKS(X) \
+    X(RANK_FIXATED, fixated) X(RANK_TAUNTING, taunting) X(RANK_NORMAL, normal) X(RANK_DETAUNTED, detaunted) \
+    X(RANK_SUPPRESSED, suppressed)
+
+/* client/lib/agreement.c fails to compile unless agro.proto and agro.h have just these numbers. */
+#define AS_OP(NAME, ...) OP_##NAME,
+#define AS_OPTION(NAME, ...) OPTION_##NAME,
+#define AS_EVENT(NAME, ...) EVENT_##NAME,
+#define AS_REASON(NAME, ...) REASON_##NAME,
+#define AS_CHOICE(CONSTANT, word) CONSTANT,
+typedef enum { OP_NONE, COMMANDS(AS_OP) OP_COUNT } op_t;
+typedef enum { OPTION_NONE, OPTIONS(AS_OPTION) OPTION_COUNT } option_t;
+typedef enum { EVENT_NONE, EVENTS(AS_EVENT) EVENT_COUNT } event_kind_t;
+typedef enum { REASON_NONE, REASONS(AS_REASON) REASON_COUNT } reason_t;
+typedef enum { DAMAGE_KINDS(AS_CHOICE) } damage_kind_t;
+typedef enum { CONTROLS(AS_CHOICE) CONTROL_COUNT } control_t;
+typedef enum { SCOPES(AS_CHOICE) } scope_t;
+typedef enum { STATES(AS_CHOICE) } state_t;
+typedef enum { RANKS(AS_CHOICE) } rank_t;
 /* clang-format on */
 
-typedef enum { DAMAGE_MELEE, DAMAGE_RANGED, DAMAGE_SPELL, DAMAGE_PERIODIC } damage_kind_t;
-typedef enum { CONTROL_STUN, CONTROL_ROOT, CONTROL_INCAPACITATE, CONTROL_COUNT } control_t;
-typedef enum { SCOPE_PLAYERS, SCOPE_ALL, SCOPE_INSTANCE } scope_t;
-typedef enum { STATE_IDLE, STATE_COMBAT, STATE_HOMING, STATE_DEAD } state_t;
-typedef enum { RANK_FIXATED, RANK_TAUNTING, RANK_NORMAL, RANK_DETAUNTED, RANK_SUPPRESSED } rank_t;
+_Static_assert(OP_COUNT <= 256 && REASON_COUNT <= 256, "workers keep an op or a reason in a byte");
+_Static_assert(EVENT_COUNT < 64, "a set of events is 64 bits");
 
+/* Sets of events. The default set never changes: programs have it compiled in, and journals hold a digest of it. */
 #define EVENT_BIT(kind) (UINT64_C(1) << (kind))
-#define EVENTS_ON_REQUEST (EVENT_BIT(EVENT_MOVED) | EVENT_BIT(EVENT_METER))
-#define EVENTS_DEFAULT ((EVENT_BIT(EVENT_COUNT) - 2) & ~EVENTS_ON_REQUEST)
+#define EVENTS_ALL (EVENT_BIT(EVENT_COUNT) - 2)
+#define EVENTS_DEFAULT (EVENT_BIT(EVENT_MOVED) - 2)
+#define EVENTS_ON_REQUEST (EVENTS_ALL & ~EVENTS_DEFAULT)
+
+/* Those that the tools print unless others are chosen. */
+#define EVENTS_PRINTED (EVENTS(AS_PRINTED_BIT) 0)
+#define AS_PRINTED_BIT(NAME, name, printing, fields) BIT_IF_##printing(EVENT_##NAME) |
+#define BIT_IF_PRINTED(kind) EVENT_BIT(kind)
+#define BIT_IF_UNPRINTED(kind) 0
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -61,5 +63,11 @@ enum {
 
 /* Such as "source_dead"; "unknown" for a number from a later release. */
 const char *reason_name(unsigned reason);
+const char *event_name(unsigned kind);
+const char *state_name(unsigned state);
+const char *rank_name(unsigned rank);
+
+/* Whether an event can give it. */
+bool reason_is_in_events(unsigned reason);
 
 #endif

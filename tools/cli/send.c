@@ -93,7 +93,7 @@ static size_t fill_batch(input_t *input, size_t next, agro_client_t *client)
     for (; next < input->lines.count && agro_batch_size(client) < BATCH_COMMANDS_MAX; next++) {
         text_command_t command;
         parse_line(input, input->lines.at[next], &command);
-        bytes += COMMAND_BYTES + OPTION_BYTES * (size_t)__builtin_popcount(command.arguments.given);
+        bytes += COMMAND_BYTES + OPTION_BYTES * (size_t)__builtin_popcountll(command.arguments.given);
         if (bytes >= BATCH_BYTES_MAX)
             break;
         command_add(client, &command);

@@ -4,6 +4,7 @@
 #define TOOLS_SUPPORT_TEXT_EVENT_TEXT_H
 
 #include "client/agro.h"
+#include "common/model/vocabulary.h"
 #include "tools/support/text/words.h"
 
 #include <stdio.h>
@@ -45,9 +46,6 @@ typedef struct {
     uint64_t kinds; /* a bit for each */
     uint64_t id;    /* 0 for everyone's */
 } event_filter_t;
-
-/* The kinds that are printed unless others are chosen. `credit` is a detail of `died`, meant for programs. */
-#define EVENTS_PRINTED (AGRO_EVENTS_DEFAULT & ~AGRO_EVENT_BIT(AGRO_EVENT_CREDIT))
 
 /* A line for each event of an AGRO_MESSAGE_TICK that passes the filter; or for each but `credit`. */
 void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter);
