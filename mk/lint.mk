@@ -1,7 +1,8 @@
 # make lint: format, static analysis and warnings as errors. Stamps under build/lint skip files that have passed.
 # One C file alone: make build/lint/common/base/log.c.ok
 LINT := $(BUILD)/lint
-source_files = $(sort $(shell find $(wildcard client tools common coordinator zoneworker examples tests scripts packaging .ci) \
+PRODUCT_FOLDERS := client common coordinator tools zoneworker
+source_files = $(sort $(shell find $(wildcard $(PRODUCT_FOLDERS) examples tests scripts packaging .ci) \
 	-type f $(1)))
 C_FILES = $(call source_files,-name '*.[ch]')
 SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -path 'packaging/debian/p*')
@@ -11,11 +12,11 @@ JS_FILES = $(wildcard tools/web/*.js)
 # Examples include <agro.h>, as a game does.
 LINT_FLAGS = $(INCLUDES) -Iclient $(WARNINGS)
 
-.PHONY: lint lint-format lint-c lint-shell lint-lua lint-python lint-js format
+.PHONY: lint lint-format lint-c lint-shell lint-lua lint-python lint-js lint-layers run-lint-layers format
 
 lint:
 	@scripts/install-packages.sh build test lint
-	@$(MAKE) --keep-going --output-sync=target lint-format lint-shell lint-lua lint-python lint-js lint-c
+	@$(MAKE) --keep-going --output-sync=target lint-format lint-shell lint-lua lint-python lint-js lint-layers lint-c
 	@echo "lint: clean"
 
 format:
@@ -37,6 +38,13 @@ $(LINT)/%.c.ok: %.c .clang-tidy | $(GENERATED)
 	@clang-tidy --quiet $(if $(filter tests/%,$<),'--checks=-clang-analyzer-*') $< -- $(LINT_FLAGS) -DAGRO_DEBUG \
 		-fno-caret-diagnostics
 	@touch $@
+
+# Calls are read from the objects of a debug build, which makes all that a release does and more.
+lint-layers:
+	@$(MAKE) -s MODE=debug run-lint-layers
+
+run-lint-layers: $(OBJECTS)
+	@scripts/check_layers.py layers.ini $(BUILD)/obj $(PRODUCT_FOLDERS)
 
 lint-shell:
 	@shellcheck --external-sources $(SHELL_FILES)
