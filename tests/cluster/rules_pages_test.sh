@@ -25,8 +25,7 @@ for example in "${examples[@]}"; do
     assert_exit 0 agro sim "$example" --workers 1 "${world[@]}"
 done
 
-# Only the protocol has a `credit` event.
-mapfile -t names < <(sed -nE 's/^  (OP|EVENT)_([A-Z_]+) = [1-9].*/\L\2/p' proto/agro.proto | grep -vx credit)
+mapfile -t names < <(sed -nE 's/^  (OP|EVENT)_([A-Z_]+) = [1-9].*/\L\2/p' proto/agro.proto)
 assert test "${#names[@]}" -gt 0
 for name in "${names[@]}"; do
     assert grep -qE "^\| (\`[a-z]+\`, )?\`${name}[\` ]" docs/rules.md
