@@ -129,9 +129,8 @@ int main(int argc, char **argv)
 {
     run_options_t options;
     files_t files = {0};
-    int status;
-    if (run_options_parse(argc, argv, &options, &status))
-        status = read_files(&options, &files) ? run(&options, &files) : EXIT_BAD_INPUT;
+    run_options_parse(argc, argv, &options);
+    int status = read_files(&options, &files) ? run(&options, &files) : EXIT_USAGE;
     worldfile_free(&files.world);
     VEC_FREE(&files.allowed);
     VEC_FREE(&options.overrides);

@@ -2,10 +2,9 @@
 #ifndef COORDINATOR_OPTIONS_H
 #define COORDINATOR_OPTIONS_H
 
+#include "common/base/complain.h"
 #include "common/base/vec.h"
 #include "common/files/worldfile.h"
-
-enum { EXIT_BAD_INPUT = 2 };
 
 /* Strings point into argv, and are NULL if not given. */
 typedef struct {
@@ -20,8 +19,7 @@ typedef struct {
     VEC(override_t) overrides;
 } run_options_t;
 
-/* False if the program should end with `status`: after --help, or after saying what is wrong. Free `overrides` in
- * either case. */
-bool run_options_parse(int argc, char **argv, run_options_t *options, int *status);
+/* Exits after --help, or after saying what is wrong. The caller frees `overrides`. */
+void run_options_parse(int argc, char **argv, run_options_t *options);
 
 #endif

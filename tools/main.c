@@ -1,9 +1,9 @@
 /* The `agro` command: finds the subcommand. */
 #include "client/agro.h"
-#include "common/base/number.h"
+#include "common/base/complain.h"
+#include "common/base/nearest.h"
 #include "common/base/units.h"
-#include "tools/support/options.h"
-#include "tools/support/subcommands.h"
+#include "tools/cli/subcommands.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-/* Numbers, flags and names as people type them. Decimals go to and from fixed point exactly, never through a float, and
+/* Numbers and flags as people type them. Decimals go to and from fixed point exactly, never through a float, and
  * whatever the locale. Each parser takes the whole string, with no space around it, and sets its result only on
  * success. */
 #ifndef COMMON_BASE_NUMBER_H
@@ -45,15 +45,5 @@ char *number_print_padded(char text[NUMBER_TEXT_BYTES], int64_t value, int decim
 
 /* Such as "a whole number from 2 to 4096", for messages. Returns `text`. */
 char *number_describe(char text[NUMBER_RANGE_BYTES], const number_format_t *format);
-
-/* Finds the name that a misspelt word most likely meant. Start with `nearest_t nearest = {.word = word}`, offer every
- * known name, and read `name`. Letter case is ignored, and the first of equally near names wins. */
-typedef struct {
-    const char *word;
-    const char *name; /* one that was offered, not a copy; NULL while none is near enough to suggest */
-    size_t distance;
-} nearest_t;
-
-void nearest_offer(nearest_t *nearest, const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 #include "common/files/draft.h"
 
+#include "common/base/nearest.h"
 #include "common/files/cell.h"
 #include "common/files/textfile.h"
 

@@ -1,5 +1,6 @@
 #include "common/files/header.h"
 
+#include "common/base/nearest.h"
 #include "common/files/cell.h"
 #include "common/model/names.h"
 

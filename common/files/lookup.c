@@ -1,5 +1,6 @@
 #include "common/files/lookup.h"
 
+#include "common/base/nearest.h"
 #include "common/files/cell.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Turns a draft into settings: inheritance, derived defaults, and warnings about values that cannot work together. */
+#include "common/base/nearest.h"
 #include "common/files/draft.h"
 
 #include <string.h>

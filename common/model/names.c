@@ -1,5 +1,6 @@
 #include "common/model/names.h"
 
+#include "common/base/nearest.h"
 #include "common/base/utf8.h"
 
 #include <stdio.h>

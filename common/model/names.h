@@ -2,6 +2,7 @@
 #ifndef COMMON_MODEL_NAMES_H
 #define COMMON_MODEL_NAMES_H
 
+#include "common/base/nearest.h"
 #include "common/base/number.h"
 #include "common/base/vec.h"
 #include "common/model/settings.h"

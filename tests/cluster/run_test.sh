@@ -9,7 +9,7 @@ refused() {
 }
 refused 'from 1 to 64' --workers 65
 refused 'did you mean --workers' --wokers 2
-refused '--dir needs RUN_DIR' --dir
+refused '--dir lacks its RUN_DIR' --dir
 refused '--sync needs --data' --sync always
 refused 'always or second' --data "$TMP/data" --sync never
 refused 'one world file' a.ini b.ini

@@ -27,6 +27,31 @@ wrong 'did you mean --workers' sim x.agro --worker 2
 wrong "from 1 to 64, not '65'" sim x.agro --workers=65
 wrong '--world lacks its WORLD.ini' sim x.agro --world --workers 2
 wrong 'sim needs FILE' sim
+wrong '--world lacks its WORLD.ini' sim x.agro --world=
+wrong '--workers lacks its N' run --workers
+wrong '--override lacks its FILE' run --override file 1 world tick
+wrong "unknown option '-hx'" sim -hx
+wrong "unknown option '-workers'; did you mean --workers" sim x.agro -workers 2
+
+# No abbreviation counts, whatever else is wrong with it.
+wrong "unknown option '--js'; did you mean --json" stats --js
+wrong "unknown option '--js=1'" stats --js=1
+wrong "unknown option '--work'" run --work
+wrong "unknown option '--he'" sim --he
+
+# Each mistake below is found only if the words before it were understood.
+wrong "cannot dump '-5'" dump -5
+wrong "cannot dump '-.5'" dump --dir "$TMP" -.5
+wrong "cannot dump '-'" dump -
+wrong "cannot dump '--help'" dump -- --help
+wrong "unexpected '--'" sim -- x.agro --
+wrong "unexpected 'y.agro'" sim --workers 2 x.agro --workers=3 y.agro
+wrong "--bot must be sniper, pingpong, rusher or runner, not '--x'" exploits --bot sniper --bot=--x
+wrong "not '-x'" exploits --bot -x
+wrong 'not both a.ini and b.ini' run a.ini --workers 2e0 --override --file 1 world '' '' b.ini
+POSIXLY_CORRECT=1 assert_exit 0 agro sim x.agro -h
+assert_contains "$OUT" 'Usage: agro sim'
+
 wrong "unexpected 'y.agro'" sim x.agro y.agro
 wrong missing.agro sim "$TMP/missing.agro"
 wrong "cannot dump 'wolf'" dump wolf

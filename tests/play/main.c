@@ -1,9 +1,8 @@
 /* agro-play: seeded random play on real clusters. `make play` and `make soak` run it. */
+#include "common/base/options.h"
 #include "common/base/random.h"
 #include "tests/play/crashes.h"
 #include "tests/play/invent.h"
-#include "tools/support/options.h"
-#include "tools/support/subcommands.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -120,14 +119,15 @@ int main(int argc, char **argv)
         {"alongside", "A,B", "crash: points to die at in every run", .text = &plan.alongside},
         {0},
     };
-    const usage_t usage = {"play",
-                           "play|soak|crash POINT...",
-                           "Checks the rules after every tick of random play, and that other worker counts, shuffled "
-                           "zones and killed processes change nothing.",
-                           "agro-play play --seed 7 --shrink",
-                           flags,
-                           1,
-                           -1};
+    const usage_t usage = {
+        .name = "play",
+        .operands = "play|soak|crash POINT...",
+        .about = "Checks the rules after every tick of random play, and that other worker counts, shuffled "
+                 "zones and killed processes change nothing.",
+        .example = "agro-play play --seed 7 --shrink",
+        .flags = flags,
+        .min_operands = 1,
+        .max_operands = -1};
     int operands = options_parse(&usage, argc, argv);
     bool passed = false;
     if (strcmp(argv[1], "play") == 0 && operands == 1)

@@ -1,3 +1,4 @@
+#include "common/base/nearest.h"
 #include "common/base/number.h"
 
 #include "common/base/random.h"

@@ -3,8 +3,8 @@
 #include "tools/bench/baseline.h"
 
 #include "common/base/clock.h"
+#include "common/base/complain.h"
 #include "tools/bench/workload.h"
-#include "tools/support/options.h"
 
 #include <search.h>
 

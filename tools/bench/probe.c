@@ -2,8 +2,8 @@
 #include "tools/bench/probe.h"
 
 #include "common/base/clock.h"
+#include "common/base/complain.h"
 #include "common/base/units.h"
-#include "tools/support/options.h"
 #include "tools/support/stats_query.h"
 
 #include <errno.h>

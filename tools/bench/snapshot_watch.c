@@ -1,7 +1,7 @@
 /* A snapshot gets its name by a rename, once it is whole. */
 #include "tools/bench/snapshot_watch.h"
 
-#include "tools/support/options.h"
+#include "common/base/complain.h"
 
 #include <errno.h>
 #include <string.h>

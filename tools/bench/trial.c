@@ -2,9 +2,9 @@
 #include "tools/bench/trial.h"
 
 #include "common/base/clock.h"
+#include "common/base/complain.h"
 #include "tools/bench/progress.h"
 #include "tools/bench/snapshot_watch.h"
-#include "tools/support/options.h"
 #include "tools/support/private_cluster.h"
 
 #include <errno.h>

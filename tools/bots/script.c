@@ -1,12 +1,12 @@
 #include "tools/bots/script.h"
 
 #include "common/base/clock.h"
+#include "common/base/complain.h"
 #include "common/base/random.h"
 #include "common/base/rundir.h"
 #include "tools/bots/api.h"
 #include "tools/bots/api_globals.h"
 #include "tools/support/shipped.h"
-#include "tools/support/subcommands.h"
 #include "tools/support/text/words.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "tools/bots/tasks.h"
 
-#include "tools/support/options.h"
+#include "common/base/complain.h"
 
 #include <lualib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* agro check: reads a world as `agro run` would, and says what it found. */
+#include "common/base/options.h"
 #include "common/base/utf8.h"
 #include "common/files/worldfile.h"
 #include "common/model/setting_keys.h"
-#include "tools/support/options.h"
-#include "tools/support/subcommands.h"
+#include "tools/cli/subcommands.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,18 +1,11 @@
 /* agro demo: a private cluster on the demo world, with bots, from start to stop. */
 #include "tools/bots/swarm_play.h"
+#include "tools/cli/stats_table.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/private_cluster.h"
 #include "tools/support/shipped.h"
-#include "tools/support/subcommands.h"
 
 enum { DEMO_WORKERS = 2, DEMO_BOTS = 120, DEMO_SECONDS = 10 };
-
-static int show_stats(private_cluster_t *cluster)
-{
-    char name[] = "stats", flag[] = "--dir";
-    char *argv[] = {name, flag, cluster->dir, NULL};
-    puts("\nThe cluster, as `agro stats` shows it:\n");
-    return stats_main(3, argv);
-}
 
 static int play(swarm_config_t *config, private_cluster_t *cluster)
 {
@@ -32,7 +25,8 @@ static int play(swarm_config_t *config, private_cluster_t *cluster)
     status = swarm_play(swarm);
     if (status == EXIT_SUCCESS) {
         results_print(&swarm->results, stdout);
-        status = show_stats(cluster);
+        puts("\nThe cluster, as `agro stats` shows it:\n");
+        status = stats_table_show(cluster->dir, "");
     }
     int closed = swarm_close(swarm);
     return status != EXIT_SUCCESS ? status : closed;
@@ -45,13 +39,11 @@ int demo_main(int argc, char **argv)
         {"seconds", "S", "how long the bots play (10)", .duration_us = &config.duration_us},
         {0},
     };
-    const usage_t usage = {"demo",
-                           "",
-                           "Starts a cluster on a small world, lets bots fight in it, shows the stats and stops.",
-                           "agro demo --seconds 120",
-                           flags,
-                           0,
-                           0};
+    const usage_t usage = {.name = "demo",
+                           .about =
+                               "Starts a cluster on a small world, lets bots fight in it, shows the stats and stops.",
+                           .example = "agro demo --seconds 120",
+                           .flags = flags};
     options_parse(&usage, argc, argv);
     if (config.duration_us <= 0)
         return complain(EXIT_USAGE, "--seconds must be above 0");

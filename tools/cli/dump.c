@@ -1,8 +1,8 @@
 /* agro dump: entities by rising id. They come in any order and an answer can start again, so their text waits in a
  * temporary file until all is there. */
 #include "common/base/vec.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/connection.h"
-#include "tools/support/subcommands.h"
 #include "tools/support/text/entity_text.h"
 #include "tools/support/text/event_text.h"
 

@@ -1,7 +1,7 @@
 /* agro keygen: makes a CURVE key pair, in the form that common/base/key_file.h reads. */
 #include "common/base/key_file.h"
-#include "tools/support/options.h"
-#include "tools/support/subcommands.h"
+#include "common/base/options.h"
+#include "tools/cli/subcommands.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,16 +33,15 @@ int keygen_main(int argc, char **argv)
         {"read-only", NULL, "mark FILE.pub so that its holder may watch and ask, but not send", .given = &read_only},
         {0},
     };
-    const usage_t usage = {
-        "keygen",
-        "FILE",
-        "Makes a key pair for a cluster or a client that talks over TCP. FILE gets the secret key, and FILE.pub the\n"
-        "public one. A cluster's --allow file is its clients' .pub files, joined.",
-        "agro keygen game.key && cat game.key.pub >> allow.keys",
-        flags,
-        1,
-        1,
-    };
+    const usage_t usage = {.name = "keygen",
+                           .operands = "FILE",
+                           .about = "Makes a key pair for a cluster or a client that talks over TCP. FILE gets the "
+                                    "secret key, and FILE.pub the\n"
+                                    "public one. A cluster's --allow file is its clients' .pub files, joined.",
+                           .example = "agro keygen game.key && cat game.key.pub >> allow.keys",
+                           .flags = flags,
+                           .min_operands = 1,
+                           .max_operands = 1};
     options_parse(&usage, argc, argv);
 
     char public_path[PATH_MAX];

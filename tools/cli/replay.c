@@ -1,7 +1,7 @@
 /* agro replay: plays a data folder's journal on a private cluster, which checks the recorded hashes as it goes. */
-#include "tools/support/options.h"
+#include "common/base/options.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/playback.h"
-#include "tools/support/subcommands.h"
 #include "tools/why/why.h"
 
 #include <stdlib.h>

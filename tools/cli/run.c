@@ -1,7 +1,7 @@
 /* agro run: becomes the coordinator, which reads the arguments itself. */
-#include "tools/support/options.h"
+#include "common/base/complain.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/private_cluster.h"
-#include "tools/support/subcommands.h"
 
 #include <errno.h>
 #include <stdlib.h>

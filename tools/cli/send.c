@@ -1,8 +1,8 @@
 /* agro send: commands from arguments or standard input, all checked before any is sent. */
 #include "common/base/vec.h"
 #include "common/files/textfile.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/connection.h"
-#include "tools/support/subcommands.h"
 #include "tools/support/text/command_text.h"
 #include "tools/support/text/event_text.h"
 

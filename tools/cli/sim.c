@@ -1,8 +1,8 @@
 /* agro sim: plays a scenario on a private cluster. */
+#include "tools/cli/subcommands.h"
 #include "tools/plot/plot.h"
 #include "tools/support/connection.h"
 #include "tools/support/playback.h"
-#include "tools/support/subcommands.h"
 #include "tools/support/text/scenario.h"
 #include "tools/support/text/template_check.h"
 

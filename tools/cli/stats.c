@@ -1,9 +1,9 @@
 /* agro stats: the stats socket's answer, once or every second. */
 #include "tools/cli/stats_table.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/connection.h"
 #include "tools/support/interrupt.h"
 #include "tools/support/stats_query.h"
-#include "tools/support/subcommands.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -16,18 +16,6 @@ static int show_json(const char *dir)
         return complain(EXIT_FAILURE, "%s", error.message);
     fputs(line, stdout);
     free(line);
-    return EXIT_SUCCESS;
-}
-
-static int show_table(const char *dir, const char *before)
-{
-    agro_error_t error;
-    json_t *stats = stats_query(dir, &error);
-    fputs(before, stdout);
-    if (!stats)
-        return complain(EXIT_FAILURE, "%s", error.message);
-    stats_table_print(stdout, stats);
-    json_decref(stats);
     return EXIT_SUCCESS;
 }
 
@@ -52,14 +40,14 @@ int stats_main(int argc, char **argv)
     const char *clear_screen = "\033[H\033[J";
     if (watch)
         interrupt_catch();
-    int status = json ? show_json(dir) : show_table(dir, redraws ? clear_screen : "");
+    int status = json ? show_json(dir) : stats_table_show(dir, redraws ? clear_screen : "");
     /* A cluster that was there at first is waited for. */
     while (watch && status == EXIT_SUCCESS && fflush(stdout) == 0 && !interrupt_came() && sleep(1) == 0 &&
            !interrupt_came()) {
         if (json)
             show_json(dir);
         else
-            show_table(dir, redraws ? clear_screen : "\n");
+            stats_table_show(dir, redraws ? clear_screen : "\n");
     }
     return status;
 }

@@ -1,7 +1,9 @@
 #include "tools/cli/stats_table.h"
 
+#include "common/base/complain.h"
 #include "common/base/units.h"
 #include "common/base/utf8.h"
+#include "tools/support/stats_query.h"
 
 #include <string.h>
 
@@ -69,7 +71,7 @@ static void print_zones(FILE *out, const json_t *zones)
     }
 }
 
-void stats_table_print(FILE *out, json_t *stats)
+static void print_table(FILE *out, json_t *stats)
 {
     const json_t *tick_ms = json_object_get(stats, "tick_ms");
     fprintf(out, "tick       %.0f, at %.2f s of world time%s\n", number(stats, "tick"),
@@ -90,4 +92,16 @@ void stats_table_print(FILE *out, json_t *stats)
     fprintf(out, "memory     %.1f MiB shared\n", number(stats, "shared_memory_bytes") / (1 << 20));
     fprintf(out, "recoveries %.0f\n", number(stats, "recoveries"));
     print_zones(out, json_object_get(stats, "zones"));
+}
+
+int stats_table_show(const char *dir, const char *before)
+{
+    agro_error_t error;
+    json_t *stats = stats_query(dir, &error);
+    fputs(before, stdout);
+    if (!stats)
+        return complain(EXIT_FAILURE, "%s", error.message);
+    print_table(stdout, stats);
+    json_decref(stats);
+    return EXIT_SUCCESS;
 }

@@ -2,9 +2,7 @@
 #ifndef TOOLS_CLI_STATS_TABLE_H
 #define TOOLS_CLI_STATS_TABLE_H
 
-#include <jansson.h>
-#include <stdio.h>
-
-void stats_table_print(FILE *out, json_t *stats);
+/* Asks the cluster in `dir`, and prints `before` and the table. Returns an exit status, having said what is wrong. */
+int stats_table_show(const char *dir, const char *before);
 
 #endif

@@ -1,8 +1,8 @@
 /* agro watch: events on standard output, and news of the connection on standard error. */
+#include "tools/cli/subcommands.h"
 #include "tools/support/connection.h"
 #include "tools/support/interrupt.h"
 #include "tools/support/playback.h"
-#include "tools/support/subcommands.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* agro why: explains one entity of a running cluster. */
 #include "tools/why/why.h"
 #include "common/base/number.h"
+#include "tools/cli/subcommands.h"
 #include "tools/support/connection.h"
-#include "tools/support/subcommands.h"
 
 #include <stdlib.h>
 

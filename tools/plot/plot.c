@@ -1,8 +1,8 @@
 #include "tools/plot/plot.h"
 
+#include "common/base/complain.h"
 #include "tools/plot/svg.h"
 #include "tools/support/connection.h"
-#include "tools/support/subcommands.h"
 
 #include <errno.h>
 #include <inttypes.h>

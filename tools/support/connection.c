@@ -1,9 +1,9 @@
 #include "tools/support/connection.h"
 
 #include "common/base/clock.h"
+#include "common/base/complain.h"
 #include "common/base/key_file.h"
 #include "common/base/rundir.h"
-#include "tools/support/subcommands.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define TOOLS_SUPPORT_CONNECTION_H
 
 #include "client/agro.h"
-#include "tools/support/options.h"
+#include "common/base/options.h"
 
 /* A zeroed one means the default run folder. */
 typedef struct {

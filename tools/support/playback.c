@@ -1,7 +1,7 @@
 #include "tools/support/playback.h"
 
+#include "common/base/complain.h"
 #include "tools/support/connection.h"
-#include "tools/support/subcommands.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

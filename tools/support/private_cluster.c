@@ -1,9 +1,8 @@
 #include "tools/support/private_cluster.h"
 
 #include "common/base/clock.h"
+#include "common/base/complain.h"
 #include "common/base/vec.h"
-#include "tools/support/options.h"
-#include "tools/support/subcommands.h"
 
 #include <dirent.h>
 #include <errno.h>

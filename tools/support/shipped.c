@@ -1,6 +1,6 @@
 #include "tools/support/shipped.h"
 
-#include "tools/support/options.h"
+#include "common/base/complain.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "tools/support/stats_query.h"
 
-#include "client/lib/error.h"
 #include "common/base/rundir.h"
 #include "common/base/vec.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -55,10 +55,10 @@ char *stats_query_text(const char *dir, const char *request, agro_error_t *error
     char *answer = fd >= 0 && connect_to(fd, &folder) && send_line(fd, request) ? read_answer(fd) : NULL;
     error->code = answer ? AGRO_OK : AGRO_ERROR_NOT_CONNECTED;
     if (!answer && (errno == ENOENT || errno == ECONNREFUSED))
-        error_set(error, error->code, "no cluster is running in %.400s", folder.path);
+        snprintf(error->message, sizeof error->message, "no cluster is running in %.400s", folder.path);
     else if (!answer && opened)
-        error_set(error, error->code, "the cluster in %.400s does not answer: %s", folder.path,
-                  strerror(errno == EAGAIN ? ETIMEDOUT : errno));
+        snprintf(error->message, sizeof error->message, "the cluster in %.400s does not answer: %s", folder.path,
+                 strerror(errno == EAGAIN ? ETIMEDOUT : errno));
     if (fd >= 0)
         close(fd);
     rundir_close(&folder);
@@ -69,8 +69,10 @@ json_t *stats_query(const char *dir, agro_error_t *error)
 {
     char *answer = stats_query_text(dir, "stats", error);
     json_t *stats = answer ? json_loads(answer, 0, NULL) : NULL;
-    if (answer && !stats)
-        error_set(error, AGRO_ERROR_PROTOCOL, "the stats socket's answer is not JSON: %.100s", answer);
+    if (answer && !stats) {
+        error->code = AGRO_ERROR_PROTOCOL;
+        snprintf(error->message, sizeof error->message, "the stats socket's answer is not JSON: %.100s", answer);
+    }
     free(answer);
     return stats;
 }

@@ -1,7 +1,8 @@
 #include "tools/web/line.h"
 
-#include "client/lib/error.h"
 #include "common/base/clock.h"
+
+#include <stdio.h>
 
 enum { WAIT_SECONDS = 5, IDLE_SECONDS = 5, POLL_MS = 200 };
 
@@ -21,7 +22,8 @@ static void hang_up(line_t *line)
 static const agro_message_t *next_message(line_t *line, int64_t deadline_ns, agro_error_t *error)
 {
     if (clock_now_ns() > deadline_ns) {
-        error_set(error, AGRO_ERROR_NOT_CONNECTED, "the cluster has not answered for %d s", WAIT_SECONDS);
+        error->code = AGRO_ERROR_NOT_CONNECTED;
+        snprintf(error->message, sizeof error->message, "the cluster has not answered for %d s", WAIT_SECONDS);
         return NULL;
     }
     const agro_message_t *message = agro_poll(line->client, POLL_MS);
@@ -56,7 +58,9 @@ static bool converse(line_t *line, const line_question_t *question, agro_error_t
     for (const agro_message_t *message; (message = next_message(line, deadline_ns, error));) {
         const agro_answer_t *part = message->answer;
         if (part && part->refused) {
-            error_set(error, AGRO_ERROR_DENIED, "refused: %s: %.400s", agro_reason_name(part->refused), part->detail);
+            error->code = AGRO_ERROR_DENIED;
+            snprintf(error->message, sizeof error->message, "refused: %s: %.400s", agro_reason_name(part->refused),
+                     part->detail);
             return false;
         }
         if (part)
@@ -88,7 +92,7 @@ bool line_ask(line_t *line, const line_question_t *question, agro_error_t *error
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += WAIT_SECONDS;
     if (pthread_mutex_timedlock(&line->lock, &deadline) != 0) {
-        error_set(error, AGRO_ERROR_BUSY, "the cluster is slow to answer");
+        *error = (agro_error_t){AGRO_ERROR_BUSY, "the cluster is slow to answer"};
         return false;
     }
     bool answered = converse_afresh(line, question, error);

@@ -1,5 +1,7 @@
 #include "tools/support/text/template_check.h"
 
+#include "common/base/nearest.h"
+
 void template_check(template_check_t *check, const agro_world_t *world, const text_command_t *command,
                     file_line_t place)
 {

@@ -1,5 +1,6 @@
 #include "tools/support/text/words.h"
 
+#include "common/base/nearest.h"
 #include "common/files/cell.h"
 
 #include <stdarg.h>

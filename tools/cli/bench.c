@@ -1,7 +1,7 @@
 /* `agro bench`: reads the options, and runs each workload of that name. */
+#include "common/base/options.h"
 #include "tools/bench/figures.h"
-#include "tools/support/options.h"
-#include "tools/support/subcommands.h"
+#include "tools/cli/subcommands.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -48,7 +48,13 @@ static void parse(request_t *request, int argc, char **argv)
         {"pin", NULL, "pin workers to cores", .given = &trial->pin},
         {"json", NULL, "print one line of JSON per run", .given = &request->json},
         {0}};
-    const usage_t usage = {"bench", "WORKLOAD", about, "agro bench still --npcs 100000 --workers 1", flags, 1, 1};
+    const usage_t usage = {.name = "bench",
+                           .operands = "WORKLOAD",
+                           .about = about,
+                           .example = "agro bench still --npcs 100000 --workers 1",
+                           .flags = flags,
+                           .min_operands = 1,
+                           .max_operands = 1};
     options_parse(&usage, argc, argv);
     request->name = argv[1];
 }

@@ -1,6 +1,6 @@
 /* agro bots: plays a Lua script against a running cluster. */
 #include "tools/bots/swarm_play.h"
-#include "tools/support/subcommands.h"
+#include "tools/cli/subcommands.h"
 
 #include <string.h>
 
@@ -32,14 +32,15 @@ int bots_main(int argc, char **argv)
         CONNECTION_FLAGS(&config.connection),
         {0},
     };
-    const usage_t usage = {"bots",
-                           "SCRIPT.lua [KEY=VALUE...]",
-                           "Plays a Lua script with many bots, then removes them and sums up. On a stepped cluster it\n"
-                           "drives the clock. Shipped scripts need no path: grinder, party, kiter, mixed, raid.",
-                           "agro bots party --count 500 --seconds 30",
-                           flags,
-                           1,
-                           -1};
+    const usage_t usage = {
+        .name = "bots",
+        .operands = "SCRIPT.lua [KEY=VALUE...]",
+        .about = "Plays a Lua script with many bots, then removes them and sums up. On a stepped cluster it\n"
+                 "drives the clock. Shipped scripts need no path: grinder, party, kiter, mixed, raid.",
+        .example = "agro bots party --count 500 --seconds 30",
+        .flags = flags,
+        .min_operands = 1,
+        .max_operands = -1};
     int operands = options_parse(&usage, argc, argv);
     if (timed && config.duration_us <= 0)
         return complain(EXIT_USAGE, "--seconds must be above 0");

@@ -1,9 +1,9 @@
-/* agro web: the HTTP server. Each connection has a thread, which may wait for its turn at the cluster. */
+#include "tools/web/server.h"
+
+#include "common/base/complain.h"
 #include "common/base/log.h"
 #include "common/base/units.h"
-#include "tools/support/connection.h"
 #include "tools/support/interrupt.h"
-#include "tools/support/subcommands.h"
 #include "tools/web/host.h"
 #include "tools/web/page.h"
 #include "tools/web/routes.h"
@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PORT_DEFAULT = 7780, PORT_MAX = 65535, CONNECTIONS_MAX = 256, SILENCE_SECONDS = 20, WAKE_MS = 250 };
+enum { CONNECTIONS_MAX = 256, SILENCE_SECONDS = 20, WAKE_MS = 250 };
 
 typedef struct {
     const char *allowed_hosts;
@@ -148,34 +148,15 @@ static int serve(web_t *web, int fd)
     return EXIT_SUCCESS;
 }
 
-int web_main(int argc, char **argv)
+int server_run(const server_config_t *config)
 {
-    web_t web = {0};
-    const char *dir = NULL;
-    const char *host = "127.0.0.1";
-    uint64_t port = PORT_DEFAULT;
-    bool log_json = false;
-    const flag_t flags[] = {
-        DIR_FLAG(&dir),
-        {"port", "N", "the port to listen on; 0 for any that is free (7780)", .number = &port, .max = PORT_MAX},
-        {"bind", "ADDRESS", "the address to listen on; there is no login (127.0.0.1)", .text = &host},
-        {"allow-host", "NAMES", "a comma list of further names that requests may be for", .text = &web.allowed_hosts},
-        {"log-json", NULL, "log one JSON object a line", .given = &log_json},
-        {0},
-    };
-    const usage_t usage = {.name = "web",
-                           .about = "Serves a live map of a cluster, /metrics and /healthz, until it is interrupted.\n"
-                                    "It changes nothing, and outlasts restarts of the cluster.",
-                           .example = "agro web --port 8080",
-                           .flags = flags};
-    options_parse(&usage, argc, argv);
-    log_open("web", log_json, LOG_INFO);
+    web_t web = {.allowed_hosts = config->allowed_hosts};
     int fd = -1;
-    int status = listen_on(host, port, &fd);
+    int status = listen_on(config->address, config->port, &fd);
     if (status != EXIT_SUCCESS)
         return status;
     interrupt_catch();
-    routes_init(&web.routes, dir);
+    routes_init(&web.routes, config->dir);
     status = serve(&web, fd);
     routes_free(&web.routes);
     return status;

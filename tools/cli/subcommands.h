@@ -1,9 +1,7 @@
-/* The subcommands of `agro`. Each gets its own name as argv[0], and returns the exit status. */
-#ifndef TOOLS_SUPPORT_SUBCOMMANDS_H
-#define TOOLS_SUPPORT_SUBCOMMANDS_H
-
-/* Beside EXIT_SUCCESS and EXIT_FAILURE: an option or a file cannot be used. */
-enum { EXIT_USAGE = 2 };
+/* The subcommands of `agro`. Each starts in the file of its name in this folder, gets that name as argv[0], and
+ * returns the exit status. */
+#ifndef TOOLS_CLI_SUBCOMMANDS_H
+#define TOOLS_CLI_SUBCOMMANDS_H
 
 #define SUBCOMMAND(name) int name##_main(int argc, char **argv)
 
