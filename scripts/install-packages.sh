@@ -15,9 +15,10 @@ packages_of() {
         ;;
     lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;
     fuzz) echo clang libclang-rt-dev ;;
+    compat) echo git ;;
     deb) echo dpkg-dev ;;
     *)
-        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz and deb" >&2
+        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz, compat and deb" >&2
         return 2
         ;;
     esac
