@@ -2,6 +2,8 @@
 VERSION := 1.0.0
 MODE ?= release
 BUILD ?= $(if $(filter release,$(MODE)),build,build/$(MODE))
+# Words that choose among tests, fuzzers, benchmarks or checks.
+ONLY ?=
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc)
@@ -17,8 +19,12 @@ MODE_FLAGS_sanitize := -O1 -g -DAGRO_DEBUG -fsanitize=address,undefined -fno-san
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 INCLUDES := -std=c11 -D_GNU_SOURCE -DAGRO_VERSION='"$(VERSION)"' -I. -isystem $(BUILD)/gen \
 	$(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(PACKAGES)))
+CPPFLAGS ?=
+CFLAGS ?=
+LDFLAGS ?=
 COMPILE = $(CC) $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MODE_FLAGS_$(MODE)) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+ARCHIVE = rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 LIBS := $(call pkg_config,--libs $(PACKAGES)) -lcsv -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
@@ -30,8 +36,13 @@ COORDINATOR := $(call objects,coordinator coordinator/*)
 TOOLS := $(call objects,tools tools/* tools/*/* client/lib)
 OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(TOOLS)
 PROGRAMS := $(addprefix $(BUILD)/bin/,agro agro-coordinator agro-zoneworker)
+SONAME := libagro.so.1
+LIBRARIES := $(BUILD)/lib/libagro.a $(BUILD)/lib/libagro.so.$(VERSION)
+# Every object depends on the first. Every archive, and so all that is linked, depends on the second.
+FLAGS_STAMP := $(BUILD)/flags.stamp
+SOURCES_STAMP := $(BUILD)/sources.stamp
 
-.PHONY: all clean have-packages
+.PHONY: all clean have-packages changed
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(PROGRAMS) $(OBJECTS)
@@ -44,17 +55,17 @@ $(BUILD)/gen/%.pb-c.c $(BUILD)/gen/%.pb-c.h: %.proto | have-packages
 	@mkdir -p $(BUILD)/gen
 	protoc-c --c_out=$(BUILD)/gen $<
 
-$(BUILD)/obj/%.pb-c.o: $(BUILD)/gen/%.pb-c.c | $(GENERATED)
+$(BUILD)/obj/%.pb-c.o: $(BUILD)/gen/%.pb-c.c $(FLAGS_STAMP) | $(GENERATED)
 	@mkdir -p $(@D)
 	@$(COMPILE) -w -c $< -o $@
 
-$(BUILD)/obj/%.o: %.c | $(GENERATED)
+$(BUILD)/obj/%.o: %.c $(FLAGS_STAMP) | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -c $< -o $@
 
-$(BUILD)/obj/common.a: $(COMMON)
-	@rm -f $@ && $(AR) rcsT $@ $^
+$(BUILD)/obj/common.a: $(COMMON) $(SOURCES_STAMP)
+	@$(ARCHIVE)
 
 $(BUILD)/bin/agro: $(TOOLS) $(BUILD)/obj/common.a
 $(BUILD)/bin/agro-coordinator: $(COORDINATOR) $(BUILD)/obj/common.a
@@ -67,5 +78,22 @@ $(BUILD)/bin/%:
 clean:
 	rm -rf build
 
+# A rule's prerequisites are worked out as it is read, so whatever two of these files share is defined above.
 include $(sort $(wildcard mk/*.mk))
+
+# $(call stamp,FILE,VARIABLE): a rule that writes the file anew when the variable's value has changed.
+define stamp
+ifneq ($$(strip $$(file <$(1))),$$(strip $$($(2))))
+$(1): changed
+endif
+$(1):
+	@mkdir -p $$(@D)
+	@printf '%s\n' '$$(subst ','\'',$$($(2)))' >$$@
+endef
+ALL_FLAGS = $(COMPILE) $(LIBRARY_FLAGS) $(LINK) $(LIBS)
+ALL_SOURCES = $(OBJECTS) $(TEST_OBJECTS) $(FUZZ_SUPPORT) $(WEB_FILES)
+$(eval $(call stamp,$(FLAGS_STAMP),ALL_FLAGS))
+$(eval $(call stamp,$(SOURCES_STAMP),ALL_SOURCES))
+$(SOURCES_STAMP): Makefile $(wildcard mk/*.mk)
+
 -include $(shell find $(BUILD)/obj $(BUILD)/pic $(BUILD)/lint -name '*.d' 2>/dev/null)

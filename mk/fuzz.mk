@@ -18,8 +18,8 @@ fuzz:
 
 run-fuzzers: $(addprefix run-fuzzer-,$(or $(ONLY),$(FUZZERS)))
 
-$(BUILD)/obj/fuzzed.a: $(filter-out %/main.o,$(OBJECTS)) $(FUZZ_SUPPORT)
-	@rm -f $@ && $(AR) rcsT $@ $^
+$(BUILD)/obj/fuzzed.a: $(filter-out %/main.o,$(OBJECTS)) $(FUZZ_SUPPORT) $(SOURCES_STAMP)
+	@$(ARCHIVE)
 
 $(FUZZERS:%=$(BUILD)/bin/fuzz-%): $(BUILD)/bin/fuzz-%: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/obj/fuzzed.a
 	@mkdir -p $(@D)

@@ -1,24 +1,23 @@
 # libagro, shared and static. Both are made from one object in which only what agro.h declares is global, so that
 # nothing of ours can clash with a game's own names.
-SONAME := libagro.so.1
 LIBRARY_FLAGS := -fno-lto -fPIC -fvisibility=hidden
 LIBRARY_LIBS := $(call pkg_config,--libs libzmq libprotobuf-c)
-LIBRARIES := $(BUILD)/lib/libagro.a $(BUILD)/lib/libagro.so.$(VERSION)
 position_independent = $(patsubst $(BUILD)/obj/%,$(BUILD)/pic/%,$(1))
 
 all test-programs: $(LIBRARIES)
 
-$(BUILD)/pic/%.pb-c.o: $(BUILD)/gen/%.pb-c.c | $(GENERATED)
+$(BUILD)/pic/%.pb-c.o: $(BUILD)/gen/%.pb-c.c $(FLAGS_STAMP) | $(GENERATED)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LIBRARY_FLAGS) -w -c $< -o $@
 
-$(BUILD)/pic/%.o: %.c | $(GENERATED)
+$(BUILD)/pic/%.o: %.c $(FLAGS_STAMP) | $(GENERATED)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LIBRARY_FLAGS) -c $< -o $@
 
 # An archive, so that the library takes only the members that it uses.
-$(BUILD)/pic/common.a: $(call position_independent,$(call objects,common/base common/model) $(BUILD)/obj/proto/agro.pb-c.o)
-	@rm -f $@ && $(AR) rcsT $@ $^
+$(BUILD)/pic/common.a: $(call position_independent,$(call objects,common/base common/model) $(BUILD)/obj/proto/agro.pb-c.o) \
+		$(SOURCES_STAMP)
+	@$(ARCHIVE)
 
 $(BUILD)/pic/libagro.o: $(call position_independent,$(call objects,client/lib)) $(BUILD)/pic/common.a
 	@$(LD) -r $^ -o $@

@@ -30,7 +30,7 @@ lint-c: $(patsubst %,$(LINT)/%.ok,$(filter-out tests/compat/released/%,$(filter 
 
 # Compiled both ways, since AGRO_DEBUG changes the code; and optimised, since gcc finds some faults only then.
 # Tests skip the analyzer, which cannot see that a failed cmocka assertion does not return.
-$(LINT)/%.c.ok: %.c .clang-tidy | $(GENERATED)
+$(LINT)/%.c.ok: %.c .clang-tidy mk/lint.mk $(FLAGS_STAMP) | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo "lint $<"
 	@$(CC) $(LINT_FLAGS) -Werror -O2 -DAGRO_DEBUG -MD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null

@@ -23,8 +23,8 @@ test-programs: $(PROGRAMS) $(TEST_TOOLS) $(TESTS)
 run-tests: test-programs
 	@AGRO_BIN='$(abspath $(BUILD))/bin' tests/run.sh $(BUILD)/test-logs $(TESTS)
 
-$(BUILD)/obj/everything.a: $(filter-out %/main.o %_test.o,$(OBJECTS) $(TEST_OBJECTS))
-	@rm -f $@ && $(AR) rcsT $@ $^
+$(BUILD)/obj/everything.a: $(filter-out %/main.o %_test.o,$(OBJECTS) $(TEST_OBJECTS)) $(SOURCES_STAMP)
+	@$(ARCHIVE)
 
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(BUILD)/obj/everything.a
 	@mkdir -p $(@D)

@@ -1,7 +1,7 @@
 # The page of `agro web` lives in the program: each file becomes a row of the table in tools/web/page.c.
 WEB_FILES := $(sort $(wildcard tools/web/*.html tools/web/*.css tools/web/*.js tools/web/*.svg))
 
-$(BUILD)/gen/web_files.inc: $(WEB_FILES) mk/web.mk
+$(BUILD)/gen/web_files.inc: $(WEB_FILES) $(SOURCES_STAMP)
 	@mkdir -p $(@D)
 	@for file in $(WEB_FILES); do \
 		echo "{\"/$${file##*/}\", $$(wc -c <$$file), (const unsigned char[]){"; \
