@@ -1,17 +1,17 @@
-/* What the files of libagro share: the client's state, and its session with the cluster. */
+/* What the files of libagro share: the client's state. */
 #ifndef CLIENT_LIB_CLIENT_H
 #define CLIENT_LIB_CLIENT_H
 
 #include "client/lib/batch.h"
 #include "client/lib/error.h"
 #include "client/lib/events.h"
-#include "client/lib/outbox.h"
 #include "client/lib/scratch.h"
+#include "client/lib/unanswered.h"
 #include "common/model/vocabulary.h"
 
 struct agro_client {
     lib_batch_t batch;
-    lib_outbox_t batches, questions;
+    lib_unanswered_t batches, questions;
     uint64_t last_number, last_tag;
     uint64_t step_until; /* the furthest asked for */
     struct {
@@ -40,19 +40,7 @@ struct agro_client {
     agro_error_t error;   /* of the last call that failed */
     agro_error_t absence; /* the last cause of a DISCONNECTED; AGRO_OK while connected */
     agro_error_t failure; /* why the client stopped for good, or AGRO_OK */
-    lib_link_t link;
+    lib_transport_t transport;
 };
-
-/* session.c: starts an attempt to connect, with a Hello. */
-void lib_session_dial(agro_client_t *client);
-
-/* Takes over `reply`, a Welcome from the default allocator, and sends again what is unanswered. */
-void lib_session_welcome(agro_client_t *client, Agro__Reply *reply);
-
-/* After the link broke or the client failed. Returns whether the caller should hear of a disconnection. */
-bool lib_session_end(agro_client_t *client);
-
-/* replies.c: reads one reply, if one is there. It may fill in the message, break the link or fail the client. */
-bool lib_reply_read(agro_client_t *client);
 
 #endif

@@ -1,6 +1,6 @@
 /* agro_poll: the one place where a client moves on, by reading, reconnecting or waiting. */
-#include "client/lib/client.h"
-
+#include "client/lib/replies.h"
+#include "client/lib/session.h"
 #include "common/base/clock.h"
 
 #include <poll.h>
@@ -17,7 +17,7 @@ static bool pay_what_is_owed(agro_client_t *client)
     } else if (oldest && oldest->key <= client->lost_until) {
         client->ack = (agro_ack_t){.number = oldest->key, .lost = true, .detail = "the cluster lost its world"};
         client->message = (agro_message_t){.type = AGRO_MESSAGE_ACK, .ack = &client->ack};
-        lib_outbox_remove(&client->batches, oldest->key);
+        lib_unanswered_remove(&client->batches, oldest->key);
     }
     return client->message.type != AGRO_MESSAGE_NONE;
 }
@@ -25,26 +25,26 @@ static bool pay_what_is_owed(agro_client_t *client)
 /* Does one thing that needs no waiting, which may fill in the message. False if there is none. */
 static bool advance(agro_client_t *client)
 {
-    lib_link_t *link = &client->link;
+    lib_transport_t *transport = &client->transport;
     if (client->failure.code) {
         lib_session_end(client);
         client->message = (agro_message_t){.type = AGRO_MESSAGE_FAILED, .error = &client->failure};
         return true;
     }
-    /* Replies come before news of a broken link: a cluster that stops sends its last acknowledgements first. */
+    /* Replies come before news of a broken transport: a cluster that stops sends its last acknowledgements first. */
     if (pay_what_is_owed(client) || lib_reply_read(client))
         return true;
-    if (link->broken.code) {
+    if (transport->broken.code) {
         if (lib_session_end(client))
             client->message = (agro_message_t){.type = AGRO_MESSAGE_DISCONNECTED, .error = &client->absence};
         return true;
     }
-    if (lib_link_is_due(link)) {
+    if (lib_transport_is_due(transport)) {
         lib_session_dial(client);
         return true;
     }
-    lib_link_watch(link);
-    return link->broken.code != AGRO_OK;
+    lib_transport_watch(transport);
+    return transport->broken.code != AGRO_OK;
 }
 
 const agro_message_t *agro_poll(agro_client_t *client, int timeout_ms)
@@ -54,12 +54,12 @@ const agro_message_t *agro_poll(agro_client_t *client, int timeout_ms)
     while (client->message.type == AGRO_MESSAGE_NONE) {
         if (advance(client))
             continue;
-        lib_link_set_awake(&client->link, false);
+        lib_transport_set_awake(&client->transport, false);
         int left_ms = timeout_ms > 0 ? (int)((deadline_ns - clock_now_ns() + MS_NS - 1) / MS_NS) : timeout_ms;
-        struct pollfd anything = {.fd = client->link.poll_fd, .events = POLLIN};
+        struct pollfd anything = {.fd = client->transport.poll_fd, .events = POLLIN};
         if ((timeout_ms >= 0 && left_ms <= 0) || poll(&anything, 1, left_ms) <= 0)
             return &client->message;
     }
-    lib_link_set_awake(&client->link, true);
+    lib_transport_set_awake(&client->transport, true);
     return &client->message;
 }

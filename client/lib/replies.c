@@ -1,7 +1,7 @@
-/* Turns the cluster's replies into messages for the caller. */
-#include "client/lib/client.h"
+#include "client/lib/replies.h"
 
 #include "client/lib/answers.h"
+#include "client/lib/session.h"
 #include "common/base/units.h"
 
 static void fail_to_read(agro_client_t *client, const char *what)
@@ -12,7 +12,7 @@ static void fail_to_read(agro_client_t *client, const char *what)
 
 static bool next_frame(agro_client_t *client, zmq_msg_t *frame)
 {
-    return zmq_msg_more(frame) && lib_link_receive(&client->link, frame);
+    return zmq_msg_more(frame) && lib_transport_receive(&client->transport, frame);
 }
 
 static void read_welcome(agro_client_t *client, zmq_msg_t *frame)
@@ -59,14 +59,14 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
         return;
     }
     /* A batch that was sent twice may be acknowledged twice. */
-    const lib_letter_t *batch = lib_outbox_find(&client->batches, ack->number);
+    const lib_letter_t *batch = lib_unanswered_find(&client->batches, ack->number);
     if (!batch)
         return;
     if (batch->step_until > client->begun_step.until) {
         client->begun_step.number = ack->number;
         client->begun_step.until = batch->step_until;
     }
-    lib_outbox_remove(&client->batches, ack->number);
+    lib_unanswered_remove(&client->batches, ack->number);
     for (size_t i = 0; i < count; i++)
         refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};
     if (!ack->refused && !ack->unknown)
@@ -96,7 +96,7 @@ static void read_gap(agro_client_t *client, const Agro__Gap *gap)
 
 static void read_answer(agro_client_t *client, const Agro__Answer *answer, zmq_msg_t *frame)
 {
-    const lib_letter_t *question = lib_outbox_find(&client->questions, answer->tag);
+    const lib_letter_t *question = lib_unanswered_find(&client->questions, answer->tag);
     if (!question)
         return;
     lib_contents_t contents = {0};
@@ -119,7 +119,7 @@ static void read_answer(agro_client_t *client, const Agro__Answer *answer, zmq_m
                                      .first = answer->first,
                                      .last = answer->last || answer->refused};
     if (client->answer.last)
-        lib_outbox_remove(&client->questions, answer->tag);
+        lib_unanswered_remove(&client->questions, answer->tag);
     client->message = (agro_message_t){.type = AGRO_MESSAGE_ANSWER, .answer = &client->answer};
 }
 
@@ -130,7 +130,7 @@ static void read_error(agro_client_t *client, const Agro__Error *error)
     if (reason == REASON_REPLACED)
         error_set(&client->failure, AGRO_ERROR_REPLACED, "another client took the name '%s'", client->name);
     else
-        error_set(will_pass ? &client->link.broken : &client->failure,
+        error_set(will_pass ? &client->transport.broken : &client->failure,
                   will_pass ? AGRO_ERROR_NOT_CONNECTED : AGRO_ERROR_DENIED, "the cluster ended the session: %s: %.400s",
                   reason_name(reason), error->detail);
 }
@@ -157,7 +157,7 @@ bool lib_reply_read(agro_client_t *client)
 {
     zmq_msg_t frame;
     zmq_msg_init(&frame);
-    bool received = lib_link_receive(&client->link, &frame);
+    bool received = lib_transport_receive(&client->transport, &frame);
     if (received) {
         lib_scratch_reset(&client->scratch);
         const Agro__Reply *reply =

@@ -21,7 +21,7 @@ static agro_status_t fail_with(agro_client_t *client, const agro_error_t *error)
 
 static agro_status_t check_batch(agro_client_t *client, const Agro__Commands *commands)
 {
-    const lib_outbox_t *waiting = &client->batches;
+    const lib_unanswered_t *waiting = &client->batches;
     size_t bytes = agro__commands__get_packed_size(commands);
     if (client->failure.code)
         return fail_with(client, &client->failure);
@@ -49,14 +49,14 @@ static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *com
     Agro__Request request = AGRO__REQUEST__INIT;
     request.body_case = AGRO__REQUEST__BODY_BATCH;
     request.batch = &batch;
-    lib_letter_t *letter = lib_outbox_add(&client->batches, batch.number, &request, commands);
+    lib_letter_t *letter = lib_unanswered_add(&client->batches, batch.number, &request, commands);
     if (!letter)
         return error_no_memory(&client->error);
     letter->step_until = step_until;
     client->last_number = batch.number;
     client->step_until = MAX(client->step_until, step_until);
     if (client->world.connected)
-        lib_letter_send(letter, &client->link);
+        lib_letter_send(letter, &client->transport);
     return AGRO_OK;
 }
 
@@ -98,13 +98,13 @@ static agro_status_t post_tagged(agro_client_t *client, const Agro__Request *req
         return error_set(&client->error, AGRO_ERROR_BUSY, "%zu questions are not yet answered",
                          client->questions.count);
     *own_tag = ++client->last_tag;
-    lib_letter_t *letter = lib_outbox_add(&client->questions, *own_tag, request, NULL);
+    lib_letter_t *letter = lib_unanswered_add(&client->questions, *own_tag, request, NULL);
     if (!letter)
         return error_no_memory(&client->error);
     letter->survey = request->body_case == AGRO__REQUEST__BODY_QUESTION &&
                      request->question->about_case == AGRO__QUESTION__ABOUT_SURVEY;
     if (client->world.connected)
-        lib_letter_send(letter, &client->link);
+        lib_letter_send(letter, &client->transport);
     if (tag)
         *tag = *own_tag;
     return AGRO_OK;

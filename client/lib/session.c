@@ -1,5 +1,4 @@
-/* Sessions: each connection starts with Hello, and takes up where the last one broke off. */
-#include "client/lib/client.h"
+#include "client/lib/session.h"
 
 #include "common/base/units.h"
 
@@ -18,9 +17,9 @@ void lib_session_dial(agro_client_t *client)
     request.body_case = AGRO__REQUEST__BODY_HELLO;
     request.hello = &hello;
 
-    lib_link_dial(&client->link);
-    if (!lib_request_send(&request, &client->link))
-        error_no_memory(&client->link.broken);
+    lib_transport_dial(&client->transport);
+    if (!lib_request_send(&request, &client->transport))
+        error_no_memory(&client->transport.broken);
 }
 
 static agro_world_t world_of(const Agro__Welcome *welcome)
@@ -52,8 +51,8 @@ static void finish_step(agro_client_t *client)
     Agro__Request request = AGRO__REQUEST__INIT;
     request.body_case = AGRO__REQUEST__BODY_BATCH;
     request.batch = &batch;
-    if (batch.step_until > client->world.connected_tick && !lib_request_send(&request, &client->link))
-        error_no_memory(&client->link.broken);
+    if (batch.step_until > client->world.connected_tick && !lib_request_send(&request, &client->transport))
+        error_no_memory(&client->transport.broken);
 }
 
 static void send_again(agro_client_t *client)
@@ -61,9 +60,9 @@ static void send_again(agro_client_t *client)
     finish_step(client);
     for (lib_letter_t *batch = client->batches.first; batch; batch = batch->next)
         if (batch->key > client->lost_until)
-            lib_letter_send(batch, &client->link);
+            lib_letter_send(batch, &client->transport);
     for (lib_letter_t *question = client->questions.first; question; question = question->next)
-        lib_letter_send(question, &client->link);
+        lib_letter_send(question, &client->transport);
 }
 
 void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
@@ -92,20 +91,20 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
     client->last_number = MAX(client->last_number, last_used);
     client->owes_connected = true;
     client->absence.code = AGRO_OK;
-    lib_link_reset_pause(&client->link);
+    lib_transport_reset_pause(&client->transport);
     send_again(client);
 }
 
 bool lib_session_end(agro_client_t *client)
 {
-    const agro_error_t *cause = &client->link.broken;
+    const agro_error_t *cause = &client->transport.broken;
     if (!client->failure.code && (cause->code == AGRO_ERROR_DENIED || cause->code == AGRO_ERROR_ARGUMENT))
         client->failure = *cause;
-    bool is_news = !client->failure.code && !client->link.in_doubt &&
+    bool is_news = !client->failure.code && !client->transport.in_doubt &&
                    (client->absence.code != cause->code || strcmp(client->absence.message, cause->message) != 0);
-    if (!client->link.in_doubt)
+    if (!client->transport.in_doubt)
         client->absence = *cause;
     client->world.connected = false;
-    lib_link_hang_up(&client->link, !client->failure.code);
+    lib_transport_hang_up(&client->transport, !client->failure.code);
     return is_news;
 }

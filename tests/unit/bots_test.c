@@ -149,7 +149,7 @@ static void a_runaway_cannot_catch_its_own_end(void **state)
         tasks_open(&tasks);
         start(&tasks, scripts[i], 0);
         assert_false(tasks_run_first(&tasks, 0));
-        assert_non_null(strstr(tasks.runaway, "test.lua:2:"));
+        assert_non_null(strstr(tasks.sandbox.runaway, "test.lua:2:"));
         tasks_close(&tasks);
     }
 }

@@ -133,31 +133,31 @@ static void add_threat(uint64_t npc_id, unit_t *npc, uint64_t enemy_id, unit_t *
         exit(complain(EXIT_FAILURE, "out of memory"));
 }
 
-static void spawn(world_t *world, const order_t *order)
+static void spawn(world_t *world, const workload_command_t *command)
 {
     unit_t *unit = must_calloc(1, sizeof *unit);
-    unit->x = (float)order->x / UNIT;
-    unit->y = (float)order->y / UNIT;
-    unit->review_in = 1 + (unsigned)(random_mix(order->id) % TICKS_PER_SECOND);
-    map_add(&world->units, order->id, unit);
-    if (order->role == ROLE_NPC)
+    unit->x = (float)command->x / UNIT;
+    unit->y = (float)command->y / UNIT;
+    unit->review_in = 1 + (unsigned)(random_mix(command->id) % TICKS_PER_SECOND);
+    map_add(&world->units, command->id, unit);
+    if (command->role == ROLE_NPC)
         *VEC_ADD(&world->npcs) = unit;
 }
 
-static void act(world_t *world, const order_t *order)
+static void act(world_t *world, const workload_command_t *command)
 {
-    unit_t *source = map_find(&world->units, order->source);
-    unit_t *target = map_find(&world->units, order->id);
+    unit_t *source = map_find(&world->units, command->source);
+    unit_t *target = map_find(&world->units, command->id);
     if (!source || !target)
         return;
-    if (order->op == OP_DAMAGE) {
-        add_threat(order->id, target, order->source, source, order->amount);
+    if (command->op == OP_DAMAGE) {
+        add_threat(command->id, target, command->source, source, command->amount);
         return;
     }
     for (size_t i = 0; i < target->hated_by.bucket_count; i++)
         for (const link_t *link = target->hated_by.buckets[i]; link; link = link->next) {
             const pair_t *pair = link->value;
-            add_threat(link->key, pair->npc, order->source, source, HEAL_THREAT * order->amount);
+            add_threat(link->key, pair->npc, command->source, source, HEAL_THREAT * command->amount);
         }
 }
 
@@ -184,13 +184,13 @@ static void review(world_t *world, unit_t *npc)
     }
 }
 
-static void run_tick(world_t *world, const orders_t *orders)
+static void run_tick(world_t *world, const workload_commands_t *commands)
 {
-    for (size_t i = 0; i < orders->count; i++) {
-        if (orders->at[i].op == OP_SPAWN)
-            spawn(world, &orders->at[i]);
+    for (size_t i = 0; i < commands->count; i++) {
+        if (commands->at[i].op == OP_SPAWN)
+            spawn(world, &commands->at[i]);
         else
-            act(world, &orders->at[i]);
+            act(world, &commands->at[i]);
     }
     for (size_t i = 0; i < world->npcs.count; i++) {
         unit_t *npc = world->npcs.at[i];
@@ -212,11 +212,11 @@ baseline_result_t baseline_run(uint32_t npcs, unsigned seconds, unsigned rate_pe
 
     world.switches = 0;
     for (unsigned tick = 0; tick < seconds * TICKS_PER_SECOND; tick++) {
-        const orders_t *orders = play_next(&play);
+        const workload_commands_t *commands = play_next(&play);
         int64_t start_ns = clock_thread_cpu_ns();
-        run_tick(&world, orders);
+        run_tick(&world, commands);
         result.cpu_ns += clock_thread_cpu_ns() - start_ns;
-        result.commands += orders->count;
+        result.commands += commands->count;
     }
     result.npcs = play.npcs;
     result.switches = world.switches;

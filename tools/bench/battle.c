@@ -216,7 +216,7 @@ static point_t grid_place(point_t origin, uint32_t place, uint32_t places)
 static void relocate(play_t *play, camp_t *camp, uint32_t index)
 {
     for (uint32_t i = 0; i < FIGHT_NPCS; i++)
-        *VEC_ADD(&play->orders) = (order_t){.op = OP_DESPAWN, .id = npc_id(index, i)};
+        *VEC_ADD(&play->commands) = (workload_command_t){.op = OP_DESPAWN, .id = npc_id(index, i)};
     spawn_npcs(play, camp, index, play->tick);
     for (uint32_t i = 0; i < FIGHT_PLAYERS; i++)
         play_move(play, player_id(play, index, i), place_player(play, camp, i))->instance = camp->instance;

@@ -1,4 +1,4 @@
-/* Turns orders into batches, and replies into a tally. */
+/* Turns commands into batches, and replies into totals. */
 #include "tools/bench/driver.h"
 
 #include "common/base/clock.h"
@@ -15,22 +15,22 @@ bool driver_open(driver_t *driver, const char *run_dir)
 void driver_close(driver_t *driver)
 {
     agro_close(driver->client);
-    VEC_FREE(&driver->tally.commit_ns);
+    VEC_FREE(&driver->totals.commit_ns);
 }
 
-void driver_reset_tally(driver_t *driver)
+void driver_reset_totals(driver_t *driver)
 {
-    VEC_FREE(&driver->tally.commit_ns);
-    driver->tally = (tally_t){0};
+    VEC_FREE(&driver->totals.commit_ns);
+    driver->totals = (driver_totals_t){0};
 }
 
-static void count_events(tally_t *tally, const agro_message_t *message)
+static void count_events(driver_totals_t *totals, const agro_message_t *message)
 {
-    tally->events += message->event_count;
+    totals->events += message->event_count;
     for (size_t i = 0; i < message->event_count; i++) {
         const agro_event_t *event = &message->events[i];
-        tally->deaths += event->kind == AGRO_EVENT_DIED;
-        tally->health_restored += event->kind == AGRO_EVENT_HEALED ? (uint64_t)event->amount : 0;
+        totals->deaths += event->kind == AGRO_EVENT_DIED;
+        totals->health_restored += event->kind == AGRO_EVENT_HEALED ? (uint64_t)event->amount : 0;
     }
 }
 
@@ -39,11 +39,11 @@ static bool take(driver_t *driver, const agro_message_t *message)
 {
     switch (message->type) {
     case AGRO_MESSAGE_TICK:
-        count_events(&driver->tally, message);
+        count_events(&driver->totals, message);
         return true;
     case AGRO_MESSAGE_ACK:
-        *VEC_ADD(&driver->tally.commit_ns) = clock_now_ns();
-        driver->tally.refused += message->ack->refusal_count;
+        *VEC_ADD(&driver->totals.commit_ns) = clock_now_ns();
+        driver->totals.refused += message->ack->refusal_count;
         return !message->ack->refused || complain(false, "the cluster refused a batch (%s): %s",
                                                   agro_reason_name(message->ack->refused), message->ack->detail);
     case AGRO_MESSAGE_GAP:
@@ -63,25 +63,26 @@ static bool take_next(driver_t *driver)
     return message && take(driver, message);
 }
 
-static void add_order(agro_client_t *client, const order_t *order)
+static void add_command(agro_client_t *client, const workload_command_t *command)
 {
-    if (order->op == OP_SPAWN) {
-        agro_spawn(client, order->id, order->role == ROLE_NPC ? "npc" : "player", order->x, order->y);
-        agro_with(client, AGRO_OPTION_MAX_HP, order->max_hp);
-        agro_with(client, AGRO_OPTION_HP, order->amount);
+    if (command->op == OP_SPAWN) {
+        agro_spawn(client, command->id, command->role == ROLE_NPC ? "npc" : "player", command->x, command->y);
+        agro_with(client, AGRO_OPTION_MAX_HP, command->max_hp);
+        agro_with(client, AGRO_OPTION_HP, command->amount);
     } else {
-        agro_command(client, (agro_op_t)order->op, order->id, order->source, order->amount, order->x, order->y);
+        agro_command(client, (agro_op_t)command->op, command->id, command->source, command->amount, command->x,
+                     command->y);
     }
-    if (order->instance)
-        agro_with(client, AGRO_OPTION_INSTANCE, order->instance);
+    if (command->instance)
+        agro_with(client, AGRO_OPTION_INSTANCE, command->instance);
 }
 
-bool driver_send(driver_t *driver, const orders_t *orders)
+bool driver_send(driver_t *driver, const workload_commands_t *commands)
 {
     agro_client_t *client = driver->client;
-    for (size_t i = 0; i < orders->count; i++)
-        add_order(client, &orders->at[i]);
-    driver->tally.commands += orders->count;
+    for (size_t i = 0; i < commands->count; i++)
+        add_command(client, &commands->at[i]);
+    driver->totals.commands += commands->count;
     for (;;) {
         agro_status_t status = agro_world(client)->stepped ? agro_step(client, 1, NULL) : agro_send(client, NULL);
         if (status != AGRO_ERROR_BUSY)

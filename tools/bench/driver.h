@@ -10,19 +10,19 @@ typedef struct {
     uint64_t commands, refused, events;
     uint64_t deaths, health_restored;
     VEC(int64_t) commit_ns; /* when each batch was acknowledged, which is after its events */
-} tally_t;
+} driver_totals_t;
 
 typedef struct {
     agro_client_t *client;
-    tally_t tally;
+    driver_totals_t totals;
 } driver_t;
 
 bool driver_open(driver_t *driver, const char *run_dir);
 void driver_close(driver_t *driver);
-void driver_reset_tally(driver_t *driver);
+void driver_reset_totals(driver_t *driver);
 
 /* Sends one batch; on a stepped cluster it also steps one tick. */
-bool driver_send(driver_t *driver, const orders_t *orders);
+bool driver_send(driver_t *driver, const workload_commands_t *commands);
 
 /* Receives until no more than this many batches are unacknowledged. */
 bool driver_await(driver_t *driver, size_t in_flight);

@@ -102,18 +102,18 @@ void figures_print_trial(const trial_config_t *config, const trial_result_t *res
     json_t *figures = open_figures(config, result->npcs);
     put_count(figures, "players", result->players);
     put_count(figures, "workers", result->after.worker_count);
-    put_count(figures, "commands", result->tally.commands);
-    put_count(figures, "refused", result->tally.refused);
-    put_count(figures, "events", result->tally.events);
-    put_count(figures, "deaths", result->tally.deaths);
-    put_count(figures, "health_restored", result->tally.health_restored);
+    put_count(figures, "commands", result->totals.commands);
+    put_count(figures, "refused", result->totals.refused);
+    put_count(figures, "events", result->totals.events);
+    put_count(figures, "deaths", result->totals.deaths);
+    put_count(figures, "health_restored", result->totals.health_restored);
     put_count(figures, "entities", result->after.entities);
     put_count(figures, "fighting", result->after.fighting);
     put_ratio(figures, "cluster_cpu_ms_per_second", (double)result->cluster_cpu_ns / MS_NS, seconds);
     put_ratio(figures, "driver_cpu_ms_per_second", (double)result->driver_cpu_ns / MS_NS, seconds);
     if (config->real_time) {
         put_count(figures, "late_ticks", result->after.late_ticks - result->before.late_ticks);
-        if (result->tally.commands)
+        if (result->totals.commands)
             put_percentiles(figures, "latency_ms", &result->wait_ms);
     } else {
         put_ratio(figures, "wall_ms_per_second", (double)result->wall_ns / MS_NS, seconds);

@@ -22,10 +22,10 @@ typedef struct {
     driver_t driver;
     play_t play;
     progress_t progress;
-    unsigned lead_in, ticks;     /* those that only set the pace, and those after them that are timed */
-    VEC(orders_t) prepared;      /* the first of both, or all */
-    unsigned sends;              /* of a batch, in each tick */
-    int64_t start_ns, period_ns; /* of sending in real time */
+    unsigned lead_in, ticks;           /* those that only set the pace, and those after them that are timed */
+    VEC(workload_commands_t) prepared; /* the first of both, or all */
+    unsigned sends;                    /* of a batch, in each tick */
+    int64_t start_ns, period_ns;       /* of sending in real time */
 } trial_t;
 
 static int start_cluster(const trial_config_t *config, private_cluster_t *cluster)
@@ -59,8 +59,8 @@ static bool warm_up(trial_t *trial)
     play_t *play = &trial->play;
     while (play->tick < play->timed_from) {
         progress_show(&trial->progress, "warming up", play->tick, play->timed_from);
-        const orders_t *orders = play_next(play);
-        if (!driver_await(&trial->driver, trial->config->real_time ? 0 : 1) || !driver_send(&trial->driver, orders))
+        const workload_commands_t *commands = play_next(play);
+        if (!driver_await(&trial->driver, trial->config->real_time ? 0 : 1) || !driver_send(&trial->driver, commands))
             return false;
     }
     return driver_await(&trial->driver, 0);
@@ -70,14 +70,15 @@ static bool warm_up(trial_t *trial)
 static void prepare(trial_t *trial)
 {
     unsigned ticks = trial->lead_in + trial->ticks;
-    for (size_t commands = 0; trial->prepared.count < ticks && commands < PREPARED_COMMANDS_MAX;) {
+    for (size_t total = 0; trial->prepared.count < ticks && total < PREPARED_COMMANDS_MAX;) {
         progress_show(&trial->progress, "making input", (unsigned)trial->prepared.count, ticks);
-        const orders_t *orders = play_next(&trial->play);
-        orders_t copy = {must_calloc(orders->count + 1, sizeof(order_t)), orders->count, orders->count + 1};
-        if (orders->count)
-            memcpy(copy.at, orders->at, orders->count * sizeof(order_t));
+        const workload_commands_t *commands = play_next(&trial->play);
+        workload_commands_t copy = {must_calloc(commands->count + 1, sizeof(workload_command_t)), commands->count,
+                                    commands->count + 1};
+        if (commands->count)
+            memcpy(copy.at, commands->at, commands->count * sizeof(workload_command_t));
         *VEC_ADD(&trial->prepared) = copy;
-        commands += orders->count;
+        total += commands->count;
     }
 }
 
@@ -97,11 +98,12 @@ static int64_t due_ns(const trial_t *trial, size_t batch)
 }
 
 /* A real-time cluster without players is left alone. */
-static bool send_in_real_time(trial_t *trial, unsigned tick, const orders_t *orders)
+static bool send_in_real_time(trial_t *trial, unsigned tick, const workload_commands_t *commands)
 {
     for (unsigned i = 0; i < trial->sends; i++) {
-        size_t first = orders->count * i / trial->sends;
-        orders_t part = {first ? orders->at + first : orders->at, orders->count * (i + 1) / trial->sends - first, 0};
+        size_t first = commands->count * i / trial->sends;
+        workload_commands_t part = {first ? commands->at + first : commands->at,
+                                    commands->count * (i + 1) / trial->sends - first, 0};
         if (!driver_receive_until(&trial->driver, due_ns(trial, (size_t)tick * trial->sends + i)) ||
             (trial->play.players && !driver_send(&trial->driver, &part)))
             return false;
@@ -118,9 +120,10 @@ static bool play_ticks(trial_t *trial, const char *purpose, unsigned first, unsi
     for (unsigned tick = 0; tick < count; tick++) {
         progress_show(&trial->progress, purpose, tick, count);
         size_t next = first + tick;
-        const orders_t *orders = next < trial->prepared.count ? &trial->prepared.at[next] : play_next(&trial->play);
-        if (!(real_time ? send_in_real_time(trial, tick, orders)
-                        : driver_await(driver, 1) && driver_send(driver, orders)))
+        const workload_commands_t *commands =
+            next < trial->prepared.count ? &trial->prepared.at[next] : play_next(&trial->play);
+        if (!(real_time ? send_in_real_time(trial, tick, commands)
+                        : driver_await(driver, 1) && driver_send(driver, commands)))
             return false;
     }
     int64_t end_ns = due_ns(trial, (size_t)count * trial->sends);
@@ -141,11 +144,11 @@ static double percentile_ms(const int64_t *sorted_ns, size_t count, size_t perce
     return (double)sorted_ns[rank - 1] / MS_NS;
 }
 
-/* Overwrites the tally's times. */
+/* Overwrites the times in the totals. */
 static percentiles_t waits_of(trial_t *trial)
 {
-    int64_t *times = trial->driver.tally.commit_ns.at;
-    size_t count = trial->driver.tally.commit_ns.count;
+    int64_t *times = trial->driver.totals.commit_ns.at;
+    size_t count = trial->driver.totals.commit_ns.count;
     if (count == 0)
         return (percentiles_t){0};
     for (size_t i = count; i-- > 0;)
@@ -159,7 +162,7 @@ static bool measure(trial_t *trial, trial_result_t *result)
 {
     int64_t cpu_before_ns = 0;
     int64_t cpu_after_ns = 0;
-    driver_reset_tally(&trial->driver);
+    driver_reset_totals(&trial->driver);
     /* The CPU clocks are read outside the stats, so that the cluster's time holds all of the tick thread's. */
     if (!probe_stats(trial->cluster.dir, &result->before) || !probe_cpu(&result->before, &cpu_before_ns) ||
         !probe_stats(trial->cluster.dir, &result->before))
@@ -176,8 +179,8 @@ static bool measure(trial_t *trial, trial_result_t *result)
 
     result->cluster_cpu_ns = cpu_after_ns - cpu_before_ns;
     result->wait_ms = waits_of(trial);
-    result->tally = trial->driver.tally;
-    memset(&result->tally.commit_ns, 0, sizeof result->tally.commit_ns);
+    result->totals = trial->driver.totals;
+    memset(&result->totals.commit_ns, 0, sizeof result->totals.commit_ns);
     return probe_memory(&result->after, &result->memory_bytes);
 }
 
@@ -199,7 +202,7 @@ static bool time_recovery(trial_t *trial, trial_result_t *result)
     if (!driver_send(driver, play_next(&trial->play)))
         return false;
     int64_t aim_ns = clock_now_ns() + (int64_t)(result->wait_ms.p50 * MS_NS / 2);
-    const orders_t *next = play_next(&trial->play);
+    const workload_commands_t *next = play_next(&trial->play);
     if (!driver_receive_until(driver, aim_ns))
         return false;
 

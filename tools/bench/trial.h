@@ -21,7 +21,7 @@ typedef struct {
 /* For the timed seconds only. */
 typedef struct {
     uint32_t npcs, players;
-    tally_t tally; /* without its times */
+    driver_totals_t totals; /* without their times */
     reading_t before, after;
     int64_t wall_ns, cluster_cpu_ns, driver_cpu_ns;
     /* Stepped: from one commit to the next. In real time: from when a batch was due to when its events had come. */

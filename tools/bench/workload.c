@@ -13,48 +13,49 @@ void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned
 
 void play_close(play_t *play)
 {
-    VEC_FREE(&play->orders);
+    VEC_FREE(&play->commands);
     free(play->state);
 }
 
-const orders_t *play_next(play_t *play)
+const workload_commands_t *play_next(play_t *play)
 {
-    play->orders.count = 0;
+    play->commands.count = 0;
     play->workload->make_tick(play);
     play->tick++;
-    return &play->orders;
+    return &play->commands;
 }
 
-order_t *play_spawn(play_t *play, uint32_t id, role_t role, point_t at, int32_t hp, int32_t max_hp)
+workload_command_t *play_spawn(play_t *play, uint32_t id, role_t role, point_t at, int32_t hp, int32_t max_hp)
 {
-    order_t *order = VEC_ADD(&play->orders);
-    *order = (order_t){
+    workload_command_t *command = VEC_ADD(&play->commands);
+    *command = (workload_command_t){
         .op = OP_SPAWN, .id = id, .role = (uint8_t)role, .x = at.x, .y = at.y, .amount = hp, .max_hp = max_hp};
-    return order;
+    return command;
 }
 
-order_t *play_move(play_t *play, uint32_t id, point_t to)
+workload_command_t *play_move(play_t *play, uint32_t id, point_t to)
 {
-    order_t *order = VEC_ADD(&play->orders);
-    *order = (order_t){.op = OP_MOVE, .id = id, .x = to.x, .y = to.y};
-    return order;
+    workload_command_t *command = VEC_ADD(&play->commands);
+    *command = (workload_command_t){.op = OP_MOVE, .id = id, .x = to.x, .y = to.y};
+    return command;
 }
 
 int32_t play_act(play_t *play, op_t op, uint32_t source, uint32_t target)
 {
     int32_t amount = 1 + (int32_t)random_below(&play->random, ACT_AMOUNT_MAX);
-    *VEC_ADD(&play->orders) = (order_t){.op = (uint8_t)op, .id = target, .source = source, .amount = amount};
+    *VEC_ADD(&play->commands) =
+        (workload_command_t){.op = (uint8_t)op, .id = target, .source = source, .amount = amount};
     return amount;
 }
 
 void play_shuffle(play_t *play)
 {
-    order_t *orders = play->orders.at;
-    for (uint32_t left = (uint32_t)play->orders.count; left > 1; left--) {
+    workload_command_t *commands = play->commands.at;
+    for (uint32_t left = (uint32_t)play->commands.count; left > 1; left--) {
         uint32_t pick = random_below(&play->random, left);
-        order_t picked = orders[pick];
-        orders[pick] = orders[left - 1];
-        orders[left - 1] = picked;
+        workload_command_t picked = commands[pick];
+        commands[pick] = commands[left - 1];
+        commands[left - 1] = picked;
     }
 }
 

@@ -30,9 +30,9 @@ typedef struct {
     int32_t x, y;
     uint16_t instance; /* for a spawn or a move; 0 leaves the option out */
     uint8_t op, role;
-} order_t;
+} workload_command_t;
 
-typedef VEC(order_t) orders_t;
+typedef VEC(workload_command_t) workload_commands_t;
 
 typedef struct workload workload_t;
 
@@ -42,8 +42,8 @@ typedef struct {
     uint32_t size; /* as asked for with --npcs */
     unsigned rate_percent;
     random_t random;
-    unsigned tick;   /* the next one to make */
-    orders_t orders; /* of the tick being made */
+    unsigned tick;                /* the next one to make */
+    workload_commands_t commands; /* of the tick being made */
     /* Set by the workload's `open`. */
     uint32_t npcs, players;
     unsigned timed_from; /* the ticks before this one build the world and warm it up */
@@ -70,18 +70,18 @@ void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned
 void play_close(play_t *play);
 
 /* The next tick's input, valid until the next call. */
-const orders_t *play_next(play_t *play);
+const workload_commands_t *play_next(play_t *play);
 
 /* ---- For workloads ---- */
 
-/* The order stays where it is until the next one is added. */
-order_t *play_spawn(play_t *play, uint32_t id, role_t role, point_t at, int32_t hp, int32_t max_hp);
-order_t *play_move(play_t *play, uint32_t id, point_t to);
+/* The command stays where it is until the next one is added. */
+workload_command_t *play_spawn(play_t *play, uint32_t id, role_t role, point_t at, int32_t hp, int32_t max_hp);
+workload_command_t *play_move(play_t *play, uint32_t id, point_t to);
 
 /* Damage or a heal of a random amount from 1 to 100, which is returned. */
 int32_t play_act(play_t *play, op_t op, uint32_t source, uint32_t target);
 
-/* Puts this tick's orders in random order. */
+/* Puts this tick's commands in random order. */
 void play_shuffle(play_t *play);
 
 /* Fills the array with 0 to count - 1 in random order. */

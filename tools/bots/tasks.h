@@ -1,15 +1,11 @@
-/* The Lua interpreter and its tasks: coroutines that run in order of the time for which they wait. It stops a task
- * that never waits, and reports errors with file and line. */
+/* A script's tasks: Lua coroutines that run in order of the time for which they wait. */
 #ifndef TOOLS_BOTS_TASKS_H
 #define TOOLS_BOTS_TASKS_H
 
 #include "common/base/vec.h"
+#include "tools/bots/sandbox.h"
 
-#include <lauxlib.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-enum { TASKS_MAX = 1000000, TASK_INSTRUCTIONS_MAX = 50000000, SCRIPT_BYTES_MAX = 2000000000 };
+enum { TASKS_MAX = 1000000 };
 
 #define NEVER_US INT64_MAX
 
@@ -26,14 +22,12 @@ typedef struct task {
 } task_t;
 
 typedef struct {
+    sandbox_t sandbox;
     lua_State *lua;
     VEC(task_t *) heap; /* every task but the running one, soonest first */
     task_t *running;
     uint64_t next_order;
     uint32_t bots_left;
-    uint64_t instructions; /* of the running task, since it last waited */
-    size_t bytes;
-    char runaway[256]; /* where a task that never waited was stopped */
 } tasks_t;
 
 /* `tasks` must stay where it is until it is closed. */

@@ -91,7 +91,7 @@ static json_t *describe(const map_t *map, int64_t refresh_ms)
     return root;
 }
 
-reply_t map_survey(line_t *line, agro_survey_t area, int64_t refresh_ms)
+reply_t map_survey(shared_client_t *shared, agro_survey_t area, int64_t refresh_ms)
 {
     int64_t width = length_of(area.min_x, area.max_x);
     int64_t height = length_of(area.min_y, area.max_y);
@@ -104,7 +104,7 @@ reply_t map_survey(line_t *line, agro_survey_t area, int64_t refresh_ms)
     map_t map = {.survey = area, .entities = json_array()};
     map.cells = must_calloc(cell_count(&map), sizeof *map.cells);
     agro_error_t error;
-    bool answered = line_ask(line, &(line_question_t){ask, take, &map}, &error);
+    bool answered = shared_client_ask(shared, &(shared_client_question_t){ask, take, &map}, &error);
     reply_t reply = answered ? reply_json(describe(&map, refresh_ms)) : reply_text(HTTP_UNAVAILABLE, error.message);
     json_decref(map.entities);
     free(map.cells);

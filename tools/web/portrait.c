@@ -64,13 +64,13 @@ static json_t *describe(const inquiry_t *inquiry)
     return root;
 }
 
-reply_t portrait_of(line_t *line, uint64_t id)
+reply_t portrait_of(shared_client_t *shared, uint64_t id)
 {
     inquiry_t inquiry = {.id = id, .others_max = 2 * ROWS_MAX};
     agro_error_t error;
     bool answered = true;
     while (answered && !inquiry.complete)
-        answered = line_ask(line, &(line_question_t){ask, take, &inquiry}, &error);
+        answered = shared_client_ask(shared, &(shared_client_question_t){ask, take, &inquiry}, &error);
     reply_t reply = !answered       ? reply_text(HTTP_UNAVAILABLE, error.message)
                     : inquiry.found ? reply_json(describe(&inquiry))
                                     : reply_text(HTTP_NOT_FOUND, "there is no entity with this id");

@@ -27,7 +27,7 @@ typedef struct {
 static reply_t ask_stats_socket(const question_t *question, const char *request, const char *content_type)
 {
     agro_error_t error;
-    char *text = stats_query_text(question->routes->line.dir, request, &error);
+    char *text = stats_query_text(question->routes->shared.dir, request, &error);
     return text ? (reply_t){HTTP_OK, content_type, text} : reply_text(HTTP_UNAVAILABLE, error.message);
 }
 
@@ -53,13 +53,13 @@ static reply_t ask_health(void *question)
 static reply_t ask_map(void *context)
 {
     const question_t *question = context;
-    return map_survey(&question->routes->line, question->area, question->refresh_ms);
+    return map_survey(&question->routes->shared, question->area, question->refresh_ms);
 }
 
 static reply_t ask_entity(void *context)
 {
     const question_t *question = context;
-    return portrait_of(&question->routes->line, question->id);
+    return portrait_of(&question->routes->shared, question->id);
 }
 
 static reply_t paced(question_t *question, paced_t kind, const char *key, int64_t interval_ms, reply_t (*ask)(void *))
@@ -143,7 +143,7 @@ reply_t routes_answer(routes_t *routes, const char *path, struct MHD_Connection 
 
 void routes_init(routes_t *routes, const char *dir)
 {
-    line_init(&routes->line, dir);
+    shared_client_init(&routes->shared, dir);
     for (paced_t kind = 0; kind < PACED_COUNT; kind++)
         pacer_init(&routes->pacers[kind]);
 }
@@ -158,5 +158,5 @@ void routes_free(routes_t *routes)
 {
     for (paced_t kind = 0; kind < PACED_COUNT; kind++)
         pacer_free(&routes->pacers[kind]);
-    line_free(&routes->line);
+    shared_client_free(&routes->shared);
 }

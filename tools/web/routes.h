@@ -2,8 +2,8 @@
 #ifndef TOOLS_WEB_ROUTES_H
 #define TOOLS_WEB_ROUTES_H
 
-#include "tools/web/line.h"
 #include "tools/web/pacer.h"
+#include "tools/web/shared_client.h"
 
 #include <microhttpd.h>
 
@@ -11,7 +11,7 @@
 typedef enum { PACED_MONITORING, PACED_STATS, PACED_MAP, PACED_ENTITY, PACED_COUNT } paced_t;
 
 typedef struct {
-    line_t line;
+    shared_client_t shared;
     pacer_t pacers[PACED_COUNT];
 } routes_t;
 

@@ -141,7 +141,7 @@ static int serve(web_t *web, int fd)
     fflush(stdout);
     while (!interrupt_came()) {
         poll(NULL, 0, WAKE_MS);
-        line_close_if_idle(&web->routes.line);
+        shared_client_close_if_idle(&web->routes.shared);
     }
     routes_stop(&web->routes);
     MHD_stop_daemon(server);

@@ -1,9 +1,9 @@
 /* Requests that have been packed, kept in order until they are answered, so that a new connection can send them again.
  */
-#ifndef CLIENT_LIB_OUTBOX_H
-#define CLIENT_LIB_OUTBOX_H
+#ifndef CLIENT_LIB_UNANSWERED_H
+#define CLIENT_LIB_UNANSWERED_H
 
-#include "client/lib/link.h"
+#include "client/lib/transport.h"
 #include "proto/agro.pb-c.h"
 
 typedef struct lib_letter {
@@ -19,21 +19,21 @@ typedef struct lib_letter {
 typedef struct {
     lib_letter_t *first, *last;
     size_t count, commands, bytes;
-} lib_outbox_t;
+} lib_unanswered_t;
 
 /* `commands` may be NULL. Returns NULL if memory ran out. */
-lib_letter_t *lib_outbox_add(lib_outbox_t *outbox, uint64_t key, const Agro__Request *request,
-                             const Agro__Commands *commands);
+lib_letter_t *lib_unanswered_add(lib_unanswered_t *unanswered, uint64_t key, const Agro__Request *request,
+                                 const Agro__Commands *commands);
 
 /* NULL and false if there is none with that key. */
-const lib_letter_t *lib_outbox_find(const lib_outbox_t *outbox, uint64_t key);
-bool lib_outbox_remove(lib_outbox_t *outbox, uint64_t key);
+const lib_letter_t *lib_unanswered_find(const lib_unanswered_t *unanswered, uint64_t key);
+bool lib_unanswered_remove(lib_unanswered_t *unanswered, uint64_t key);
 
-void lib_outbox_free(lib_outbox_t *outbox);
+void lib_unanswered_free(lib_unanswered_t *unanswered);
 
-void lib_letter_send(lib_letter_t *letter, lib_link_t *link);
+void lib_letter_send(lib_letter_t *letter, lib_transport_t *transport);
 
 /* Sends a request that is not kept. False if memory ran out. */
-bool lib_request_send(const Agro__Request *request, lib_link_t *link);
+bool lib_request_send(const Agro__Request *request, lib_transport_t *transport);
 
 #endif

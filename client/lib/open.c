@@ -1,7 +1,6 @@
 /* Opening and closing a client. */
-#include "client/lib/client.h"
-
 #include "client/lib/growth.h"
+#include "client/lib/session.h"
 #include "common/base/clock.h"
 #include "common/base/units.h"
 
@@ -45,7 +44,8 @@ static agro_status_t wait_for_cluster(agro_client_t *client, int32_t wait_ms, ag
         if (message->error)
             *error = *message->error;
         else if (!client->absence.code)
-            error_set(error, AGRO_ERROR_NOT_CONNECTED, "the cluster at %.400s does not answer", client->link.place);
+            error_set(error, AGRO_ERROR_NOT_CONNECTED, "the cluster at %.400s does not answer",
+                      client->transport.place);
         if (message->type == AGRO_MESSAGE_FAILED || (wait_ms > 0 && left_ms <= 0))
             return error->code;
     }
@@ -53,18 +53,19 @@ static agro_status_t wait_for_cluster(agro_client_t *client, int32_t wait_ms, ag
 
 static agro_status_t start(agro_client_t *client, const agro_config_t *config, agro_error_t *error)
 {
-    if (lib_link_open(&client->link, config, error) != AGRO_OK || take_name(client, config->name, error) != AGRO_OK)
+    if (lib_transport_open(&client->transport, config, error) != AGRO_OK ||
+        take_name(client, config->name, error) != AGRO_OK)
         return error->code;
     client->wanted_events = config->events;
     client->unordered = config->unordered;
     client->resume_world = config->resume_world;
     client->resume_tick = config->resume_tick;
     lib_session_dial(client);
-    if (client->link.broken.code && client->link.broken.code != AGRO_ERROR_NOT_CONNECTED) {
-        *error = client->link.broken;
+    if (client->transport.broken.code && client->transport.broken.code != AGRO_ERROR_NOT_CONNECTED) {
+        *error = client->transport.broken;
         return error->code;
     }
-    lib_link_set_awake(&client->link, true);
+    lib_transport_set_awake(&client->transport, true);
     return config->wait_ms ? wait_for_cluster(client, config->wait_ms, error) : AGRO_OK;
 }
 
@@ -108,13 +109,13 @@ void agro_close(agro_client_t *client)
         Agro__Request request = AGRO__REQUEST__INIT;
         request.body_case = AGRO__REQUEST__BODY_GOODBYE;
         request.goodbye = &goodbye;
-        lib_request_send(&request, &client->link);
-        lib_link_watch(&client->link);
+        lib_request_send(&request, &client->transport);
+        lib_transport_watch(&client->transport);
     }
-    lib_link_close(&client->link, client->world.connected && !client->link.broken.code ? GOODBYE_MS : 0);
+    lib_transport_close(&client->transport, client->world.connected && !client->transport.broken.code ? GOODBYE_MS : 0);
     lib_batch_free(&client->batch);
-    lib_outbox_free(&client->batches);
-    lib_outbox_free(&client->questions);
+    lib_unanswered_free(&client->batches);
+    lib_unanswered_free(&client->questions);
     lib_events_free(&client->events);
     lib_scratch_free(&client->scratch);
     agro__reply__free_unpacked(client->welcome, NULL);
@@ -133,5 +134,5 @@ const agro_world_t *agro_world(const agro_client_t *client)
 
 int agro_fd(const agro_client_t *client)
 {
-    return client->link.poll_fd;
+    return client->transport.poll_fd;
 }

@@ -1,4 +1,4 @@
-#include "client/lib/outbox.h"
+#include "client/lib/unanswered.h"
 
 #include <stdlib.h>
 
@@ -21,8 +21,8 @@ static void letter_free(lib_letter_t *letter)
     free(letter);
 }
 
-lib_letter_t *lib_outbox_add(lib_outbox_t *outbox, uint64_t key, const Agro__Request *request,
-                             const Agro__Commands *commands)
+lib_letter_t *lib_unanswered_add(lib_unanswered_t *unanswered, uint64_t key, const Agro__Request *request,
+                                 const Agro__Commands *commands)
 {
     lib_letter_t *letter = malloc(sizeof *letter);
     if (!letter)
@@ -33,62 +33,62 @@ lib_letter_t *lib_outbox_add(lib_outbox_t *outbox, uint64_t key, const Agro__Req
         letter_free(letter);
         return NULL;
     }
-    *(outbox->last ? &outbox->last->next : &outbox->first) = letter;
-    outbox->last = letter;
-    outbox->count++;
-    outbox->commands += letter->commands;
-    outbox->bytes += zmq_msg_size(&letter->body);
+    *(unanswered->last ? &unanswered->last->next : &unanswered->first) = letter;
+    unanswered->last = letter;
+    unanswered->count++;
+    unanswered->commands += letter->commands;
+    unanswered->bytes += zmq_msg_size(&letter->body);
     return letter;
 }
 
-const lib_letter_t *lib_outbox_find(const lib_outbox_t *outbox, uint64_t key)
+const lib_letter_t *lib_unanswered_find(const lib_unanswered_t *unanswered, uint64_t key)
 {
-    const lib_letter_t *letter = outbox->first;
+    const lib_letter_t *letter = unanswered->first;
     while (letter && letter->key != key)
         letter = letter->next;
     return letter;
 }
 
-bool lib_outbox_remove(lib_outbox_t *outbox, uint64_t key)
+bool lib_unanswered_remove(lib_unanswered_t *unanswered, uint64_t key)
 {
     lib_letter_t *before = NULL;
-    lib_letter_t *letter = outbox->first;
+    lib_letter_t *letter = unanswered->first;
     for (; letter && letter->key < key; letter = letter->next)
         before = letter;
     if (!letter || letter->key != key)
         return false;
-    *(before ? &before->next : &outbox->first) = letter->next;
-    if (outbox->last == letter)
-        outbox->last = before;
-    outbox->count--;
-    outbox->commands -= letter->commands;
-    outbox->bytes -= zmq_msg_size(&letter->body);
+    *(before ? &before->next : &unanswered->first) = letter->next;
+    if (unanswered->last == letter)
+        unanswered->last = before;
+    unanswered->count--;
+    unanswered->commands -= letter->commands;
+    unanswered->bytes -= zmq_msg_size(&letter->body);
     letter_free(letter);
     return true;
 }
 
-void lib_outbox_free(lib_outbox_t *outbox)
+void lib_unanswered_free(lib_unanswered_t *unanswered)
 {
-    for (lib_letter_t *letter = outbox->first, *next; letter; letter = next) {
+    for (lib_letter_t *letter = unanswered->first, *next; letter; letter = next) {
         next = letter->next;
         letter_free(letter);
     }
-    *outbox = (lib_outbox_t){0};
+    *unanswered = (lib_unanswered_t){0};
 }
 
-void lib_letter_send(lib_letter_t *letter, lib_link_t *link)
+void lib_letter_send(lib_letter_t *letter, lib_transport_t *transport)
 {
-    lib_link_send(link, &letter->request, letter->commands != 0);
+    lib_transport_send(transport, &letter->request, letter->commands != 0);
     if (letter->commands)
-        lib_link_send(link, &letter->body, false);
+        lib_transport_send(transport, &letter->body, false);
 }
 
-bool lib_request_send(const Agro__Request *request, lib_link_t *link)
+bool lib_request_send(const Agro__Request *request, lib_transport_t *transport)
 {
     zmq_msg_t frame;
     bool packed = pack(&request->base, &frame);
     if (packed)
-        lib_link_send(link, &frame, false);
+        lib_transport_send(transport, &frame, false);
     zmq_msg_close(&frame);
     return packed;
 }

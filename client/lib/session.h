@@ -1,0 +1,16 @@
+/* Sessions: each connection starts with Hello, and takes up where the last one broke off. */
+#ifndef CLIENT_LIB_SESSION_H
+#define CLIENT_LIB_SESSION_H
+
+#include "client/lib/client.h"
+
+/* Starts an attempt to connect, with a Hello. */
+void lib_session_dial(agro_client_t *client);
+
+/* Takes over `reply`, a Welcome from the default allocator, and sends again what is unanswered. */
+void lib_session_welcome(agro_client_t *client, Agro__Reply *reply);
+
+/* After the transport broke or the client failed. Returns whether the caller should hear of a disconnection. */
+bool lib_session_end(agro_client_t *client);
+
+#endif
