@@ -1,6 +1,7 @@
 #include "tests/play/invent.h"
 
 #include "common/base/random.h"
+#include "tests/play/pattern.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -62,13 +63,10 @@ static const setting_choice_t player_settings[] = {
     {"list_limit", "||2|4", ""}, {"heal_split", "|true", ""},  {"health", "", "|||host"},
 };
 
-#define SECONDS "{0|0.1|0.25|0.5|1|1|2|4|1000000000}"
+#define SECONDS PATTERN_SECONDS
 #define AMOUNT "{0|1|5|10|10|20|20|35|35|80|80|250|$x}"
 #define MULT "{0|0.001|0.5|1.337|3|1000}"
 
-/* In a pattern, {a|b} is one of its choices, [text] is there one time in four, and <text> is too unless the play is
- * core. $i is anyone; $n an NPC, $p a player and $o anyone, nearly always from the same site; $= the last of those
- * again; $t a template for it; $@ a place at its site; $x a rare extreme amount. */
 typedef struct {
     unsigned weight;
     bool core;
@@ -77,7 +75,8 @@ typedef struct {
 
 #define SPAWN_REST " $t $@[ z={2|-6.5}][ max_hp={1|500}][ hp={1|40|9999}][ level={1|3|9}]< owner=$o>< pack={1|1|2}>$w"
 
-static const move_t moves[] = {
+/* A command or an option that none of these gives is played by the pattern that its row in the table implies. */
+static const move_t written_moves[] = {
     {160, true, "damage $p $n " AMOUNT "[ kind={ranged|spell|periodic|periodic}][ threat_mult=" MULT "]"},
     {50, true, "damage $o $o " AMOUNT "[ kind=periodic][ threat_bonus={5|-40|0.01|$x}]"},
     {8, true, "damage 0 $o " AMOUNT "[ kind=periodic]"},
@@ -121,7 +120,7 @@ static const move_t moves[] = {
     {2, false, "{taunt 0 $n 1|redirect $p $o 101 1|evade $p|scale_threat all $n -1|update $o owner=9996}"},
 };
 
-static const char *const clear_pattern = "clear {players|all|instance=0|instance=1}";
+enum { IMPLIED_WEIGHT = 8, MOVES_MAX = COUNT_OF(written_moves) + OP_COUNT };
 
 typedef struct {
     play_script_t *script;
@@ -129,7 +128,9 @@ typedef struct {
     bool core;
     unsigned sites, per_site; /* at each site, even places hold NPCs and odd ones players */
     unsigned site, place;     /* of the entity last named */
-    unsigned weights[COUNT_OF(moves)], weight_sum;
+    char *implied[OP_COUNT];  /* each command's pattern_of */
+    move_t moves[MOVES_MAX];  /* as weighed for this play */
+    unsigned move_count, weight_sum;
     char text[4 * PLAY_LINE_BYTES];
 } inventor_t;
 
@@ -267,26 +268,49 @@ static void add_everyone(inventor_t *inventor, tick_t tick)
 }
 
 /* Each play does without some moves and overdoes others, which reaches states that an even mix would keep undoing. */
-static void weigh_moves(inventor_t *inventor)
+static void add_move(inventor_t *inventor, move_t move)
 {
     static const unsigned factors[] = {0, 1, 1, 1, 1, 3};
-    for (size_t i = 0; i < COUNT_OF(moves); i++) {
-        unsigned factor = moves[i].weight > 20 ? 1 : factors[below(inventor, COUNT_OF(factors))];
-        inventor->weights[i] = moves[i].core || !inventor->core ? moves[i].weight * factor : 0;
-        inventor->weight_sum += inventor->weights[i];
+    unsigned factor = move.weight > 20 ? 1 : factors[below(inventor, COUNT_OF(factors))];
+    move.weight = move.core || !inventor->core ? move.weight * factor : 0;
+    inventor->moves[inventor->move_count++] = move;
+    inventor->weight_sum += move.weight;
+}
+
+static bool is_written(const command_spec_t *command, const argument_t *option)
+{
+    for (size_t i = 0; i < COUNT_OF(written_moves); i++)
+        if (pattern_gives(written_moves[i].pattern, command, option))
+            return true;
+    return false;
+}
+
+static void add_moves(inventor_t *inventor)
+{
+    for (size_t i = 0; i < COUNT_OF(written_moves); i++)
+        add_move(inventor, written_moves[i]);
+    for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {
+        const command_spec_t *command = command_spec(op);
+        inventor->implied[op] = pattern_of(command);
+        bool is_covered = is_written(command, NULL);
+        for (const argument_t *option = &command->arguments[command->positional]; option->name; option++)
+            is_covered &= is_written(command, option);
+        /* A `clear` empties the stage, so add_tick keeps it rare and brings everyone back. */
+        if (!is_covered && op != OP_CLEAR)
+            add_move(inventor, (move_t){IMPLIED_WEIGHT, false, inventor->implied[op]});
     }
 }
 
 static void add_tick(inventor_t *inventor, tick_t tick, unsigned commands)
 {
     for (unsigned i = 0; i < commands; i++) {
-        size_t move = 0;
-        for (unsigned left = below(inventor, inventor->weight_sum); left >= inventor->weights[move]; move++)
-            left -= inventor->weights[move];
+        const move_t *move = inventor->moves;
+        for (unsigned left = below(inventor, inventor->weight_sum); left >= move->weight; move++)
+            left -= move->weight;
         inventor->site = below(inventor, inventor->sites);
-        add_commands(inventor, tick, moves[move].pattern);
+        add_commands(inventor, tick, move->pattern);
         if (!inventor->core && below(inventor, 1500) == 0) {
-            add_commands(inventor, tick, clear_pattern);
+            add_commands(inventor, tick, inventor->implied[OP_CLEAR]);
             add_everyone(inventor, tick);
         }
     }
@@ -304,7 +328,7 @@ void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_t
     add_world(&inventor);
     add_templates(&inventor, "npc", NPC_TEMPLATES, npc_settings, COUNT_OF(npc_settings));
     add_templates(&inventor, "player", PLAYER_TEMPLATES, player_settings, COUNT_OF(player_settings));
-    weigh_moves(&inventor);
+    add_moves(&inventor);
     add_everyone(&inventor, 0);
     unsigned pace = 0;
     for (tick_t tick = 0; tick < input_ticks; tick++) {
@@ -312,4 +336,6 @@ void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_t
             pace = 2 + inventor.sites * inventor.per_site * below(&inventor, 4) / 3;
         add_tick(&inventor, tick, below(&inventor, pace));
     }
+    for (unsigned op = 0; op < OP_COUNT; op++)
+        free(inventor.implied[op]);
 }
