@@ -88,7 +88,7 @@ typedef enum AGRO_WIDE {
 /* clang-format on */
 
 #define AGRO_EVENT_BIT(kind) (UINT64_C(1) << (kind))
-#define AGRO_EVENTS_DEFAULT (AGRO_EVENT_BIT(AGRO_EVENT_MOVED) - 2) /* all but MOVED and METER */
+#define AGRO_EVENTS_DEFAULT (AGRO_EVENT_BIT(AGRO_EVENT_MOVED) - 2) /* those before MOVED, in every release */
 
 #define AGRO_UNIT 100                /* one unit of distance */
 #define AGRO_POINT 100               /* one point of threat */
@@ -196,7 +196,7 @@ void agro_sanctuary(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_cooldown(agro_client_t *client, uint64_t id, uint64_t item, int64_t duration_us);
 void agro_update(agro_client_t *client,
                  uint64_t id); /* HP MAX_HP THREAT_MULT LEVEL SPEED FACTION TEMPLATE HIDDEN OWNER */
-void agro_fade(agro_client_t *client, uint64_t id, int64_t threat, int64_t duration_us);
+void agro_fade(agro_client_t *client, uint64_t id, int64_t threat_amount, int64_t duration_us);
 void agro_redirect(agro_client_t *client, uint64_t id, uint64_t to, int64_t percent, int64_t duration_us);
 void agro_immune(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_damage(agro_client_t *client, uint64_t source, uint64_t target,
@@ -204,7 +204,7 @@ void agro_damage(agro_client_t *client, uint64_t source, uint64_t target,
 void agro_heal(agro_client_t *client, uint64_t source, uint64_t target, int64_t amount); /* THREAT_MULT */
 void agro_assist(agro_client_t *client, uint64_t source, uint64_t target, int64_t value);
 void agro_vanish(agro_client_t *client, uint64_t id);
-void agro_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t threat);
+void agro_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t threat_amount);
 void agro_scale_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t multiplier); /* source not 0 */
 void agro_scale_all_threat(agro_client_t *client, uint64_t npc, int64_t multiplier);
 void agro_join(agro_client_t *client, uint64_t npc, uint64_t other);

@@ -1,6 +1,11 @@
 /* Adding commands to the open batch: a few stores each. */
 #include "client/lib/client.h"
 
+#include "common/model/commands.h"
+
+/* A function that agro.h does not declare would not be exported. */
+#pragma GCC diagnostic error "-Wmissing-prototypes"
+
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
                   int32_t y)
 {
@@ -37,14 +42,9 @@ static void add_option(agro_client_t *client, agro_option_t option, int64_t valu
     columns->option_value[row] = value;
 }
 
-static bool takes_name(agro_option_t option)
-{
-    return option == AGRO_OPTION_TEMPLATE || option == AGRO_OPTION_FACTION;
-}
-
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 {
-    if (takes_name(option))
+    if (option_takes_name(option))
         misuse(client, "a template or a faction is given with agro_with_name");
     else
         add_option(client, option, value);
@@ -52,7 +52,7 @@ void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name)
 {
-    if (!takes_name(option))
+    if (!option_takes_name(option))
         misuse(client, "only a template or a faction has a name; give other options with agro_with");
     else if (name)
         add_option(client, option, lib_batch_name(&client->batch, name));
@@ -70,83 +70,54 @@ void agro_discard(agro_client_t *client)
     lib_batch_clear(&client->batch);
 }
 
-static void add_timed(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount,
-                      int64_t duration_us)
+/* ---- A function for each row of the table of commands ---- */
+
+static inline void add_key_option(agro_client_t *client, agro_option_t option, uint64_t key)
 {
-    agro_command(client, op, id, other, amount, 0, 0);
-    add_option(client, AGRO_OPTION_DURATION, duration_us);
+    add_option(client, option, (int64_t)key);
 }
 
-void agro_spawn(agro_client_t *client, uint64_t id, const char *template_name, int32_t x, int32_t y)
-{
-    agro_command(client, AGRO_OP_SPAWN, id, 0, 0, x, y);
-    agro_with_name(client, AGRO_OPTION_TEMPLATE, template_name);
-}
+/* clang-format off */
+#define AS_SORT_TYPE(sort, type, ...) typedef type type_of_##sort;
+#define AS_OPTION_TYPE(NAME, name, sort) typedef type_of_##sort type_of_##NAME;
+VALUE_SORTS(AS_SORT_TYPE)
+OPTIONS(AS_OPTION_TYPE)
 
-void agro_move(agro_client_t *client, uint64_t id, int32_t x, int32_t y)
-{
-    agro_command(client, AGRO_OP_MOVE, id, 0, 0, x, y);
-}
+/* `make lint` compares these names with those in agro.h, which finds parameters that are in another order. */
+#define REQUIRED_PARAMETER_COLUMN(field, name, sort) , type_of_##sort name
+#define REQUIRED_PARAMETER_OPTION(NAME) , type_of_##NAME NAME
+#define REQUIRED_PARAMETER_
+#define OPTIONAL_PARAMETER_COLUMN(field, name, sort) , type_of_##sort name
+#define OPTIONAL_PARAMETER_OPTION(NAME)
+#define OPTIONAL_PARAMETER_
 
-void agro_revive(agro_client_t *client, uint64_t id)
-{
-    agro_command(client, AGRO_OP_REVIVE, id, 0, 0, 0, 0);
-}
+#define STORE_COLUMN(field, name, sort) columns[field] = (int64_t)(name);
+#define STORE_OPTION(NAME)
+#define STORE_
 
-void agro_sanctuary(agro_client_t *client, uint64_t id, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_SANCTUARY, id, 0, 0, duration_us);
-}
+#define ADD_COLUMN(field, name, sort)
+#define ADD_OPTION(NAME) \
+    _Generic((NAME), const char *: agro_with_name, uint64_t: add_key_option, default: add_option) \
+        (client, AGRO_OPTION_##NAME, NAME);
+#define ADD_
 
-void agro_cooldown(agro_client_t *client, uint64_t id, uint64_t item, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_COOLDOWN, id, 0, (int64_t)item, duration_us);
-}
-
-void agro_update(agro_client_t *client, uint64_t id)
-{
-    agro_command(client, AGRO_OP_UPDATE, id, 0, 0, 0, 0);
-}
-
-void agro_fade(agro_client_t *client, uint64_t id, int64_t threat, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_FADE, id, 0, threat, duration_us);
-}
-
-void agro_redirect(agro_client_t *client, uint64_t id, uint64_t to, int64_t percent, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_REDIRECT, id, to, percent, duration_us);
-}
-
-void agro_immune(agro_client_t *client, uint64_t id, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_IMMUNE, id, 0, 0, duration_us);
-}
-
-void agro_damage(agro_client_t *client, uint64_t source, uint64_t target, int64_t amount)
-{
-    agro_command(client, AGRO_OP_DAMAGE, target, source, amount, 0, 0);
-}
-
-void agro_heal(agro_client_t *client, uint64_t source, uint64_t target, int64_t amount)
-{
-    agro_command(client, AGRO_OP_HEAL, target, source, amount, 0, 0);
-}
-
-void agro_assist(agro_client_t *client, uint64_t source, uint64_t target, int64_t value)
-{
-    agro_command(client, AGRO_OP_ASSIST, target, source, value, 0, 0);
-}
-
-void agro_vanish(agro_client_t *client, uint64_t id)
-{
-    agro_command(client, AGRO_OP_VANISH, id, 0, 0, 0, 0);
-}
-
-void agro_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t threat)
-{
-    agro_command(client, AGRO_OP_THREAT, npc, source, threat, 0, 0);
-}
+/* So agro_taunt(client, source, npc, duration_us) is agro_command(client, AGRO_OP_TAUNT, npc, source, 0, 0, 0), and
+ * then add_option(client, AGRO_OPTION_DURATION, duration_us). */
+#define FUNCTION_DERIVED(NAME, name, required, optional) \
+    void agro_##name(agro_client_t *client EACH(REQUIRED_PARAMETER, required) EACH(OPTIONAL_PARAMETER, optional)) \
+    { \
+        int64_t columns[FIELD_COUNT] = {0}; \
+        EACH(STORE, required) \
+        EACH(STORE, optional) \
+        agro_command(client, AGRO_OP_##NAME, (uint64_t)columns[FIELD_ID], (uint64_t)columns[FIELD_OTHER], \
+                     columns[FIELD_AMOUNT], (int32_t)columns[FIELD_X], (int32_t)columns[FIELD_Y]); \
+        EACH(ADD, required) \
+    }
+#define FUNCTION_BY_HAND(...)
+#define AS_FUNCTION(NAME, name, stage, function, help, required, optional) \
+    FUNCTION_##function(NAME, name, required, optional)
+COMMANDS(AS_FUNCTION)
+/* clang-format on */
 
 void agro_scale_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t multiplier)
 {
@@ -161,54 +132,9 @@ void agro_scale_all_threat(agro_client_t *client, uint64_t npc, int64_t multipli
     agro_command(client, AGRO_OP_SCALE_THREAT, npc, 0, multiplier, 0, 0);
 }
 
-void agro_join(agro_client_t *client, uint64_t npc, uint64_t other)
-{
-    agro_command(client, AGRO_OP_JOIN, npc, other, 0, 0, 0);
-}
-
-void agro_evade(agro_client_t *client, uint64_t npc)
-{
-    agro_command(client, AGRO_OP_EVADE, npc, 0, 0, 0, 0);
-}
-
-void agro_taunt(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_TAUNT, npc, source, 0, duration_us);
-}
-
-void agro_fixate(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_FIXATE, npc, source, 0, duration_us);
-}
-
-void agro_detaunt(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_DETAUNT, npc, source, 0, duration_us);
-}
-
-void agro_unreachable(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_UNREACHABLE, npc, source, 0, duration_us);
-}
-
-void agro_control(agro_client_t *client, uint64_t id, agro_control_t control, int64_t duration_us)
-{
-    add_timed(client, AGRO_OP_CONTROL, id, 0, control, duration_us);
-}
-
-void agro_kill(agro_client_t *client, uint64_t id, uint64_t killer)
-{
-    agro_command(client, AGRO_OP_KILL, id, killer, 0, 0, 0);
-}
-
-void agro_despawn(agro_client_t *client, uint64_t id)
-{
-    agro_command(client, AGRO_OP_DESPAWN, id, 0, 0, 0, 0);
-}
-
 void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance)
 {
     agro_command(client, AGRO_OP_CLEAR, 0, 0, scope, 0, 0);
     if (scope == AGRO_SCOPE_INSTANCE)
-        add_option(client, AGRO_OPTION_INSTANCE, (int64_t)instance);
+        add_key_option(client, AGRO_OPTION_INSTANCE, instance);
 }

@@ -55,7 +55,7 @@
  *
  * An argument is COLUMN(field, its name in text, its sort of value) or OPTION(NAME).
  * libagro's function agro_name is DERIVED: it takes the required arguments, then any other columns. One with another
- * shape is written BY_HAND, in client/lib/command_functions.c. */
+ * shape is written BY_HAND, in client/lib/commands.c. */
 #define COMMANDS(X) \
     X(SPAWN, spawn, STAGE_ARRIVE, DERIVED, "bring an entity into the world", \
       (COLUMN(FIELD_ID, id, entity), OPTION(TEMPLATE), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), \

@@ -41,10 +41,10 @@ _Static_assert(EVENT_COUNT < 64, "a set of events is 64 bits");
 #define EVENTS_ON_REQUEST (EVENTS_ALL & ~EVENTS_DEFAULT)
 
 /* Those that the tools print unless others are chosen. */
-#define EVENTS_PRINTED (EVENTS(AS_PRINTED_BIT) 0)
-#define AS_PRINTED_BIT(NAME, name, printing, fields) BIT_IF_##printing(EVENT_##NAME) |
-#define BIT_IF_PRINTED(kind) EVENT_BIT(kind)
-#define BIT_IF_UNPRINTED(kind) 0
+#define EVENTS_PRINTED (0 EVENTS(AS_PRINTED_BIT))
+#define AS_PRINTED_BIT(NAME, name, printing, fields) OR_IF_##printing(EVENT_##NAME)
+#define OR_IF_PRINTED(kind) | EVENT_BIT(kind)
+#define OR_IF_UNPRINTED(kind)
 
 enum {
     PROTOCOL_VERSION = 1,

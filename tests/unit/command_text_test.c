@@ -35,6 +35,10 @@ static void arguments_land_in_their_columns_and_units(void **state)
     assert_int_equal(value[OPTION_THREAT_BONUS], -400);
     assert_int_equal(damage.arguments.given, 1 << OPTION_KIND | 1 << OPTION_THREAT_MULT | 1 << OPTION_THREAT_BONUS);
 
+    text_command_t update = parse("update 1 faction=elves template=ogre");
+    assert_string_equal(command_given_name(&update, OPTION_FACTION), "elves");
+    assert_string_equal(command_given_name(&update, OPTION_TEMPLATE), "ogre");
+
     text_command_t clear = parse("clear instance=7");
     assert_int_equal(clear.arguments.value[FIELD_AMOUNT], SCOPE_INSTANCE);
     assert_int_equal(clear.arguments.value[OPTION_INSTANCE], 7);
@@ -48,7 +52,7 @@ static void case_spacing_and_comments_change_nothing(void **state)
     (void)state;
     text_command_t plain = parse("update 1 template=ogre hidden=true hp=1200");
     text_command_t loose = parse("\tUPDATE  1\tTemplate = OGRE  Hidden= yes HP =1200.0 # hp=5");
-    assert_string_equal(loose.template_name, "ogre");
+    assert_string_equal(command_given_name(&loose, OPTION_TEMPLATE), "ogre");
     assert_int_equal(loose.arguments.given, plain.arguments.given);
     assert_memory_equal(loose.arguments.value, plain.arguments.value, sizeof plain.arguments.value);
 }
@@ -130,6 +134,25 @@ static void events_print_with_their_own_field_names(void **state)
     }
 }
 
+static void every_row_fits_the_room_for_its_text(void **state)
+{
+    (void)state;
+    for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {
+        char synopsis[SYNOPSIS_BYTES];
+        assert_in_range(strlen(command_synopsis((op_t)op, synopsis)), 1, SYNOPSIS_BYTES - 2);
+        unsigned names = 0;
+        for (const argument_t *argument = command_spec(op)->arguments; argument->name; argument++)
+            names += argument->value->type == VALUE_NAME;
+        assert_in_range(names, 0, COMMAND_NAMES_MAX);
+    }
+    for (unsigned kind = EVENT_NONE + 1; kind < EVENT_COUNT; kind++) {
+        size_t bytes = strlen(event_name(kind)) + 1;
+        for (const event_field_t *field = event_fields(kind); field->name; field++)
+            bytes += strlen(" =") + strlen(field->name) + NUMBER_TEXT_BYTES;
+        assert_in_range(bytes, 1, EVENT_TEXT_BYTES);
+    }
+}
+
 static void times_tell_every_tick_apart(void **state)
 {
     (void)state;
@@ -160,6 +183,7 @@ int main(void)
         cmocka_unit_test(numbers_out_of_range_are_left_for_the_cluster_to_refuse),
         cmocka_unit_test(what_cannot_be_read_names_its_cause),
         cmocka_unit_test(events_print_with_their_own_field_names),
+        cmocka_unit_test(every_row_fits_the_room_for_its_text),
         cmocka_unit_test(times_tell_every_tick_apart),
         cmocka_unit_test(lists_of_kinds_are_read),
     };

@@ -162,7 +162,8 @@ static void names_are_sent_once_and_zero_columns_not_at_all(void **state)
     agro_close(client);
 }
 
-static void add_every_command(agro_client_t *client)
+/* Those of release 1.0.0, which between them have every shape that a row of the table can give. */
+static void add_each_command(agro_client_t *client)
 {
     agro_spawn(client, 1, "wolf", 200, 300);
     agro_move(client, 1, 200, 300);
@@ -201,7 +202,7 @@ static void each_function_adds_the_same_as_its_text(void **state)
                    "threat 1 2 -3|scale_threat 1 2 3|join 1 2|evade 1|taunt 1 2 1|fixate 1 2 1|detaunt 1 2 1|"
                    "unreachable 1 2 1|control 1 incapacitate 1|kill 1 killer=2|despawn 1|clear instance=2";
     agro_client_t *clients[] = {open_nowhere(), open_nowhere()};
-    add_every_command(clients[0]);
+    add_each_command(clients[0]);
     for (char *rest = lines; rest;) {
         text_command_t command;
         problem_t problem;
@@ -211,7 +212,7 @@ static void each_function_adds_the_same_as_its_text(void **state)
     uint8_t packed[2][2048] = {0};
     for (size_t i = 0; i < 2; i++) {
         Agro__Commands message = lib_batch_message(&clients[i]->batch);
-        assert_int_equal(message.n_op, OP_COUNT - 1);
+        assert_int_equal(message.n_op, OP_CLEAR);
         assert_in_range(agro__commands__get_packed_size(&message), 1, sizeof packed[i]);
         agro__commands__pack(&message, packed[i]);
         agro_close(clients[i]);

@@ -86,13 +86,12 @@ static void read_name(call_t *call, const argument_t *argument, int index)
     const char *name = lua_type(call->lua, index) == LUA_TSTRING ? lua_tolstring(call->lua, index, &bytes) : "";
     if (bytes == 0 || bytes >= NAME_BYTES || strlen(name) != bytes)
         reject(call, argument, index, "a name of 1 to 63 bytes");
-    snprintf(argument->field == OPTION_TEMPLATE ? call->command.template_name : call->command.faction, NAME_BYTES, "%s",
-             name);
+    snprintf(command_new_name(&call->command, argument->field), NAME_BYTES, "%s", name);
 }
 
 static int64_t read_scope(const call_t *call, const argument_t *argument, int index)
 {
-    static const char *const scopes[] = {"players", "all", "instance", NULL};
+    static const char *const scopes[] = {SCOPES(TABLE_WORD) NULL};
     static const value_spec_t scope = {.type = VALUE_CHOICE, .choices = scopes};
     return read_choice(call, &(argument_t){argument->name, argument->field, &scope}, index);
 }
@@ -102,7 +101,7 @@ static void read_argument(call_t *call, const argument_t *argument, int index)
     arguments_t *arguments = &call->command.arguments;
     int64_t *value = &arguments->value[argument->field];
     if (argument->field < OPTION_COUNT)
-        arguments->given |= UINT32_C(1) << argument->field;
+        arguments->given |= FIELD_BIT(argument->field);
     switch (argument->value->type) {
     case VALUE_NUMBER:
         *value = read_number(call, argument, index);

@@ -34,7 +34,7 @@ static void free_swarm(swarm_t *swarm)
 static int join_world(swarm_t *swarm)
 {
     agro_config_t config = agro_default_config();
-    config.events |= AGRO_EVENT_BIT(AGRO_EVENT_MOVED) | (swarm->config->meter ? AGRO_EVENT_BIT(AGRO_EVENT_METER) : 0);
+    config.events = swarm->config->meter ? EVENTS_ALL : EVENTS_ALL & ~EVENT_BIT(EVENT_METER);
     int status = connection_open(&swarm->config->connection, config, &swarm->client);
     if (status != EXIT_SUCCESS)
         return status;

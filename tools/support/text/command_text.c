@@ -1,5 +1,6 @@
 #include "tools/support/text/command_text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -84,9 +85,16 @@ static bool parse_id(const char *what, const char *word, int64_t *value, problem
     return parsed;
 }
 
+char *command_new_name(text_command_t *command, unsigned option)
+{
+    assert(command->name_count < COMMAND_NAMES_MAX);
+    command->arguments.value[option] = command->name_count;
+    return command->names[command->name_count++];
+}
+
 static bool parse_name(const argument_t *argument, const char *word, text_command_t *command, problem_t *problem)
 {
-    char *name = argument->field == OPTION_TEMPLATE ? command->template_name : command->faction;
+    char *name = command_new_name(command, argument->field);
     size_t length = strlen(word);
     if (length == 0 || length >= NAME_BYTES)
         return problem_set(problem, "the name of a %s has 1 to %d bytes", argument->name, NAME_BYTES - 1);
@@ -101,7 +109,7 @@ static bool parse_scope(const char *word, arguments_t *arguments, problem_t *pro
     static const char prefix[] = "instance=";
     if (strncasecmp(word, prefix, strlen(prefix)) == 0) {
         arguments->value[FIELD_AMOUNT] = SCOPE_INSTANCE;
-        arguments->given |= UINT32_C(1) << OPTION_INSTANCE;
+        arguments->given |= FIELD_BIT(OPTION_INSTANCE);
         return parse_id("instance", word + strlen(prefix), &arguments->value[OPTION_INSTANCE], problem);
     }
     arguments->value[FIELD_AMOUNT] = word_index(word, scopes);
@@ -111,7 +119,7 @@ static bool parse_scope(const char *word, arguments_t *arguments, problem_t *pro
 /* A command being read. */
 typedef struct {
     text_command_t *command;
-    uint32_t seen;     /* a bit per field */
+    uint64_t seen;     /* a FIELD_BIT per field */
     bool names_nobody; /* a source of 0 where the wire takes that for `all` */
 } reading_t;
 
@@ -119,7 +127,7 @@ static bool parse_argument(reading_t *reading, const argument_t *argument, const
 {
     arguments_t *arguments = &reading->command->arguments;
     int64_t *value = &arguments->value[argument->field];
-    uint32_t bit = UINT32_C(1) << argument->field;
+    uint64_t bit = FIELD_BIT(argument->field);
     if ((reading->seen | arguments->given) & bit)
         return problem_set(problem, "%s is given twice", argument->name);
     reading->seen |= bit;
@@ -215,9 +223,8 @@ void command_add(agro_client_t *client, const text_command_t *command)
     for (unsigned option = 0; option < OPTION_COUNT; option++) {
         if (!arguments_have(&command->arguments, option))
             continue;
-        if (option == OPTION_TEMPLATE || option == OPTION_FACTION)
-            agro_with_name(client, (agro_option_t)option,
-                           option == OPTION_TEMPLATE ? command->template_name : command->faction);
+        if (option_takes_name(option))
+            agro_with_name(client, (agro_option_t)option, command_given_name(command, option));
         else
             agro_with(client, (agro_option_t)option, value[option]);
     }

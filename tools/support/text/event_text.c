@@ -1,45 +1,9 @@
 #include "tools/support/text/event_text.h"
 
 #include "common/base/units.h"
-#include "common/model/vocabulary.h"
 
 #include <string.h>
 #include <strings.h>
-
-/* clang-format off */
-#define ID {"id", COLUMN_ID, SHOWN_UNSIGNED}
-#define OTHER(name) {name, COLUMN_OTHER, SHOWN_UNSIGNED}
-#define AMOUNT(name) {name, COLUMN_AMOUNT, SHOWN_UNSIGNED}
-#define VALUE(name) {name, COLUMN_VALUE, SHOWN_UNSIGNED}
-#define REASON {"reason", COLUMN_REASON, SHOWN_REASON}
-
-static const event_field_t fields[EVENT_COUNT][EVENT_FIELDS_MAX + 1] = {
-    [EVENT_SPAWNED] = {ID},
-    [EVENT_DESPAWNED] = {ID},
-    [EVENT_REVIVED] = {ID},
-    [EVENT_DAMAGED] = {ID, OTHER("source"), AMOUNT("amount"), VALUE("hp")},
-    [EVENT_HEALED] = {ID, OTHER("source"), AMOUNT("amount"), VALUE("hp")},
-    [EVENT_LISTED] = {ID, OTHER("other"), REASON},
-    [EVENT_DROPPED] = {ID, OTHER("other"), REASON},
-    [EVENT_TARGET] = {ID, OTHER("target"), REASON},
-    [EVENT_COMBAT] = {ID, {"on", COLUMN_VALUE, SHOWN_FLAG}},
-    [EVENT_HOMING] = {ID, REASON},
-    [EVENT_HOME] = {ID, VALUE("hp")},
-    [EVENT_DIED] = {ID, OTHER("killer"), AMOUNT("tap"), VALUE("top")},
-    [EVENT_CREDIT] = {ID, OTHER("other"), AMOUNT("amount")},
-    [EVENT_COOLDOWN_READY] = {ID, OTHER("item")},
-    [EVENT_NOTICED] = {ID, OTHER("other")},
-    [EVENT_REFUSED] = {{"command", COLUMN_VALUE, SHOWN_OP}, ID, REASON},
-    [EVENT_MOVED] = {ID, {"x", COLUMN_OTHER, SHOWN_HUNDREDTHS}, {"y", COLUMN_AMOUNT, SHOWN_HUNDREDTHS},
-        {"z", COLUMN_VALUE, SHOWN_HUNDREDTHS}},
-    [EVENT_METER] = {ID, OTHER("other"), {"threat", COLUMN_AMOUNT, SHOWN_HUNDREDTHS}},
-};
-/* clang-format on */
-
-const event_field_t *event_fields(unsigned kind)
-{
-    return kind != EVENT_NONE && kind < EVENT_COUNT ? fields[kind] : NULL;
-}
 
 uint64_t event_value(const agro_event_t *event, event_column_t column)
 {
@@ -79,7 +43,7 @@ bool events_parse(const char *list, uint64_t *kinds, problem_t *problem)
         if (strcasecmp(name, "default") == 0)
             *kinds |= EVENTS_PRINTED;
         else if (strcasecmp(name, "all") == 0)
-            *kinds |= EVENTS_DEFAULT | EVENTS_ON_REQUEST;
+            *kinds |= EVENTS_ALL;
         else
             *kinds |= EVENT_BIT(event_find(name, problem));
     } while (*list++ && !(*kinds & EVENT_BIT(EVENT_NONE)));
@@ -149,9 +113,4 @@ void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, 
         line[length++] = '\n';
         fwrite(line, 1, length, out);
     }
-}
-
-void events_print(FILE *out, const agro_message_t *tick, uint64_t tick_us)
-{
-    events_print_some(out, tick, tick_us, (event_filter_t){.kinds = EVENTS_PRINTED | EVENTS_ON_REQUEST});
 }

@@ -1,27 +1,15 @@
-/* Events as text, such as `2.00 target id=1 target=102 reason=threat`. Each is described once, in a table that printing
- * and scenarios' expectations read. */
+/* Events as text, such as `2.00 target id=1 target=102 reason=threat`. Their fields come from
+ * common/model/event_table.h. */
 #ifndef TOOLS_SUPPORT_TEXT_EVENT_TEXT_H
 #define TOOLS_SUPPORT_TEXT_EVENT_TEXT_H
 
 #include "client/agro.h"
-#include "common/model/vocabulary.h"
+#include "common/model/events.h"
 #include "tools/support/text/words.h"
 
 #include <stdio.h>
 
-typedef enum { COLUMN_ID, COLUMN_OTHER, COLUMN_AMOUNT, COLUMN_VALUE, COLUMN_REASON } event_column_t;
-typedef enum { SHOWN_UNSIGNED, SHOWN_HUNDREDTHS, SHOWN_FLAG, SHOWN_REASON, SHOWN_OP } event_shown_t;
-
-typedef struct {
-    const char *name;
-    event_column_t column;
-    event_shown_t shown;
-} event_field_t;
-
-enum { EVENT_FIELDS_MAX = 4, EVENT_TEXT_BYTES = 192, TIME_TEXT_BYTES = 32 };
-
-/* In the order printed, ending with a NULL name. NULL for a kind from a later release. */
-const event_field_t *event_fields(unsigned kind);
+enum { EVENT_TEXT_BYTES = 256, TIME_TEXT_BYTES = 32 };
 
 /* Signed values are in two's complement. */
 uint64_t event_value(const agro_event_t *event, event_column_t column);
@@ -47,8 +35,7 @@ typedef struct {
     uint64_t id;    /* 0 for everyone's */
 } event_filter_t;
 
-/* A line for each event of an AGRO_MESSAGE_TICK that passes the filter; or for each but `credit`. */
+/* A line for each event of an AGRO_MESSAGE_TICK that passes the filter. */
 void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter);
-void events_print(FILE *out, const agro_message_t *tick, uint64_t tick_us);
 
 #endif

@@ -8,10 +8,16 @@
 static bool read_reason(const char *word, uint64_t *value, problem_t *problem)
 {
     const char *names[REASON_COUNT] = {0};
-    for (unsigned reason = REASON_NONE + 1; reason <= REASON_UNKNOWN_COMMAND; reason++)
-        names[reason - 1] = reason_name(reason);
+    reason_t reasons[REASON_COUNT] = {0};
+    size_t count = 0;
+    for (unsigned reason = 0; reason < REASON_COUNT; reason++) {
+        if (!reason_is_in_events(reason))
+            continue;
+        names[count] = reason_name(reason);
+        reasons[count++] = (reason_t)reason;
+    }
     int index = word_index(word, names);
-    *value = (uint64_t)index + 1;
+    *value = index >= 0 ? reasons[index] : REASON_NONE;
     return index >= 0 || problem_unknown(problem, "reason", word, names);
 }
 

@@ -6,7 +6,8 @@ void template_check(template_check_t *check, const agro_world_t *world, const te
                     file_line_t place)
 {
     char name[NAME_BYTES];
-    if (!arguments_have(&command->arguments, OPTION_TEMPLATE) || !name_fold(command->template_name, name))
+    if (!arguments_have(&command->arguments, OPTION_TEMPLATE) ||
+        !name_fold(command_given_name(command, OPTION_TEMPLATE), name))
         return;
     if (check->known.names.count == 0)
         for (size_t i = 0; i < world->template_count; i++)
