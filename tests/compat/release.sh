@@ -22,7 +22,7 @@ today() {
 # assert_same WHAT RELEASED_FILE TODAYS_FILE
 assert_same() {
     assert test -s "$2"
-    cmp -s "$2" "$3" || fail "$1 differs (< released, > today):"$'\n'"$(diff "$2" "$3" | head -n 20)"
+    cmp -s "$2" "$3" || fail "$1 differs (< released, > today):"$'\n'"$(diff "$2" "$3" | head -n 20 || true)"
 }
 
 # assert_kept WHAT RELEASED_LINES TODAYS_LINES: today may have more.
