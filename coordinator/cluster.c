@@ -1,351 +1,227 @@
 #include "coordinator/cluster.h"
 
 #include "common/base/clock.h"
-#include "common/base/crash.h"
 #include "common/base/log.h"
+#include "coordinator/admin.h"
 #include "coordinator/notify.h"
-#include "coordinator/reload.h"
-#include "coordinator/spawn_table.h"
-#include "coordinator/stats/server.h"
+#include "coordinator/poller.h"
+#include "coordinator/ticker.h"
+#include "coordinator/world/snapshots.h"
+#include "coordinator/world/startup.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 /* How often to look whether the disk has caught up with a snapshot. */
 #define DISK_RETRY_NS (20 * MS_NS)
 
-/* Real time: a slice of the engine's background work starts only if there is this much time before the next tick. */
-#define SLICE_NS (5 * MS_NS)
-
-/* While there is not, a snapshot still gets a slice after one tick in this many, so that it ends under any load. */
+/* While ticks leave no spare time, a snapshot still gets a slice after one in this many, so that it always ends. */
 enum { TICKS_PER_FORCED_SLICE = 8 };
 
 typedef struct {
     cluster_config_t config;
     const run_options_t *options;
-    clients_t *clients;
-    stats_server_t *stats;
+    world_t world;
     store_t *store;
-    store_world_t world;
-    settings_t *reloaded; /* what world.changed_settings points to, unless that is the store's */
-    spawn_table_t spawn_table;
-    tally_t tally;
-    int lifeline_fd;
-    bool ready, stopping, reload_signalled;
+    clients_t *clients;
+    poller_t poller;
+    ticker_t ticker;
+    admin_t admin;
+    snapshots_t snapshots;
+    playback_t replay; /* only with options->replay */
     int64_t ready_ns;
-    int64_t tick_ns;      /* a tick's length */
-    int64_t due_ns;       /* in real time, when the next tick should start */
-    int64_t serve_due_ns; /* when the clients need attention though their socket is quiet */
     int64_t sample_due_ns;
 } cluster_t;
 
-/* ---- Sockets ---- */
-
-static void read_signals(cluster_t *cluster)
-{
-    struct signalfd_siginfo signal;
-    while (read(cluster->config.signal_fd, &signal, sizeof signal) == sizeof signal) {
-        if (signal.ssi_signo == SIGHUP)
-            cluster->reload_signalled = true;
-        else
-            cluster->stopping = true;
-    }
-}
-
-static void read_lifeline(cluster_t *cluster)
-{
-    char ignored[64];
-    ssize_t got = read(cluster->lifeline_fd, ignored, sizeof ignored);
-    if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) {
-        cluster->stopping = true;
-        cluster->lifeline_fd = -1;
-    }
-}
-
-/* Sleeps until `fd` or a socket is readable, or until that time, and deals with the sockets. It runs in the middle of
- * ticks too, so it only takes note of whatever would change the engine. */
-static void serve(cluster_t *cluster, int fd, int64_t until_ns)
-{
-    enum { CALLER, SIGNALS, LIFELINE, CLIENTS, STATS, WATCHED };
-    struct pollfd watched[WATCHED] = {
-        [CALLER] = {fd, POLLIN, 0},
-        [SIGNALS] = {cluster->config.signal_fd, POLLIN, 0},
-        [LIFELINE] = {cluster->lifeline_fd, POLLIN, 0},
-        [CLIENTS] = {cluster->ready ? clients_fd(cluster->clients) : -1, POLLIN, 0},
-        [STATS] = {cluster->ready ? stats_server_fd(cluster->stats) : -1, POLLIN, 0},
-    };
-    int64_t wake_ns = cluster->ready ? MIN(until_ns, cluster->serve_due_ns) : until_ns;
-    int64_t now_ns = clock_now_ns();
-    int64_t sleep_ns = MAX(wake_ns - now_ns, 0);
-    ppoll(watched, WATCHED, &(struct timespec){sleep_ns / SECOND_NS, sleep_ns % SECOND_NS}, NULL);
-
-    if (watched[SIGNALS].revents)
-        read_signals(cluster);
-    if (watched[LIFELINE].revents)
-        read_lifeline(cluster);
-    if (cluster->ready && (watched[CLIENTS].revents || clock_now_ns() >= cluster->serve_due_ns))
-        cluster->serve_due_ns = clients_serve(cluster->clients);
-    if (watched[STATS].revents)
-        stats_server_serve(cluster->stats);
-}
-
 static void wait_for_workers(void *context, int fd, int timeout_ms)
 {
-    serve(context, fd, clock_now_ns() + (timeout_ms < 0 ? SECOND_NS : timeout_ms * MS_NS));
+    cluster_t *cluster = context;
+    poller_wait(&cluster->poller, fd, clock_now_ns() + (timeout_ms < 0 ? SECOND_NS : timeout_ms * MS_NS));
 }
 
-static void fill_report(void *context, report_t *report)
+static void fill_stats(void *context, cluster_stats_t *stats)
 {
     const cluster_t *cluster = context;
     int64_t now_ns = clock_now_ns();
-    *report = (report_t){
+    *stats = (cluster_stats_t){
         .world_id = cluster->world.id,
         .pid = getpid(),
         .listen = clients_address(cluster->clients),
         .stepped = cluster->options->stepped,
         .next_tick = engine_next_tick(cluster->world.engine),
-        .tick_us = cluster->tick_ns / 1000,
+        .tick_us = cluster->ticker.tick_ns / 1000,
         .now_ns = now_ns,
         .uptime_ns = now_ns - cluster->ready_ns,
-        .behind_ns = cluster->options->stepped ? 0 : MAX(now_ns - cluster->due_ns - cluster->tick_ns, 0),
+        .behind_ns = cluster->options->stepped ? 0 : MAX(now_ns - cluster->ticker.due_ns - cluster->ticker.tick_ns, 0),
         .tick_thread_cpu_ns = clock_thread_cpu_ns(),
-        .tally = &cluster->tally,
+        .ticks = &cluster->ticker.stats,
+        .store = store_stats(cluster->store),
     };
-    engine_stats(cluster->world.engine, &report->engine);
-    clients_stats(cluster->clients, &report->clients);
-    store_stats(cluster->store, &report->store);
+    engine_stats(cluster->world.engine, &stats->engine);
+    clients_stats(cluster->clients, &stats->clients);
 }
 
-/* ---- A tick ---- */
-
-static void change_settings(cluster_t *cluster, settings_t *settings)
-{
-    free(cluster->reloaded);
-    cluster->world.changed_settings = cluster->reloaded = settings;
-}
-
-static void keep_time(cluster_t *cluster, const engine_input_t *input, const engine_outcome_t *outcome,
-                      int64_t began_ns)
-{
-    int64_t now_ns = clock_now_ns();
-    cluster->due_ns += cluster->tick_ns;
-    bool late = cluster->ready && !cluster->options->stepped && now_ns > cluster->due_ns;
-    tally_tick(&cluster->tally, input, outcome, now_ns - began_ns, late);
-    if (late && now_ns - cluster->due_ns > SECOND_NS)
-        log_warning("ticks are running %" PRId64 " ms late", (now_ns - cluster->due_ns) / MS_NS);
-}
+/* ---- The loop ---- */
 
 static bool run_tick(cluster_t *cluster)
 {
-    engine_t *engine = cluster->world.engine;
-    if (engine_next_tick(engine) >= TICK_LIMIT) {
-        log_error("the world has run its %u ticks; start a new one", TICK_LIMIT);
+    if (!ticker_run_tick(&cluster->ticker))
         return false;
-    }
-    int64_t began_ns = clock_now_ns();
-    bool is_late = began_ns - cluster->due_ns > cluster->tick_ns / 10;
-    uint64_t on_request;
-    tick_batches_t taken =
-        clients_begin_tick(cluster->clients, cluster->spawn_table.at, cluster->spawn_table.count, is_late, &on_request);
-    engine_input_t input = {taken.batches, taken.batch_count, cluster->world.changed_settings, 0};
-    if (cluster->options->replay && !store_recorded_input(cluster->store, &input))
-        return false;
-    input.on_request = on_request;
-
-    engine_outcome_t outcome;
-    if (!engine_run(engine, &input, &outcome) || !spawn_table_check(&cluster->spawn_table, &input, &outcome))
-        return false;
-    size_t mark_count;
-    const store_mark_t *marks = clients_judge_tick(cluster->clients, &outcome, &mark_count);
-    if (!store_append(cluster->store, &input, &outcome, marks, mark_count))
-        return false;
-    engine_commit(engine);
-    keep_time(cluster, &input, &outcome, began_ns);
-    CRASH_POINT("before_replies");
-    clients_end_tick(cluster->clients, &outcome);
-    CRASH_POINT("after_replies");
-    cluster->serve_due_ns = 0;
-    spawn_table_free(&cluster->spawn_table);
-    change_settings(cluster, NULL);
+    cluster->poller.clients_due_ns = 0;
     return true;
-}
-
-/* ---- Between ticks ---- */
-
-/* Returns false if the cluster must stop. */
-static bool reload(cluster_t *cluster, reason_t *refused, char why[RELOAD_WHY_BYTES])
-{
-    const run_options_t *options = cluster->options;
-    const settings_t *current = engine_settings(cluster->world.engine);
-    worldfile_request_t source = {
-        .path = cluster->config.world_path,
-        .overrides = options->overrides.at,
-        .override_count = options->overrides.count,
-    };
-    settings_t *merged = reload_settings(&source, current, why);
-    *refused = merged ? REASON_NONE : REASON_BAD_VALUE;
-    if (!merged)
-        return true;
-    if (settings_bytes(merged) == settings_bytes(current) && memcmp(merged, current, settings_bytes(merged)) == 0) {
-        log_info("reloaded %s: nothing has changed", source.path);
-        free(merged);
-        merged = NULL;
-    } else {
-        log_info("reloaded %s: it applies from tick %u", source.path, engine_next_tick(cluster->world.engine));
-    }
-    change_settings(cluster, merged);
-    return store_hold_settings(cluster->store, merged);
 }
 
 /* One at a time, so that a line of them cannot hold up the ticks. */
 static bool obey_order(cluster_t *cluster)
 {
-    char why[RELOAD_WHY_BYTES];
-    reason_t refused;
-    if (cluster->reload_signalled) {
-        cluster->reload_signalled = false;
-        if (!reload(cluster, &refused, why))
+    if (cluster->poller.reload_wanted) {
+        cluster->poller.reload_wanted = false;
+        if (!admin_reload(&cluster->admin))
             return false;
     }
-    questions_t *questions = clients_questions(cluster->clients);
-    const Agro__Admin *order = questions_take_order(questions);
+    question_queue_t *questions = clients_questions(cluster->clients);
+    const Agro__Admin *order = question_queue_take_order(questions);
     if (!order)
         return true;
-    if (order->order_case == AGRO__ADMIN__ORDER_RESIZE) {
-        if (!engine_resize(cluster->world.engine, order->resize))
-            return false;
-        engine_stats_t stats;
-        engine_stats(cluster->world.engine, &stats);
-        bool resized = stats.zone_count == order->resize;
-        log_info("%s %u workers", resized ? "resized to" : "going on with", stats.zone_count);
-        questions_answer_order(questions, resized ? REASON_NONE : REASON_NO_MEMORY,
-                               resized ? "" : "the machine has no room for that; the cluster's log says why");
-    } else {
-        if (!reload(cluster, &refused, why))
-            return false;
-        questions_answer_order(questions, refused, why);
-    }
-    cluster->serve_due_ns = 0;
+    if (!admin_obey(&cluster->admin, order, questions))
+        return false;
+    cluster->poller.clients_due_ns = 0;
     return true;
-}
-
-static bool has_time_for_chores(const cluster_t *cluster)
-{
-    return cluster->options->stepped || clock_now_ns() + MIN(SLICE_NS, cluster->tick_ns / 2) < cluster->due_ns;
 }
 
 /* Returns the kinds of question that get no slice now. */
 static unsigned ask_questions(cluster_t *cluster)
 {
-    bool gives_way = !has_time_for_chores(cluster) && engine_next_tick(cluster->world.engine) % TICKS_PER_FORCED_SLICE;
-    return store_paused(cluster->store) | (unsigned)gives_way << ASK_SNAPSHOT |
-           questions_ask(clients_questions(cluster->clients), cluster->world.engine, clock_now_ns());
+    bool gives_way =
+        !ticker_has_spare_time(&cluster->ticker) && engine_next_tick(cluster->world.engine) % TICKS_PER_FORCED_SLICE;
+    return snapshots_paused(&cluster->snapshots) | (unsigned)gives_way << ASK_SNAPSHOT |
+           question_queue_ask(clients_questions(cluster->clients), cluster->world.engine, clock_now_ns());
 }
 
 static void sample_load(cluster_t *cluster, int64_t now_ns)
 {
     engine_stats_t stats;
     engine_stats(cluster->world.engine, &stats);
-    tally_sample_load(&cluster->tally, &stats, now_ns);
+    tick_stats_sample_load(&cluster->ticker.stats, &stats, now_ns);
     cluster->sample_due_ns = now_ns + SECOND_NS;
+}
+
+/* A replay checks the snapshots that a live world takes. */
+static bool tend_snapshots(cluster_t *cluster)
+{
+    return cluster->options->replay ? playback_check_state(&cluster->replay)
+                                    : snapshots_ask_if_due(&cluster->snapshots);
 }
 
 /* Orders, snapshots, answers, and a worker's death. */
 static bool do_chores(cluster_t *cluster)
 {
-    if (!obey_order(cluster) || !store_work(cluster->store))
+    if (!obey_order(cluster) || !tend_snapshots(cluster))
         return false;
-    bool answering = questions_count(clients_questions(cluster->clients)) > 0;
+    bool answering = question_queue_count(clients_questions(cluster->clients)) > 0;
     if (!engine_work(cluster->world.engine, ask_questions(cluster)))
         return false;
     if (answering)
-        cluster->serve_due_ns = clients_serve(cluster->clients);
+        cluster->poller.clients_due_ns = clients_serve(cluster->clients);
     int64_t now_ns = clock_now_ns();
     if (now_ns >= cluster->sample_due_ns)
         sample_load(cluster, now_ns);
     return true;
 }
 
-static bool tick_is_due(cluster_t *cluster)
-{
-    return cluster->options->stepped ? clients_step_is_due(cluster->clients) : clock_now_ns() >= cluster->due_ns;
-}
-
 /* When the loop must next turn, unless a socket wakes it first. */
 static int64_t next_turn_ns(cluster_t *cluster)
 {
-    if (tick_is_due(cluster))
+    if (ticker_is_due(&cluster->ticker))
         return 0;
-    if (!has_time_for_chores(cluster))
-        return cluster->due_ns;
-    if (cluster->stopping || cluster->reload_signalled ||
+    if (!ticker_has_spare_time(&cluster->ticker))
+        return cluster->ticker.due_ns;
+    if (cluster->poller.stop_wanted || cluster->poller.reload_wanted ||
         engine_has_work(cluster->world.engine, ask_questions(cluster)) ||
-        questions_are_fresh(clients_questions(cluster->clients)))
+        question_queue_has_news(clients_questions(cluster->clients)))
         return 0;
-    int64_t turn_ns = store_paused(cluster->store) ? clock_now_ns() + DISK_RETRY_NS : cluster->sample_due_ns;
-    return cluster->options->stepped ? turn_ns : MIN(turn_ns, cluster->due_ns);
+    int64_t turn_ns = snapshots_paused(&cluster->snapshots) ? clock_now_ns() + DISK_RETRY_NS : cluster->sample_due_ns;
+    return cluster->options->stepped ? turn_ns : MIN(turn_ns, cluster->ticker.due_ns);
 }
 
 static bool loop(cluster_t *cluster)
 {
-    while (!cluster->stopping) {
-        bool ticking = tick_is_due(cluster);
+    while (!cluster->poller.stop_wanted) {
+        bool ticking = ticker_is_due(&cluster->ticker);
         if (ticking && !run_tick(cluster))
             return false;
-        if ((ticking || has_time_for_chores(cluster)) && !do_chores(cluster))
+        if ((ticking || ticker_has_spare_time(&cluster->ticker)) && !do_chores(cluster))
             return false;
         /* Just before a tick, a worker's death is left for the tick to find. */
-        int deaths_fd = has_time_for_chores(cluster) ? engine_fd(cluster->world.engine) : -1;
-        serve(cluster, deaths_fd, next_turn_ns(cluster));
+        int deaths_fd = ticker_has_spare_time(&cluster->ticker) ? engine_fd(cluster->world.engine) : -1;
+        poller_wait(&cluster->poller, deaths_fd, next_turn_ns(cluster));
     }
     return true;
 }
 
 /* ---- Start and stop ---- */
 
-static bool recall_tick(void *context, const engine_outcome_t *outcome)
+static bool recall_tick(void *context, const tick_outcome_t *outcome)
 {
     cluster_t *cluster = context;
-    clients_recall(cluster->clients, outcome, 0);
-    return !cluster->stopping;
+    clients_recall(cluster->clients, outcome);
+    return !cluster->poller.stop_wanted;
 }
 
 static bool open_world(cluster_t *cluster)
 {
     const run_options_t *options = cluster->options;
-    worldfile_t *file = cluster->config.world;
-    store_config_t config = {
-        .folder = cluster->config.data_dir,
-        .replay = options->replay,
-        .sync_always = options->sync_always,
-        .snapshot_every_us = options->snapshot_every_us,
-        .keep_settings = !options->world && options->overrides.count == 0,
+    cluster->store = store_open(&(store_config_t){cluster->config.data_dir, options->replay, options->sync_always});
+    if (!cluster->store)
+        return false;
+    startup_config_t config = {
         .engine = {.workers = options->workers,
                    .pin = options->pin,
                    .shuffle_zones = options->shuffle_zones,
                    .log_json = options->log_json,
                    .shuffle_seed = options->shuffle_seed,
-                   .settings = file->settings,
+                   .settings = cluster->config.world->settings,
                    .wait = wait_for_workers,
                    .context = cluster},
+        .keep_settings = !options->world && options->overrides.count == 0,
         .recovered = recall_tick,
     };
-    cluster->store = store_open(&config, &cluster->world);
-    if (!cluster->store)
-        return false;
-    if (cluster->world.is_new)
-        cluster->spawn_table = spawn_table_pack(file);
+    if (!options->replay)
+        return startup_run(&cluster->world, cluster->store, &config);
+    cluster->world.replay_until = store_world(cluster->store)->end_tick;
+    return playback_begin(&cluster->replay, &cluster->world, cluster->store, &config.engine);
+}
+
+/* Sets up the parts that need an open world. */
+static void start_parts(cluster_t *cluster)
+{
+    const run_options_t *options = cluster->options;
+    world_t *world = &cluster->world;
+    worldfile_t *file = cluster->config.world;
+    cluster->ticker = (ticker_t){
+        .world = world,
+        .store = cluster->store,
+        .clients = cluster->clients,
+        .replay = options->replay ? &cluster->replay : NULL,
+        .stepped = options->stepped,
+        .tick_ns = engine_settings(world->engine)->tick_us * 1000,
+    };
+    if (world->is_new)
+        cluster->ticker.spawn_table = spawn_table_pack(file);
     free(file->spawns);
     file->spawns = NULL;
     file->spawn_count = 0;
-    cluster->tick_ns = engine_settings(cluster->world.engine)->tick_us * 1000;
+    cluster->admin = (admin_t){
+        .world = world,
+        .store = cluster->store,
+        .world_file = {.path = cluster->config.world_path,
+                       .overrides = options->overrides.at,
+                       .override_count = options->overrides.count},
+    };
+    snapshots_start(&cluster->snapshots, world, cluster->store, options->snapshot_every_us);
     clients_start(cluster->clients);
-    return true;
 }
 
 static void announce_ready(cluster_t *cluster)
@@ -354,8 +230,9 @@ static void announce_ready(cluster_t *cluster)
     const char *address = clients_address(cluster->clients);
     engine_stats_t stats;
     engine_stats(cluster->world.engine, &stats);
-    cluster->ready = true;
-    cluster->ready_ns = cluster->due_ns = clock_now_ns();
+    cluster->poller.is_serving = true;
+    cluster->ready_ns = clock_now_ns();
+    ticker_start_clock(&cluster->ticker, cluster->ready_ns);
     sample_load(cluster, cluster->ready_ns);
     log_info("ready: %u worker%s, %" PRIu64 " entities, tick %u, %s, in %s%s%s", stats.zone_count,
              stats.zone_count == 1 ? "" : "s", stats.entities, engine_next_tick(cluster->world.engine),
@@ -370,6 +247,14 @@ static void announce_ready(cluster_t *cluster)
     }
 }
 
+static bool finish_store(cluster_t *cluster)
+{
+    if (cluster->options->replay)
+        return playback_check_end(&cluster->replay);
+    bool has_snapshot = snapshots_write_last(&cluster->snapshots);
+    return store_finish(cluster->store) && has_snapshot;
+}
+
 /* In real time, what was accepted still applies. On a stepped cluster only a client may move the clock. */
 static bool stop(cluster_t *cluster)
 {
@@ -380,8 +265,8 @@ static bool stop(cluster_t *cluster)
     if (!cluster->options->stepped && clients.queue.batches > 0 && !run_tick(cluster))
         return false;
     clients_stop(cluster->clients);
-    cluster->ready = false;
-    if (!store_stop(cluster->store))
+    cluster->poller.is_serving = false;
+    if (!finish_store(cluster))
         return false;
     log_info("stopped at tick %u", engine_next_tick(cluster->world.engine));
     return true;
@@ -390,7 +275,8 @@ static bool stop(cluster_t *cluster)
 static bool run(cluster_t *cluster)
 {
     if (!open_world(cluster))
-        return cluster->stopping;
+        return cluster->poller.stop_wanted;
+    start_parts(cluster);
     if (cluster->world.is_new && !cluster->options->stepped && !run_tick(cluster))
         return false;
     announce_ready(cluster);
@@ -403,20 +289,25 @@ bool cluster_run(const cluster_config_t *config)
     cluster_t *cluster = must_calloc(1, sizeof *cluster);
     cluster->config = *config;
     cluster->options = options;
-    cluster->lifeline_fd = options->lifeline_fd;
     cluster->clients =
-        clients_open(&(clients_config_t){config->gate, &cluster->world, options->stepped, options->replay});
-    cluster->stats = cluster->clients ? stats_server_open(fill_report, cluster) : NULL;
-    bool clean = cluster->stats && run(cluster);
+        clients_open(&(clients_config_t){config->endpoint, &cluster->world, options->stepped, options->replay});
+    stats_server_t *stats = cluster->clients ? stats_server_open(fill_stats, cluster) : NULL;
+    cluster->poller = (poller_t){
+        .signal_fd = config->signal_fd,
+        .lifeline_fd = options->lifeline_fd,
+        .clients = cluster->clients,
+        .stats = stats,
+    };
+    bool clean = stats && run(cluster);
 
-    cluster->ready = false;
+    cluster->poller.is_serving = false;
+    world_close(&cluster->world);
     store_close(cluster->store);
-    if (cluster->stats)
-        stats_server_close(cluster->stats);
+    if (stats)
+        stats_server_close(stats);
     if (cluster->clients)
         clients_close(cluster->clients);
-    spawn_table_free(&cluster->spawn_table);
-    free(cluster->reloaded);
+    spawn_table_free(&cluster->ticker.spawn_table);
     free(cluster);
     return clean;
 }

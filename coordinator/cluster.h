@@ -1,8 +1,8 @@
-/* The coordinator's loop: keeps the clock, runs each tick from input to commit, and serves the sockets in between. */
+/* Puts the coordinator's parts together, and runs its loop: a tick when one is due, then chores, then the sockets. */
 #ifndef COORDINATOR_CLUSTER_H
 #define COORDINATOR_CLUSTER_H
 
-#include "coordinator/clients/gate.h"
+#include "coordinator/clients/endpoint.h"
 #include "coordinator/options.h"
 
 /* Paths are absolute. */
@@ -10,7 +10,7 @@ typedef struct {
     const run_options_t *options;
     const char *run_dir, *world_path, *data_dir;
     worldfile_t *world; /* its spawns are freed once they are no longer needed */
-    gate_config_t gate;
+    endpoint_config_t endpoint;
     int signal_fd; /* a signalfd for SIGINT, SIGTERM and SIGHUP */
 } cluster_config_t;
 

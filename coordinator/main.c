@@ -18,9 +18,9 @@ typedef struct {
     worldfile_t world;
     key_pair_t keys;
     allow_list_t allowed;
-} files_t;
+} user_files_t;
 
-static bool read_files(const run_options_t *options, files_t *files)
+static bool read_files(const run_options_t *options, user_files_t *files)
 {
     char why[WHY_BYTES];
     if (options->key && (!keys_read(options->key, true, &files->keys, why, sizeof why) ||
@@ -77,7 +77,7 @@ static void raise_descriptor_limit(void)
     }
 }
 
-static bool run_in(const rundir_t *dir, const run_options_t *options, files_t *files)
+static bool run_in(const rundir_t *dir, const run_options_t *options, user_files_t *files)
 {
     char *world_path = absolute_path(options->world);
     char *data_dir = absolute_path(options->data);
@@ -87,7 +87,7 @@ static bool run_in(const rundir_t *dir, const run_options_t *options, files_t *f
         .world_path = world_path,
         .data_dir = data_dir,
         .world = &files->world,
-        .gate = {options->listen, options->key ? &files->keys : NULL, files->allowed},
+        .endpoint = {options->listen, options->key ? &files->keys : NULL, files->allowed},
         .signal_fd = take_signals(),
     };
     raise_descriptor_limit();
@@ -101,7 +101,7 @@ static bool run_in(const rundir_t *dir, const run_options_t *options, files_t *f
     return clean;
 }
 
-static int run(const run_options_t *options, files_t *files)
+static int run(const run_options_t *options, user_files_t *files)
 {
     bool private = options->lifeline_fd >= 0;
     char why[WHY_BYTES];
@@ -128,7 +128,7 @@ static int run(const run_options_t *options, files_t *files)
 int main(int argc, char **argv)
 {
     run_options_t options;
-    files_t files = {0};
+    user_files_t files = {0};
     run_options_parse(argc, argv, &options);
     int status = read_files(&options, &files) ? run(&options, &files) : EXIT_USAGE;
     worldfile_free(&files.world);

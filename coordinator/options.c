@@ -2,7 +2,7 @@
 
 #include "common/base/options.h"
 #include "common/model/vocabulary.h"
-#include "coordinator/clients/gate.h"
+#include "coordinator/clients/endpoint.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -77,7 +77,7 @@ static void check_together(const run_options_t *options, bool has_data, bool has
     if (options->listen && !is_tcp_address(options->listen))
         exit(complain(EXIT_USAGE, "--listen takes tcp://HOST:PORT, with a port from 1 to 65535 or *, not '%s'",
                       options->listen));
-    if (options->listen && !options->key && !gate_address_is_loopback(options->listen))
+    if (options->listen && !options->key && !endpoint_address_is_loopback(options->listen))
         exit(complain(EXIT_USAGE,
                       "%s is not a loopback address, so it needs --key and --allow; see `agro keygen --help`",
                       options->listen));

@@ -39,7 +39,7 @@ static void add_spawn(Agro__Commands *commands, const settings_t *settings, uint
     commands->op[commands->n_op++] = OP_SPAWN;
 }
 
-static engine_batch_t pack_batch(const settings_t *settings, const spawn_t *spawns, size_t rows)
+static tick_batch_t pack_batch(const settings_t *settings, const spawn_t *spawns, size_t rows)
 {
     uint32_t *places = must_calloc(settings->template_count, sizeof *places);
     Agro__Commands commands = AGRO__COMMANDS__INIT;
@@ -57,7 +57,7 @@ static engine_batch_t pack_batch(const settings_t *settings, const spawn_t *spaw
         add_spawn(&commands, settings, places, &spawns[row]);
 
     uint8_t *packed = must_calloc(agro__commands__get_packed_size(&commands), 1);
-    engine_batch_t batch = {.commands = {packed, agro__commands__pack(&commands, packed)}, .count = (uint32_t)rows};
+    tick_batch_t batch = {.commands = {packed, agro__commands__pack(&commands, packed)}, .count = (uint32_t)rows};
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         free(columns[i]);
     free(places);
@@ -81,10 +81,10 @@ void spawn_table_free(spawn_table_t *table)
     VEC_FREE(table);
 }
 
-bool spawn_table_check(const spawn_table_t *table, const engine_input_t *input, const engine_outcome_t *outcome)
+bool spawn_table_check(const spawn_table_t *table, const tick_input_t *input, const tick_outcome_t *outcome)
 {
     for (size_t i = 0; i < table->count; i++) {
-        const engine_batch_t *batch = &input->batches[i];
+        const tick_batch_t *batch = &input->batches[i];
         if (batch->refused) {
             log_error("cannot load the spawn table: %s: %s", reason_name(batch->refused), batch->detail);
             return false;

@@ -4,19 +4,19 @@
 
 #include "common/base/vec.h"
 #include "common/files/worldfile.h"
-#include "coordinator/engine/engine.h"
+#include "coordinator/tick/tick.h"
 
 /* What a tick can hold beside a full queue of clients' commands. */
 enum { SPAWN_TABLE_ROWS_MAX = TICK_COMMANDS_MAX - QUEUE_COMMANDS_MAX };
 
 /* A zeroed one is empty. */
-typedef VEC(engine_batch_t) spawn_table_t;
+typedef VEC(tick_batch_t) spawn_table_t;
 
 /* For at most SPAWN_TABLE_ROWS_MAX spawns. */
 spawn_table_t spawn_table_pack(const worldfile_t *world);
 void spawn_table_free(spawn_table_t *table);
 
 /* Given the tick's input, which starts with the table's batches: false, having logged why, if any was refused whole. */
-bool spawn_table_check(const spawn_table_t *table, const engine_input_t *input, const engine_outcome_t *outcome);
+bool spawn_table_check(const spawn_table_t *table, const tick_input_t *input, const tick_outcome_t *outcome);
 
 #endif

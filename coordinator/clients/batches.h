@@ -1,17 +1,18 @@
-/* The life of a batch: it waits in one queue, in input order, goes into a tick, and is acknowledged after the commit.
- * The queue also drives a stepped clock. */
+/* The life of a batch: it is checked as it arrives, waits in the queue, goes into a tick, and is acknowledged after the
+ * commit. */
 #ifndef COORDINATOR_CLIENTS_BATCHES_H
 #define COORDINATOR_CLIENTS_BATCHES_H
 
+#include "coordinator/clients/batch_queue.h"
 #include "coordinator/clients/request.h"
 #include "coordinator/clients/sessions.h"
-#include "coordinator/store/store.h"
+#include "coordinator/world/world.h"
 
 typedef struct batches batches_t;
 
 typedef struct {
     sessions_t *sessions;
-    const store_world_t *world;
+    const world_t *world;
     bool stepped, replay;
 } batches_config_t;
 
@@ -31,25 +32,16 @@ uint64_t batches_last_received(const batches_t *batches, const char *name);
 /* On a stepped cluster: whether a client has asked for the next tick, and has taken what it was sent so far. */
 bool batches_step_is_due(batches_t *batches);
 
-/* One tick's share of the queue. Valid until batches_acknowledge. */
-typedef struct {
-    engine_batch_t *batches;
-    size_t batch_count;
-} tick_batches_t;
-
-/* `own` are batches from no client, which go first. In real time, a tick that starts late may leave some waiting. */
-tick_batches_t batches_take(batches_t *batches, const engine_batch_t *own, size_t own_count, bool is_late);
+/* `own` are batches from no client, which go first. In real time, a tick that starts late may leave some waiting.
+ * Sets only the batches, which are valid until batches_acknowledge. */
+tick_input_t batches_take(batches_t *batches, const tick_batch_t *own, size_t own_count, bool is_late);
 
 /* After the engine has run them: what became of them, and of those refused on arrival since the last tick.
  * Valid until the next batch is received or acknowledged. */
-const store_mark_t *batches_judge(batches_t *batches, const engine_outcome_t *outcome, size_t *count);
+batch_marks_t batches_prepare_acks(batches_t *batches, const tick_outcome_t *outcome);
 
-/* After the commit, and after the feed has the tick. */
-void batches_acknowledge(batches_t *batches, const engine_outcome_t *outcome);
-
-typedef struct {
-    uint64_t batches, commands, bytes;
-} queue_size_t;
+/* After the commit, and after the event history has the tick. */
+void batches_acknowledge(batches_t *batches, const tick_outcome_t *outcome);
 
 queue_size_t batches_waiting(const batches_t *batches);
 

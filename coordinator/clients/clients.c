@@ -5,20 +5,20 @@
 
 #include <string.h>
 
-enum { FEED_BYTES_MIN = 8 << 20, FEED_BYTES_PER_ENTITY = 40, REQUESTS_PER_TURN = 2048 };
+enum { HISTORY_BYTES_MIN = 8 << 20, HISTORY_BYTES_PER_ENTITY = 40, REQUESTS_PER_TURN = 2048 };
 
 /* Events on request are still made for this long after their last reader was cut off, so that it can resume. */
 #define RESUME_GRACE_NS (10 * SECOND_NS)
 
 struct clients {
     clients_config_t config;
-    gate_t *gate;
+    endpoint_t *endpoint;
     int fd;
     uint8_t *request_memory;
-    feed_t feed;
+    event_history_t history;
     sessions_t sessions;
     batches_t *batches;
-    questions_t *questions;
+    question_queue_t *questions;
     uint64_t on_request; /* of the running tick */
     uint64_t missed_kinds;
     int64_t missed_until_ns;
@@ -44,28 +44,28 @@ static void keep_making(clients_t *clients, uint64_t kinds)
 static void session_ended(void *context, const session_t *session)
 {
     clients_t *clients = context;
-    questions_drop(clients->questions, session);
+    question_queue_drop(clients->questions, session);
     keep_making(clients, session->kinds);
 }
 
 clients_t *clients_open(const clients_config_t *config)
 {
-    gate_t *gate = gate_open(&config->gate);
-    if (!gate)
+    endpoint_t *endpoint = endpoint_open(&config->endpoint);
+    if (!endpoint)
         return NULL;
     clients_t *clients = must_calloc(1, sizeof *clients);
     size_t fd_bytes = sizeof clients->fd;
     clients->config = *config;
-    clients->gate = gate;
-    zmq_getsockopt(gate_socket(gate), ZMQ_FD, &clients->fd, &fd_bytes);
+    clients->endpoint = endpoint;
+    zmq_getsockopt(endpoint_socket(endpoint), ZMQ_FD, &clients->fd, &fd_bytes);
     clients->request_memory = must_realloc(NULL, REQUEST_MEMORY_BYTES, 1);
-    clients->sessions.socket = gate_socket(gate);
-    clients->sessions.feed = &clients->feed;
+    clients->sessions.socket = endpoint_socket(endpoint);
+    clients->sessions.history = &clients->history;
     clients->sessions.ended = session_ended;
     clients->sessions.context = clients;
     clients->batches =
         batches_new(&(batches_config_t){&clients->sessions, config->world, config->stepped, config->replay});
-    clients->questions = questions_new(&clients->sessions);
+    clients->questions = question_queue_new(&clients->sessions);
     return clients;
 }
 
@@ -73,10 +73,10 @@ void clients_close(clients_t *clients)
 {
     while (!LIST_EMPTY(&clients->sessions.all))
         sessions_close(&clients->sessions, LIST_FIRST(&clients->sessions.all));
-    questions_free(clients->questions);
+    question_queue_free(clients->questions);
     batches_free(clients->batches);
-    feed_free(&clients->feed);
-    gate_close(clients->gate);
+    event_history_free(&clients->history);
+    endpoint_close(clients->endpoint);
     free(clients->request_memory);
     free(clients);
 }
@@ -87,7 +87,7 @@ void clients_close(clients_t *clients)
 static void refuse_message(clients_t *clients, const message_t *message, session_t *session, reason_t reason,
                            const char *detail)
 {
-    parcel_t *error = parcel_new_error(reason, detail);
+    outgoing_t *error = outgoing_new_error(reason, detail);
     clients->sessions.refusals[reason]++;
     if (session) {
         log_warning("refused a message of client \"%s\": %s: %s", session->name, reason_name(reason), detail);
@@ -97,32 +97,32 @@ static void refuse_message(clients_t *clients, const message_t *message, session
     /* Every client that outlives a restart sends a message or two before it notices. */
     if (reason != REASON_HELLO_NEEDED)
         log_warning("refused a message: %s: %s", reason_name(reason), detail);
-    parcel_send(error, clients->sessions.socket, &message->route);
-    parcel_free(error);
+    outgoing_send(error, clients->sessions.socket, &message->route);
+    outgoing_free(error);
 }
 
 static void welcome(clients_t *clients, session_t *session)
 {
-    const store_world_t *world = clients->config.world;
+    const world_t *world = clients->config.world;
     const settings_t *settings = world->changed_settings ? world->changed_settings : engine_settings(world->engine);
     char **names = must_calloc(settings->template_count + settings->faction_count, sizeof *names);
     Agro__Welcome message = AGRO__WELCOME__INIT;
     message.version = PROTOCOL_VERSION;
     message.world_id = world->id;
-    message.next_tick = clients->feed.next_tick;
+    message.next_tick = clients->history.next_tick;
     message.tick_us = (uint64_t)settings->tick_us;
     message.last_batch = batches_last_committed(clients->batches, session->name);
     message.last_queued = batches_last_received(clients->batches, session->name);
     message.stepped = clients->config.stepped;
     message.read_only = session->read_only;
-    message.replay_until = clients->config.replay ? world->replay_until : 0;
+    message.replay_until = world->replay_until;
     message.templates = names;
     message.factions = names + settings->template_count;
     for (uint32_t i = 0; i < settings->template_count; i++)
         message.templates[message.n_templates++] = (char *)settings->templates[i].name;
     for (uint32_t i = 0; i < settings->faction_count; i++)
         message.factions[message.n_factions++] = (char *)settings->factions[i];
-    sessions_post(&clients->sessions, session, parcel_new(REPLY(WELCOME, welcome, &message), 0));
+    sessions_post(&clients->sessions, session, outgoing_new(REPLY(WELCOME, welcome, &message), 0));
     free(names);
 }
 
@@ -193,7 +193,7 @@ static void dispatch(clients_t *clients, message_t *message)
     else if (type == AGRO__REQUEST__BODY_BATCH)
         batches_receive(clients->batches, session, &request, &message->body);
     else if (answerable)
-        questions_receive(clients->questions, session, &request, clock_now_ns());
+        question_queue_receive(clients->questions, session, &request, clock_now_ns());
     else if (session)
         part_with(clients, session, request.body->goodbye);
 }
@@ -216,7 +216,7 @@ static bool receive_one(clients_t *clients)
         frame = message.more_frames++ == 0 ? &message.body : &extra;
         zmq_msg_recv(frame, socket, ZMQ_DONTWAIT);
     }
-    message.read_only = gate_is_read_only(clients->gate, &message.head);
+    message.read_only = endpoint_is_read_only(clients->endpoint, &message.head);
     dispatch(clients, &message);
     zmq_msg_close(&message.head);
     zmq_msg_close(&message.body);
@@ -241,27 +241,24 @@ int64_t clients_serve(clients_t *clients)
 
 /* ---- Ticks ---- */
 
-static void trim_feed(clients_t *clients)
+static void trim_history(clients_t *clients)
 {
-    if (clients->feed.bytes <= FEED_BYTES_MIN)
+    if (clients->history.bytes <= HISTORY_BYTES_MIN)
         return;
-    /* While the journal plays there is no engine to ask. */
     engine_stats_t stats;
-    stats.entities = 0;
-    if (clients->config.world->engine)
-        engine_stats(clients->config.world->engine, &stats);
-    feed_trim(&clients->feed, MAX((size_t)FEED_BYTES_MIN, stats.entities * FEED_BYTES_PER_ENTITY));
+    engine_stats(clients->config.world->engine, &stats);
+    event_history_trim(&clients->history, MAX((size_t)HISTORY_BYTES_MIN, stats.entities * HISTORY_BYTES_PER_ENTITY));
 }
 
-void clients_recall(clients_t *clients, const engine_outcome_t *outcome, uint64_t on_request)
+void clients_recall(clients_t *clients, const tick_outcome_t *outcome)
 {
-    feed_add(&clients->feed, outcome, on_request);
-    trim_feed(clients);
+    event_history_add(&clients->history, outcome, 0);
+    event_history_trim(&clients->history, HISTORY_BYTES_MIN);
 }
 
 void clients_start(clients_t *clients)
 {
-    feed_skip_to(&clients->feed, engine_next_tick(clients->config.world->engine));
+    event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
     if (!clients->config.world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
 }
@@ -277,27 +274,27 @@ bool clients_step_is_due(clients_t *clients)
     return batches_step_is_due(clients->batches);
 }
 
-tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count, bool is_late,
-                                  uint64_t *on_request)
+tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, size_t own_count, bool is_late)
 {
     if (clients->missed_kinds && clock_now_ns() >= clients->missed_until_ns)
         clients->missed_kinds = 0;
-    *on_request = clients->on_request =
-        (sessions_kinds(&clients->sessions) | clients->missed_kinds) & EVENTS_ON_REQUEST;
-    return batches_take(clients->batches, own, own_count, is_late);
+    clients->on_request = (sessions_kinds(&clients->sessions) | clients->missed_kinds) & EVENTS_ON_REQUEST;
+    tick_input_t input = batches_take(clients->batches, own, own_count, is_late);
+    input.on_request = clients->on_request;
+    return input;
 }
 
-const store_mark_t *clients_judge_tick(clients_t *clients, const engine_outcome_t *outcome, size_t *count)
+batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome)
 {
-    return batches_judge(clients->batches, outcome, count);
+    return batches_prepare_acks(clients->batches, outcome);
 }
 
-void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome)
+void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)
 {
-    feed_add(&clients->feed, outcome, clients->on_request);
+    event_history_add(&clients->history, outcome, clients->on_request);
     batches_acknowledge(clients->batches, outcome);
     sessions_flush(&clients->sessions, clock_now_ns());
-    trim_feed(clients);
+    trim_history(clients);
 }
 
 /* ---- Parts ---- */
@@ -307,23 +304,23 @@ int clients_fd(const clients_t *clients)
     return clients->fd;
 }
 
-questions_t *clients_questions(const clients_t *clients)
+question_queue_t *clients_questions(const clients_t *clients)
 {
     return clients->questions;
 }
 
 const char *clients_address(const clients_t *clients)
 {
-    return gate_address(clients->gate);
+    return endpoint_address(clients->endpoint);
 }
 
 void clients_stats(const clients_t *clients, clients_stats_t *stats)
 {
     *stats = (clients_stats_t){
         .sessions = clients->sessions.count,
-        .questions = questions_count(clients->questions),
+        .questions = question_queue_count(clients->questions),
         .gaps = clients->sessions.gaps,
-        .history_bytes = clients->feed.bytes,
+        .history_bytes = clients->history.bytes,
         .queue = batches_waiting(clients->batches),
     };
     memcpy(stats->refusals, clients->sessions.refusals, sizeof stats->refusals);

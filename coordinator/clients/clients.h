@@ -1,29 +1,29 @@
 /* The cluster's side of the public protocol, for the thread that runs the ticks. No call here waits for a client.
  *
  *     at any time:    clients_serve
- *     each tick:      clients_begin_tick  (run)  clients_judge_tick  (journal, commit)  clients_end_tick
- *     between ticks:  the calls of questions.h, on clients_questions */
+ *     each tick:      clients_begin_tick  (run)  clients_prepare_acks  (journal, commit)  clients_end_tick
+ *     between ticks:  the calls of question_queue.h, on clients_questions */
 #ifndef COORDINATOR_CLIENTS_CLIENTS_H
 #define COORDINATOR_CLIENTS_CLIENTS_H
 
 #include "coordinator/clients/batches.h"
-#include "coordinator/clients/gate.h"
-#include "coordinator/clients/questions.h"
+#include "coordinator/clients/endpoint.h"
+#include "coordinator/clients/question_queue.h"
 
 typedef struct clients clients_t;
 
 typedef struct {
-    gate_config_t gate;
-    const store_world_t *world; /* not read before clients_start; its changed_settings may change at any time */
+    endpoint_config_t endpoint;
+    const world_t *world; /* not read before clients_start; its changed_settings may change at any time */
     bool stepped, replay;
 } clients_config_t;
 
-/* Binds the sockets, as gate_open does. Those who connect wait until clients_start. */
+/* Binds the sockets, as endpoint_open does. Those who connect wait until clients_start. */
 clients_t *clients_open(const clients_config_t *config);
 void clients_close(clients_t *clients);
 
-/* Before clients_start: a tick that was played from the journal with these kinds on request. */
-void clients_recall(clients_t *clients, const engine_outcome_t *outcome, uint64_t on_request);
+/* Before clients_start: a tick that was played from the journal, with no events on request. */
+void clients_recall(clients_t *clients, const tick_outcome_t *outcome);
 void clients_start(clients_t *clients);
 
 /* After the last tick: tells each client that it was the last, so that it can resume from the next without a gap. */
@@ -36,19 +36,19 @@ int clients_fd(const clients_t *clients);
 
 bool clients_step_is_due(clients_t *clients);
 
-/* `own` are batches from no client, which go first. Sets the kinds of event that the engine must be asked for. */
-tick_batches_t clients_begin_tick(clients_t *clients, const engine_batch_t *own, size_t own_count, bool is_late,
-                                  uint64_t *on_request);
+/* The next tick's batches, and the kinds of event that it must be asked for. `own` come from no client, and go first.
+ */
+tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, size_t own_count, bool is_late);
 
-/* The marks for store_append. Do not serve the clients between this and clients_end_tick. */
-const store_mark_t *clients_judge_tick(clients_t *clients, const engine_outcome_t *outcome, size_t *count);
+/* Returns the tick's marks. Do not serve the clients between this and clients_end_tick. */
+batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome);
 
 /* After the commit: events and acknowledgements leave. Then clients_serve is due. */
-void clients_end_tick(clients_t *clients, const engine_outcome_t *outcome);
+void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome);
 
-questions_t *clients_questions(const clients_t *clients);
+question_queue_t *clients_questions(const clients_t *clients);
 
-/* See gate_address. */
+/* See endpoint_address. */
 const char *clients_address(const clients_t *clients);
 
 typedef struct {

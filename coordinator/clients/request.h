@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_CLIENTS_REQUEST_H
 #define COORDINATOR_CLIENTS_REQUEST_H
 
-#include "coordinator/engine/engine.h"
+#include "coordinator/tick/tick.h"
 
 enum { REQUEST_BYTES_MAX = 1 << 20, REQUEST_MEMORY_BYTES = 2 << 20 };
 

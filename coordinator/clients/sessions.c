@@ -43,7 +43,7 @@ session_t *sessions_open(sessions_t *sessions, const route_t *route, const char 
     session->route = *route;
     snprintf(session->name, sizeof session->name, "%s", name);
     session->read_only = read_only;
-    session->cursor = session->told = sessions->feed->next_tick;
+    session->cursor = session->told = sessions->history->next_tick;
     size_t of_route = route_bucket(route);
     size_t of_name = name_bucket(name);
     LIST_INSERT_HEAD(&sessions->all, session, in_all);
@@ -55,41 +55,41 @@ session_t *sessions_open(sessions_t *sessions, const route_t *route, const char 
 
 /* ---- The outbox ---- */
 
-static void put_first(session_t *session, parcel_t *parcel)
+static void put_first(session_t *session, outgoing_t *outgoing)
 {
-    parcel->next = session->first;
+    outgoing->next = session->first;
     if (!session->first)
-        session->last = parcel;
-    session->first = parcel;
+        session->last = outgoing;
+    session->first = outgoing;
     session->replies++;
-    session->bytes += parcel->bytes;
+    session->bytes += outgoing->bytes;
 }
 
-static void put_last(session_t *session, parcel_t *parcel)
+static void put_last(session_t *session, outgoing_t *outgoing)
 {
-    *(session->first ? &session->last->next : &session->first) = parcel;
-    session->last = parcel;
+    *(session->first ? &session->last->next : &session->first) = outgoing;
+    session->last = outgoing;
     session->replies++;
-    session->bytes += parcel->bytes;
+    session->bytes += outgoing->bytes;
 }
 
 static void drop_first(session_t *session)
 {
-    parcel_t *parcel = session->first;
-    session->first = parcel->next;
+    outgoing_t *outgoing = session->first;
+    session->first = outgoing->next;
     session->replies--;
-    session->bytes -= parcel->bytes;
-    parcel_free(parcel);
+    session->bytes -= outgoing->bytes;
+    outgoing_free(outgoing);
 }
 
-void sessions_post(sessions_t *sessions, session_t *session, parcel_t *parcel)
+void sessions_post(sessions_t *sessions, session_t *session, outgoing_t *outgoing)
 {
     if (!session || session->ending) {
-        parcel_free(parcel);
+        outgoing_free(outgoing);
         return;
     }
-    parcel->after = sessions->feed->next_tick;
-    put_last(session, parcel);
+    outgoing->after = sessions->history->next_tick;
+    put_last(session, outgoing);
 }
 
 /* ---- Ending ---- */
@@ -117,23 +117,23 @@ void sessions_close(sessions_t *sessions, session_t *session)
 void sessions_end(sessions_t *sessions, session_t *session, reason_t reason, const char *detail)
 {
     let_go(sessions, session);
-    put_last(session, parcel_new_error(reason, detail));
+    put_last(session, outgoing_new_error(reason, detail));
     sessions->refusals[reason]++;
 }
 
 /* ---- Sending ---- */
 
 /* The client has to dump anyway, so it goes on from the present: from the oldest tick it would soon fall off again. */
-static parcel_t *skip_gap(sessions_t *sessions, session_t *session)
+static outgoing_t *skip_gap(sessions_t *sessions, session_t *session)
 {
     Agro__Gap gap = AGRO__GAP__INIT;
     gap.from_tick = session->cursor;
-    gap.next_tick = session->cursor = sessions->feed->next_tick;
+    gap.next_tick = session->cursor = sessions->history->next_tick;
     session->tick_owed = true;
     sessions->gaps++;
     log_warning("client \"%s\" missed the events of ticks %u to %u, which are no longer held", session->name,
                 (unsigned)gap.from_tick, session->cursor - 1);
-    return parcel_new(REPLY(GAP, gap, &gap), 0);
+    return outgoing_new(REPLY(GAP, gap, &gap), 0);
 }
 
 void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tick)
@@ -143,48 +143,48 @@ void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tic
     session->cursor = session->told = (tick_t)from_tick;
     session->tick_owed = true;
     /* The Welcome must not wait for the events that it announces. */
-    for (parcel_t *parcel = session->first; parcel; parcel = parcel->next)
-        parcel->after = 0;
-    if (!feed_holds(sessions->feed, session->cursor, session->kinds))
+    for (outgoing_t *outgoing = session->first; outgoing; outgoing = outgoing->next)
+        outgoing->after = 0;
+    if (!event_history_holds(sessions->history, session->cursor, session->kinds))
         put_last(session, skip_gap(sessions, session));
 }
 
 /* The Tick or Gap that must go before the outbox's first reply, if any. */
-static parcel_t *next_news(sessions_t *sessions, session_t *session)
+static outgoing_t *next_news(sessions_t *sessions, session_t *session)
 {
-    const feed_t *feed = sessions->feed;
-    tick_t until = session->first ? session->first->after : feed->next_tick;
+    const event_history_t *history = sessions->history;
+    tick_t until = session->first ? session->first->after : history->next_tick;
     if (session->ending || (session->first && until == 0))
         return NULL;
     if (session->cursor < until) {
-        if (session->kinds && session->cursor < feed->first_tick)
+        if (session->kinds && session->cursor < history->first_tick)
             return skip_gap(sessions, session);
-        parcel_t *events = feed_read(feed, &session->cursor, until, session->kinds);
+        outgoing_t *events = event_history_read(history, &session->cursor, until, session->kinds);
         if (events) {
             session->told = session->cursor;
             return events;
         }
     }
     bool owed = session->tick_owed && session->told < session->cursor;
-    if (session->cursor == feed->next_tick)
+    if (session->cursor == history->next_tick)
         session->tick_owed = false;
     if (!owed)
         return NULL;
     session->told = session->cursor;
-    return parcel_new_tick(session->cursor - 1, 0);
+    return outgoing_new_tick(session->cursor - 1, 0);
 }
 
-static parcel_fate_t send_all(sessions_t *sessions, session_t *session, int64_t now_ns)
+static send_result_t send_all(sessions_t *sessions, session_t *session, int64_t now_ns)
 {
     for (;;) {
-        parcel_t *news = next_news(sessions, session);
+        outgoing_t *news = next_news(sessions, session);
         if (news)
             put_first(session, news);
         if (!session->first)
-            return PARCEL_SENT;
-        parcel_fate_t fate = parcel_send(session->first, sessions->socket, &session->route);
-        if (fate != PARCEL_SENT)
-            return fate;
+            return SEND_DONE;
+        send_result_t result = outgoing_send(session->first, sessions->socket, &session->route);
+        if (result != SEND_DONE)
+            return result;
         drop_first(session);
         session->sent_ns = now_ns;
         session->blocked_ns = 0;
@@ -197,12 +197,12 @@ static int64_t flush_one(sessions_t *sessions, session_t *session, int64_t now_n
         session->told = 0;
         session->tick_owed = true;
     }
-    parcel_fate_t fate = send_all(sessions, session, now_ns);
-    if (fate == PARCEL_PEER_GONE || (fate == PARCEL_SENT && session->ending)) {
+    send_result_t result = send_all(sessions, session, now_ns);
+    if (result == SEND_PEER_GONE || (result == SEND_DONE && session->ending)) {
         sessions_close(sessions, session);
         return INT64_MAX;
     }
-    if (fate == PARCEL_SENT)
+    if (result == SEND_DONE)
         return session->cursor == 0 ? INT64_MAX : session->sent_ns + SILENCE_NS;
 
     if (session->replies > OUTBOX_REPLIES_MAX || session->bytes > OUTBOX_BYTES_MAX) {
@@ -232,7 +232,7 @@ void sessions_probe(sessions_t *sessions)
     const Agro__Reply nothing = AGRO__REPLY__INIT;
     for (session_t *session = LIST_FIRST(&sessions->all); session; session = LIST_NEXT(session, in_all))
         if (!session->first)
-            put_last(session, parcel_new(&nothing, 0));
+            put_last(session, outgoing_new(&nothing, 0));
 }
 
 void sessions_owe_all_a_tick(sessions_t *sessions)

@@ -1,9 +1,9 @@
-/* The clients that have said Hello, and what each has yet to be sent: a place in the feed and an outbox.
+/* The clients that have said Hello, and what each has yet to be sent: a place in the event history and an outbox.
  * Posting only queues. Nothing is sent, and no session is freed, outside sessions_flush. */
 #ifndef COORDINATOR_CLIENTS_SESSIONS_H
 #define COORDINATOR_CLIENTS_SESSIONS_H
 
-#include "coordinator/clients/feed.h"
+#include "coordinator/clients/event_history.h"
 
 #include <sys/queue.h>
 
@@ -14,13 +14,13 @@ typedef struct session {
     route_t route;
     char name[CLIENT_NAME_BYTES];
     bool read_only;
-    bool ending;     /* it takes no more requests, and goes once its outbox is empty */
-    uint64_t kinds;  /* of event */
-    tick_t cursor;   /* the first tick whose events it has not been given */
-    tick_t told;     /* its last Tick or Gap accounted for the ticks before this one */
-    bool tick_owed;  /* it must hear how far the world has got, even if it has no events there */
-    parcel_t *first; /* the outbox */
-    parcel_t *last;
+    bool ending;       /* it takes no more requests, and goes once its outbox is empty */
+    uint64_t kinds;    /* of event */
+    tick_t cursor;     /* the first tick whose events it has not been given */
+    tick_t told;       /* its last Tick or Gap accounted for the ticks before this one */
+    bool tick_owed;    /* it must hear how far the world has got, even if it has no events there */
+    outgoing_t *first; /* the outbox */
+    outgoing_t *last;
     size_t replies, bytes;
     int64_t sent_ns;    /* when it last took a message */
     int64_t blocked_ns; /* since when it has taken none that was ready; 0 if it keeps up */
@@ -28,7 +28,7 @@ typedef struct session {
 
 typedef struct {
     void *socket;
-    const feed_t *feed;
+    const event_history_t *history;
     /* Called as a session starts to end: whoever points to it must let go. */
     void (*ended)(void *context, const session_t *session);
     void *context;
@@ -53,8 +53,8 @@ void sessions_end(sessions_t *sessions, session_t *session, reason_t reason, con
 session_t *sessions_by_route(const sessions_t *sessions, const route_t *route);
 session_t *sessions_by_name(const sessions_t *sessions, const char *name, bool read_only);
 
-/* Takes the parcel, which will follow the events of every tick committed so far. `session` may be NULL. */
-void sessions_post(sessions_t *sessions, session_t *session, parcel_t *parcel);
+/* Takes the message, which will follow the events of every tick committed so far. `session` may be NULL. */
+void sessions_post(sessions_t *sessions, session_t *session, outgoing_t *outgoing);
 
 /* Moves a new session back to an earlier tick, or tells it of the gap. */
 void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tick);

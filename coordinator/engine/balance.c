@@ -17,21 +17,21 @@ enum {
 
 static control_block_t *control_of(const balance_t *balance)
 {
-    return balance->census->memory->control;
+    return balance->population->memory->control;
 }
 
 /* A birth has a slot but no view, so each entity is counted once. */
 static void sample_population(balance_t *balance, size_t wanted)
 {
-    const census_t *census = balance->census;
-    size_t total = census->slots_before + census->births.count;
+    const population_t *population = balance->population;
+    size_t total = population->slots_before + population->births.count;
     balance->samples.count = 0;
     VEC_RESERVE(&balance->samples, 1);
     for (size_t i = 0; i < MIN(total, wanted); i++) {
         size_t at = total <= wanted ? i : random_below(&balance->random, (uint32_t)total);
-        const view_t *view = &memory_views(census->memory)[MIN(at, census->slots_before - 1)];
-        if (at >= census->slots_before)
-            *VEC_ADD(&balance->samples) = (sample_t){census->births.at[at - census->slots_before].place, 1};
+        const view_t *view = &memory_views(population->memory)[MIN(at, population->slots_before - 1)];
+        if (at >= population->slots_before)
+            *VEC_ADD(&balance->samples) = (sample_t){population->births.at[at - population->slots_before].place, 1};
         else if (view->flags & IS_PRESENT)
             *VEC_ADD(&balance->samples) = (sample_t){place_of(view->position, view->instance), 1};
     }
@@ -50,7 +50,7 @@ void balance_recut(balance_t *balance, unsigned zones)
     cuts->zones = zones;
     sample_population(balance, (size_t)zones * 2 * LOAD_SAMPLES);
     partition(cuts, balance->samples.at, balance->samples.count);
-    balance->population_at_cut = balance->census->population;
+    balance->population_at_cut = balance->population->count;
     start_window(balance);
 }
 
@@ -73,8 +73,8 @@ static void shuffle(balance_t *balance)
 void balance_before_tick(balance_t *balance)
 {
     unsigned zones = control_of(balance)->workers;
-    balance->filling = balance->census->births.count * FILLING_SHARE > balance->census->population;
-    if (zones > 1 && balance->census->population > balance->population_at_cut * UINT64_C(2))
+    balance->filling = balance->population->births.count * FILLING_SHARE > balance->population->count;
+    if (zones > 1 && balance->population->count > balance->population_at_cut * UINT64_C(2))
         balance_recut(balance, zones);
     else if (zones > 1 && balance->shuffle && balance->ticks + 1 >= SHUFFLE_TICKS)
         shuffle(balance);
@@ -100,7 +100,7 @@ static double cost_of_moving_ns(balance_t *balance, const cuts_t *cuts)
         place_t place = balance->samples.at[i].place;
         moving += cuts_zone(cuts, place) != cuts_zone(&control_of(balance)->cuts, place);
     }
-    return (double)moving / (double)MAX(balance->samples.count, 1) * balance->census->population * HANDOFF_NS;
+    return (double)moving / (double)MAX(balance->samples.count, 1) * balance->population->count * HANDOFF_NS;
 }
 
 static void even_out(balance_t *balance)

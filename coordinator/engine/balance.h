@@ -4,11 +4,11 @@
 #define COORDINATOR_ENGINE_BALANCE_H
 
 #include "common/base/random.h"
-#include "coordinator/engine/census.h"
 #include "coordinator/engine/partition.h"
+#include "coordinator/engine/population.h"
 
 typedef struct {
-    const census_t *census;
+    const population_t *population;
     bool shuffle;
     random_t random;
     uint32_t population_at_cut;

@@ -4,18 +4,10 @@
 #ifndef COORDINATOR_ENGINE_ENGINE_H
 #define COORDINATOR_ENGINE_ENGINE_H
 
-#include "common/model/settings.h"
-#include "common/model/vocabulary.h"
 #include "common/shm/work.h"
+#include "coordinator/tick/tick.h"
 
 typedef struct engine engine_t;
-
-enum { TICK_COMMANDS_MAX = 16000000, TICK_BATCHES_MAX = QUEUE_BATCHES_MAX + 64, DETAIL_BYTES = 160 };
-
-typedef struct {
-    const uint8_t *at;
-    size_t bytes;
-} frame_t;
 
 typedef struct {
     unsigned workers;
@@ -45,45 +37,10 @@ const settings_t *engine_settings(const engine_t *engine);
 
 /* ---- Ticks ---- */
 
-typedef struct {
-    frame_t commands; /* a packed Commands message as the client sent it; the engine unpacks and checks it */
-    uint32_t count;
-    uint64_t number;
-    /* Set by engine_run. If not REASON_NONE (malformed, no_memory or poisoned), none of the batch applied, and the tick
-     * is the same as if it had been left out. */
-    reason_t refused;
-    char detail[DETAIL_BYTES];
-} engine_batch_t;
-
-typedef struct {
-    engine_batch_t *batches; /* in input order */
-    size_t batch_count;
-    const settings_t *settings; /* if not NULL, they apply from this tick on; from settings_merge */
-    uint64_t on_request;        /* which of EVENTS_ON_REQUEST anybody wants; changes no state */
-} engine_input_t;
-
-typedef struct {
-    uint32_t batch, row; /* the batch's index in the input */
-    reason_t reason;
-} engine_refusal_t;
-
-/* Valid until the next call that takes an engine that is not const, other than engine_commit. */
-typedef struct {
-    tick_t tick;
-    const frame_t *events; /* packed Events messages that hold every kind in EVENTS_DEFAULT */
-    size_t event_frames;
-    /* Packed Events of the kinds in `on_request`. A client gets them after the others. */
-    const frame_t *requested;
-    size_t requested_frames;
-    const engine_refusal_t *refusals; /* by batch, then row */
-    size_t refusal_count;
-    uint64_t event_count;
-    uint64_t digest; /* of the default events, whatever the zones; 0 if there are none */
-} engine_outcome_t;
-
 /* Runs the next tick up to its commit. A tick with no input and no timer due wakes no worker and costs next to
- * nothing. Follow it with engine_commit or engine_close. */
-bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t *outcome);
+ * nothing. Follow it with engine_commit or engine_close. The outcome is valid until the next call that takes an
+ * engine that is not const, other than engine_commit. */
+bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *outcome);
 void engine_commit(engine_t *engine);
 
 /* Between ticks. Answers in progress start again. If the machine has no room for the change, it logs why and goes on

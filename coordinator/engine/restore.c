@@ -1,11 +1,11 @@
 /* Filling a new engine from a snapshot: first everyone gets a slot and a zone, so that records can name each other. */
-#include "coordinator/engine/state.h"
+#include "coordinator/engine/orders.h"
 #include "proto/records.pb-c.h"
 
 #include <string.h>
 
 /* Each transaction takes this share of the world, so that the undo log stays small beside it. */
-enum { CHUNK_SHARE = 32, CHUNK_LEAST = 512 };
+enum { TRANSACTION_SHARE = 32, TRANSACTION_LEAST = 512 };
 
 static fate_t enter_entities(engine_t *engine, frame_t frame, size_t *entered)
 {
@@ -15,13 +15,13 @@ static fate_t enter_entities(engine_t *engine, frame_t frame, size_t *entered)
     size_t count = *entered = records->n_id;
     fate_t fate = FATE_DONE;
     if (records->n_x != count || records->n_y != count || records->n_instance != count ||
-        engine->census.population + count > CAPACITY_MAX)
+        engine->population.count + count > CAPACITY_MAX)
         fate = FATE_DAMAGED;
-    else if (!census_reserve(&engine->census, count))
+    else if (!population_reserve(&engine->population, count))
         fate = FATE_STARVED;
     for (size_t i = 0; fate == FATE_DONE && i < count; i++) {
         place_t place = place_of((point_t){records->x[i], records->y[i], 0}, records->instance[i]);
-        if (!census_enter(&engine->census, records->id[i], place))
+        if (!population_enter(&engine->population, records->id[i], place))
             fate = FATE_DAMAGED;
     }
     agro__records__records__free_unpacked(records, NULL);
@@ -37,12 +37,12 @@ static fate_t hand_out(engine_t *engine, frame_t frame, size_t entities)
     order->kind = ORDER_RESTORE;
     order->tick = engine->next_tick;
     order->restore_bytes = frame.bytes;
-    order->restore_count = MAX(engine->census.population / CHUNK_SHARE, CHUNK_LEAST);
+    order->restore_count = MAX(engine->population.count / TRANSACTION_SHARE, TRANSACTION_LEAST);
     for (order->restore_first = 0; order->restore_first < entities; order->restore_first += order->restore_count) {
-        fate_t fate = engine_insist(engine);
+        fate_t fate = orders_carry_out(engine);
         if (fate != FATE_DONE)
             return fate;
-        engine_commit_order(engine);
+        orders_commit(engine);
     }
     return FATE_DONE;
 }
@@ -55,10 +55,10 @@ bool engine_restore(engine_t *engine, const frame_t *frames, size_t count)
         fate = enter_entities(engine, frames[i], &entities[i]);
     if (fate == FATE_DONE) {
         balance_recut(&engine->balance, engine->memory.control->workers);
-        census_place(&engine->census);
+        population_place(&engine->population);
     }
     for (size_t i = 0; fate == FATE_DONE && i < count; i++)
         fate = entities[i] ? hand_out(engine, frames[i], entities[i]) : FATE_DONE;
     free(entities);
-    return fate == FATE_DONE || engine_give_up(engine, fate, "restore the snapshot");
+    return fate == FATE_DONE || orders_give_up(engine, fate, "restore the snapshot");
 }

@@ -1,37 +1,37 @@
 /* A tick as a transaction: it is tried until it is done, or its input is given up. */
 #include "common/base/crash.h"
 #include "common/base/log.h"
-#include "coordinator/engine/state.h"
+#include "coordinator/engine/orders.h"
 
 #include <stdio.h>
 
-static fate_t attempt(engine_t *engine, const engine_input_t *input, bool keeps_reserve)
+static fate_t attempt(engine_t *engine, const tick_input_t *input, bool keeps_reserve)
 {
     engine->memory.control->order.keeps_reserve = keeps_reserve;
-    if (!intake_fill(&engine->intake, input->batches, input->batch_count) ||
-        !census_admit(&engine->census, &engine->intake))
+    if (!input_writer_fill(&engine->input_writer, input->batches, input->batch_count) ||
+        !population_admit(&engine->population, &engine->input_writer))
         return FATE_STARVED;
     uint64_t inherited = 0;
-    if (!intake_append(&engine->intake, engine->inherited.at, engine->inherited.count * sizeof(inherited_t),
-                       &inherited))
+    if (!input_writer_append(&engine->input_writer, engine->inherited.at, engine->inherited.count * sizeof(inherited_t),
+                             &inherited))
         return FATE_STARVED;
     memory_input(&engine->memory)->inherited = inherited;
-    engine->workers_ran = engine->intake.command_count || input->settings || engine->due <= engine->next_tick;
+    engine->workers_ran = engine->input_writer.command_count || input->settings || engine->due <= engine->next_tick;
     if (!engine->workers_ran)
         return FATE_DONE;
     balance_before_tick(&engine->balance);
-    census_place(&engine->census);
+    population_place(&engine->population);
     order_t *order = &engine->memory.control->order;
     order->kind = ORDER_TICK;
     order->tick = engine->next_tick;
     order->new_settings = input->settings != NULL;
     order->on_request = input->on_request;
     CRASH_POINT("input_ready");
-    return engine_insist(engine);
+    return orders_carry_out(engine);
 }
 
-/* The workers roll back before the census does, since they write the views that it gives back. */
-static fate_t refuse_input(engine_t *engine, const engine_input_t *input, fate_t fate)
+/* The workers roll back before the population does, since they write the views that it gives back. */
+static fate_t refuse_input(engine_t *engine, const tick_input_t *input, fate_t fate)
 {
     char detail[DETAIL_BYTES] = "the workers died again and again on this tick's input";
     engine->handoffs_held_until = MAX(engine->handoffs_held_until, engine->next_tick + 1);
@@ -41,24 +41,24 @@ static fate_t refuse_input(engine_t *engine, const engine_input_t *input, fate_t
         engine->stats.poisoned_ticks++;
     log_error("tick %u runs without its input: %s", engine->next_tick, detail);
     for (size_t i = 0; i < input->batch_count; i++) {
-        engine_batch_t *batch = &input->batches[i];
+        tick_batch_t *batch = &input->batches[i];
         if (batch->refused)
             continue;
         batch->refused = fate == FATE_STARVED ? REASON_NO_MEMORY : REASON_POISONED;
         snprintf(batch->detail, sizeof batch->detail, "%s", detail);
     }
-    intake_undo(&engine->intake);
+    input_writer_undo(&engine->input_writer);
     engine->memory.control->order.keeps_reserve = false;
-    fate = engine_muster(engine);
+    fate = orders_start_workers(engine);
     if (fate == FATE_DONE)
-        census_undo(&engine->census);
+        population_undo(&engine->population);
     return fate;
 }
 
 static int by_place_in_input(const void *first, const void *second)
 {
-    RETURN_IF_DIFFERENT(((const engine_refusal_t *)first)->batch, ((const engine_refusal_t *)second)->batch);
-    RETURN_IF_DIFFERENT(((const engine_refusal_t *)first)->row, ((const engine_refusal_t *)second)->row);
+    RETURN_IF_DIFFERENT(((const tick_refusal_t *)first)->batch, ((const tick_refusal_t *)second)->batch);
+    RETURN_IF_DIFFERENT(((const tick_refusal_t *)first)->row, ((const tick_refusal_t *)second)->row);
     return 0;
 }
 
@@ -67,23 +67,23 @@ static void gather_refusals(engine_t *engine)
     const input_t *input = memory_input(&engine->memory);
     const input_batch_t *batches = input_at(input, input->batches);
     engine->refusals.count = 0;
-    engine_gather(engine, BUNDLE_REFUSALS, &engine->answers);
+    orders_gather(engine, BUNDLE_REFUSALS, &engine->answers);
     for (size_t i = 0; i < engine->answers.count; i++) {
         const refusal_t *refusals = (const refusal_t *)engine->answers.at[i].at;
         for (size_t k = 0; k < engine->answers.at[i].bytes / sizeof *refusals; k++) {
             const input_batch_t *batch = input_batch_of(input, refusals[k].cause);
-            *VEC_ADD(&engine->refusals) = (engine_refusal_t){
-                engine->intake.origins.at[batch - batches], refusals[k].cause - batch->first_cause, refusals[k].reason};
+            *VEC_ADD(&engine->refusals) = (tick_refusal_t){engine->input_writer.origins.at[batch - batches],
+                                                           refusals[k].cause - batch->first_cause, refusals[k].reason};
         }
     }
     if (engine->refusals.count)
-        qsort(engine->refusals.at, engine->refusals.count, sizeof(engine_refusal_t), by_place_in_input);
+        qsort(engine->refusals.at, engine->refusals.count, sizeof(tick_refusal_t), by_place_in_input);
 }
 
-static void gather_outcome(engine_t *engine, engine_outcome_t *outcome)
+static void gather_outcome(engine_t *engine, tick_outcome_t *outcome)
 {
-    engine_gather(engine, BUNDLE_EVENTS, &engine->events);
-    engine_gather(engine, BUNDLE_REQUESTED, &engine->requested);
+    orders_gather(engine, BUNDLE_EVENTS, &engine->events);
+    orders_gather(engine, BUNDLE_REQUESTED, &engine->requested);
     gather_refusals(engine);
     outcome->events = engine->events.at;
     outcome->event_frames = engine->events.count;
@@ -106,13 +106,13 @@ static bool change_settings(engine_t *engine, const settings_t *settings)
     }
     if (!memory_put_settings(&engine->memory, settings))
         return false;
-    intake_open(&engine->intake, &engine->memory);
+    input_writer_open(&engine->input_writer, &engine->memory);
     return true;
 }
 
-bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t *outcome)
+bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *outcome)
 {
-    *outcome = (engine_outcome_t){.tick = engine->next_tick};
+    *outcome = (tick_outcome_t){.tick = engine->next_tick};
     if (engine->next_tick >= TICK_LIMIT) {
         log_error("the world has run its last tick, %u", engine->next_tick);
         return false;
@@ -121,12 +121,12 @@ bool engine_run(engine_t *engine, const engine_input_t *input, engine_outcome_t 
         input->batches[i].refused = REASON_NONE;
     engine->inherited.count = 0;
     if (input->settings && !change_settings(engine, input->settings))
-        return engine_give_up(engine, FATE_STARVED, "take up the new settings");
+        return orders_give_up(engine, FATE_STARVED, "take up the new settings");
     fate_t fate = attempt(engine, input, true);
     if (fate != FATE_DONE && (fate = refuse_input(engine, input, fate)) == FATE_DONE)
         fate = attempt(engine, input, false);
     if (fate != FATE_DONE)
-        return engine_give_up(engine, fate, "run the tick even without input");
+        return orders_give_up(engine, fate, "run the tick even without input");
     if (engine->workers_ran)
         gather_outcome(engine, outcome);
     return true;
@@ -138,7 +138,7 @@ void engine_commit(engine_t *engine)
     engine->next_tick++;
     if (!engine->workers_ran)
         return;
-    engine_commit_order(engine);
+    orders_commit(engine);
     engine->due = TICK_NEVER;
     for (unsigned zone = 0; zone < control->workers; zone++)
         engine->due = MIN(engine->due, control->zones[zone].report.due);

@@ -1,5 +1,4 @@
-/* The answer to `stats`. docs/operating.md lists the fields. */
-#include "coordinator/stats/report.h"
+#include "coordinator/stats/json.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -56,9 +55,9 @@ static void put_stage_means(json_t *object, const zone_stats_t *zones, unsigned 
     }
 }
 
-static json_t *describe_zone(const report_t *report, unsigned number)
+static json_t *describe_zone(const cluster_stats_t *stats, unsigned number)
 {
-    const zone_stats_t *zone = &report->engine.zones[number];
+    const zone_stats_t *zone = &stats->engine.zones[number];
     json_t *object = json_object();
     put_count(object, "zone", number);
     put_count(object, "pid", (uint64_t)zone->pid);
@@ -72,7 +71,7 @@ static json_t *describe_zone(const report_t *report, unsigned number)
     put_count(object, "entities", zone->entities);
     put_count(object, "in_combat", zone->in_combat);
     put_count(object, "fighting", zone->fighting);
-    put_real(object, "busy", tally_busy_share(report->tally, &report->engine, number, report->now_ns));
+    put_real(object, "busy", tick_stats_busy_share(stats->ticks, &stats->engine, number, stats->now_ns));
     put_ms(object, "busy_cpu_ms", (double)zone->busy_ns);
     put_count(object, "handoffs_out", zone->handoffs_out);
     put_count(object, "messages_out", zone->messages_out);
@@ -80,34 +79,34 @@ static json_t *describe_zone(const report_t *report, unsigned number)
     return object;
 }
 
-static void put_clock(json_t *root, const report_t *report)
+static void put_clock(json_t *root, const cluster_stats_t *stats)
 {
-    json_object_set_new(root, "stepped", json_boolean(report->stepped));
-    put_real(root, "uptime_seconds", (double)report->uptime_ns / 1e9);
-    put_count(root, "tick", report->next_tick);
-    put_real(root, "tick_length_ms", (double)report->tick_us / 1e3);
-    tick_times_t times = tally_recent_times(report->tally);
+    json_object_set_new(root, "stepped", json_boolean(stats->stepped));
+    put_real(root, "uptime_seconds", (double)stats->uptime_ns / 1e9);
+    put_count(root, "tick", stats->next_tick);
+    put_real(root, "tick_length_ms", (double)stats->tick_us / 1e3);
+    tick_times_t times = tick_stats_recent_times(stats->ticks);
     json_t *tick_ms = put_object(root, "tick_ms");
     put_ms(tick_ms, "p50", (double)times.p50_ns);
     put_ms(tick_ms, "p99", (double)times.p99_ns);
     put_ms(tick_ms, "max", (double)times.max_ns);
-    put_count(root, "late_ticks", report->tally->late_ticks);
-    put_ms(root, "behind_ms", (double)report->behind_ns);
+    put_count(root, "late_ticks", stats->ticks->late_ticks);
+    put_ms(root, "behind_ms", (double)stats->behind_ns);
 }
 
-static void put_traffic(json_t *root, const report_t *report)
+static void put_traffic(json_t *root, const cluster_stats_t *stats)
 {
-    const clients_stats_t *clients = &report->clients;
+    const clients_stats_t *clients = &stats->clients;
     put_count(root, "clients", clients->sessions);
     json_t *queue = put_object(root, "queue");
     put_count(queue, "batches", clients->queue.batches);
     put_count(queue, "commands", clients->queue.commands);
     put_count(queue, "bytes", clients->queue.bytes);
     put_count(queue, "questions", clients->questions);
-    put_count(root, "batches", report->tally->batches);
-    put_count(root, "commands", report->tally->commands);
-    put_count(root, "events", report->tally->events);
-    put_count(root, "refused", put_reasons(root, "refusals", report->tally->refusals));
+    put_count(root, "batches", stats->ticks->batches);
+    put_count(root, "commands", stats->ticks->commands);
+    put_count(root, "events", stats->ticks->events);
+    put_count(root, "refused", put_reasons(root, "refusals", stats->ticks->refusals));
     put_reasons(root, "request_refusals", clients->refusals);
     put_count(root, "gaps", clients->gaps);
     put_count(root, "history_bytes", clients->history_bytes);
@@ -123,30 +122,30 @@ static void put_store(json_t *root, const store_stats_t *store)
     put_count(data, "snapshot_bytes", store->snapshot_bytes);
 }
 
-void report_write_json(const report_t *report, FILE *out)
+void stats_write_json(const cluster_stats_t *stats, FILE *out)
 {
-    const engine_stats_t *engine = &report->engine;
+    const engine_stats_t *engine = &stats->engine;
     json_t *root = json_object();
     json_object_set_new(root, "version", json_string(AGRO_VERSION));
-    put_id(root, "world_id", report->world_id);
-    put_count(root, "pid", (uint64_t)report->pid);
-    json_object_set_new(root, "listen", report->listen[0] ? json_string(report->listen) : json_null());
-    put_clock(root, report);
+    put_id(root, "world_id", stats->world_id);
+    put_count(root, "pid", (uint64_t)stats->pid);
+    json_object_set_new(root, "listen", stats->listen[0] ? json_string(stats->listen) : json_null());
+    put_clock(root, stats);
     put_count(root, "entities", engine->entities);
     put_count(root, "in_combat", engine->in_combat);
     put_count(root, "fighting", engine->fighting);
-    put_traffic(root, report);
+    put_traffic(root, stats);
     put_count(root, "recoveries", engine->recoveries);
     put_count(root, "poisoned_ticks", engine->poisoned_ticks);
     put_count(root, "shared_memory_bytes", engine->shared_bytes);
-    put_store(root, &report->store);
-    put_ms(root, "tick_thread_cpu_ms", (double)report->tick_thread_cpu_ns);
+    put_store(root, &stats->store);
+    put_ms(root, "tick_thread_cpu_ms", (double)stats->tick_thread_cpu_ns);
     put_ms(root, "critical_path_ms", (double)engine->critical_path_ns);
     put_stage_means(root, engine->zones, engine->zone_count);
     put_count(root, "workers", engine->zone_count);
     json_t *zones = json_array();
     for (unsigned zone = 0; zone < engine->zone_count; zone++)
-        json_array_append_new(zones, describe_zone(report, zone));
+        json_array_append_new(zones, describe_zone(stats, zone));
     json_object_set_new(root, "zones", zones);
 
     json_dumpf(root, out, JSON_COMPACT | JSON_REAL_PRECISION(15));

@@ -1,5 +1,4 @@
-/* The answer to `metrics`, in Prometheus text format. Every label value is a number or a word of our own. */
-#include "coordinator/stats/report.h"
+#include "coordinator/stats/metrics.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -38,16 +37,16 @@ static void write_reasons(FILE *out, const char *name, const uint64_t counts[REA
             fprintf(out, "agro_%s{reason=\"%s\"} %" PRIu64 "\n", name, reason_name(reason), counts[reason]);
 }
 
-static void write_ticks(FILE *out, const report_t *report)
+static void write_ticks(FILE *out, const cluster_stats_t *stats)
 {
-    const tally_t *tally = report->tally;
-    write_count(out, "ticks_total", report->next_tick, "Ticks committed since the world began.");
-    write_time(out, "tick_length_seconds", report->tick_us * 1000, "World time per tick.");
-    write_count(out, "late_ticks_total", tally->late_ticks, "Ticks that committed after the next was due.");
-    write_time(out, "behind_seconds", report->behind_ns, "How long the next tick is overdue.");
-    write_time(out, "tick_thread_cpu_seconds_total", report->tick_thread_cpu_ns,
+    const tick_stats_t *ticks = stats->ticks;
+    write_count(out, "ticks_total", stats->next_tick, "Ticks committed since the world began.");
+    write_time(out, "tick_length_seconds", stats->tick_us * 1000, "World time per tick.");
+    write_count(out, "late_ticks_total", ticks->late_ticks, "Ticks that committed after the next was due.");
+    write_time(out, "behind_seconds", stats->behind_ns, "How long the next tick is overdue.");
+    write_time(out, "tick_thread_cpu_seconds_total", stats->tick_thread_cpu_ns,
                "CPU time of the coordinator's tick thread.");
-    write_time(out, "critical_path_seconds_total", (int64_t)report->engine.critical_path_ns,
+    write_time(out, "critical_path_seconds_total", (int64_t)stats->engine.critical_path_ns,
                "CPU time of each round's slowest worker.");
 
     fputs("# HELP agro_tick_duration_seconds Wall time from a tick's start to its commit.\n"
@@ -55,18 +54,18 @@ static void write_ticks(FILE *out, const report_t *report)
           out);
     uint64_t so_far = 0;
     for (size_t i = 0; i < TICK_BUCKETS; i++) {
-        so_far += tally->buckets[i];
+        so_far += ticks->buckets[i];
         fprintf(out, "agro_tick_duration_seconds_bucket{le=\"%g\"} %" PRIu64 "\n", seconds((double)tick_bucket_ns[i]),
                 so_far);
     }
-    fprintf(out, "agro_tick_duration_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n", tally->ticks);
-    fprintf(out, "agro_tick_duration_seconds_sum %.6f\n", seconds((double)tally->tick_total_ns));
-    fprintf(out, "agro_tick_duration_seconds_count %" PRIu64 "\n", tally->ticks);
+    fprintf(out, "agro_tick_duration_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n", ticks->count);
+    fprintf(out, "agro_tick_duration_seconds_sum %.6f\n", seconds((double)ticks->tick_total_ns));
+    fprintf(out, "agro_tick_duration_seconds_count %" PRIu64 "\n", ticks->count);
 }
 
-static void write_world(FILE *out, const report_t *report)
+static void write_world(FILE *out, const cluster_stats_t *stats)
 {
-    const engine_stats_t *engine = &report->engine;
+    const engine_stats_t *engine = &stats->engine;
     write_count(out, "entities", engine->entities, "Players and NPCs.");
     write_count(out, "entities_in_combat", engine->in_combat, "Players and NPCs in combat.");
     write_count(out, "npcs_fighting", engine->fighting, "NPCs in combat.");
@@ -74,25 +73,25 @@ static void write_world(FILE *out, const report_t *report)
     write_count(out, "recoveries_total", engine->recoveries, "Rollbacks after a worker died or hung.");
     write_count(out, "poisoned_ticks_total", engine->poisoned_ticks, "Ticks that ran without their input.");
     write_count(out, "shared_memory_bytes", engine->shared_bytes, "Shared memory committed.");
-    write_count(out, "journal_bytes_total", report->store.journal_bytes, "Bytes written to the journal.");
-    write_count(out, "snapshots_total", report->store.snapshots, "Snapshots written.");
-    write_count(out, "failed_snapshots_total", report->store.failed_snapshots, "Snapshots that could not be written.");
-    write_count(out, "snapshot_tick", report->store.snapshot_tick, "The tick of the newest good snapshot.");
-    write_count(out, "snapshot_bytes", report->store.snapshot_bytes, "The size of the newest good snapshot.");
+    write_count(out, "journal_bytes_total", stats->store.journal_bytes, "Bytes written to the journal.");
+    write_count(out, "snapshots_total", stats->store.snapshots, "Snapshots written.");
+    write_count(out, "failed_snapshots_total", stats->store.failed_snapshots, "Snapshots that could not be written.");
+    write_count(out, "snapshot_tick", stats->store.snapshot_tick, "The tick of the newest good snapshot.");
+    write_count(out, "snapshot_bytes", stats->store.snapshot_bytes, "The size of the newest good snapshot.");
 }
 
-static void write_traffic(FILE *out, const report_t *report)
+static void write_traffic(FILE *out, const cluster_stats_t *stats)
 {
-    const clients_stats_t *clients = &report->clients;
+    const clients_stats_t *clients = &stats->clients;
     write_count(out, "clients", clients->sessions, "Open sessions.");
     write_count(out, "queued_batches", clients->queue.batches, "Batches that wait for a tick.");
     write_count(out, "queued_commands", clients->queue.commands, "Commands that wait for a tick.");
     write_count(out, "queued_bytes", clients->queue.bytes, "The size of the commands that wait for a tick.");
     write_count(out, "queued_questions", clients->questions, "Questions that wait for an answer.");
-    write_count(out, "batches_total", report->tally->batches, "Batches of commands committed.");
-    write_count(out, "commands_total", report->tally->commands, "Commands committed, refused ones included.");
-    write_count(out, "events_total", report->tally->events, "Events committed.");
-    write_reasons(out, "refused_commands_total", report->tally->refusals, "Single commands refused.");
+    write_count(out, "batches_total", stats->ticks->batches, "Batches of commands committed.");
+    write_count(out, "commands_total", stats->ticks->commands, "Commands committed, refused ones included.");
+    write_count(out, "events_total", stats->ticks->events, "Events committed.");
+    write_reasons(out, "refused_commands_total", stats->ticks->refusals, "Single commands refused.");
     write_reasons(out, "refused_requests_total", clients->refusals, "Batches, questions, orders and messages refused.");
     write_count(out, "gaps_total", clients->gaps, "Times that a client was told of a gap in its events.");
     write_count(out, "history_bytes", clients->history_bytes, "Events held for clients that lag or resume.");
@@ -130,13 +129,13 @@ static void write_zones(FILE *out, const engine_stats_t *engine)
                     seconds((double)engine->zones[zone].phase_ns[phase]));
 }
 
-void report_write_metrics(const report_t *report, FILE *out)
+void stats_write_metrics(const cluster_stats_t *stats, FILE *out)
 {
     declare(out, "info", "The release and the world that is running.");
-    fprintf(out, "agro_info{version=\"" AGRO_VERSION "\",world_id=\"%" PRIu64 "\"} 1\n", report->world_id);
-    write_time(out, "uptime_seconds", report->uptime_ns, "Time since the cluster became ready.");
-    write_ticks(out, report);
-    write_world(out, report);
-    write_traffic(out, report);
-    write_zones(out, &report->engine);
+    fprintf(out, "agro_info{version=\"" AGRO_VERSION "\",world_id=\"%" PRIu64 "\"} 1\n", stats->world_id);
+    write_time(out, "uptime_seconds", stats->uptime_ns, "Time since the cluster became ready.");
+    write_ticks(out, stats);
+    write_world(out, stats);
+    write_traffic(out, stats);
+    write_zones(out, &stats->engine);
 }

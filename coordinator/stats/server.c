@@ -2,6 +2,7 @@
 
 #include "common/base/log.h"
 #include "common/base/rundir.h"
+#include "coordinator/stats/answer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +27,7 @@ typedef struct {
 struct stats_server {
     int listener, poller;
     int spare_fd; /* given up to accept a connection when descriptors run out, which would otherwise stay ready */
-    void (*fill)(void *context, report_t *report);
+    void (*fill)(void *context, cluster_stats_t *stats);
     void *context;
     uint64_t accepted;
     connection_t connections[STATS_CONNECTIONS_MAX];
@@ -48,7 +49,7 @@ static void hang_up(const stats_server_t *server, connection_t *connection)
     *connection = (connection_t){.fd = -1};
 }
 
-stats_server_t *stats_server_open(void (*fill)(void *context, report_t *report), void *context)
+stats_server_t *stats_server_open(void (*fill)(void *context, cluster_stats_t *stats), void *context)
 {
     stats_server_t *server = must_calloc(1, sizeof *server);
     server->fill = fill;
@@ -130,9 +131,9 @@ static void read_line(stats_server_t *server, connection_t *connection)
     if (!newline && got > 0 && connection->line_bytes < LINE_BYTES)
         return;
 
-    report_t report;
-    server->fill(server->context, &report);
-    connection->answer = report_answer(&report, connection->line, connection->line_bytes, &connection->answer_bytes);
+    cluster_stats_t stats;
+    server->fill(server->context, &stats);
+    connection->answer = stats_answer(&stats, connection->line, connection->line_bytes, &connection->answer_bytes);
     watch(server, EPOLL_CTL_MOD, connection->fd, EPOLLOUT, connection);
 }
 

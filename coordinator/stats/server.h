@@ -2,7 +2,7 @@
 #ifndef COORDINATOR_STATS_SERVER_H
 #define COORDINATOR_STATS_SERVER_H
 
-#include "coordinator/stats/report.h"
+#include "coordinator/stats/cluster_stats.h"
 
 typedef struct stats_server stats_server_t;
 
@@ -10,7 +10,7 @@ typedef struct stats_server stats_server_t;
 enum { STATS_CONNECTIONS_MAX = 64 };
 
 /* Binds stats.sock in the working directory, which must be the locked run folder. Logs why if it returns NULL. */
-stats_server_t *stats_server_open(void (*fill)(void *context, report_t *report), void *context);
+stats_server_t *stats_server_open(void (*fill)(void *context, cluster_stats_t *stats), void *context);
 void stats_server_close(stats_server_t *server);
 
 /* When this is readable, call stats_server_serve. */

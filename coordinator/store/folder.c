@@ -182,7 +182,7 @@ int file_fetch(const file_t *file)
     return failed ? EIO : 0;
 }
 
-/* Oldest first, so that whatever an interruption leaves is still an unbroken history. */
+/* Oldest first, so that whatever an interruption leaves is still an unbroken timeline. */
 void folder_prune(const folder_t *folder, tick_t older, tick_t newer)
 {
     files_t files;
@@ -233,7 +233,8 @@ void file_release_cache(int fd)
         posix_fadvise(fd, 0, status.st_size - CACHED_END_BYTES, POSIX_FADV_DONTNEED);
 }
 
-void folder_report_write(const folder_t *folder, const char *name, int error, uint64_t needed_bytes, const char *effect)
+void folder_log_write_error(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,
+                            const char *effect)
 {
     if (error == ENOSPC || error == EDQUOT || error == EFBIG)
         log_error("the disk is full (%s): %s/%s needs %" PRIu64 " bytes of free space; %s", strerror(error),

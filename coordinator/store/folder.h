@@ -3,7 +3,7 @@
 #define COORDINATOR_STORE_FOLDER_H
 
 #include "common/base/vec.h"
-#include "coordinator/engine/engine.h"
+#include "coordinator/tick/tick.h"
 
 typedef struct {
     int fd; /* -1 when closed */
@@ -63,7 +63,7 @@ int file_write(int fd, frame_t bytes, size_t offset);
 void file_release_cache(int fd);
 
 /* Logs why `name` could not be written and, if the cause is a lack of room, how much is needed. */
-void folder_report_write(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,
-                         const char *effect);
+void folder_log_write_error(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,
+                            const char *effect);
 
 #endif

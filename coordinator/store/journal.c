@@ -46,7 +46,7 @@ static bool syncs_always(const journal_t *journal)
 static bool fail(journal_t *journal, tick_t file_tick, int error, uint64_t needed_bytes)
 {
     if (!atomic_exchange(&journal->has_failed, true))
-        folder_report_write(journal->folder, file_name(FILE_JOURNAL, file_tick).text, error, needed_bytes, STOPPING);
+        folder_log_write_error(journal->folder, file_name(FILE_JOURNAL, file_tick).text, error, needed_bytes, STOPPING);
     return false;
 }
 
@@ -113,15 +113,15 @@ static void *sync_every_second(void *argument)
 }
 
 /* Returns 0 or an errno. */
-static int write_record(int fd, frame_t record, size_t offset)
+static int write_chunk(int fd, frame_t chunk, size_t offset)
 {
 #ifdef AGRO_DEBUG
-    int error = file_write(fd, (frame_t){record.at, record.bytes / 2}, offset);
+    int error = file_write(fd, (frame_t){chunk.at, chunk.bytes / 2}, offset);
     if (error)
         return error;
     CRASH_POINT("journal_mid_write");
 #endif
-    return file_write(fd, record, offset);
+    return file_write(fd, chunk, offset);
 }
 
 static bool write_envelope(journal_t *journal)
@@ -129,16 +129,16 @@ static bool write_envelope(journal_t *journal)
     if (journal->has_failed)
         return false;
     size_t offset = journal->end.offset;
-    frame_t record = envelope_seal(&journal->envelope, &journal->end);
-    int error = write_record(journal->fd, record, offset);
+    frame_t chunk = envelope_seal(&journal->envelope, &journal->end);
+    int error = write_chunk(journal->fd, chunk, offset);
     if (error) {
         if (ftruncate(journal->fd, (off_t)offset) != 0)
             log_warning("the journal is left with a torn tail, which the next start cuts off");
-        return fail(journal, journal->label.tick, error, record.bytes);
+        return fail(journal, journal->label.tick, error, chunk.bytes);
     }
     journal->is_dirty = true;
-    journal->written_bytes += record.bytes;
-    if (record.bytes > ENVELOPE_KEPT_BYTES)
+    journal->written_bytes += chunk.bytes;
+    if (chunk.bytes > ENVELOPE_KEPT_BYTES)
         envelope_free(&journal->envelope);
     return true;
 }
@@ -151,7 +151,7 @@ static bool write_run(journal_t *journal, const run_t *run)
 
 static bool write_waiting(journal_t *journal)
 {
-    envelope_bytes(&journal->envelope, RECORD_SETTINGS, journal->waiting);
+    envelope_bytes(&journal->envelope, CHUNK_SETTINGS, journal->waiting);
     return write_envelope(journal);
 }
 
@@ -248,7 +248,7 @@ void journal_close(journal_t *journal)
     free(journal);
 }
 
-bool journal_append(journal_t *journal, const tick_entry_t *entry)
+bool journal_append(journal_t *journal, const stored_tick_t *entry)
 {
     drop_waiting(journal);
     tick_pack(entry, REASON_NONE, &journal->envelope);

@@ -3,8 +3,8 @@
 #ifndef COORDINATOR_STORE_JOURNAL_H
 #define COORDINATOR_STORE_JOURNAL_H
 
-#include "coordinator/store/contents.h"
 #include "coordinator/store/folder.h"
+#include "coordinator/store/payloads.h"
 
 typedef struct journal journal_t;
 
@@ -19,7 +19,7 @@ typedef struct {
 journal_t *journal_open(const journal_config_t *config);
 void journal_close(journal_t *journal);
 
-bool journal_append(journal_t *journal, const tick_entry_t *entry);
+bool journal_append(journal_t *journal, const stored_tick_t *entry);
 
 /* Records the settings that wait for the next tick, or with NULL that none do. They follow into new files until then.
  */

@@ -1,87 +1,104 @@
-/* What a world keeps across restarts: brings an engine up from the data folder, journals its ticks and takes its
- * snapshots. Without a folder the same calls keep only the roster. For the thread that runs the ticks:
+/* What a world keeps across restarts: a starting point, and the ticks after it. The store reads and writes them, and
+ * runs none. Without a data folder it starts empty and keeps only poisoned input. For the thread that runs the ticks:
  *
- *     store_open
- *     each tick:      [store_recorded_input]  engine_run  store_append  engine_commit  (events and acks leave)
- *     between ticks:  store_work  engine_work(engine, store_paused(store) | ...)
- *     [store_stop]  store_close
+ *     store_open  store_read_tick ...  [store_start_writing  store_append ...  [store_finish]]  store_close
  *
- * A function that returns NULL or false has logged why, and the only thing left to do is store_close. */
+ * Unless it says otherwise, a function that returns NULL or false has logged why, and only store_close may follow. */
 #ifndef COORDINATOR_STORE_STORE_H
 #define COORDINATOR_STORE_STORE_H
 
-#include "coordinator/engine/engine.h"
-#include "coordinator/store/roster.h"
+#include "coordinator/store/payloads.h"
+
+#include <limits.h>
 
 typedef struct store store_t;
-
-enum { SNAPSHOT_EVERY_DEFAULT_S = 300 };
 
 typedef struct {
     const char *folder; /* absolute, made if missing; NULL for none */
     bool replay;        /* only read the folder, and start from the oldest tick that it holds */
     bool sync_always;
-    int64_t snapshot_every_us; /* of world time; 0 for the default */
-    bool keep_settings;        /* no world file was given, so an existing world keeps the settings that it has */
-    /* `settings` are those wanted from now on; `next_tick` is ignored. `wait` is called during store_open too. */
-    engine_config_t engine;
-    /* May be NULL. Gets engine.context and each tick that store_open plays from the journal, so that clients can
-     * resume events across a restart. Returning false gives up the start, and store_open logs nothing. */
-    bool (*recovered)(void *context, const engine_outcome_t *outcome);
 } store_config_t;
 
-/* All of it belongs to the store, and lasts until store_close. */
+/* The working directory must be the locked run folder. Ignores SIGXFSZ from then on. Changes nothing in the folder. */
+store_t *store_open(const store_config_t *config);
+void store_close(store_t *store); /* takes NULL */
+
+/* ---- Reading, up to store_start_writing ---- */
+
+/* What the store held as it opened. The numbers and `name` last until store_close. */
 typedef struct {
-    engine_t *engine;
-    const roster_t *roster; /* as of the last store_append */
-    uint64_t id;            /* never 0 */
-    bool is_new;            /* no tick has committed: the first one's input must hold the whole spawn table */
-    const settings_t *changed_settings; /* if not NULL, the first tick's input must carry them */
-    uint64_t replay_until;              /* with `replay`: the tick after the last recorded one */
-} store_world_t;
+    const char *name;  /* for messages */
+    uint64_t world_id; /* 0 if it is empty */
+    tick_t first_tick; /* `head` and `entities` show the world before this tick */
+    tick_t end_tick;   /* the one after the last stored tick; 0 for a new world */
+    const head_t *head;
+    const frame_t *entities;
+    size_t entity_frames;
+    frame_t waiting_settings; /* packed, for end_tick; no bytes if none wait */
+    uint64_t journal_bytes;   /* from first_tick on */
+} stored_world_t;
 
-/* As for engine_open, the working directory must be the locked run folder. Ignores SIGXFSZ from then on.
- * If the folder is damaged, nothing in it is changed. */
-store_t *store_open(const store_config_t *config, store_world_t *world);
+const stored_world_t *store_world(const store_t *store);
 
-enum { TICK_MARKS_MAX = 1 << 20 };
+/* The next tick, which must be below end_tick. Valid until the next call. */
+const stored_tick_t *store_read_tick(store_t *store);
+
+/* False, which is no failure, unless a good snapshot stands before this tick. */
+bool store_state_hash(store_t *store, tick_t tick, uint64_t *hash);
+
+/* Whether any snapshot that was needed could not be read. */
+bool store_has_skipped_snapshot(const store_t *store);
+
+/* For messages: where the tick last read is kept, and the snapshot before a tick. */
+typedef struct {
+    char text[PATH_MAX + 64];
+} store_location_t;
+
+store_location_t store_locate_tick(const store_t *store);
+store_location_t store_locate_snapshot(const store_t *store, tick_t tick);
+
+/* ---- Writing ---- */
+
+/* The first change to the folder. A new world begins with `settings`. `changed` is as for store_hold_settings.
+ * Sets the world's id, which is a new one if acknowledged input may have been lost. */
+bool store_start_writing(store_t *store, const settings_t *settings, const settings_t *changed, uint64_t *world_id);
 
 /* For every tick, empty ones too. Once it returns true the tick survives this process; if it returns false, nothing
- * of the tick may be sent or acknowledged. `marks` apply in order: give one for each client's batch, applied or
- * refused, and only an early one ahead of a batch of that name that still waits.
- * Batches that the engine refused are left out of the journal. Poisoned ones are saved to a file of their own, in the
- * data folder or else the run folder. With `replay`, it writes nothing and checks the outcome against the record. */
-bool store_append(store_t *store, const engine_input_t *input, const engine_outcome_t *outcome,
-                  const store_mark_t *marks, size_t mark_count);
+ * of the tick may be sent or acknowledged. Batches that the engine refused are left out of the journal. Poisoned ones
+ * are saved to a file of their own, in the data folder or else the run folder. */
+bool store_append(store_t *store, tick_t number, const stored_tick_t *tick);
 
 /* Between ticks, before a reload is acknowledged: keeps the settings that the next tick is to carry, or NULL if it is
- * to carry none. A start with keep_settings takes them up. */
+ * to carry none. The next start finds them as waiting_settings. */
 bool store_hold_settings(store_t *store, const settings_t *settings);
 
-/* With `replay`, before each tick below replay_until: sets all of `input` but on_request, valid until the next call. */
-bool store_recorded_input(store_t *store, engine_input_t *input);
+/* Marks a clean stop. Append nothing after it. */
+bool store_finish(store_t *store);
 
-/* Between ticks, before each engine_work. Asks for a snapshot when one is due; with `replay`, checks the state hash
- * wherever one was recorded. It may call engine_work itself. Costs next to nothing otherwise. */
-bool store_work(store_t *store);
+/* ---- Snapshots, only while it writes a data folder ---- */
 
-/* The bit of ASK_SNAPSHOT while the disk is behind, or 0. Nothing signals its end: look again after the next tick, or
- * within about 50 ms. */
-unsigned store_paused(const store_t *store);
+bool store_takes_snapshots(const store_t *store);
 
-/* A clean stop, between ticks: writes a last snapshot, and waits for it. With `replay`, fails if a damaged snapshot
- * was passed over. */
-bool store_stop(store_t *store);
+/* Written since the store opened. Unlike store_stats, it takes no lock. */
+uint64_t store_journal_bytes(const store_t *store);
 
-/* Closes the engine too. Takes NULL. */
-void store_close(store_t *store);
+/* As the calls of snapshot_writer.h. The first starts a new journal, and takes over the head's memory even if it fails.
+ */
+bool store_begin_snapshot(store_t *store, tick_t next_tick, const head_t *head);
+void store_add_to_snapshot(store_t *store, frame_t entities);
+void store_end_snapshot(store_t *store, uint64_t state_hash);
+void store_abandon_snapshot(store_t *store);
+void store_wait_for_snapshot(store_t *store);
+
+/* ---- Stats ---- */
 
 typedef struct {
     uint64_t journal_bytes;                 /* written since the store opened */
     uint64_t snapshots, failed_snapshots;   /* likewise */
     uint64_t snapshot_tick, snapshot_bytes; /* of the newest good one; 0 if there is none */
+    bool is_busy, is_behind;                /* with writing a snapshot */
 } store_stats_t;
 
-void store_stats(const store_t *store, store_stats_t *stats);
+store_stats_t store_stats(const store_t *store);
 
 #endif

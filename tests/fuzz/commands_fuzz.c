@@ -42,9 +42,9 @@ static void open_engine(void)
 
 static reason_t run_tick(frame_t commands, size_t count)
 {
-    engine_batch_t batch = {.commands = commands, .count = (uint32_t)count, .number = 1};
-    engine_input_t input = {.batches = &batch, .batch_count = 1, .on_request = EVENTS_ON_REQUEST};
-    engine_outcome_t outcome;
+    tick_batch_t batch = {.commands = commands, .count = (uint32_t)count, .number = 1};
+    tick_input_t input = {.batches = &batch, .batch_count = 1, .on_request = EVENTS_ON_REQUEST};
+    tick_outcome_t outcome;
     assert(engine_run(engine, &input, &outcome));
     for (size_t i = 0; i < outcome.refusal_count; i++)
         assert(!batch.refused && outcome.refusals[i].row < count && outcome.refusals[i].reason != REASON_NONE);

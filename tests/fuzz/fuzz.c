@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "common/base/vec.h"
-#include "coordinator/store/record.h"
+#include "coordinator/store/chunk.h"
 
 #include <dirent.h>
 #include <endian.h>
@@ -71,10 +71,10 @@ uint8_t *fuzz_reseal(const uint8_t *data, size_t size, bool is_snapshot)
     if (size < LABEL_BYTES)
         return file;
     label_t label = {is_snapshot ? FORMAT_SNAPSHOT : FORMAT_JOURNAL, word_at(file + LABEL_TICK_AT), 1};
-    for (file_place_t place = label_write(&label, file); size - place.offset >= RECORD_OVERHEAD_BYTES;) {
+    for (file_place_t place = label_write(&label, file); size - place.offset >= CHUNK_OVERHEAD_BYTES;) {
         uint8_t *at = file + place.offset;
-        size_t room = size - place.offset - RECORD_OVERHEAD_BYTES;
-        record_seal(&place, word_at(at + HEADER_KIND_AT), at, MIN(word_at(at), room));
+        size_t room = size - place.offset - CHUNK_OVERHEAD_BYTES;
+        chunk_seal(&place, word_at(at + HEADER_KIND_AT), at, MIN(word_at(at), room));
     }
     return file;
 }

@@ -1,13 +1,13 @@
 /* A journal file, as it is and with its checksums made right. */
-#include "coordinator/store/scan.h"
+#include "coordinator/store/parse.h"
 #include "tests/fuzz/fuzz.h"
 
-static void read_tick(frame_t payload, roster_t *roster)
+static void read_tick(frame_t payload, senders_t *senders)
 {
     unpacked_tick_t tick = {0};
     if (tick_unpack(payload, &tick)) {
-        for (size_t i = 0; i < tick.entry.mark_count; i++)
-            roster_mark(roster, &tick.entry.marks[i], 0);
+        for (size_t i = 0; i < tick.entry.marks.count; i++)
+            senders_mark(senders, &tick.entry.marks.at[i], 0);
         if (tick.settings)
             fuzz_check_settings(tick.settings);
         envelope_t again = {0};
@@ -20,31 +20,31 @@ static void read_tick(frame_t payload, roster_t *roster)
 
 static void read_journal(frame_t file)
 {
-    journal_scan_t scan;
-    read_verdict_t verdict = scan_journal(file, &scan);
-    assert(scan.end.offset <= file.bytes && (verdict != READ_GOOD || scan.end.offset == file.bytes));
-    if (scan.end.offset == 0)
+    parsed_journal_t parsed;
+    read_verdict_t verdict = parse_journal(file, &parsed);
+    assert(parsed.end.offset <= file.bytes && (verdict != READ_GOOD || parsed.end.offset == file.bytes));
+    if (parsed.end.offset == 0)
         return;
 
     /* Cutting off a tail must leave a good journal with the same ticks. */
-    journal_scan_t cut;
-    file.bytes = scan.end.offset;
-    assert(scan_journal(file, &cut) == READ_GOOD && cut.next_tick == scan.next_tick);
+    parsed_journal_t cut;
+    file.bytes = parsed.end.offset;
+    assert(parse_journal(file, &cut) == READ_GOOD && cut.next_tick == parsed.next_tick);
 
     head_t head = {0};
-    if (scan.head.at && head_unpack(scan.head, &head))
+    if (parsed.head.at && head_unpack(parsed.head, &head))
         fuzz_check_settings(head.settings);
     head_free(&head);
-    roster_t *roster = roster_new();
-    tick_t next_tick = scan.label.tick;
-    for (record_t record; record_next(file, &scan.first, &record);) {
-        if (record.kind == RECORD_TICK) {
-            read_tick(record.payload, roster);
+    senders_t *senders = senders_new();
+    tick_t next_tick = parsed.label.tick;
+    for (chunk_t chunk; chunk_next(file, &parsed.first, &chunk);) {
+        if (chunk.kind == CHUNK_TICK) {
+            read_tick(chunk.payload, senders);
             next_tick++;
         }
     }
-    assert(next_tick == scan.next_tick);
-    roster_free(roster);
+    assert(next_tick == parsed.next_tick);
+    senders_free(senders);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* A snapshot file and the entity records in it, as it is and with its checksums made right. */
-#include "coordinator/store/scan.h"
+#include "coordinator/store/parse.h"
 #include "proto/records.pb-c.h"
 #include "tests/fuzz/fuzz.h"
 #include "zoneworker/tables/record.h"
@@ -36,15 +36,15 @@ static void read_entities(frame_t frame, const settings_t *settings)
 
 static void read_snapshot(frame_t file)
 {
-    snapshot_scan_t scan;
-    if (scan_snapshot(file, &scan) == READ_GOOD) {
-        fuzz_check_settings(scan.head.settings);
-        for (size_t i = 0; i < scan.head.roster_count; i++)
-            assert(memchr(scan.head.roster[i].name, '\0', CLIENT_NAME_BYTES));
-        for (size_t i = 0; i < scan.frames.count; i++)
-            read_entities(scan.frames.at[i], scan.head.settings);
+    parsed_snapshot_t parsed;
+    if (parse_snapshot(file, &parsed) == READ_GOOD) {
+        fuzz_check_settings(parsed.head.settings);
+        for (size_t i = 0; i < parsed.head.sender_count; i++)
+            assert(memchr(parsed.head.senders[i].name, '\0', CLIENT_NAME_BYTES));
+        for (size_t i = 0; i < parsed.frames.count; i++)
+            read_entities(parsed.frames.at[i], parsed.head.settings);
     }
-    snapshot_scan_free(&scan);
+    parsed_snapshot_free(&parsed);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -9,11 +9,11 @@
 
 enum { TURNS_MAX = 100 };
 
-static void fill(void *context, report_t *report)
+static void fill(void *context, cluster_stats_t *stats)
 {
-    static const tally_t tally;
+    static const tick_stats_t ticks;
     (void)context;
-    *report = (report_t){.listen = "", .tick_us = 50000, .tally = &tally, .engine.zone_count = 1};
+    *stats = (cluster_stats_t){.listen = "", .tick_us = 50000, .ticks = &ticks, .engine.zone_count = 1};
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* The journal and snapshot writers on a real folder, and what is made of the folder after each kind of accident. */
-#include "coordinator/store/history.h"
-#include "coordinator/store/poison.h"
-#include "coordinator/store/snapshot.h"
+#include "coordinator/store/poisoned_input.h"
+#include "coordinator/store/snapshot_writer.h"
+#include "coordinator/store/timeline.h"
 #include "tests/support/unit.h"
 
 #include <fcntl.h>
@@ -26,8 +26,8 @@ static const uint8_t FILLER[1000];
 /* Each tick's digest is its number, so that a reader can tell which it got. */
 static bool append(world_t *world)
 {
-    engine_batch_t batch = {.commands = {FILLER, sizeof FILLER}, .count = 1, .number = 1};
-    return journal_append(world->journal, &(tick_entry_t){.input = {&batch, 1}, .digest = world->next_tick++});
+    tick_batch_t batch = {.commands = {FILLER, sizeof FILLER}, .count = 1, .number = 1};
+    return journal_append(world->journal, &(stored_tick_t){.input = {&batch, 1}, .digest = world->next_tick++});
 }
 
 static void play_until(world_t *world, tick_t next_tick)
@@ -39,18 +39,18 @@ static void play_until(world_t *world, tick_t next_tick)
 static void begin_snapshot(world_t *world)
 {
     assert_true(journal_rotate(world->journal, world->next_tick));
-    snapshot_begin(world->writer, &(label_t){FORMAT_SNAPSHOT, world->next_tick, WORLD_ID},
-                   &(head_t){.world_id = WORLD_ID, .settings = settings_default()});
+    snapshot_writer_begin(world->writer, &(label_t){FORMAT_SNAPSHOT, world->next_tick, WORLD_ID},
+                          &(head_t){.world_id = WORLD_ID, .settings = settings_default()});
     for (unsigned i = 0; i < 20; i++)
-        snapshot_add(world->writer, (frame_t){FILLER, sizeof FILLER});
+        snapshot_writer_add(world->writer, (frame_t){FILLER, sizeof FILLER});
 }
 
 static void snapshot_at(world_t *world, tick_t next_tick)
 {
     play_until(world, next_tick);
     begin_snapshot(world);
-    snapshot_end(world->writer, 1000 + next_tick);
-    snapshot_wait(world->writer);
+    snapshot_writer_end(world->writer, 1000 + next_tick);
+    snapshot_writer_wait(world->writer);
 }
 
 static void stop_writing(world_t *world)
@@ -104,26 +104,26 @@ static void assert_files(const world_t *world, const char *expected)
     assert_string_equal(found, expected);
 }
 
-static void assert_history(const world_t *world, history_start_t start, tick_t base, tick_t next_tick)
+static void assert_timeline(const world_t *world, timeline_start_t start, tick_t base, tick_t next_tick)
 {
-    history_t history;
-    assert_true(history_open(&history, &world->folder, start));
-    assert_int_equal(history.base.label.tick, base);
-    assert_int_equal(history.next_tick, next_tick);
-    assert_int_equal(history.run.world_id, WORLD_ID);
-    assert_non_null(history.base.head.settings);
+    timeline_t timeline;
+    assert_true(timeline_open(&timeline, &world->folder, start));
+    assert_int_equal(timeline.base.label.tick, base);
+    assert_int_equal(timeline.next_tick, next_tick);
+    assert_int_equal(timeline.run.world_id, WORLD_ID);
+    assert_non_null(timeline.base.head.settings);
     for (tick_t tick = base; tick < next_tick; tick++)
-        assert_int_equal(history_read(&history)->digest, tick);
+        assert_int_equal(timeline_read(&timeline)->digest, tick);
     if (start == FROM_NEWEST)
-        assert_true(history_repair(&history));
-    history_close(&history);
+        assert_true(timeline_repair(&timeline));
+    timeline_close(&timeline);
 }
 
 static void assert_refused(const world_t *world)
 {
-    history_t history;
-    assert_false(history_open(&history, &world->folder, FROM_NEWEST));
-    history_close(&history);
+    timeline_t timeline;
+    assert_false(timeline_open(&timeline, &world->folder, FROM_NEWEST));
+    timeline_close(&timeline);
 }
 
 static off_t size_of(const world_t *world, file_kind_t kind, tick_t tick)
@@ -185,22 +185,22 @@ static void two_starting_points_are_kept(void **state)
     world_t *world = *state;
     snapshot_at(world, 10);
     assert_files(world, "J0 S10 J10");
-    assert_history(world, FROM_OLDEST, 0, 10);
+    assert_timeline(world, FROM_OLDEST, 0, 10);
     snapshot_at(world, 20);
     assert_files(world, "S10 J10 S20 J20");
     play_until(world, 25);
     begin_snapshot(world);
     snapshot_at(world, 30);
     assert_files(world, "S20 J20 J25 S30 J30");
-    assert_history(world, FROM_OLDEST, 20, 30);
-    assert_history(world, FROM_NEWEST, 30, 30);
+    assert_timeline(world, FROM_OLDEST, 20, 30);
+    assert_timeline(world, FROM_NEWEST, 30, 30);
 }
 
 static void a_damaged_snapshot_falls_back_but_two_do_not(void **state)
 {
     world_t *world = with_two_snapshots(state);
     spoil(world, FILE_SNAPSHOT, 20);
-    assert_history(world, FROM_NEWEST, 10, 25);
+    assert_timeline(world, FROM_NEWEST, 10, 25);
     cut(world, FILE_SNAPSHOT, 10, 1);
     assert_refused(world);
 }
@@ -210,14 +210,14 @@ static void the_first_snapshot_falls_back_to_the_empty_world(void **state)
     world_t *world = *state;
     snapshot_at(world, 10);
     cut(world, FILE_SNAPSHOT, 10, size_of(world, FILE_SNAPSHOT, 10));
-    assert_history(world, FROM_NEWEST, 0, 10);
+    assert_timeline(world, FROM_NEWEST, 0, 10);
 }
 
 static void damage_before_the_newest_snapshot_matters_only_without_it(void **state)
 {
     world_t *world = with_two_snapshots(state);
     spoil(world, FILE_JOURNAL, 10);
-    assert_history(world, FROM_NEWEST, 20, 25);
+    assert_timeline(world, FROM_NEWEST, 20, 25);
     spoil(world, FILE_SNAPSHOT, 20);
     assert_refused(world);
 }
@@ -235,7 +235,7 @@ static void journals_without_their_start_are_refused(void **state)
 {
     world_t *world = with_two_snapshots(state);
     remove_file(world, FILE_SNAPSHOT, 20);
-    assert_history(world, FROM_NEWEST, 10, 25);
+    assert_timeline(world, FROM_NEWEST, 10, 25);
     remove_file(world, FILE_SNAPSHOT, 10);
     assert_refused(world);
 }
@@ -245,9 +245,9 @@ static void a_torn_tail_is_cut_only_by_a_repair(void **state)
     world_t *world = with_two_snapshots(state);
     cut(world, FILE_JOURNAL, 20, 5);
     off_t torn = size_of(world, FILE_JOURNAL, 20);
-    assert_history(world, FROM_OLDEST, 10, 24);
+    assert_timeline(world, FROM_OLDEST, 10, 24);
     assert_int_equal(size_of(world, FILE_JOURNAL, 20), torn);
-    assert_history(world, FROM_NEWEST, 20, 24);
+    assert_timeline(world, FROM_NEWEST, 20, 24);
     assert_in_range(torn - size_of(world, FILE_JOURNAL, 20), sizeof FILLER, sizeof FILLER + 50);
 }
 
@@ -257,7 +257,7 @@ static void a_short_journal_is_damage_unless_the_next_is_fresh(void **state)
     cut(world, FILE_JOURNAL, 0, 5);
     assert_refused(world);
     make_fresh(world, 10);
-    assert_history(world, FROM_NEWEST, 0, 9);
+    assert_timeline(world, FROM_NEWEST, 0, 9);
     assert_files(world, "J0");
 }
 
@@ -265,7 +265,7 @@ static void a_fresh_journal_that_follows_on_counts(void **state)
 {
     world_t *world = with_unfinished_snapshot(state);
     make_fresh(world, 10);
-    assert_history(world, FROM_NEWEST, 0, 15);
+    assert_timeline(world, FROM_NEWEST, 0, 15);
     assert_files(world, "J0 J10");
 }
 
@@ -273,14 +273,14 @@ static void a_fresh_journal_that_follows_on_counts(void **state)
 static void restart(world_t *world, bool sync_always)
 {
     stop_writing(world);
-    history_t history;
-    assert_true(history_open(&history, &world->folder, FROM_NEWEST));
-    const journal_scan_t *last = &history.journals.at[0].scan;
+    timeline_t timeline;
+    assert_true(timeline_open(&timeline, &world->folder, FROM_NEWEST));
+    const parsed_journal_t *last = &timeline.journals.at[0].parsed;
     journal_config_t config = {&world->folder, last->label, {.world_id = WORLD_ID}, .end = last->end};
     if (!sync_always)
-        memcpy(config.run.unsynced_boot, history.boot, BOOT_ID_BYTES);
+        memcpy(config.run.unsynced_boot, timeline.boot, BOOT_ID_BYTES);
     world->journal = journal_open(&config);
-    history_close(&history);
+    timeline_close(&timeline);
 }
 
 static void zero_end(const world_t *world, file_kind_t kind, tick_t tick, off_t bytes)
@@ -291,14 +291,14 @@ static void zero_end(const world_t *world, file_kind_t kind, tick_t tick, off_t 
 
 static void assert_loss(const world_t *world, tick_t next_tick, bool expected)
 {
-    history_t history;
-    assert_true(history_open(&history, &world->folder, FROM_NEWEST));
-    assert_int_equal(history.next_tick, next_tick);
-    assert_int_equal(history.loss != NULL, expected);
-    history_close(&history);
+    timeline_t timeline;
+    assert_true(timeline_open(&timeline, &world->folder, FROM_NEWEST));
+    assert_int_equal(timeline.next_tick, next_tick);
+    assert_int_equal(timeline.loss != NULL, expected);
+    timeline_close(&timeline);
 }
 
-static void only_one_record_can_be_torn(world_t *world, bool sync_always)
+static void only_one_chunk_can_be_torn(world_t *world, bool sync_always)
 {
     restart(world, sync_always);
     play_until(world, 10);
@@ -313,17 +313,17 @@ static void only_one_record_can_be_torn(world_t *world, bool sync_always)
     }
 }
 
-static void a_synced_journal_can_lose_only_one_record(void **state)
+static void a_synced_journal_can_lose_only_one_chunk(void **state)
 {
-    only_one_record_can_be_torn(*state, true);
+    only_one_chunk_can_be_torn(*state, true);
 }
 
-static void an_unsynced_journal_can_lose_only_one_record_without_a_reboot(void **state)
+static void an_unsynced_journal_can_lose_only_one_chunk_without_a_reboot(void **state)
 {
-    only_one_record_can_be_torn(*state, false);
+    only_one_chunk_can_be_torn(*state, false);
 }
 
-static void a_reboot_can_lose_many_unsynced_records(void **state)
+static void a_reboot_can_lose_many_unsynced_chunks(void **state)
 {
     play_until(*state, 10);
     stop_writing(*state);
@@ -370,7 +370,7 @@ static void a_full_disk_fails_the_append_for_good_and_leaves_no_torn_tail(void *
     assert_false(appended);
     assert_false(append(world));
     assert_int_equal(size_of(world, FILE_JOURNAL, 0), before);
-    assert_history(world, FROM_NEWEST, 0, 30);
+    assert_timeline(world, FROM_NEWEST, 0, 30);
 }
 
 static void a_snapshot_that_does_not_fit_costs_nothing(void **state)
@@ -380,7 +380,7 @@ static void a_snapshot_that_does_not_fit_costs_nothing(void **state)
     rlim_t usual = limit_files(15000);
     snapshot_at(world, 12);
     limit_files(usual);
-    assert_int_equal(snapshot_status(world->writer).failed, 1);
+    assert_int_equal(snapshot_writer_status(world->writer).failed, 1);
     assert_int_equal(faccessat(world->folder.fd, UNFINISHED_SNAPSHOT, F_OK, 0), -1);
     assert_true(journal_sync(world->journal));
     assert_files(world, "J0 S10 J10 J12");
@@ -391,12 +391,12 @@ static void a_snapshot_that_does_not_fit_costs_nothing(void **state)
 static void an_abandoned_snapshot_is_counted_and_leaves_no_file(void **state)
 {
     world_t *world = *state;
-    snapshot_abandon(world->writer);
+    snapshot_writer_abandon(world->writer);
     play_until(world, 10);
     begin_snapshot(world);
-    snapshot_abandon(world->writer);
-    snapshot_wait(world->writer);
-    assert_int_equal(snapshot_status(world->writer).failed, 2);
+    snapshot_writer_abandon(world->writer);
+    snapshot_writer_wait(world->writer);
+    assert_int_equal(snapshot_writer_status(world->writer).failed, 2);
     assert_int_equal(faccessat(world->folder.fd, UNFINISHED_SNAPSHOT, F_OK, 0), -1);
     snapshot_at(world, 14);
     assert_files(world, "J0 J10 S14 J14");
@@ -407,20 +407,20 @@ static void only_a_finished_journal_is_known_to_be_synced(void **state)
     world_t *world = *state;
     for (unsigned finished = 0; finished <= 1; finished++) {
         assert_true(finished ? journal_finish(world->journal) : append(world));
-        history_t history;
-        assert_true(history_open(&history, &world->folder, FROM_NEWEST));
-        assert_string_equal(history.run.unsynced_boot, finished ? "" : "boot");
-        history_close(&history);
+        timeline_t timeline;
+        assert_true(timeline_open(&timeline, &world->folder, FROM_NEWEST));
+        assert_string_equal(timeline.run.unsynced_boot, finished ? "" : "boot");
+        timeline_close(&timeline);
     }
 }
 
 static void the_newest_poisoned_inputs_are_kept(void **state)
 {
     world_t *world = *state;
-    engine_batch_t batch = {.commands = {FILLER, sizeof FILLER}, .count = 1, .number = 1};
+    tick_batch_t batch = {.commands = {FILLER, sizeof FILLER}, .count = 1, .number = 1};
     for (tick_t tick = 1; tick <= 20; tick++) {
         batch.refused = tick < 20 ? REASON_POISONED : REASON_MALFORMED;
-        poison_save(&world->folder, tick, &(tick_entry_t){.input = {&batch, 1}});
+        poisoned_input_save(&world->folder, tick, &(stored_tick_t){.input = {&batch, 1}});
     }
     assert_files(world, "J0 P4 P5 P6 P7 P8 P9 P10 P11 P12 P13 P14 P15 P16 P17 P18 P19");
     files_t files;
@@ -446,9 +446,9 @@ int main(void)
         TEST(a_torn_tail_is_cut_only_by_a_repair),
         TEST(a_short_journal_is_damage_unless_the_next_is_fresh),
         TEST(a_fresh_journal_that_follows_on_counts),
-        TEST(a_synced_journal_can_lose_only_one_record),
-        TEST(an_unsynced_journal_can_lose_only_one_record_without_a_reboot),
-        TEST(a_reboot_can_lose_many_unsynced_records),
+        TEST(a_synced_journal_can_lose_only_one_chunk),
+        TEST(an_unsynced_journal_can_lose_only_one_chunk_without_a_reboot),
+        TEST(a_reboot_can_lose_many_unsynced_chunks),
         TEST(a_fresh_journal_is_not_given_up_without_a_reboot),
         TEST(a_full_disk_fails_the_append_for_good_and_leaves_no_torn_tail),
         TEST(a_snapshot_that_does_not_fit_costs_nothing),

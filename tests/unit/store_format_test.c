@@ -1,6 +1,6 @@
 /* The journal and snapshot formats, in memory: every cut and every flipped byte gets the right verdict. */
 #include "common/base/random.h"
-#include "coordinator/store/scan.h"
+#include "coordinator/store/parse.h"
 #include "tests/support/unit.h"
 
 #include <string.h>
@@ -22,9 +22,9 @@ static frame_t first_bytes(const sample_t *sample, size_t count)
 static void add(sample_t *sample, envelope_t *envelope)
 {
     size_t offset = sample->end.offset;
-    frame_t record = envelope_seal(envelope, &sample->end);
+    frame_t chunk = envelope_seal(envelope, &sample->end);
     assert_in_range(sample->end.offset, 0, SAMPLE_BYTES / 2);
-    memcpy(sample->bytes + offset, record.at, record.bytes);
+    memcpy(sample->bytes + offset, chunk.at, chunk.bytes);
     envelope_free(envelope);
 }
 
@@ -36,9 +36,9 @@ static void make_journal(sample_t *sample)
     uint8_t commands[600];
     memset(commands, 'c', sizeof commands);
     for (unsigned i = 0; i < TICKS; i++) {
-        engine_batch_t batch = {.commands = {commands, sizeof commands}, .count = 3, .number = i};
+        tick_batch_t batch = {.commands = {commands, sizeof commands}, .count = 3, .number = i};
         envelope_t envelope = {0};
-        tick_pack(&(tick_entry_t){.input = {&batch, i % 2}}, REASON_NONE, &envelope);
+        tick_pack(&(stored_tick_t){.input = {&batch, i % 2}}, REASON_NONE, &envelope);
         add(sample, &envelope);
         sample->tick_ends[i] = sample->end.offset;
     }
@@ -66,23 +66,23 @@ static void a_journal_cut_anywhere_is_torn_and_keeps_its_whole_ticks(void **stat
     sample_t sample;
     make_journal(&sample);
     for (size_t bytes = LABEL_BYTES; bytes <= sample.end.offset; bytes++) {
-        journal_scan_t scan;
-        read_verdict_t verdict = scan_journal(first_bytes(&sample, bytes), &scan);
-        assert_int_equal(scan.next_tick, next_tick_within(&sample, bytes));
-        assert_int_equal(verdict, scan.end.offset == bytes ? READ_GOOD : READ_TORN);
+        parsed_journal_t parsed;
+        read_verdict_t verdict = parse_journal(first_bytes(&sample, bytes), &parsed);
+        assert_int_equal(parsed.next_tick, next_tick_within(&sample, bytes));
+        assert_int_equal(verdict, parsed.end.offset == bytes ? READ_GOOD : READ_TORN);
     }
 }
 
-static void any_changed_byte_of_a_journal_is_damage_even_in_its_last_record(void **state)
+static void any_changed_byte_of_a_journal_is_damage_even_in_its_last_chunk(void **state)
 {
     (void)state;
     sample_t sample;
     make_journal(&sample);
     for (size_t at = 0; at < sample.end.offset; at++) {
-        journal_scan_t scan;
+        parsed_journal_t parsed;
         sample.bytes[at] ^= (uint8_t)(1U << at % 8);
-        assert_int_equal(scan_journal(first_bytes(&sample, sample.end.offset), &scan), READ_DAMAGED);
-        assert_in_range(scan.end.offset, 0, at);
+        assert_int_equal(parse_journal(first_bytes(&sample, sample.end.offset), &parsed), READ_DAMAGED);
+        assert_in_range(parsed.end.offset, 0, at);
         sample.bytes[at] ^= (uint8_t)(1U << at % 8);
     }
 }
@@ -91,33 +91,33 @@ static void unwritten_sectors_at_the_end_are_torn_but_in_the_middle_are_damage(v
 {
     (void)state;
     sample_t sample;
-    journal_scan_t scan;
+    parsed_journal_t parsed;
     for (size_t from = 512; from < 2048; from += 512) {
         make_journal(&sample);
         memset(sample.bytes + from, 0, SAMPLE_BYTES - from);
-        assert_int_equal(scan_journal(first_bytes(&sample, SAMPLE_BYTES), &scan), READ_TORN);
-        assert_int_equal(scan.next_tick, next_tick_within(&sample, from));
+        assert_int_equal(parse_journal(first_bytes(&sample, SAMPLE_BYTES), &parsed), READ_TORN);
+        assert_int_equal(parsed.next_tick, next_tick_within(&sample, from));
     }
     make_journal(&sample);
     memset(sample.bytes + 512, 0, 512);
-    assert_int_equal(scan_journal(first_bytes(&sample, sample.end.offset), &scan), READ_DAMAGED);
+    assert_int_equal(parse_journal(first_bytes(&sample, sample.end.offset), &parsed), READ_DAMAGED);
 }
 
-static void noise_or_stale_records_after_the_last_one_are_torn(void **state)
+static void noise_or_stale_chunks_after_the_last_one_are_torn(void **state)
 {
     (void)state;
     sample_t sample;
     make_journal(&sample);
     size_t end = sample.end.offset;
-    journal_scan_t scan;
+    parsed_journal_t parsed;
     memcpy(sample.bytes + end, sample.bytes + LABEL_BYTES, end - LABEL_BYTES);
-    assert_int_equal(scan_journal(first_bytes(&sample, 2 * end - LABEL_BYTES), &scan), READ_TORN);
+    assert_int_equal(parse_journal(first_bytes(&sample, 2 * end - LABEL_BYTES), &parsed), READ_TORN);
 
     random_t random = {1};
     for (size_t bytes = end + 1; bytes < end + 100; bytes++) {
         sample.bytes[bytes - 1] = (uint8_t)random_next(&random);
-        assert_int_equal(scan_journal(first_bytes(&sample, bytes), &scan), READ_TORN);
-        assert_int_equal(scan.end.offset, end);
+        assert_int_equal(parse_journal(first_bytes(&sample, bytes), &parsed), READ_TORN);
+        assert_int_equal(parsed.end.offset, end);
     }
 }
 
@@ -130,40 +130,40 @@ static void a_later_version_is_not_taken_for_damage(void **state)
     uint64_t check = XXH3_64bits(sample.bytes, 24);
     for (unsigned i = 0; i < 8; i++)
         sample.bytes[24 + i] = (uint8_t)(check >> 8 * i);
-    journal_scan_t scan;
-    assert_int_equal(scan_journal(first_bytes(&sample, sample.end.offset), &scan), READ_TOO_NEW);
+    parsed_journal_t parsed;
+    assert_int_equal(parse_journal(first_bytes(&sample, sample.end.offset), &parsed), READ_TOO_NEW);
 }
 
 static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
 {
     (void)state;
-    engine_batch_t batches[] = {
+    tick_batch_t batches[] = {
         {.commands = {(const uint8_t *)"one", 3}, .count = 1, .number = 11},
         {.commands = {(const uint8_t *)"two", 3}, .count = 2, .number = 12, .refused = REASON_MALFORMED},
         {.number = UINT64_MAX},
     };
-    store_mark_t marks[] = {{.name = "realm", .number = 12}, {.name = "gone"}};
+    batch_mark_t marks[] = {{.name = "realm", .number = 12}, {.name = "gone"}};
     settings_t *settings = settings_default();
     settings->capacity = 1234;
     envelope_t envelope = {0};
-    tick_pack(&(tick_entry_t){{batches, 3, settings, 0}, marks, 2, 77}, REASON_NONE, &envelope);
+    tick_pack(&(stored_tick_t){{batches, 3, settings, 0}, {marks, 2}, 77}, REASON_NONE, &envelope);
 
     unpacked_tick_t tick = {0};
     assert_true(tick_unpack(envelope_payload(&envelope), &tick));
-    const engine_input_t *input = &tick.entry.input;
+    const tick_input_t *input = &tick.entry.input;
     assert_int_equal(input->batch_count, 2);
     assert_int_equal(input->batches[0].count, 1);
     assert_int_equal(input->batches[0].commands.bytes, 3);
     assert_memory_equal(input->batches[0].commands.at, "one", 3);
     assert_int_equal(input->batches[1].number, UINT64_MAX);
     assert_memory_equal(input->settings, settings, settings_bytes(settings));
-    assert_int_equal(tick.entry.mark_count, 2);
-    assert_string_equal(tick.entry.marks[1].name, "gone");
-    assert_int_equal(tick.entry.marks[0].number, 12);
+    assert_int_equal(tick.entry.marks.count, 2);
+    assert_string_equal(tick.entry.marks.at[1].name, "gone");
+    assert_int_equal(tick.entry.marks.at[0].number, 12);
     assert_int_equal(tick.entry.digest, 77);
 
     batches[0].count = TICK_COMMANDS_MAX + 1;
-    tick_pack(&(tick_entry_t){.input = {batches, 1}}, REASON_NONE, &envelope);
+    tick_pack(&(stored_tick_t){.input = {batches, 1}}, REASON_NONE, &envelope);
     assert_false(tick_unpack(envelope_payload(&envelope), &tick));
     tick_free(&tick);
     envelope_free(&envelope);
@@ -173,24 +173,24 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
 static void make_snapshot(sample_t *sample)
 {
     sample->end = label_write(&(label_t){FORMAT_SNAPSHOT, FIRST_TICK, 99}, sample->bytes);
-    head_t head = {5, settings_default(), &(roster_entry_t){"realm", 12, 39, 4}, 1, NULL};
+    head_t head = {5, settings_default(), &(sender_t){"realm", 12, 39, 4}, 1, NULL};
     envelope_t envelope = {0};
     head_pack(&head, &envelope);
     free(head.settings);
     add(sample, &envelope);
-    envelope_bytes(&envelope, RECORD_ENTITIES, (frame_t){(const uint8_t *)"wolves", 6});
+    envelope_bytes(&envelope, CHUNK_ENTITIES, (frame_t){(const uint8_t *)"wolves", 6});
     add(sample, &envelope);
     Agro__Store__Seal seal = AGRO__STORE__SEAL__INIT;
     seal.state_hash = 0xabc;
-    envelope_message(&envelope, RECORD_SEAL, &seal.base);
+    envelope_message(&envelope, CHUNK_SEAL, &seal.base);
     add(sample, &envelope);
 }
 
 static bool is_good_snapshot(frame_t file)
 {
-    snapshot_scan_t scan;
-    read_verdict_t verdict = scan_snapshot(file, &scan);
-    snapshot_scan_free(&scan);
+    parsed_snapshot_t parsed;
+    read_verdict_t verdict = parse_snapshot(file, &parsed);
+    parsed_snapshot_free(&parsed);
     return verdict == READ_GOOD;
 }
 
@@ -200,17 +200,17 @@ static void a_snapshot_is_good_only_when_whole(void **state)
     sample_t sample = {0};
     make_snapshot(&sample);
     frame_t file = first_bytes(&sample, sample.end.offset);
-    snapshot_scan_t scan;
-    assert_int_equal(scan_snapshot(file, &scan), READ_GOOD);
-    assert_int_equal(scan.state_hash, 0xabc);
-    assert_int_equal(scan.head.world_id, 5);
-    assert_string_equal(scan.head.roster[0].name, "realm");
-    assert_int_equal(scan.head.roster[0].last_batch, 12);
-    assert_int_equal(scan.head.roster[0].tick, 39);
-    assert_int_equal(scan.head.roster[0].unknown_until, 4);
-    assert_int_equal(scan.frames.count, 1);
-    assert_memory_equal(scan.frames.at[0].at, "wolves", 6);
-    snapshot_scan_free(&scan);
+    parsed_snapshot_t parsed;
+    assert_int_equal(parse_snapshot(file, &parsed), READ_GOOD);
+    assert_int_equal(parsed.state_hash, 0xabc);
+    assert_int_equal(parsed.head.world_id, 5);
+    assert_string_equal(parsed.head.senders[0].name, "realm");
+    assert_int_equal(parsed.head.senders[0].last_batch, 12);
+    assert_int_equal(parsed.head.senders[0].tick, 39);
+    assert_int_equal(parsed.head.senders[0].unknown_until, 4);
+    assert_int_equal(parsed.frames.count, 1);
+    assert_memory_equal(parsed.frames.at[0].at, "wolves", 6);
+    parsed_snapshot_free(&parsed);
 
     assert_false(is_good_snapshot(first_bytes(&sample, file.bytes + 1)));
     for (size_t at = 0; at < file.bytes; at++) {
@@ -226,9 +226,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_tick_takes_20_bytes),
         cmocka_unit_test(a_journal_cut_anywhere_is_torn_and_keeps_its_whole_ticks),
-        cmocka_unit_test(any_changed_byte_of_a_journal_is_damage_even_in_its_last_record),
+        cmocka_unit_test(any_changed_byte_of_a_journal_is_damage_even_in_its_last_chunk),
         cmocka_unit_test(unwritten_sectors_at_the_end_are_torn_but_in_the_middle_are_damage),
-        cmocka_unit_test(noise_or_stale_records_after_the_last_one_are_torn),
+        cmocka_unit_test(noise_or_stale_chunks_after_the_last_one_are_torn),
         cmocka_unit_test(a_later_version_is_not_taken_for_damage),
         cmocka_unit_test(a_tick_keeps_its_applied_batches_marks_and_settings),
         cmocka_unit_test(a_snapshot_is_good_only_when_whole),

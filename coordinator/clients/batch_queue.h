@@ -1,0 +1,76 @@
+/* The one queue in which batches wait, in input order, and how much of it goes into each tick. The steps that batches
+ * ask for drive a stepped clock. */
+#ifndef COORDINATOR_CLIENTS_BATCH_QUEUE_H
+#define COORDINATOR_CLIENTS_BATCH_QUEUE_H
+
+#include "common/base/vec.h"
+#include "coordinator/tick/tick.h"
+
+#include <sys/queue.h>
+#include <zmq.h>
+
+typedef enum {
+    ENTRY_BATCH,
+    ENTRY_REPEAT, /* of a batch that is further up the queue, and so cannot be acknowledged yet */
+    ENTRY_STEP,   /* all that is left of a batch that was refused or has already applied */
+    ENTRY_FORGET,
+} queue_entry_type_t;
+
+typedef struct queue_entry {
+    STAILQ_ENTRY(queue_entry) in_queue;
+    queue_entry_type_t type;
+    uint32_t count;
+    tick_t step_until; /* 0 if it asks for no step, or its step has begun */
+    uint64_t number;
+    char name[CLIENT_NAME_BYTES];
+    zmq_msg_t commands;
+    Agro__Ack ack; /* from acks_prepare on */
+} queue_entry_t;
+
+typedef struct {
+    uint64_t batches, commands, bytes;
+} queue_size_t;
+
+typedef struct {
+    STAILQ_HEAD(, queue_entry) entries;
+    queue_size_t size;
+    size_t steps; /* entries that ask for one */
+
+    tick_t step_until; /* of the step in progress */
+    char stepper[CLIENT_NAME_BYTES];
+
+    size_t taken;           /* the entries at the head that go into the coming or running tick */
+    uint64_t last_commands; /* that the latest tick took */
+    VEC(tick_batch_t) input;
+    size_t own_count; /* the batches at the start of `input` that came from no client */
+} batch_queue_t;
+
+void batch_queue_init(batch_queue_t *queue);
+void batch_queue_free(batch_queue_t *queue);
+
+/* For one more entry, with that many commands and bytes. */
+bool batch_queue_has_room(const batch_queue_t *queue, uint32_t commands, size_t bytes);
+
+/* Adds an entry with no commands. */
+queue_entry_t *batch_queue_push(batch_queue_t *queue, queue_entry_type_t type, const char *name, uint64_t number,
+                                tick_t step_until);
+
+/* Gives an entry its commands. May move the contents out of `commands`. */
+void batch_queue_fill(batch_queue_t *queue, queue_entry_t *entry, uint32_t count, zmq_msg_t *commands);
+
+/* Adds an ENTRY_STEP, unless the clock will get that far anyway. It may go a little over the queue's limit. */
+void batch_queue_push_step(batch_queue_t *queue, const char *name, tick_t step_until, tick_t next_tick);
+
+void batch_queue_pop(batch_queue_t *queue);
+
+/* On a stepped cluster: whether a step asks for this tick. A step that begins takes the entries up to its own. */
+bool batch_queue_step(batch_queue_t *queue, tick_t next_tick);
+
+/* In real time: takes all that waits, or less for a tick that starts late. */
+void batch_queue_take(batch_queue_t *queue, bool is_late);
+
+/* Fills `input` with `own`, and then the entries taken that have commands. It points into them until they are popped.
+ */
+void batch_queue_make_input(batch_queue_t *queue, const tick_batch_t *own, size_t own_count);
+
+#endif

@@ -1,0 +1,187 @@
+#include "coordinator/engine/input_writer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    NAME_UNSEEN = -2,
+    UNPACK_SLACK_BYTES = 8 << 20, /* protobuf-c spends about 100 bytes on each name */
+};
+
+void input_writer_open(input_writer_t *writer, memory_t *memory)
+{
+    writer->memory = memory;
+    name_index_free(&writer->templates);
+    writer->templates = (name_index_t){0};
+    for (uint32_t i = 0; i < memory_settings(memory)->template_count; i++)
+        name_index_add(&writer->templates, memory_settings(memory)->templates[i].name);
+}
+
+void input_writer_close(input_writer_t *writer)
+{
+    name_index_free(&writer->templates);
+    VEC_FREE(&writer->batches);
+    VEC_FREE(&writer->origins);
+    VEC_FREE(&writer->template_of);
+    VEC_FREE(&writer->faction_of);
+    free(writer->bump.at);
+}
+
+static void *take_input(input_writer_t *writer, size_t bytes, uint64_t *offset)
+{
+    *offset = (writer->used + sizeof(input_option_t) - 1) / sizeof(input_option_t) * sizeof(input_option_t);
+    if (!memory_grow(writer->memory, SEGMENT_INPUT, *offset + bytes))
+        return NULL;
+    writer->used = *offset + bytes;
+    return writer->memory->segments[SEGMENT_INPUT].at + *offset;
+}
+
+bool input_writer_append(input_writer_t *writer, const void *bytes, size_t count, uint64_t *offset)
+{
+    *offset = 0;
+    if (!count)
+        return true;
+    void *room = take_input(writer, count, offset);
+    return room && memcpy(room, bytes, count);
+}
+
+static const Agro__Commands *unpack(input_writer_t *writer, frame_t frame)
+{
+    size_t room = 2 * frame.bytes + UNPACK_SLACK_BYTES;
+    if (room > writer->bump.room) {
+        free(writer->bump.at);
+        writer->bump = (bump_t){must_realloc(NULL, room + room / 2, 1), room + room / 2, 0};
+    }
+    bump_t capped = {writer->bump.at, room, 0};
+    ProtobufCAllocator allocator = bump_allocator(&capped);
+    const Agro__Commands *commands = agro__commands__unpack(&allocator, frame.bytes, frame.at);
+    writer->bump.used = MAX(writer->bump.used, capped.used);
+    return commands;
+}
+
+static const char *fault_in(const Agro__Commands *commands, uint32_t count)
+{
+    if (!commands)
+        return "its second frame is not a Commands message with packed columns";
+    if (commands->n_op != count)
+        return "its count is not the length of the op column";
+    const size_t lengths[] = {commands->n_id, commands->n_other, commands->n_amount, commands->n_x, commands->n_y};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        if (lengths[i] && lengths[i] != count)
+            return "a column is neither empty nor as long as the op column";
+    }
+    if (commands->n_option_key != commands->n_option_command || commands->n_option_value != commands->n_option_command)
+        return "the three option columns differ in length";
+    if (commands->n_names > BATCH_NAMES_MAX)
+        return "it has more than 65,536 names";
+    for (size_t i = 0; i < commands->n_option_command; i++) {
+        if (commands->option_command[i] >= count ||
+            (i && commands->option_command[i] < commands->option_command[i - 1]))
+            return "option_command falls, or names a command that is not there";
+    }
+    return NULL;
+}
+
+static int number_of(input_writer_t *writer, const Agro__Commands *commands, uint32_t key, int64_t index)
+{
+    if ((uint64_t)index >= commands->n_names)
+        return NAME_UNKNOWN;
+    int *number = key == OPTION_TEMPLATE ? &writer->template_of.at[index] : &writer->faction_of.at[index];
+    char name[NAME_BYTES];
+    if (*number == NAME_UNSEEN && key == OPTION_FACTION)
+        *number = settings_add_faction(memory_settings(writer->memory), commands->names[index]);
+    else if (*number == NAME_UNSEEN)
+        *number = name_fold(commands->names[index], name) ? name_index_find(&writer->templates, name) : NAME_UNKNOWN;
+    return *number;
+}
+
+static bool add_options(input_writer_t *writer, const Agro__Commands *commands, input_batch_t *batch)
+{
+    batch->option_count = (uint32_t)commands->n_option_key;
+    input_option_t *options = take_input(writer, batch->option_count * sizeof *options, &batch->options);
+    VEC_RESERVE(&writer->template_of, commands->n_names);
+    VEC_RESERVE(&writer->faction_of, commands->n_names);
+    for (size_t i = 0; i < commands->n_names; i++)
+        writer->template_of.at[i] = writer->faction_of.at[i] = NAME_UNSEEN;
+    for (uint32_t i = 0; options && i < batch->option_count; i++) {
+        uint32_t key = commands->option_key[i];
+        int64_t value = commands->option_value[i];
+        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION;
+        options[i] = (input_option_t){commands->option_command[i], key,
+                                      is_name ? number_of(writer, commands, key, value) : value};
+    }
+    return options != NULL;
+}
+
+static void refuse(tick_batch_t *batch, reason_t reason, const char *detail)
+{
+    batch->refused = reason;
+    snprintf(batch->detail, sizeof batch->detail, "%s", detail);
+}
+
+static bool add_batch(input_writer_t *writer, tick_batch_t *given, uint32_t origin)
+{
+    const Agro__Commands *commands = unpack(writer, given->commands);
+    const char *fault = fault_in(commands, given->count);
+    if (fault)
+        refuse(given, REASON_MALFORMED, fault);
+    else if (given->count > TICK_COMMANDS_MAX - writer->command_count)
+        refuse(given, REASON_QUEUE_FULL, "one tick takes at most 16,000,000 commands");
+    if (given->refused || !given->count)
+        return true;
+    input_batch_t *batch = VEC_ADD(&writer->batches);
+    *batch = (input_batch_t){.number = given->number, .first_cause = writer->command_count, .count = given->count};
+    *VEC_ADD(&writer->origins) = origin;
+    writer->command_count += given->count;
+    return input_writer_append(writer, commands->op, commands->n_op * sizeof(uint32_t), &batch->op) &&
+           input_writer_append(writer, commands->id, commands->n_id * sizeof(uint64_t), &batch->id) &&
+           input_writer_append(writer, commands->other, commands->n_other * sizeof(uint64_t), &batch->other) &&
+           input_writer_append(writer, commands->amount, commands->n_amount * sizeof(int64_t), &batch->amount) &&
+           input_writer_append(writer, commands->x, commands->n_x * sizeof(int32_t), &batch->x) &&
+           input_writer_append(writer, commands->y, commands->n_y * sizeof(int32_t), &batch->y) &&
+           add_options(writer, commands, batch);
+}
+
+/* By the needs of the last tick and those before it. */
+static void trim(input_writer_t *writer)
+{
+    segment_t *input = &writer->memory->segments[SEGMENT_INPUT];
+    segment_t *routes = &writer->memory->segments[SEGMENT_ROUTES];
+    segment_shrink(input, peak_note(&writer->input_peak, MAX(writer->used, sizeof(input_t)), input->bytes));
+    segment_shrink(routes, peak_note(&writer->routes_peak, writer->command_count * sizeof(command_t), routes->bytes));
+    writer->unpacked_bytes = MAX(writer->unpacked_bytes, writer->bump.used);
+    if (peak_note(&writer->bump_peak, writer->bump.used, writer->unpacked_bytes) < writer->unpacked_bytes) {
+        free(writer->bump.at);
+        writer->bump = (bump_t){0};
+        writer->unpacked_bytes = 0;
+    }
+    writer->bump.used = 0;
+}
+
+bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t count)
+{
+    trim(writer);
+    writer->used = sizeof(input_t);
+    writer->batches.count = writer->origins.count = writer->command_count = 0;
+    writer->faction_count = memory_settings(writer->memory)->faction_count;
+    for (size_t i = 0; i < count; i++) {
+        if (!batches[i].refused && !add_batch(writer, &batches[i], (uint32_t)i))
+            return false;
+    }
+    input_t input = {.command_count = writer->command_count, .batch_count = (uint32_t)writer->batches.count};
+    if (!memory_grow(writer->memory, SEGMENT_INPUT, sizeof input) ||
+        !memory_grow(writer->memory, SEGMENT_ROUTES, (input.command_count + 1) * sizeof(command_t)) ||
+        !input_writer_append(writer, writer->batches.at, input.batch_count * sizeof(input_batch_t), &input.batches))
+        return false;
+    *memory_input(writer->memory) = input;
+    return true;
+}
+
+void input_writer_undo(input_writer_t *writer)
+{
+    settings_t *settings = memory_settings(writer->memory);
+    while (settings->faction_count > writer->faction_count)
+        memset(settings->factions[--settings->faction_count], 0, NAME_BYTES);
+    segment_shrink(&writer->memory->segments[SEGMENT_INPUT], sizeof(input_t));
+    segment_shrink(&writer->memory->segments[SEGMENT_ROUTES], sizeof(command_t));
+}

@@ -1,0 +1,37 @@
+/* Lays a tick's batches out in shared memory, after checking their shape. It looks at no single command. */
+#ifndef COORDINATOR_ENGINE_INPUT_WRITER_H
+#define COORDINATOR_ENGINE_INPUT_WRITER_H
+
+#include "common/base/bump.h"
+#include "common/model/names.h"
+#include "coordinator/engine/memory.h"
+#include "coordinator/tick/tick.h"
+
+typedef struct {
+    memory_t *memory;
+    size_t used; /* of the input */
+    uint32_t command_count;
+    VEC(input_batch_t) batches;
+    VEC(uint32_t) origins;  /* by batch: its index in the engine's input */
+    uint32_t faction_count; /* before this tick's commands added any */
+    name_index_t templates;
+    VEC(int) template_of, faction_of; /* by a batch's names */
+    bump_t bump;
+    size_t unpacked_bytes; /* the most that the bump has held since it was allocated */
+    peak_t input_peak, routes_peak, bump_peak;
+} input_writer_t;
+
+/* Call it again whenever the templates change. */
+void input_writer_open(input_writer_t *input_writer, memory_t *memory);
+void input_writer_close(input_writer_t *input_writer);
+
+/* Marks the batches that are malformed, and leaves out those that are refused. False if shared memory is full. */
+bool input_writer_fill(input_writer_t *input_writer, tick_batch_t *batches, size_t count);
+
+/* Forgets the factions that the batches added, and gives back the memory that they took. */
+void input_writer_undo(input_writer_t *input_writer);
+
+/* Appends to the input, and sets `offset`. Pointers into the input do not last through this. */
+bool input_writer_append(input_writer_t *input_writer, const void *bytes, size_t count, uint64_t *offset);
+
+#endif

@@ -1,0 +1,84 @@
+/* Opening and closing the engine, and reading its state. */
+#include "coordinator/engine/orders.h"
+
+static bool start(engine_t *engine, const engine_config_t *config)
+{
+    memory_t *memory = &engine->memory;
+    if (!memory_open(memory) || !memory_set_zones(memory, config->workers) ||
+        !workers_open(&engine->workers, memory, config->wait, config->context))
+        return false;
+    memory->control->pin = config->pin;
+    memory->control->log_json = config->log_json;
+    if (!memory_put_settings(memory, config->settings) || !population_open(&engine->population, memory))
+        return orders_give_up(engine, FATE_STARVED, "start");
+    input_writer_open(&engine->input_writer, memory);
+    engine->balance = (balance_t){&engine->population, config->shuffle_zones, {config->shuffle_seed}, .ticks = 0};
+    balance_recut(&engine->balance, config->workers);
+    fate_t fate = orders_start_workers(engine);
+    return fate == FATE_DONE || orders_give_up(engine, fate, "start");
+}
+
+engine_t *engine_open(const engine_config_t *config)
+{
+    engine_t *engine = must_calloc(1, sizeof *engine);
+    engine->next_tick = config->next_tick;
+    if (start(engine, config))
+        return engine;
+    engine_close(engine);
+    return NULL;
+}
+
+void engine_close(engine_t *engine)
+{
+    if (!engine)
+        return;
+    workers_close(&engine->workers);
+    input_writer_close(&engine->input_writer);
+    population_close(&engine->population);
+    memory_close(&engine->memory);
+    VEC_FREE(&engine->balance.samples);
+    VEC_FREE(&engine->events);
+    VEC_FREE(&engine->requested);
+    VEC_FREE(&engine->answers);
+    VEC_FREE(&engine->refusals);
+    VEC_FREE(&engine->inherited);
+    free(engine);
+}
+
+tick_t engine_next_tick(const engine_t *engine)
+{
+    return engine->next_tick;
+}
+
+const settings_t *engine_settings(const engine_t *engine)
+{
+    return memory_settings(&engine->memory);
+}
+
+int engine_fd(const engine_t *engine)
+{
+    return engine->workers.epoll_fd;
+}
+
+void engine_stats(const engine_t *engine, engine_stats_t *stats)
+{
+    const control_block_t *control = engine->memory.control;
+    *stats = engine->stats;
+    stats->zone_count = control->workers;
+    stats->shared_bytes = control_shared_bytes(control);
+    stats->recoveries = engine->workers.failures;
+    for (unsigned zone = 0; zone < control->workers; zone++) {
+        zone_stats_t *out = &stats->zones[zone];
+        box_t box = cuts_box(&control->cuts, zone);
+        out->pid = engine->workers.pids[zone];
+        out->min_x = place_coordinate(box.min.on[AXIS_X]);
+        out->min_y = place_coordinate(box.min.on[AXIS_Y]);
+        out->max_x = place_coordinate(box.max.on[AXIS_X]);
+        out->max_y = place_coordinate(box.max.on[AXIS_Y]);
+        out->min_instance = box.min.on[AXIS_INSTANCE];
+        out->max_instance = box.max.on[AXIS_INSTANCE];
+        stats->entities += out->entities;
+        stats->in_combat += out->in_combat;
+        stats->fighting += out->fighting;
+    }
+}

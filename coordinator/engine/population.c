@@ -1,0 +1,280 @@
+#include "coordinator/engine/population.h"
+
+#include "common/base/prefetch.h"
+
+#include <string.h>
+
+enum { DIRECTORY_LEAST = 256, LOOK_AHEAD = 8, KEPT_VERDICTS = 4096 };
+
+/* Entries are left 55% full, and rehashed at 70%. */
+static bool resize_directory(population_t *population, size_t entities)
+{
+    directory_t *directory = &population->directory;
+    segment_t *segment = &population->memory->segments[SEGMENT_DIRECTORY];
+    size_t size = MAX(entities * 100 / 55, DIRECTORY_LEAST);
+    if (!memory_grow(population->memory, SEGMENT_DIRECTORY, size * sizeof(directory_entry_t)))
+        return false;
+    directory->entries = (directory_entry_t *)segment->at;
+    directory_entry_t *kept = must_calloc(directory->size, sizeof *kept);
+    size_t kept_count = directory->size;
+    memcpy(kept, directory->entries, kept_count * sizeof *kept);
+    segment_shrink(segment, size * sizeof *kept);
+    population->memory->control->directory_size = directory->size = (uint32_t)(segment->bytes / sizeof *kept);
+    memset(directory->entries, 0, segment->bytes);
+    for (size_t i = 0; i < kept_count; i++) {
+        if (kept[i].id)
+            *directory_find(directory, kept[i].id) = kept[i];
+    }
+    free(kept);
+    return true;
+}
+
+bool population_reserve(population_t *population, size_t births)
+{
+    size_t entities = population->count + births;
+    size_t slots = population->memory->control->slot_count + births - MIN(births, population->free_slots.count);
+    if (entities * 10 >= (size_t)population->directory.size * 7 && !resize_directory(population, entities))
+        return false;
+    VEC_RESERVE(&population->leaving, slots);
+    while (population->leaving.count < slots)
+        population->leaving.at[population->leaving.count++] = false;
+    return memory_grow(population->memory, SEGMENT_VIEWS, slots * sizeof(view_t)) &&
+           memory_grow(population->memory, SEGMENT_ZONE_OF, slots);
+}
+
+bool population_open(population_t *population, memory_t *memory)
+{
+    *population = (population_t){.memory = memory, .slots_before = 1};
+    memory->control->slot_count = 1;
+    return population_reserve(population, 0);
+}
+
+static void free_scratch(population_t *population)
+{
+    VEC_FREE(&population->births);
+    VEC_FREE(&population->verdicts);
+    VEC_FREE(&population->birth_of);
+    VEC_FREE(&population->clears);
+}
+
+void population_close(population_t *population)
+{
+    VEC_FREE(&population->free_slots);
+    VEC_FREE(&population->held_slots);
+    VEC_FREE(&population->leaving);
+    free_scratch(population);
+}
+
+static birth_t *give_slot(population_t *population, directory_entry_t *entry, uint64_t id, place_t place)
+{
+    birth_t *birth = VEC_ADD(&population->births);
+    *birth = (birth_t){.id = id, .place = place, .replaced = entry->slot, .earlier = entry->fresh};
+    birth->slot = population->free_slots.count ? population->free_slots.at[--population->free_slots.count]
+                                               : population->memory->control->slot_count++;
+    population->count += !entry->slot;
+    *entry = (directory_entry_t){id, birth->slot, 0};
+    return birth;
+}
+
+bool population_enter(population_t *population, uint64_t id, place_t place)
+{
+    directory_entry_t *entry = directory_find(&population->directory, id);
+    return id && !entry->id && give_slot(population, entry, id, place);
+}
+
+/* Whether a despawn or a clear, earlier in this tick, has made room for a new holder of the id. */
+static bool is_leaving(const population_t *population, const directory_entry_t *entry, uint32_t cause)
+{
+    const input_t *input = memory_input(population->memory);
+    if (population->leaving.at[entry->slot])
+        return true;
+    if (entry->fresh) {
+        const birth_t *birth = &population->births.at[population->birth_of.at[entry->fresh - 1]];
+        return input_cleared_after(input, birth->player, birth->place.on[AXIS_INSTANCE], cause) > birth->cause;
+    }
+    const view_t *view = &memory_views(population->memory)[entry->slot];
+    return input_cleared_after(input, view->flags & IS_PLAYER, view->instance, cause) > 0;
+}
+
+static reason_t judge_spawn(population_t *population, const arguments_t *arguments, verdict_t *verdict)
+{
+    const settings_t *settings = memory_settings(population->memory);
+    const int64_t *value = arguments->value;
+    directory_entry_t *entry = directory_find(&population->directory, (uint64_t)value[FIELD_ID]);
+    uint64_t owner = arguments_have(arguments, OPTION_OWNER) ? (uint64_t)value[OPTION_OWNER] : 0;
+    if (entry->slot && !is_leaving(population, entry, verdict->cause))
+        return REASON_ID_IN_USE;
+    if (owner == (uint64_t)value[FIELD_ID])
+        return REASON_BAD_VALUE;
+    if (owner && !directory_find(&population->directory, owner)->slot)
+        return REASON_UNKNOWN_ID;
+    if (!entry->slot && population->count >= settings->capacity)
+        return REASON_WORLD_FULL;
+    point_t position = {(int32_t)value[FIELD_X], (int32_t)value[FIELD_Y], 0};
+    uint64_t instance = arguments_have(arguments, OPTION_INSTANCE) ? (uint64_t)value[OPTION_INSTANCE] : 0;
+    birth_t *birth = give_slot(population, entry, (uint64_t)value[FIELD_ID], place_of(position, instance));
+    birth->cause = verdict->cause;
+    birth->player = settings->templates[value[OPTION_TEMPLATE]].player;
+    *verdict = (verdict_t){verdict->cause, birth->slot, birth->replaced, birth->earlier, REASON_NONE};
+    entry->fresh = (uint32_t)population->verdicts.count;
+    return REASON_NONE;
+}
+
+static reason_t judge_despawn(population_t *population, uint64_t id, verdict_t *verdict)
+{
+    slot_t slot = directory_find(&population->directory, id)->slot;
+    if (!slot || population->leaving.at[slot])
+        return REASON_UNKNOWN_ID;
+    population->leaving.at[slot] = true;
+    verdict->slot = slot;
+    return REASON_NONE;
+}
+
+static reason_t read_row(const input_t *input, const input_batch_t *batch, uint32_t row, arguments_t *arguments)
+{
+    uint32_t option = input_first_option(input, batch, row);
+    return input_read(input, batch, row, &option, arguments);
+}
+
+static void judge_batch(population_t *population, const input_batch_t *batch)
+{
+    const input_t *input = memory_input(population->memory);
+    const uint32_t *ops = input_at(input, batch->op);
+    for (uint32_t row = 0; row < batch->count; row++) {
+        if (ops[row] != OP_SPAWN && ops[row] != OP_DESPAWN)
+            continue;
+        uint64_t later = (uint64_t)input_cell64(input, batch->id, MIN(row + LOOK_AHEAD, batch->count - 1));
+        prefetch(&population->directory.entries[directory_home(&population->directory, later)]);
+        arguments_t arguments;
+        reason_t refused = read_row(input, batch, row, &arguments);
+        *VEC_ADD(&population->birth_of) = (uint32_t)population->births.count;
+        verdict_t *verdict = VEC_ADD(&population->verdicts);
+        *verdict = (verdict_t){.cause = batch->first_cause + row};
+        if (!refused && ops[row] == OP_SPAWN)
+            refused = judge_spawn(population, &arguments, verdict);
+        else if (!refused)
+            refused = judge_despawn(population, (uint64_t)arguments.value[FIELD_ID], verdict);
+        verdict->refused = refused;
+    }
+}
+
+static void gather_clears(population_t *population, const input_batch_t *batch)
+{
+    const input_t *input = memory_input(population->memory);
+    for (uint32_t row = 0; row < batch->count; row++) {
+        arguments_t arguments;
+        if (input_cell32(input, batch->op, row) != OP_CLEAR || read_row(input, batch, row, &arguments))
+            continue;
+        uint32_t scope = (uint32_t)arguments.value[FIELD_AMOUNT];
+        uint64_t instance = scope == SCOPE_INSTANCE ? (uint64_t)arguments.value[OPTION_INSTANCE] : 0;
+        *VEC_ADD(&population->clears) = (clear_t){instance, scope, batch->first_cause + row};
+    }
+}
+
+/* A bit for each op below 32 that is there, and perhaps for others. */
+static uint32_t ops_in(const input_t *input, const input_batch_t *batch, size_t *spawns)
+{
+    const uint32_t *ops = input_at(input, batch->op);
+    uint32_t seen = 0;
+    for (uint32_t row = 0; row < batch->count; row++)
+        seen |= UINT32_C(1) << ops[row] % 32;
+    for (uint32_t row = 0; seen >> OP_SPAWN & 1 && row < batch->count; row++)
+        *spawns += ops[row] == OP_SPAWN;
+    return seen;
+}
+
+bool population_admit(population_t *population, input_writer_t *input_writer)
+{
+    size_t spawns = 0;
+    uint32_t seen = 0;
+    uint64_t offset = 0;
+    for (size_t i = 0; i < input_writer->batches.count; i++)
+        seen |= ops_in(memory_input(population->memory), &input_writer->batches.at[i], &spawns);
+    for (size_t i = 0; seen >> OP_CLEAR & 1 && i < input_writer->batches.count; i++)
+        gather_clears(population, &input_writer->batches.at[i]);
+    if (population->clears.count)
+        qsort(population->clears.at, population->clears.count, sizeof(clear_t), clear_compare);
+    if (!population_reserve(population, spawns) ||
+        !input_writer_append(input_writer, population->clears.at, population->clears.count * sizeof(clear_t), &offset))
+        return false;
+    memory_input(population->memory)->clears = offset;
+    memory_input(population->memory)->clear_count = (uint32_t)population->clears.count;
+    for (size_t i = 0; (spawns || seen >> OP_DESPAWN & 1) && i < input_writer->batches.count; i++)
+        judge_batch(population, &input_writer->batches.at[i]);
+    if (!input_writer_append(input_writer, population->verdicts.at, population->verdicts.count * sizeof(verdict_t),
+                             &offset))
+        return false;
+    memory_input(population->memory)->verdicts = offset;
+    memory_input(population->memory)->verdict_count = (uint32_t)population->verdicts.count;
+    return true;
+}
+
+/* One who takes over an id starts in the old holder's zone, so that the id's events stay in order. */
+void population_place(population_t *population)
+{
+    uint8_t *zone_of = population->memory->segments[SEGMENT_ZONE_OF].at;
+    for (size_t i = 0; i < population->births.count; i++) {
+        const birth_t *birth = &population->births.at[i];
+        zone_of[birth->slot] = birth->replaced ? zone_of[birth->replaced]
+                                               : (uint8_t)cuts_zone(&population->memory->control->cuts, birth->place);
+    }
+}
+
+static void end_transaction(population_t *population)
+{
+    for (size_t i = 0; i < population->verdicts.count; i++)
+        population->leaving.at[population->verdicts.at[i].slot] = false;
+    population->births.count = population->verdicts.count = population->birth_of.count = population->clears.count = 0;
+    population->slots_before = population->memory->control->slot_count;
+    if (population->verdicts.room + population->births.room + population->clears.room > KEPT_VERDICTS)
+        free_scratch(population);
+}
+
+void population_commit(population_t *population)
+{
+    for (size_t i = 0; i < population->births.count; i++) {
+        uint64_t later = population->births.at[MIN(i + LOOK_AHEAD, population->births.count - 1)].id;
+        prefetch(&population->directory.entries[directory_home(&population->directory, later)]);
+        directory_find(&population->directory, population->births.at[i].id)->fresh = 0;
+    }
+    end_transaction(population);
+}
+
+void population_undo(population_t *population)
+{
+    for (size_t i = population->births.count; i-- > 0;) {
+        const birth_t *birth = &population->births.at[i];
+        directory_entry_t *entry = directory_find(&population->directory, birth->id);
+        *entry = (directory_entry_t){birth->id, birth->replaced, birth->earlier};
+        if (!birth->replaced) {
+            directory_remove(&population->directory, entry);
+            population->count--;
+        }
+        if (birth->slot < population->slots_before)
+            *VEC_ADD(&population->free_slots) = birth->slot;
+    }
+    population->memory->control->slot_count = population->slots_before;
+    end_transaction(population);
+    segment_shrink(&population->memory->segments[SEGMENT_VIEWS], population->slots_before * sizeof(view_t));
+    if (population->directory.size / 4 > population->count + DIRECTORY_LEAST)
+        resize_directory(population, population->count);
+}
+
+void population_depart(population_t *population, const departure_t *departures, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        slot_t slot = departures[i].slot;
+        if (departures[i].zone != ZONE_NONE) {
+            population->memory->segments[SEGMENT_ZONE_OF].at[slot] = (uint8_t)departures[i].zone;
+            continue;
+        }
+        directory_entry_t *entry = directory_find(&population->directory, memory_views(population->memory)[slot].id);
+        if (entry->slot == slot) {
+            directory_remove(&population->directory, entry);
+            population->count--;
+        }
+        *VEC_ADD(&population->held_slots) = slot;
+    }
+    while (!population->holds_slots && population->held_slots.count)
+        *VEC_ADD(&population->free_slots) = population->held_slots.at[--population->held_slots.count];
+}

@@ -1,0 +1,55 @@
+#include "coordinator/poller.h"
+
+#include "common/base/clock.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+static void read_signals(poller_t *poller)
+{
+    struct signalfd_siginfo signal;
+    while (read(poller->signal_fd, &signal, sizeof signal) == sizeof signal) {
+        if (signal.ssi_signo == SIGHUP)
+            poller->reload_wanted = true;
+        else
+            poller->stop_wanted = true;
+    }
+}
+
+static void read_lifeline(poller_t *poller)
+{
+    char ignored[64];
+    ssize_t got = read(poller->lifeline_fd, ignored, sizeof ignored);
+    if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) {
+        poller->stop_wanted = true;
+        poller->lifeline_fd = -1;
+    }
+}
+
+void poller_wait(poller_t *poller, int fd, int64_t until_ns)
+{
+    enum { CALLER, SIGNALS, LIFELINE, CLIENTS, STATS, WATCHED };
+    struct pollfd watched[WATCHED] = {
+        [CALLER] = {fd, POLLIN, 0},
+        [SIGNALS] = {poller->signal_fd, POLLIN, 0},
+        [LIFELINE] = {poller->lifeline_fd, POLLIN, 0},
+        [CLIENTS] = {poller->is_serving ? clients_fd(poller->clients) : -1, POLLIN, 0},
+        [STATS] = {poller->is_serving ? stats_server_fd(poller->stats) : -1, POLLIN, 0},
+    };
+    int64_t wake_ns = poller->is_serving ? MIN(until_ns, poller->clients_due_ns) : until_ns;
+    int64_t now_ns = clock_now_ns();
+    int64_t sleep_ns = MAX(wake_ns - now_ns, 0);
+    ppoll(watched, WATCHED, &(struct timespec){sleep_ns / SECOND_NS, sleep_ns % SECOND_NS}, NULL);
+
+    if (watched[SIGNALS].revents)
+        read_signals(poller);
+    if (watched[LIFELINE].revents)
+        read_lifeline(poller);
+    if (poller->is_serving && (watched[CLIENTS].revents || clock_now_ns() >= poller->clients_due_ns))
+        poller->clients_due_ns = clients_serve(poller->clients);
+    if (watched[STATS].revents)
+        stats_server_serve(poller->stats);
+}

@@ -1,0 +1,50 @@
+/* What goes into a tick and what comes out, as the clients, the engine and the store pass them to each other. */
+#ifndef COORDINATOR_TICK_TICK_H
+#define COORDINATOR_TICK_TICK_H
+
+#include "common/model/settings.h"
+#include "common/model/vocabulary.h"
+
+enum { TICK_COMMANDS_MAX = 16000000, TICK_BATCHES_MAX = QUEUE_BATCHES_MAX + 64, DETAIL_BYTES = 160 };
+
+typedef struct {
+    const uint8_t *at;
+    size_t bytes;
+} frame_t;
+
+typedef struct {
+    frame_t commands; /* a packed Commands message as the client sent it; the engine unpacks and checks it */
+    uint32_t count;
+    uint64_t number;
+    /* Set as the tick runs. If not REASON_NONE (malformed, no_memory or poisoned), none of the batch applied, and the
+     * tick is the same as if it had been left out. */
+    reason_t refused;
+    char detail[DETAIL_BYTES];
+} tick_batch_t;
+
+typedef struct {
+    tick_batch_t *batches; /* in input order */
+    size_t batch_count;
+    const settings_t *settings; /* if not NULL, they apply from this tick on; from settings_merge */
+    uint64_t on_request;        /* which of EVENTS_ON_REQUEST anybody wants; changes no state */
+} tick_input_t;
+
+typedef struct {
+    uint32_t batch, row; /* the batch's index in the input */
+    reason_t reason;
+} tick_refusal_t;
+
+typedef struct {
+    tick_t tick;
+    const frame_t *events; /* packed Events messages that hold every kind in EVENTS_DEFAULT */
+    size_t event_frames;
+    /* Packed Events of the kinds in `on_request`. A client gets them after the others. */
+    const frame_t *requested;
+    size_t requested_frames;
+    const tick_refusal_t *refusals; /* by batch, then row */
+    size_t refusal_count;
+    uint64_t event_count;
+    uint64_t digest; /* of the default events, whatever the zones; 0 if there are none */
+} tick_outcome_t;
+
+#endif

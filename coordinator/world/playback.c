@@ -1,0 +1,105 @@
+#include "coordinator/world/playback.h"
+
+#include "common/base/log.h"
+
+#include <inttypes.h>
+
+bool playback_begin(playback_t *playback, world_t *world, store_t *store, const engine_config_t *config)
+{
+    *playback = (playback_t){.world = world, .store = store};
+    const stored_world_t *stored = store_world(store);
+    engine_config_t then = *config;
+    then.settings = stored->head->settings;
+    then.next_tick = stored->first_tick;
+    if (!world_open(world, &then))
+        return false;
+    if (stored->first_tick > 0 && !engine_restore(world->engine, stored->entities, stored->entity_frames)) {
+        log_error("cannot restore %s", store_locate_snapshot(store, stored->first_tick).text);
+        return false;
+    }
+    senders_restore(world->senders, stored->head->senders, stored->head->sender_count, stored->head->receipts);
+    world->id = stored->world_id;
+    return true;
+}
+
+static bool check_outcome(void *context, const tick_input_t *input, const tick_outcome_t *outcome, batch_marks_t *marks)
+{
+    const playback_t *playback = context;
+    for (size_t i = 0; i < input->batch_count; i++) {
+        const tick_batch_t *batch = &input->batches[i];
+        if (batch->refused != REASON_NONE) {
+            log_error("%s: a batch that applied in tick %" PRIu32 " is now refused as %s: %s",
+                      store_locate_tick(playback->store).text, outcome->tick, reason_name(batch->refused),
+                      batch->detail);
+            return false;
+        }
+    }
+    if (outcome->digest != playback->tick->digest) {
+        log_error("%s: the events of tick %" PRIu32 " differ from those recorded (digest %016" PRIx64
+                  ", not %016" PRIx64 "); if another release wrote it, start and stop that one first",
+                  store_locate_tick(playback->store).text, outcome->tick, outcome->digest, playback->tick->digest);
+        return false;
+    }
+    *marks = playback->tick->marks;
+    return true;
+}
+
+bool playback_next(playback_t *playback, pending_tick_t *tick)
+{
+    playback->tick = store_read_tick(playback->store);
+    if (!playback->tick)
+        return false;
+    uint64_t on_request = tick->input.on_request;
+    *tick = (pending_tick_t){playback->tick->input, check_outcome, playback};
+    tick->input.on_request = on_request;
+    return true;
+}
+
+typedef struct {
+    bool is_known;
+    uint64_t value;
+    reason_t refused;
+} state_hash_t;
+
+static void take_hash(void *context, const engine_part_t *part)
+{
+    *(state_hash_t *)context = (state_hash_t){part->last, part->hash, part->refused};
+}
+
+bool playback_check_state(playback_t *playback)
+{
+    engine_t *engine = playback->world->engine;
+    tick_t tick = engine_next_tick(engine);
+    if (tick < playback->unchecked_tick)
+        return true;
+    playback->unchecked_tick = tick + 1;
+    uint64_t recorded = 0;
+    if (!store_state_hash(playback->store, tick, &recorded))
+        return true;
+    /* A client may have the ASK_HASH question open; the snapshot's is always ours. */
+    state_hash_t hash = {0};
+    engine_ask(engine, &(engine_question_t){.kind = ASK_SNAPSHOT, .answer = take_hash, .context = &hash});
+    while (!hash.is_known)
+        if (!engine_work(engine, ~(1U << ASK_SNAPSHOT)))
+            return false;
+    if (hash.refused) {
+        log_error("%s: its state hash cannot be checked: %s", store_locate_snapshot(playback->store, tick).text,
+                  reason_name(hash.refused));
+        return false;
+    }
+    if (hash.value != recorded)
+        log_error("%s: the state hash before tick %" PRIu32 " is %016" PRIx64 ", not the recorded %016" PRIx64,
+                  store_locate_snapshot(playback->store, tick).text, tick, hash.value, recorded);
+    return hash.value == recorded;
+}
+
+bool playback_check_end(playback_t *playback)
+{
+    if (!playback_check_state(playback))
+        return false;
+    bool has_skipped = store_has_skipped_snapshot(playback->store);
+    if (has_skipped)
+        log_error("%s has a snapshot that cannot be read, so not every state hash was checked",
+                  store_world(playback->store)->name);
+    return !has_skipped;
+}

@@ -1,0 +1,28 @@
+/* A store as a source of ticks, for a recovery or a replay. It checks that they come out as they did the first time.
+ * A function that returns false has logged why. */
+#ifndef COORDINATOR_WORLD_PLAYBACK_H
+#define COORDINATOR_WORLD_PLAYBACK_H
+
+#include "coordinator/store/store.h"
+#include "coordinator/world/world.h"
+
+typedef struct {
+    world_t *world;
+    store_t *store;
+    const stored_tick_t *tick; /* the last one read */
+    tick_t unchecked_tick;     /* state hashes before it have been checked */
+} playback_t;
+
+/* Opens the world as it stood before the store's first tick. The config's settings and next_tick are ignored. */
+bool playback_begin(playback_t *playback, world_t *world, store_t *store, const engine_config_t *config);
+
+/* Sets all of `tick` but its on_request, valid until the next call. The world must be short of the store's end_tick. */
+bool playback_next(playback_t *playback, pending_tick_t *tick);
+
+/* Between ticks: if there is a snapshot of this moment, compares the world's state hash with the one in it, once. */
+bool playback_check_state(playback_t *playback);
+
+/* As the last check of a replay. Fails too if a damaged snapshot was passed over. */
+bool playback_check_end(playback_t *playback);
+
+#endif

@@ -1,0 +1,64 @@
+#include "coordinator/world/startup.h"
+
+#include "common/base/crash.h"
+#include "common/base/log.h"
+#include "coordinator/world/playback.h"
+
+#include <inttypes.h>
+
+static bool recover(world_t *world, store_t *store, const startup_config_t *config)
+{
+    const stored_world_t *stored = store_world(store);
+    playback_t playback;
+    if (!playback_begin(&playback, world, store, &config->engine))
+        return false;
+    while (engine_next_tick(world->engine) < stored->end_tick) {
+        pending_tick_t tick = {0};
+        tick_outcome_t outcome;
+        if (!playback_next(&playback, &tick) || !world_apply_tick(world, &tick, &outcome))
+            return false;
+        CRASH_POINT("journal_replaying");
+        if (!config->recovered(config->engine.context, &outcome))
+            return false;
+    }
+    log_info("restored %s up to tick %" PRIu32 ", playing %" PRIu32 " ticks of its journal", stored->name,
+             stored->end_tick, stored->end_tick - stored->first_tick);
+    return true;
+}
+
+static bool merge_settings(world_t *world, const stored_world_t *stored, const settings_t *wanted)
+{
+    char why[256];
+    settings_t *merged = settings_merge(engine_settings(world->engine), wanted, why, sizeof why);
+    if (!merged) {
+        log_error("the world file does not fit the world in %s: %s", stored->name, why);
+        return false;
+    }
+    world_change_settings(world, merged);
+    return true;
+}
+
+/* With no world file, the settings that were waiting for a tick take its place. */
+static bool choose_settings(world_t *world, const stored_world_t *stored, const startup_config_t *config)
+{
+    frame_t packed = stored->waiting_settings;
+    if (!config->keep_settings)
+        return merge_settings(world, stored, config->engine.settings);
+    if (!packed.bytes)
+        return true;
+    settings_t *waiting = settings_unpack(packed.at, packed.bytes);
+    if (!waiting)
+        log_error("the journal in %s ends with settings that are not valid; give a world file", stored->name);
+    bool is_merged = waiting && merge_settings(world, stored, waiting);
+    free(waiting);
+    return is_merged;
+}
+
+bool startup_run(world_t *world, store_t *store, const startup_config_t *config)
+{
+    const stored_world_t *stored = store_world(store);
+    world->is_new = stored->end_tick == 0;
+    bool is_up = world->is_new ? world_open(world, &config->engine)
+                               : recover(world, store, config) && choose_settings(world, stored, config);
+    return is_up && store_start_writing(store, config->engine.settings, world->changed_settings, &world->id);
+}
