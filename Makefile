@@ -11,7 +11,7 @@ endif
 
 # Silent, because targets that install packages start without them.
 pkg_config = $(shell pkg-config $(1) 2>/dev/null || true)
-PACKAGES := libzmq libprotobuf-c inih jansson libxxhash lua5.4 libmicrohttpd
+PACKAGES := libzmq libprotobuf-c inih jansson libxxhash libutf8proc lua5.4 libmicrohttpd
 # The rules are many small files, so a release is optimised as a whole.
 MODE_FLAGS_release := -O2 -g -flto=auto
 MODE_FLAGS_debug := -O1 -g -DAGRO_DEBUG

@@ -7,7 +7,7 @@ packages_of() {
     case $1 in
     build)
         echo gcc libc6-dev binutils make pkg-config protobuf-c-compiler libprotobuf-c-dev libzmq3-dev libinih-dev \
-            libcsv-dev libjansson-dev libxxhash-dev liblua5.4-dev libmicrohttpd-dev
+            libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev
         ;;
     test)
         echo libcmocka-dev g++ jq socat procps curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \

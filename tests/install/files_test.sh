@@ -35,7 +35,7 @@ dpkg-query --show libzmq5 >/dev/null 2>&1 || exit 0
 project_make debian-package DEB_DIR="$TMP"
 package=$(echo "$TMP/agro_${version}_"*.deb)
 depends=$(dpkg-deb --field "$package" Depends)
-for library in libc6 libzmq5 libprotobuf-c1 libinih1 libcsv3 libjansson4 liblua5.4; do
+for library in libc6 libzmq5 libprotobuf-c1 libinih1 libcsv3 libjansson4 libutf8proc liblua5.4; do
     assert_contains "$depends" "$library"
 done
 assert_lacks "$depends" -dev
