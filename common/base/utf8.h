@@ -1,4 +1,4 @@
-/* One character of UTF-8 at a time. */
+/* One character of UTF-8 at a time, through utf8proc. libagro does not link that, so it may not call these. */
 #ifndef COMMON_BASE_UTF8_H
 #define COMMON_BASE_UTF8_H
 
@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Reads the character at the start of a terminated string. Returns its length in bytes, or 0 if it is not valid. */
+/* Reads the first character of a terminated string. Returns its length in bytes, or 0 if there is no valid one. */
 size_t utf8_read(const char *text, uint32_t *character);
 
 /* Writes 1 to 4 bytes, with no terminator, and returns how many. */

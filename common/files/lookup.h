@@ -3,7 +3,7 @@
 #define COMMON_FILES_LOOKUP_H
 
 #include "common/files/diagnostics.h"
-#include "common/model/names.h"
+#include "common/model/settings.h"
 
 typedef struct {
     diagnostics_t *report;

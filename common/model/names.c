@@ -1,31 +1,32 @@
 #include "common/model/names.h"
 
 #include "common/base/nearest.h"
+#include "common/base/units.h"
 #include "common/base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 #include <xxhash.h>
 
-enum { FIRST_SLOTS = 16, COMPARISONS_MAX = 1000000 };
+enum { FIRST_SLOTS = 16, COMPARISONS_MAX = 1000000, FINAL_SIGMA = 0x3c2, SIGMA = 0x3c3 };
 
-/* By table, since a stored name must not depend on the locale. */
+/* These ranges are part of the stored format: a wider one would join names that a stored world keeps apart, and change
+ * what its journal's commands mean. Every character in them is assigned, and Unicode never changes such a one's case
+ * pair, so the library's version does not matter. Each lower case has as many bytes as its capital. */
 static uint32_t lower_case(uint32_t character)
 {
     static const struct {
-        uint32_t first, last, step;
-        int shift;
-    } capitals[] = {
-        {'A', 'Z', 1, 32},     {0xc0, 0xd6, 1, 32},   {0xd8, 0xde, 1, 32},   {0x100, 0x12e, 2, 1},
-        {0x132, 0x136, 2, 1},  {0x139, 0x147, 2, 1},  {0x14a, 0x176, 2, 1},  {0x178, 0x178, 1, -121},
-        {0x179, 0x17d, 2, 1},  {0x218, 0x21a, 2, 1},  {0x386, 0x386, 1, 38}, {0x388, 0x38a, 1, 37},
-        {0x38c, 0x38c, 1, 64}, {0x38e, 0x38f, 1, 63}, {0x391, 0x3a1, 1, 32}, {0x3a3, 0x3ab, 1, 32},
-        {0x3c2, 0x3c2, 1, 1},  {0x400, 0x40f, 1, 80}, {0x410, 0x42f, 1, 32}, {0x490, 0x4be, 2, 1},
+        uint32_t first, last;
+    } folded[] = {
+        {'A', 'Z'},     {0xc0, 0x12f},  {0x132, 0x17e}, {0x218, 0x21b}, /* Latin */
+        {0x386, 0x38a}, {0x38c, 0x38c}, {0x38e, 0x3a1}, {0x3a3, 0x3ab}, /* Greek */
+        {0x400, 0x42f}, {0x490, 0x4bf},                                 /* Cyrillic */
     };
-    for (size_t i = 0; i < COUNT_OF(capitals) && character >= capitals[i].first; i++)
-        if (character <= capitals[i].last && (character - capitals[i].first) % capitals[i].step == 0)
-            return (uint32_t)((int)character + capitals[i].shift);
-    return character;
+    for (size_t i = 0; i < COUNT_OF(folded) && character >= folded[i].first; i++)
+        if (character <= folded[i].last)
+            return (uint32_t)utf8proc_tolower((int32_t)character);
+    return character == FINAL_SIGMA ? SIGMA : character;
 }
 
 bool name_fold(const char *text, char name[NAME_BYTES])

@@ -5,13 +5,14 @@
 #include "common/base/nearest.h"
 #include "common/base/number.h"
 #include "common/base/vec.h"
-#include "common/model/settings.h"
+
+enum { NAME_BYTES = 64 /* with the terminator */, NAME_UNKNOWN = -1 };
 
 #define NAME_RULE "a name has 1 to 63 bytes and no control character"
 #define FACTION_RULE NAME_RULE ", comma, semicolon or #"
 
-/* The form that is kept: lower case (Latin, Greek and Cyrillic), trimmed, each run of spaces an underscore, and zeros
- * to the end. False if the text breaks NAME_RULE. */
+/* The form that is kept: lower case (common Latin, Greek and Cyrillic letters only), trimmed, each run of spaces an
+ * underscore, and zeros to the end. False if the text breaks NAME_RULE. */
 bool name_fold(const char *text, char name[NAME_BYTES]);
 bool name_fold_faction(const char *text, char name[NAME_BYTES]);
 

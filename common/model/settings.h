@@ -4,18 +4,17 @@
 #define COMMON_MODEL_SETTINGS_H
 
 #include "common/base/units.h"
+#include "common/model/names.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
 enum {
-    NAME_BYTES = 64, /* with the terminator; names are kept in lower case */
     TEMPLATES_MAX = 50000,
     FACTIONS_MAX = 256,
     CAPACITY_MAX = 100000000,
     TEMPLATE_NPC = 0,
     TEMPLATE_PLAYER = 1,
-    NAME_UNKNOWN = -1,
 };
 
 enum { MOVEMENT_BUILTIN, MOVEMENT_HOST };

@@ -3,7 +3,7 @@
 #define TOOLS_SUPPORT_TEXT_TEMPLATE_CHECK_H
 
 #include "common/files/diagnostics.h"
-#include "common/model/names.h"
+#include "common/model/settings.h"
 #include "tools/support/text/command_text.h"
 
 /* Start with `template_check_t check = {.report.stream = stderr}`. */
