@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define CURLED_APOSTROPHE "\u2019"
 
 enum { GROUP_DIGITS = 3 };
 
@@ -40,13 +39,6 @@ static const char *find_decimal_mark(const char *cell)
     return last && strchr(cell, *last) == last ? last : NULL;
 }
 
-static size_t thousands_mark_bytes(const char *at)
-{
-    if (*at && strchr("., '", *at))
-        return 1;
-    return strncmp(at, CURLED_APOSTROPHE, strlen(CURLED_APOSTROPHE)) == 0 ? strlen(CURLED_APOSTROPHE) : 0;
-}
-
 /* Drops thousands marks where each is the same and has three digits after it, and makes the decimal mark a point.
  * Whatever else is there stays, for the parser to refuse. */
 static bool rewrite(const char *cell, const char *decimal_mark, char plain[CELL_NUMBER_BYTES])
@@ -56,12 +48,11 @@ static bool rewrite(const char *cell, const char *decimal_mark, char plain[CELL_
     const char *digits = skip_sign(cell);
     const char *at = digits + strspn(digits, DIGITS);
     char *out = mempcpy(plain, cell, (size_t)(at - cell));
-    size_t mark_bytes = starts_thousands(digits) ? thousands_mark_bytes(at) : 0;
-    for (const char *first = at; mark_bytes != 0 && at != decimal_mark && strncmp(at, first, mark_bytes) == 0;) {
-        if (strspn(at + mark_bytes, DIGITS) != GROUP_DIGITS)
+    bool grouped = starts_thousands(digits) && *at && strchr("., '", *at);
+    for (const char *first = at; grouped && at != decimal_mark && *at == *first; at += 1 + GROUP_DIGITS) {
+        if (strspn(at + 1, DIGITS) != GROUP_DIGITS)
             return false;
-        out = mempcpy(out, at + mark_bytes, GROUP_DIGITS);
-        at += mark_bytes + GROUP_DIGITS;
+        out = mempcpy(out, at + 1, GROUP_DIGITS);
     }
     memcpy(out, at, strlen(at) + 1);
     if (at == decimal_mark)

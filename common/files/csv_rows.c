@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#define STRICT (CSV_STRICT | CSV_STRICT_FINI)
+/* With CSV_REPALL_NL every line end outside quotes ends a row, even an empty one. */
+#define STRICT (CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL)
 
 /* libcsv grows its buffer by this much at a time, so a small step would make a huge cell take quadratic time. */
 enum { CELL_GROWTH_BYTES = 1 << 16 };
@@ -14,19 +15,15 @@ static void *grow_cell(void *cell, size_t bytes)
     return must_realloc(cell, bytes, 1);
 }
 
-static void start_parser(csv_rows_t *rows, unsigned char delimiter)
+void csv_rows_open(csv_rows_t *rows, const char *text, size_t bytes, file_line_t where, char delimiter,
+                   diagnostics_t *diagnostics)
 {
+    *rows = (csv_rows_t){.where = where, .at = text, .end = text + bytes, .next_line = where.line};
+    rows->diagnostics = diagnostics;
     csv_init(&rows->parser, STRICT);
-    csv_set_delim(&rows->parser, delimiter);
+    csv_set_delim(&rows->parser, (unsigned char)delimiter);
     csv_set_realloc_func(&rows->parser, grow_cell);
     csv_set_blk_size(&rows->parser, CELL_GROWTH_BYTES);
-}
-
-void csv_rows_open(csv_rows_t *rows, const char *text, size_t bytes, file_line_t place, char delimiter,
-                   diagnostics_t *report)
-{
-    *rows = (csv_rows_t){.place = place, .at = text, .end = text + bytes, .next_line = place.line, .report = report};
-    start_parser(rows, (unsigned char)delimiter);
 }
 
 void csv_rows_close(csv_rows_t *rows)
@@ -39,7 +36,7 @@ void csv_rows_close(csv_rows_t *rows)
 static void take_cell(void *cell, size_t bytes, void *context)
 {
     csv_rows_t *rows = context;
-    if (rows->starts.count == ROW_CELLS_MAX) {
+    if (rows->starts.count == CSV_ROW_CELLS_MAX) {
         rows->too_wide = true;
         return;
     }
@@ -58,14 +55,15 @@ static void end_row(int terminator, void *context)
     ((csv_rows_t *)context)->ended = true;
 }
 
-/* Strict parsing keeps one lost quote from swallowing the rows below. A quote inside an unquoted cell is only text. */
+/* Strict parsing keeps one lost quote from swallowing the rows below. On a row's first line nothing has been swallowed,
+ * so a stray quote there, as in 6" tall, is only text. */
 static bool feed(csv_rows_t *rows, const char *at, const char *end)
 {
     while (at < end) {
         at += csv_parse(&rows->parser, at, (size_t)(end - at), take_cell, end_row, rows);
         if (at == end)
             break;
-        if (rows->parser.quoted)
+        if (*at != '"' || rows->next_line != rows->where.line + 1)
             return false;
         csv_set_opts(&rows->parser, 0);
         at += csv_parse(&rows->parser, at, 1, take_cell, end_row, rows);
@@ -77,7 +75,7 @@ static bool feed(csv_rows_t *rows, const char *at, const char *end)
 /* Reads one line, or more while a quoted cell is open. */
 static bool read_row(csv_rows_t *rows)
 {
-    rows->place.line = rows->next_line;
+    rows->where.line = rows->next_line;
     rows->text.count = rows->starts.count = 0;
     rows->ended = rows->too_wide = false;
     do {
@@ -87,7 +85,7 @@ static bool read_row(csv_rows_t *rows)
         rows->next_line++;
         if (!feed(rows, line, rows->at))
             return false;
-    } while (!rows->ended && rows->parser.quoted && rows->at < rows->end);
+    } while (!rows->ended && rows->at < rows->end);
     return rows->ended || csv_fini(&rows->parser, take_cell, end_row, rows) == 0;
 }
 
@@ -104,13 +102,14 @@ bool csv_rows_next(csv_rows_t *rows)
     while (rows->at < rows->end) {
         if (!read_row(rows)) {
             diagnostics_error(
-                rows->report, rows->place,
+                rows->diagnostics, rows->where,
                 "a quoted cell is not closed properly; end it with \", and write a quote inside it as \"\"");
-            unsigned char delimiter = csv_get_delim(&rows->parser);
-            csv_free(&rows->parser);
-            start_parser(rows, delimiter);
+            csv_set_opts(&rows->parser, 0); /* so that csv_fini drops the broken row */
+            csv_fini(&rows->parser, NULL, NULL, NULL);
+            csv_set_opts(&rows->parser, STRICT);
         } else if (rows->too_wide) {
-            diagnostics_error(rows->report, rows->place, "the row has too many cells; the limit is %d", ROW_CELLS_MAX);
+            diagnostics_error(rows->diagnostics, rows->where, "the row has too many cells; the limit is %d",
+                              CSV_ROW_CELLS_MAX);
         } else if (!is_blank(rows)) {
             return true;
         }

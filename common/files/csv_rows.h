@@ -7,23 +7,23 @@
 
 #include <csv.h>
 
-enum { ROW_CELLS_MAX = 16384 };
+enum { CSV_ROW_CELLS_MAX = 16384 };
 
 typedef struct {
-    file_line_t place; /* of the row that was read last */
+    file_line_t where; /* of the row that was read last */
     const char *at;    /* the start of the next line */
     const char *end;
     unsigned next_line;
-    diagnostics_t *report;
+    diagnostics_t *diagnostics;
     struct csv_parser parser;
     VEC(char) text;     /* the row's cells, each terminated */
     VEC(size_t) starts; /* of each in `text` */
     bool ended, too_wide;
 } csv_rows_t;
 
-/* `place` is that of the first byte. The text must have plain line ends, and last until rows_close. */
-void csv_rows_open(csv_rows_t *rows, const char *text, size_t bytes, file_line_t place, char delimiter,
-                   diagnostics_t *report);
+/* `where` is that of the first byte. The text must have plain line ends, and last until csv_rows_close. */
+void csv_rows_open(csv_rows_t *rows, const char *text, size_t bytes, file_line_t where, char delimiter,
+                   diagnostics_t *diagnostics);
 void csv_rows_close(csv_rows_t *rows);
 
 /* Moves to the next row that has anything in it. Rows with broken quotes or too many cells are reported and skipped. */

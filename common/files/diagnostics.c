@@ -6,45 +6,43 @@
 
 enum { MESSAGE_BYTES = 1001 };
 
-static void write_line(FILE *stream, file_line_t place, const char *label, const char *message)
+__attribute__((format(printf, 4, 0))) static void write_line(FILE *stream, file_line_t where, const char *label,
+                                                             const char *format, va_list arguments)
 {
-    utf8_print_escaped(stream, place.file);
-    if (place.line != 0)
-        fprintf(stream, ":%u", place.line);
+    char message[MESSAGE_BYTES];
+    vsnprintf(message, sizeof message, format, arguments);
+    utf8_print_escaped(stream, where.file);
+    if (where.line != 0)
+        fprintf(stream, ":%u", where.line);
     fprintf(stream, ": %s", label);
     utf8_print_escaped(stream, message);
     fputc('\n', stream);
 }
 
-void diagnostics_error(diagnostics_t *report, file_line_t place, const char *format, ...)
+void diagnostics_error(diagnostics_t *diagnostics, file_line_t where, const char *format, ...)
 {
-    if (++report->errors > DIAGNOSTICS_ERRORS_SHOWN || !report->stream)
-        return;
-    char message[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    if (++diagnostics->errors <= DIAGNOSTICS_ERRORS_SHOWN && diagnostics->stream)
+        write_line(diagnostics->stream, where, "", format, arguments);
     va_end(arguments);
-    write_line(report->stream, place, "", message);
 }
 
-void diagnostics_warning(diagnostics_t *report, file_line_t place, const char *format, ...)
+void diagnostics_warning(diagnostics_t *diagnostics, file_line_t where, const char *format, ...)
 {
-    if (++report->warnings > DIAGNOSTICS_WARNINGS_SHOWN || !report->stream)
-        return;
-    char message[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    if (++diagnostics->warnings <= DIAGNOSTICS_WARNINGS_SHOWN && diagnostics->stream)
+        write_line(diagnostics->stream, where, "warning: ", format, arguments);
     va_end(arguments);
-    write_line(report->stream, place, "warning: ", message);
 }
 
-bool diagnostics_finish(const diagnostics_t *report)
+bool diagnostics_finish(const diagnostics_t *diagnostics)
 {
-    if (report->stream && report->warnings > DIAGNOSTICS_WARNINGS_SHOWN)
-        fprintf(report->stream, "%zu more warnings are not shown\n", report->warnings - DIAGNOSTICS_WARNINGS_SHOWN);
-    if (report->stream && report->errors > DIAGNOSTICS_ERRORS_SHOWN)
-        fprintf(report->stream, "%zu more errors are not shown\n", report->errors - DIAGNOSTICS_ERRORS_SHOWN);
-    return report->errors == 0;
+    if (diagnostics->stream && diagnostics->warnings > DIAGNOSTICS_WARNINGS_SHOWN)
+        fprintf(diagnostics->stream, "%zu more warnings are not shown\n",
+                diagnostics->warnings - DIAGNOSTICS_WARNINGS_SHOWN);
+    if (diagnostics->stream && diagnostics->errors > DIAGNOSTICS_ERRORS_SHOWN)
+        fprintf(diagnostics->stream, "%zu more errors are not shown\n", diagnostics->errors - DIAGNOSTICS_ERRORS_SHOWN);
+    return diagnostics->errors == 0;
 }

@@ -7,7 +7,7 @@
 
 enum { DIAGNOSTICS_ERRORS_SHOWN = 1000, DIAGNOSTICS_WARNINGS_SHOWN = 100 };
 
-/* Start with `diagnostics_t report = {.stream = stderr}`. Problems beyond the limits above are only counted. */
+/* Start with `{.stream = stderr}`. Problems beyond the limits above are only counted. */
 typedef struct {
     FILE *stream; /* NULL: only count */
     size_t errors, warnings;
@@ -20,12 +20,12 @@ typedef struct {
 
 /* Control characters and broken UTF-8 are escaped, so a file's text cannot forge a line or steer a terminal. Quote that
  * text with a precision, such as '%.80s', since a message is cut at 1,000 bytes. */
-void diagnostics_error(diagnostics_t *report, file_line_t place, const char *format, ...)
+void diagnostics_error(diagnostics_t *diagnostics, file_line_t where, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-void diagnostics_warning(diagnostics_t *report, file_line_t place, const char *format, ...)
+void diagnostics_warning(diagnostics_t *diagnostics, file_line_t where, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Says how many problems were not shown, if any. Returns whether there was no error. */
-bool diagnostics_finish(const diagnostics_t *report);
+bool diagnostics_finish(const diagnostics_t *diagnostics);
 
 #endif

@@ -3,47 +3,43 @@
 #define COMMON_FILES_DRAFT_H
 
 #include "common/files/diagnostics.h"
-#include "common/model/names.h"
 #include "common/model/setting_keys.h"
 
 typedef struct {
-    file_line_t place; /* no file: the key was not given */
+    file_line_t where; /* no file: the key was not given */
     bool is_override, valid;
+    bool inherited; /* a base gives it; set by resolve_draft */
     int64_t number;
     char *text; /* a template's folded name or a path; NULL for none */
 } given_t;
 
 typedef struct {
-    file_line_t place;      /* of its first heading */
-    given_t keys[KEYS_MAX]; /* in the order of its key table */
+    given_t *keys; /* one for each key of its table, in that order */
     uint64_t hostile_to[FACTIONS_MAX / 64];
 } section_t;
 
 typedef struct {
-    diagnostics_t *report;
+    diagnostics_t *diagnostics;
     settings_t *settings; /* the built-in ones, with each faction that was named */
     section_t world;
     VEC(section_t) templates;
-    name_index_t names;       /* of the templates, in the same order */
-    const key_table_t *table; /* of the open section; NULL if there is none, or it was refused */
+    name_index_t names;          /* of the templates, in the same order */
+    const setting_keys_t *table; /* of the open section; NULL if there is none, or it was refused */
     section_t *open;
     bool opened_any;
 } draft_t;
 
-void draft_init(draft_t *draft, diagnostics_t *report);
+void draft_init(draft_t *draft, diagnostics_t *diagnostics);
 void draft_free(draft_t *draft);
 
 /* Makes this the section that keys go to. After a bad name, or NULL, they go nowhere. */
-void draft_open(draft_t *draft, file_line_t place, const char *section);
-void draft_set(draft_t *draft, file_line_t place, const char *key, const char *value, bool is_override);
+void draft_open(draft_t *draft, file_line_t where, const char *section);
+void draft_set(draft_t *draft, file_line_t where, const char *key, const char *value, bool is_override);
 
 /* A key by its exact name, or NULL unless it was given a valid value. */
-const given_t *draft_given(const section_t *section, const key_table_t *table, const char *key);
+const given_t *draft_given(const section_t *section, const setting_keys_t *table, const char *key);
 
 /* The number of the template that a key names. Reports it and returns NAME_UNKNOWN if there is none. */
 int draft_find_template(draft_t *draft, const given_t *given);
-
-/* Works out inheritance and derived defaults. The settings are whole even after errors, so that checking can go on. */
-settings_t *draft_resolve(draft_t *draft);
 
 #endif

@@ -8,8 +8,8 @@
 
 typedef struct {
     textfile_t *file;
-    file_line_t place;
-    diagnostics_t *report;
+    file_line_t where;
+    diagnostics_t *diagnostics;
     const inifile_visitor_t *visitor;
     char *line;       /* the whole of the line that inih has, until it finds a key there */
     const char *copy; /* inih's buffer, which may hold only the start of it */
@@ -78,21 +78,21 @@ static void take_heading(const reader_t *reader, char *line)
         *last = '\0';
         name = text_trim(line + 1);
     } else {
-        diagnostics_error(reader->report, reader->place,
+        diagnostics_error(reader->diagnostics, reader->where,
                           "the heading '%.80s' does not end in ]; write [SECTION] alone on a line", line);
     }
-    reader->visitor->on_section(reader->visitor->context, reader->place, name);
+    reader->visitor->on_section(reader->visitor->context, reader->where, name);
 }
 
 static char *next_line(char *buffer, int buffer_bytes, void *stream)
 {
     reader_t *reader = stream;
     if (reader->line)
-        diagnostics_error(reader->report, reader->place,
+        diagnostics_error(reader->diagnostics, reader->where,
                           "cannot read '%.80s'; write KEY = VALUE, [SECTION] or ; COMMENT", reader->line);
     reader->line = NULL;
     for (char *line = textfile_next_line(reader->file); line; line = textfile_next_line(reader->file)) {
-        reader->place.line = reader->file->line;
+        reader->where.line = reader->file->line;
         line = text_trim(line);
         cut_comment(line);
         line = text_trim(line);
@@ -115,13 +115,13 @@ static int take_key(void *user, const char *section, const char *key, const char
     reader_t *reader = user;
     char *whole_value = reader->line + (value - reader->copy);
     reader->line = NULL;
-    reader->visitor->on_key(reader->visitor->context, reader->place, key, unquote(text_trim(whole_value)));
+    reader->visitor->on_key(reader->visitor->context, reader->where, key, unquote(text_trim(whole_value)));
     return 1;
 }
 
-void inifile_visit(textfile_t *file, const char *path, diagnostics_t *report, const inifile_visitor_t *visitor)
+void inifile_visit(textfile_t *file, const char *path, diagnostics_t *diagnostics, const inifile_visitor_t *visitor)
 {
-    reader_t reader = {.file = file, .place = {path, 0}, .report = report, .visitor = visitor};
+    reader_t reader = {.file = file, .where = {path, 0}, .diagnostics = diagnostics, .visitor = visitor};
     if (ini_parse_stream(next_line, &reader, take_key, &reader) < 0)
-        diagnostics_error(report, reader.place, "out of memory while reading the file");
+        diagnostics_error(diagnostics, reader.where, "out of memory while reading the file");
 }

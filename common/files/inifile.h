@@ -6,13 +6,12 @@
 
 /* The strings lie in the file's text, or last only for the call. */
 typedef struct {
-    void (*on_section)(void *context, file_line_t place,
-                       const char *name); /* NULL: a heading that was reported as bad */
-    void (*on_key)(void *context, file_line_t place, const char *key, const char *value);
+    void (*on_section)(void *context, file_line_t where, const char *name); /* NULL for a heading reported as bad */
+    void (*on_key)(void *context, file_line_t where, const char *key, const char *value);
     void *context;
 } inifile_visitor_t;
 
 /* Reports each line that is neither a heading, a key nor a comment, and goes on. Lines may have any length. */
-void inifile_visit(textfile_t *file, const char *path, diagnostics_t *report, const inifile_visitor_t *visitor);
+void inifile_visit(textfile_t *file, const char *path, diagnostics_t *diagnostics, const inifile_visitor_t *visitor);
 
 #endif

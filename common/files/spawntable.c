@@ -1,8 +1,8 @@
 #include "common/files/spawntable.h"
 
 #include "common/files/cell.h"
-#include "common/files/header.h"
-#include "common/files/lookup.h"
+#include "common/files/spawn_header.h"
+#include "common/files/template_lookup.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,10 +19,10 @@ typedef struct {
 
 typedef struct {
     const spawntable_request_t *request;
-    diagnostics_t *report;
-    header_t header;
+    diagnostics_t *diagnostics;
+    spawn_header_t header;
     csv_rows_t row;
-    lookup_t lookup;
+    template_lookup_t lookup;
     decimal_marks_t marks;
     bool has_bare[COLUMN_COUNT]; /* some number in the column has no mark */
     bool marks_known;
@@ -30,187 +30,188 @@ typedef struct {
     VEC(spawn_t) spawns;
     VEC(id_use_t) ids;
     unsigned long_line, fitting_line; /* the first rows with and without empty cells beyond the header's */
-} table_t;
+} reader_t;
 
-static void open_body(const table_t *table, diagnostics_t *report, csv_rows_t *rows)
+static void open_body(const reader_t *reader, diagnostics_t *diagnostics, csv_rows_t *rows)
 {
-    const header_t *header = &table->header;
-    csv_rows_open(rows, header->body, header->body_bytes, header->body_place, header->delimiter, report);
+    const spawn_header_t *header = &reader->header;
+    csv_rows_open(rows, header->body, header->body_bytes, header->body_start, header->delimiter, diagnostics);
 }
 
-static const char *cell_in(const table_t *table, column_t column)
+static const char *cell_in(const reader_t *reader, column_t column)
 {
-    return csv_rows_cell(&table->row, table->header.cell_of[column]);
+    return csv_rows_cell(&reader->row, reader->header.cell_of[column]);
 }
 
 /* Takes a pass over the table, so it waits until a cell needs it. */
-static void learn_decimal_marks(table_t *table)
+static void learn_decimal_marks(reader_t *reader)
 {
-    diagnostics_t unheard = {0};
+    diagnostics_t silent = {0};
     csv_rows_t row;
-    open_body(table, &unheard, &row);
+    open_body(reader, &silent, &row);
     while (csv_rows_next(&row)) {
         for (column_t column = COLUMN_X; column < COLUMN_COUNT; column++) {
-            const char *cell = csv_rows_cell(&row, table->header.cell_of[column]);
-            cell_observe(&table->marks, cell);
-            table->has_bare[column] |= !strpbrk(cell, ".,") && cell_is_number(cell);
+            const char *cell = csv_rows_cell(&row, reader->header.cell_of[column]);
+            cell_observe(&reader->marks, cell);
+            reader->has_bare[column] |= !strpbrk(cell, ".,") && cell_is_number(cell);
         }
     }
     csv_rows_close(&row);
-    table->marks.comma_separated = table->header.delimiter == ',';
-    table->marks_known = true;
+    reader->marks.comma_separated = reader->header.delimiter == ',';
+    reader->marks_known = true;
 }
 
-static const char *to_plain(table_t *table, column_t column, bool whole, char plain[CELL_NUMBER_BYTES])
+static const char *to_plain(reader_t *reader, column_t column, bool whole, char plain[CELL_NUMBER_BYTES])
 {
-    const char *cell = cell_in(table, column);
-    if (!table->marks_known && cell_is_ambiguous(cell))
-        learn_decimal_marks(table);
-    cell_kind_t whole_kind = table->has_bare[column] ? CELL_WHOLE_AMONG_BARE : CELL_WHOLE;
-    return cell_to_plain(cell, whole ? whole_kind : CELL_DECIMAL, &table->marks, plain);
+    const char *cell = cell_in(reader, column);
+    if (!reader->marks_known && cell_is_ambiguous(cell))
+        learn_decimal_marks(reader);
+    cell_kind_t whole_kind = reader->has_bare[column] ? CELL_WHOLE_AMONG_BARE : CELL_WHOLE;
+    return cell_to_plain(cell, whole ? whole_kind : CELL_DECIMAL, &reader->marks, plain);
 }
 
-static int64_t read_number(table_t *table, column_t column, const number_format_t *format, int64_t if_empty)
+static int64_t read_number(reader_t *reader, column_t column, const number_format_t *format, int64_t if_empty)
 {
-    const char *cell = cell_in(table, column);
+    const char *cell = cell_in(reader, column);
     int64_t value = if_empty;
     if (!*cell)
         return value;
     char plain[CELL_NUMBER_BYTES];
-    const char *cause = to_plain(table, column, format->decimals == 0, plain);
+    const char *cause = to_plain(reader, column, format->decimals == 0, plain);
     if (!cause)
         cause = cell_cause(number_parse(plain, format, &value));
     char allowed[NUMBER_RANGE_BYTES];
     if (cause)
-        diagnostics_error(table->report, table->row.place, "%s '%.80s' %s; it must be %s", column_name(column), cell,
-                          cause, number_describe(allowed, format));
+        diagnostics_error(reader->diagnostics, reader->row.where, "%s '%.80s' %s; it must be %s", column_name(column),
+                          cell, cause, number_describe(allowed, format));
     return value;
 }
 
-/* 0 if the cell is empty or wrong. */
-static uint64_t read_key(table_t *table, column_t column, uint64_t min)
+/* An id, a pack or an instance. 0 if the cell is empty or wrong. */
+static uint64_t read_identifier(reader_t *reader, column_t column, uint64_t min)
 {
-    const char *cell = cell_in(table, column);
+    const char *cell = cell_in(reader, column);
     uint64_t value = 0;
     if (!*cell)
         return value;
     char plain[CELL_NUMBER_BYTES];
-    const char *cause = cell_has_exponent(cell) ? CELL_HAS_EXPONENT : to_plain(table, column, true, plain);
+    const char *cause = cell_has_exponent(cell) ? CELL_HAS_EXPONENT : to_plain(reader, column, true, plain);
     if (!cause)
         cause = cell_cause(number_parse_id(plain, &value));
     if (!cause && value < min)
         cause = cell_cause(NUMBER_OUT_OF_RANGE);
     if (cause)
-        diagnostics_error(table->report, table->row.place,
+        diagnostics_error(reader->diagnostics, reader->row.where,
                           "%s '%.80s' %s; it must be a whole number from %" PRIu64 " to %" PRIu64 ", in digits",
                           column_name(column), cell, cause, min, UINT64_MAX);
     return value;
 }
 
-static uint64_t read_id(table_t *table)
+static uint64_t read_id(reader_t *reader)
 {
-    id_use_t use = {.line = table->row.place.line, .counted = !*cell_in(table, COLUMN_ID)};
+    id_use_t use = {.line = reader->row.where.line, .counted = !*cell_in(reader, COLUMN_ID)};
     if (!use.counted)
-        use.id = read_key(table, COLUMN_ID, 1);
-    else if (table->next_id != 0)
-        use.id = table->next_id++;
+        use.id = read_identifier(reader, COLUMN_ID, 1);
+    else if (reader->next_id != 0)
+        use.id = reader->next_id++;
     else
-        diagnostics_error(table->report, table->row.place, "no id is left for this row; lower first_spawn_id");
-    if (use.id != 0 && table->header.cell_of[COLUMN_ID] != COLUMN_ABSENT)
-        *VEC_ADD(&table->ids) = use;
+        diagnostics_error(reader->diagnostics, reader->row.where, "no id is left for this row; lower first_spawn_id");
+    if (use.id != 0 && reader->header.cell_of[COLUMN_ID] != COLUMN_ABSENT)
+        *VEC_ADD(&reader->ids) = use;
     return use.id;
 }
 
-static void read_spawn(table_t *table, spawn_t *spawn)
+static void read_spawn(reader_t *reader, spawn_t *spawn)
 {
     memset(spawn, 0, sizeof *spawn);
-    if (*cell_in(table, COLUMN_TEMPLATE))
-        spawn->template = (uint32_t)lookup_template(&table->lookup, table->row.place, cell_in(table, COLUMN_TEMPLATE));
-    spawn->id = read_id(table);
-    spawn->position.x = (int32_t)read_number(table, COLUMN_X, &position, 0);
-    spawn->position.y = (int32_t)read_number(table, COLUMN_Y, &position, 0);
-    spawn->position.z = (int32_t)read_number(table, COLUMN_Z, &position, 0);
-    spawn->max_hp = read_number(table, COLUMN_MAX_HP, &health, 0);
-    spawn->level = (int32_t)read_number(table, COLUMN_LEVEL, &level, -1);
-    spawn->pack = read_key(table, COLUMN_PACK, 0);
-    spawn->instance = read_key(table, COLUMN_INSTANCE, 0);
+    if (*cell_in(reader, COLUMN_TEMPLATE))
+        spawn->template =
+            (uint32_t)template_lookup_find(&reader->lookup, reader->row.where, cell_in(reader, COLUMN_TEMPLATE));
+    spawn->id = read_id(reader);
+    spawn->position.x = (int32_t)read_number(reader, COLUMN_X, &position, 0);
+    spawn->position.y = (int32_t)read_number(reader, COLUMN_Y, &position, 0);
+    spawn->position.z = (int32_t)read_number(reader, COLUMN_Z, &position, 0);
+    spawn->max_hp = read_number(reader, COLUMN_MAX_HP, &health, 0);
+    spawn->level = (int32_t)read_number(reader, COLUMN_LEVEL, &level, -1);
+    spawn->pack = read_identifier(reader, COLUMN_PACK, 0);
+    spawn->instance = read_identifier(reader, COLUMN_INSTANCE, 0);
     for (column_t column = 0; column < COLUMNS_REQUIRED; column++) {
-        if (!*cell_in(table, column)) {
-            diagnostics_error(table->report, table->row.place, "%s is empty; every row needs a template, x and y",
-                              column_name(column));
+        if (!*cell_in(reader, column)) {
+            diagnostics_error(reader->diagnostics, reader->row.where,
+                              "%s is empty; every row needs a template, x and y", column_name(column));
             break;
         }
     }
 }
 
-static void report_long_row(const table_t *table, unsigned line)
+static void report_long_row(const reader_t *reader, unsigned line)
 {
-    diagnostics_error(table->report, (file_line_t){table->request->path, line},
-                      "the row has more cells than the header's %zu; %s", table->header.width,
-                      table->header.delimiter == ','
+    diagnostics_error(reader->diagnostics, (file_line_t){reader->request->path, line},
+                      "the row has more cells than the header's %zu; %s", reader->header.width,
+                      reader->header.delimiter == ','
                           ? "write numbers with no comma in them, and put quotes around text that has one"
                           : "give every column a heading");
 }
 
 /* A comma in a number moves the later cells along, and a file that was cut off ends within a row. */
-static bool check_width(table_t *table)
+static bool check_width(reader_t *reader)
 {
-    const csv_rows_t *row = &table->row;
-    for (size_t i = table->header.width; i < csv_rows_width(row); i++) {
+    const csv_rows_t *row = &reader->row;
+    for (size_t i = reader->header.width; i < csv_rows_width(row); i++) {
         if (*csv_rows_cell(row, i)) {
-            report_long_row(table, row->place.line);
+            report_long_row(reader, row->where.line);
             return false;
         }
     }
-    unsigned *first = csv_rows_width(row) > table->header.cell_count ? &table->long_line : &table->fitting_line;
+    unsigned *first = csv_rows_width(row) > reader->header.cell_count ? &reader->long_line : &reader->fitting_line;
     if (*first == 0)
-        *first = row->place.line;
-    if (csv_rows_width(row) < table->header.width && row->at == row->end && row->end[-1] != '\n') {
+        *first = row->where.line;
+    if (csv_rows_width(row) < reader->header.width && row->at == row->end && row->end[-1] != '\n') {
         diagnostics_error(
-            table->report, row->place,
+            reader->diagnostics, row->where,
             "the file ends after %zu of this row's %zu cells, as if cut off; complete the row or end the line",
-            csv_rows_width(row), table->header.width);
+            csv_rows_width(row), reader->header.width);
         return false;
     }
     return true;
 }
 
 /* A lone run of # is a ruled line. In a column that we ignore, a # may be anything, such as a colour. */
-static bool is_comment(const table_t *table)
+static bool is_comment(const reader_t *reader)
 {
-    const char *first = csv_rows_cell(&table->row, 0);
+    const char *first = csv_rows_cell(&reader->row, 0);
     if (*first != '#')
         return false;
-    bool has_position = *cell_in(table, COLUMN_X) && *cell_in(table, COLUMN_Y);
+    bool has_position = *cell_in(reader, COLUMN_X) && *cell_in(reader, COLUMN_Y);
     if (cell_is_failed_formula(first))
         return !has_position && !first[strspn(first, "#")];
     if (!has_position)
         return true;
     for (column_t column = 0; column < COLUMN_COUNT; column++) {
-        if (table->header.cell_of[column] == 0) {
-            diagnostics_warning(table->report, table->row.place, "the row starts with # and is skipped");
+        if (reader->header.cell_of[column] == 0) {
+            diagnostics_warning(reader->diagnostics, reader->row.where, "the row starts with # and is skipped");
             return true;
         }
     }
     return false;
 }
 
-static void read_rows(table_t *table, uint32_t capacity)
+static void read_rows(reader_t *reader, uint32_t capacity)
 {
     size_t count = 0;
-    while (csv_rows_next(&table->row)) {
-        if (header_is_repeated(&table->header, &table->row) || is_comment(table) || !check_width(table))
+    while (csv_rows_next(&reader->row)) {
+        if (spawn_header_is_repeated(&reader->header, &reader->row) || is_comment(reader) || !check_width(reader))
             continue;
         if (count++ == capacity)
-            diagnostics_error(table->report, table->row.place,
+            diagnostics_error(reader->diagnostics, reader->row.where,
                               "more spawns than the world's capacity of %" PRIu32 "; raise capacity in [world]",
                               capacity);
         spawn_t unkept;
-        read_spawn(table, count <= capacity ? VEC_ADD(&table->spawns) : &unkept);
+        read_spawn(reader, count <= capacity ? VEC_ADD(&reader->spawns) : &unkept);
     }
     /* A delimiter at the end of every row is a habit. On only some, it may be an empty cell that was moved along. */
-    if (table->header.delimiter == ',' && table->long_line != 0 && table->fitting_line != 0)
-        report_long_row(table, table->long_line);
+    if (reader->header.delimiter == ',' && reader->long_line != 0 && reader->fitting_line != 0)
+        report_long_row(reader, reader->long_line);
 }
 
 static int by_id_then_line(const void *left, const void *right)
@@ -222,17 +223,17 @@ static int by_id_then_line(const void *left, const void *right)
     return (a->line > b->line) - (a->line < b->line);
 }
 
-static void report_repeated_ids(table_t *table)
+static void report_repeated_ids(reader_t *reader)
 {
-    if (table->ids.count < 2)
+    if (reader->ids.count < 2)
         return;
-    qsort(table->ids.at, table->ids.count, sizeof(id_use_t), by_id_then_line);
-    const id_use_t *first = table->ids.at;
-    for (const id_use_t *use = first + 1; use < table->ids.at + table->ids.count; use++) {
+    qsort(reader->ids.at, reader->ids.count, sizeof(id_use_t), by_id_then_line);
+    const id_use_t *first = reader->ids.at;
+    for (const id_use_t *use = first + 1; use < reader->ids.at + reader->ids.count; use++) {
         if (use->id != first->id)
             first = use;
         else
-            diagnostics_error(table->report, (file_line_t){table->request->path, use->line},
+            diagnostics_error(reader->diagnostics, (file_line_t){reader->request->path, use->line},
                               "id %" PRIu64 " is repeated from line %u; %s", use->id, first->line,
                               use->counted || first->counted
                                   ? "rows without an id count up from first_spawn_id, so change that"
@@ -240,22 +241,22 @@ static void report_repeated_ids(table_t *table)
     }
 }
 
-void spawntable_read(const textfile_t *file, const spawntable_request_t *request, worldfile_t *world)
+spawntable_t spawntable_read(const textfile_t *file, const spawntable_request_t *request)
 {
-    table_t table = {.request = request, .report = request->report, .next_id = request->first_id};
-    if (!header_find(file, request->path, request->report, &table.header))
-        return;
-    lookup_init(&table.lookup, world->settings, request->fallback, request->report);
-    open_body(&table, request->report, &table.row);
-    read_rows(&table, world->settings->capacity);
-    report_repeated_ids(&table);
-    if (table.spawns.count == 0 && request->report->errors == 0)
-        diagnostics_warning(request->report, (file_line_t){request->path, 0}, "the table has no rows below its header");
+    reader_t reader = {.request = request, .diagnostics = request->diagnostics, .next_id = request->first_id};
+    if (!spawn_header_find(file, request->path, reader.diagnostics, &reader.header))
+        return (spawntable_t){0};
+    template_lookup_init(&reader.lookup, request->settings, request->fallback, reader.diagnostics);
+    open_body(&reader, reader.diagnostics, &reader.row);
+    read_rows(&reader, request->settings->capacity);
+    report_repeated_ids(&reader);
+    if (reader.spawns.count == 0 && reader.diagnostics->errors == 0)
+        diagnostics_warning(reader.diagnostics, (file_line_t){request->path, 0},
+                            "the table has no rows below its header");
 
-    world->spawns = table.spawns.at;
-    world->spawn_count = table.spawns.count;
-    world->fallback_count = table.lookup.fallback_count;
-    csv_rows_close(&table.row);
-    lookup_free(&table.lookup);
-    VEC_FREE(&table.ids);
+    spawntable_t table = {reader.spawns.at, reader.spawns.count, reader.lookup.fallback_count};
+    csv_rows_close(&reader.row);
+    template_lookup_free(&reader.lookup);
+    VEC_FREE(&reader.ids);
+    return table;
 }

@@ -3,16 +3,30 @@
 #define COMMON_FILES_SPAWNTABLE_H
 
 #include "common/files/textfile.h"
-#include "common/files/worldfile.h"
+#include "common/model/settings.h"
+
+typedef struct {
+    uint64_t id, pack, instance;
+    int64_t max_hp; /* 0: the template's */
+    int32_t level;  /* -1: the template's */
+    uint32_t template;
+    point_t position;
+} spawn_t;
 
 typedef struct {
     const char *path; /* for messages */
+    const settings_t *settings;
     uint64_t first_id;
     int fallback; /* a template, or NAME_UNKNOWN */
-    diagnostics_t *report;
+    diagnostics_t *diagnostics;
 } spawntable_request_t;
 
-/* Fills in the spawns of `world`, whose settings must be there. They are only to be freed if an error was reported. */
-void spawntable_read(const textfile_t *file, const spawntable_request_t *request, worldfile_t *world);
+typedef struct {
+    spawn_t *spawns; /* the caller frees them, and may not use them if an error was reported */
+    size_t count;
+    size_t fallback_count; /* of rows for which the fallback stands in */
+} spawntable_t;
+
+spawntable_t spawntable_read(const textfile_t *file, const spawntable_request_t *request);
 
 #endif

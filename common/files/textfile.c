@@ -8,67 +8,39 @@
 #include <iconv.h>
 #include <string.h>
 
-enum { READ_BYTES = 1 << 16, SNIFF_BYTES = 256, END_OF_FILE_MARK = 0x1a };
+enum { READ_BYTES = 1 << 16, SAMPLE_BYTES = 256 };
 
 typedef VEC(char) bytes_t;
 
-static bool starts_with(const char *raw, size_t raw_bytes, const char *prefix, size_t prefix_bytes)
+static file_line_t line_at(const char *name, const char *text, const char *at)
 {
-    return raw_bytes >= prefix_bytes && memcmp(raw, prefix, prefix_bytes) == 0;
-}
-
-static file_line_t place_of(const char *name, const char *text, const char *at)
-{
-    file_line_t place = {name, 1};
+    file_line_t where = {name, 1};
     for (; text < at; text++)
-        place.line += *text == '\n' || (*text == '\r' && text[1] != '\n');
-    return place;
+        where.line += *text == '\n' || (*text == '\r' && text[1] != '\n');
+    return where;
 }
 
-/* The first byte of a terminated string that is not valid UTF-8, or its terminator. */
-static const char *skip_utf8(const char *text)
+/* iconv's name for it, or NULL if it is not UTF-16. With no byte-order mark, it shows by a zero in every other byte. */
+static const char *utf16_encoding(const textfile_t *file)
 {
-    uint32_t character = 0;
-    for (size_t bytes = 1; *text && bytes != 0; text += bytes)
-        bytes = (unsigned char)*text < 0x80 ? 1 : utf8_read(text, &character);
-    return text;
-}
-
-static bool is_ascii(const char *at, const char *end)
-{
-    while (at < end && (unsigned char)*at < 0x80)
-        at++;
-    return at == end;
-}
-
-/* NULL if the text has single bytes for ASCII. Without a mark, UTF-16 shows by a zero in every other byte. */
-static const char *wide_encoding(const char *raw, size_t raw_bytes)
-{
-    if (starts_with(raw, raw_bytes, "\xff\xfe\0\0", 4))
-        return "UTF-32LE";
-    if (starts_with(raw, raw_bytes, "\0\0\xfe\xff", 4))
-        return "UTF-32BE";
-    if (starts_with(raw, raw_bytes, "\xff\xfe", 2))
-        return "UTF-16LE";
-    if (starts_with(raw, raw_bytes, "\xfe\xff", 2))
-        return "UTF-16BE";
-    size_t sample = MIN(raw_bytes, SNIFF_BYTES);
+    if (strncmp(file->text, "\xff\xfe", 2) == 0 || strncmp(file->text, "\xfe\xff", 2) == 0)
+        return "UTF-16";
+    size_t sample = MIN(file->bytes, SAMPLE_BYTES);
     size_t zeros[2] = {0};
     for (size_t i = 0; i < sample; i++)
-        zeros[i % 2] += raw[i] == '\0';
-    if (zeros[1] > sample / 8 && zeros[0] <= zeros[1] / 8)
-        return "UTF-16LE";
-    if (zeros[0] > sample / 8 && zeros[1] <= zeros[0] / 8)
-        return "UTF-16BE";
-    return NULL;
+        zeros[i % 2] += file->text[i] == '\0';
+    size_t most = MAX(zeros[0], zeros[1]);
+    if (most <= sample / 8 || MIN(zeros[0], zeros[1]) > most / 8)
+        return NULL;
+    return most == zeros[1] ? "UTF-16LE" : "UTF-16BE";
 }
 
 /* Replaces the file's text with UTF-8. */
-static bool convert(const char *name, const char *encoding, diagnostics_t *report, textfile_t *file)
+static bool convert(const char *name, const char *encoding, diagnostics_t *diagnostics, textfile_t *file)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
-        diagnostics_error(report, (file_line_t){name, 0}, "this system cannot read %s; save the file as UTF-8",
+        diagnostics_error(diagnostics, (file_line_t){name, 0}, "this system cannot read %s; save the file as UTF-8",
                           encoding);
         return false;
     }
@@ -80,40 +52,41 @@ static bool convert(const char *name, const char *encoding, diagnostics_t *repor
     bool whole = iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
     iconv_close(converter);
     if (!whole)
-        diagnostics_error(report, place_of(name, text, out),
+        diagnostics_error(diagnostics, line_at(name, text, out),
                           "this is neither UTF-8 nor whole %s; save the file as UTF-8", encoding);
     free(file->text);
     *file = (textfile_t){.text = text, .bytes = (size_t)(out - text)};
     return whole;
 }
 
-static bool make_utf8(const char *name, diagnostics_t *report, textfile_t *file)
+static bool make_utf8(const char *name, diagnostics_t *diagnostics, textfile_t *file)
 {
-    if (starts_with(file->text, file->bytes, "PK\3\4", 4) ||
-        starts_with(file->text, file->bytes, "\xd0\xcf\x11\xe0", 4)) {
-        diagnostics_error(report, (file_line_t){name, 0},
-                          "this is a workbook or an archive; save it as CSV or plain text");
+    const char *utf16 = utf16_encoding(file);
+    if (utf16 && !convert(name, utf16, diagnostics, file))
+        return false;
+    const char *at = file->text + strlen(file->text);
+    if (at != file->text + file->bytes) {
+        diagnostics_error(diagnostics, line_at(name, file->text, at),
+                          "a zero byte: the file is damaged, or is a workbook or otherwise not text; save it as CSV or "
+                          "plain text in UTF-8");
         return false;
     }
-    const char *wide = wide_encoding(file->text, file->bytes);
-    if (wide && !convert(name, wide, report, file))
-        return false;
-    const char *zero = memchr(file->text, '\0', file->bytes);
-    if (zero) {
-        diagnostics_error(report, place_of(name, file->text, zero),
-                          "a zero byte: the file is damaged or is not text; save it as UTF-8");
-        return false;
+    size_t longest = 0;
+    at = file->text;
+    for (size_t bytes = 1; *at && bytes != 0; at += bytes) {
+        uint32_t character = 0;
+        bytes = (unsigned char)*at < 0x80 ? 1 : utf8_read(at, &character);
+        longest = MAX(longest, bytes);
     }
-    const char *broken = skip_utf8(file->text);
-    if (!*broken)
+    if (!*at)
         return true;
-    file_line_t place = place_of(name, file->text, broken);
-    if (!is_ascii(file->text, broken)) {
-        diagnostics_error(report, place, "damaged UTF-8, or a mix of encodings; save the file again as UTF-8");
+    file_line_t where = line_at(name, file->text, at);
+    if (longest > 1) {
+        diagnostics_error(diagnostics, where, "damaged UTF-8, or a mix of encodings; save the file again as UTF-8");
         return false;
     }
-    diagnostics_warning(report, place, "this is not UTF-8, so the file is read as Windows-1252");
-    return convert(name, "WINDOWS-1252", report, file);
+    diagnostics_warning(diagnostics, where, "this is not UTF-8, so the file is read as Windows-1252");
+    return convert(name, "WINDOWS-1252", diagnostics, file);
 }
 
 /* The ASCII that a character passes for on a screen: 0 if it is invisible, and -1 if it is only itself. */
@@ -143,8 +116,7 @@ static void make_plain(textfile_t *file)
     char *out = file->text;
     for (const char *in = file->text; *in;) {
         if (*in == '\r') {
-            in += in[1] == '\r' && in[2] == '\n' ? 2 : 1; /* CR CR LF is CRLF that was converted twice */
-            in += *in == '\n';
+            in += in[1] == '\n' ? 2 : 1;
             *out++ = '\n';
         } else if ((unsigned char)*in < 0x80) {
             *out++ = *in++;
@@ -156,16 +128,14 @@ static void make_plain(textfile_t *file)
                 out += utf8_write(out, twin < 0 ? character : (uint32_t)twin);
         }
     }
-    if (out > file->text && out[-1] == END_OF_FILE_MARK)
-        out--;
     *out = '\0';
     file->bytes = (size_t)(out - file->text);
 }
 
 /* `file` holds the raw bytes and a terminator. */
-static bool decode(const char *name, diagnostics_t *report, textfile_t *file)
+static bool decode(const char *name, diagnostics_t *diagnostics, textfile_t *file)
 {
-    if (!make_utf8(name, report, file)) {
+    if (!make_utf8(name, diagnostics, file)) {
         textfile_free(file);
         return false;
     }
@@ -173,12 +143,12 @@ static bool decode(const char *name, diagnostics_t *report, textfile_t *file)
     return true;
 }
 
-bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, diagnostics_t *report, textfile_t *file)
+bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, diagnostics_t *diagnostics, textfile_t *file)
 {
     *file = (textfile_t){.text = must_calloc(raw_bytes + 1, 1), .bytes = raw_bytes};
     if (raw_bytes != 0)
         memcpy(file->text, raw, raw_bytes);
-    return decode(name, report, file);
+    return decode(name, diagnostics, file);
 }
 
 /* Stops soon after `max_bytes`, and leaves room for a terminator. Returns 0 or an errno. */
@@ -199,7 +169,7 @@ static int read_bytes(const char *path, size_t max_bytes, bytes_t *raw)
     return error;
 }
 
-bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *report, textfile_t *file)
+bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostics, textfile_t *file)
 {
     *file = (textfile_t){0};
     bytes_t raw = {0};
@@ -207,12 +177,13 @@ bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *report, te
     if (error == 0 && raw.count <= max_bytes) {
         raw.at[raw.count] = '\0';
         *file = (textfile_t){.text = raw.at, .bytes = raw.count};
-        return decode(path, report, file);
+        return decode(path, diagnostics, file);
     }
     if (error != 0)
-        diagnostics_error(report, (file_line_t){path, 0}, "cannot read the file: %s", strerror(error));
+        diagnostics_error(diagnostics, (file_line_t){path, 0}, "cannot read the file: %s", strerror(error));
     else
-        diagnostics_error(report, (file_line_t){path, 0}, "the file is too large; the limit is %zu bytes", max_bytes);
+        diagnostics_error(diagnostics, (file_line_t){path, 0}, "the file is too large; the limit is %zu bytes",
+                          max_bytes);
     VEC_FREE(&raw);
     return false;
 }

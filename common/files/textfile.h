@@ -19,10 +19,10 @@ typedef struct {
 /* Takes UTF-8 and UTF-16, with or without a byte-order mark, and Windows-1252; lines may end in LF, CRLF or CR. A pipe
  * will do. Reports why and returns false, with nothing to free, for a file that cannot be read, is larger than
  * `max_bytes` or is not text. */
-bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *report, textfile_t *file);
+bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostics, textfile_t *file);
 
 /* The same for bytes in memory, which are copied. `name` is for messages. */
-bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, diagnostics_t *report, textfile_t *file);
+bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, diagnostics_t *diagnostics, textfile_t *file);
 
 /* The next line, terminated in place of its line end, or NULL after the last. */
 char *textfile_next_line(textfile_t *file);

@@ -2,31 +2,32 @@
 
 #include "common/files/draft.h"
 #include "common/files/inifile.h"
-#include "common/files/spawntable.h"
+#include "common/files/resolve.h"
+#include "common/files/world_warnings.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-static void open_section(void *draft, file_line_t place, const char *name)
+static void open_section(void *draft, file_line_t where, const char *name)
 {
-    draft_open(draft, place, name);
+    draft_open(draft, where, name);
 }
 
-static void set_key(void *draft, file_line_t place, const char *key, const char *value)
+static void set_key(void *draft, file_line_t where, const char *key, const char *value)
 {
-    draft_set(draft, place, key, value, false);
+    draft_set(draft, where, key, value, false);
 }
 
 static bool read_world_file(const char *path, draft_t *draft)
 {
     textfile_t file;
-    if (!textfile_read(path, WORLD_FILE_BYTES_MAX, draft->report, &file))
+    if (!textfile_read(path, WORLD_FILE_BYTES_MAX, draft->diagnostics, &file))
         return false;
     if (file.bytes == 0)
-        diagnostics_warning(draft->report, (file_line_t){path, 0},
+        diagnostics_warning(draft->diagnostics, (file_line_t){path, 0},
                             "the file is empty, so every setting has its default");
-    inifile_visit(&file, path, draft->report, &(inifile_visitor_t){open_section, set_key, draft});
+    inifile_visit(&file, path, draft->diagnostics, &(inifile_visitor_t){open_section, set_key, draft});
     textfile_free(&file);
     return true;
 }
@@ -36,25 +37,25 @@ static void apply_overrides(const worldfile_request_t *request, draft_t *draft)
     file_line_t opened = {0};
     for (size_t i = 0; i < request->override_count; i++) {
         const override_t *override = &request->overrides[i];
-        file_line_t place = {override->file ? override->file : "override", override->line};
+        file_line_t where = {override->file ? override->file : "override", override->line};
         /* The keys of one line share its section, and any message about it. */
-        if (i == 0 || place.line != opened.line || strcmp(place.file, opened.file) != 0 ||
+        if (i == 0 || where.line != opened.line || strcmp(where.file, opened.file) != 0 ||
             strcmp(override->section, override[-1].section) != 0)
-            draft_open(draft, place, override->section);
-        opened = place;
+            draft_open(draft, where, override->section);
+        opened = where;
         if (override->key)
-            draft_set(draft, place, override->key, override->value ? override->value : "", true);
+            draft_set(draft, where, override->key, override->value ? override->value : "", true);
     }
 }
 
 /* The path starts from the folder of the file that gives it, and may have Windows's backslashes. Free the result. */
 static char *spawn_table_path(const given_t *spawns)
 {
-    const char *slash = strrchr(spawns->place.file, '/');
-    size_t folder_bytes = slash && spawns->text[0] != '/' ? (size_t)(slash + 1 - spawns->place.file) : 0;
+    const char *slash = strrchr(spawns->where.file, '/');
+    size_t folder_bytes = slash && spawns->text[0] != '/' ? (size_t)(slash + 1 - spawns->where.file) : 0;
     size_t bytes = folder_bytes + strlen(spawns->text) + 1;
     char *path = must_calloc(bytes, 1);
-    snprintf(path, bytes, "%.*s%s", (int)folder_bytes, spawns->place.file, spawns->text);
+    snprintf(path, bytes, "%.*s%s", (int)folder_bytes, spawns->where.file, spawns->text);
     if (access(path, F_OK) != 0)
         for (char *at = strchr(path + folder_bytes, '\\'); at; at = strchr(at, '\\'))
             *at = '/';
@@ -64,15 +65,20 @@ static char *spawn_table_path(const given_t *spawns)
 static void read_spawn_table(draft_t *draft, const given_t *spawns, int fallback, worldfile_t *loaded)
 {
     const given_t *first_id = draft_given(&draft->world, &world_keys, "first_spawn_id");
-    int64_t first = first_id ? first_id->number : world_keys.at[key_find(&world_keys, "first_spawn_id")].initial;
+    int64_t first =
+        first_id ? first_id->number : world_keys.at[setting_keys_find(&world_keys, "first_spawn_id")].initial;
     char *path = spawn_table_path(spawns);
     textfile_t file;
     if (access(path, R_OK) != 0) {
-        diagnostics_error(draft->report, spawns->place,
+        diagnostics_error(draft->diagnostics, spawns->where,
                           "cannot read the spawn table '%.500s': %s; a relative path starts from this file's folder",
                           path, strerror(errno));
-    } else if (textfile_read(path, SPAWN_TABLE_BYTES_MAX, draft->report, &file)) {
-        spawntable_read(&file, &(spawntable_request_t){path, (uint64_t)first, fallback, draft->report}, loaded);
+    } else if (textfile_read(path, SPAWN_TABLE_BYTES_MAX, draft->diagnostics, &file)) {
+        spawntable_request_t request = {path, loaded->settings, (uint64_t)first, fallback, draft->diagnostics};
+        spawntable_t table = spawntable_read(&file, &request);
+        loaded->spawns = table.spawns;
+        loaded->spawn_count = table.count;
+        loaded->fallback_count = table.fallback_count;
         textfile_free(&file);
     }
     free(path);
@@ -91,20 +97,21 @@ static int find_fallback(draft_t *draft)
 bool worldfile_load(const worldfile_request_t *request, worldfile_t *loaded)
 {
     *loaded = (worldfile_t){0};
-    diagnostics_t report = {.stream = request->messages};
+    diagnostics_t diagnostics = {.stream = request->messages};
     draft_t draft;
-    draft_init(&draft, &report);
+    draft_init(&draft, &diagnostics);
     if (!request->path || read_world_file(request->path, &draft)) {
         apply_overrides(request, &draft);
-        loaded->settings = draft_resolve(&draft);
+        loaded->settings = resolve_draft(&draft);
+        world_warnings_report(&draft, loaded->settings);
         int fallback = find_fallback(&draft);
         const given_t *spawns = draft_given(&draft.world, &world_keys, "spawns");
         if (spawns && spawns->text && !request->skip_spawns)
             read_spawn_table(&draft, spawns, fallback, loaded);
     }
     draft_free(&draft);
-    loaded->warning_count = report.warnings;
-    if (diagnostics_finish(&report))
+    loaded->warning_count = diagnostics.warnings;
+    if (diagnostics_finish(&diagnostics))
         return true;
     worldfile_free(loaded);
     return false;

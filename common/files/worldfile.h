@@ -2,19 +2,11 @@
 #ifndef COMMON_FILES_WORLDFILE_H
 #define COMMON_FILES_WORLDFILE_H
 
-#include "common/model/settings.h"
+#include "common/files/spawntable.h"
 
 #include <stdio.h>
 
 enum { WORLD_FILE_BYTES_MAX = 64 << 20, SPAWN_TABLE_BYTES_MAX = 1 << 30 };
-
-typedef struct {
-    uint64_t id, pack, instance;
-    int64_t max_hp; /* 0: the template's */
-    int32_t level;  /* -1: the template's */
-    uint32_t template;
-    point_t position;
-} spawn_t;
 
 /* One key=value from outside the world file, such as a scenario's `set` line. It wins over the file. A NULL key only
  * declares the section. */

@@ -1,6 +1,5 @@
 #include "common/model/setting_keys.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,69 +22,79 @@ static const char *const providers[] = {"builtin", "host", NULL};
 static const char *const targetings[] = {"threat", "nearest", NULL};
 static const char *const homings[] = {"immune", "reengage", "vulnerable", "none", NULL};
 
-#define FIELD_OF(type, field) offsetof(type, field), sizeof(((type *)NULL)->field)
-#define FIELD(field) #field, FIELD_OF(template_t, field)
+static int64_t same_as_switch_percent(const template_t *template)
+{
+    return template->switch_percent;
+}
 
-static const key_spec_t world_specs[] = {
-    {"tick", FIELD_OF(settings_t, tick_us), KEY_SECONDS, &tick_length, SECOND_US / 20, NULL},
-    {"notice_every", FIELD_OF(settings_t, notice_every), KEY_PERIOD, &seconds, SECOND_US / 4, NULL},
-    {"capacity", FIELD_OF(settings_t, capacity), KEY_NUMBER, &capacity, 8000000, NULL},
-    {.name = "spawns", .kind = KEY_PATH},
-    {.name = "first_spawn_id", .kind = KEY_ID, .initial = 1000000001},
-    {.name = "fallback_template", .kind = KEY_TEMPLATE},
+static int64_t twice_leash_radius(const template_t *template)
+{
+    return MIN(INT64_C(2) * template->leash_radius, POSITION_MAX);
+}
+
+#define KEY_IN(type, key, field) .name = (key), offsetof(type, field), sizeof(((type *)NULL)->field)
+#define WORLD_KEY(field) KEY_IN(settings_t, #field, field)
+#define TEMPLATE_KEY(field) KEY_IN(template_t, #field, field)
+
+/* A row gives the name and field, the kind, the format and the default. `agro check --settings` keeps their order. */
+static const setting_key_t world_rows[] = {
+    {KEY_IN(settings_t, "tick", tick_us), SETTING_SECONDS, &tick_length, SECOND_US / 20},
+    {WORLD_KEY(notice_every), SETTING_PERIOD, &seconds, SECOND_US / 4},
+    {WORLD_KEY(capacity), SETTING_NUMBER, &capacity, 8000000},
+    {.name = "spawns", .kind = SETTING_PATH},
+    {.name = "first_spawn_id", .kind = SETTING_ID, .initial = 1000000001},
+    {.name = "fallback_template", .kind = SETTING_TEMPLATE},
 };
 
-static const key_spec_t template_specs[] = {
-    {.name = "base", .kind = KEY_TEMPLATE},
-    {FIELD(max_hp), KEY_NUMBER, &health, 100, NULL},
-    {FIELD(level), KEY_NUMBER, &level, 1, NULL},
-    {FIELD(regen_percent), KEY_PERCENT, &share, 0, NULL},
-    {FIELD(respawn_after), KEY_DURATION, &seconds, 0, NULL},
-    {FIELD(health), KEY_CHOICE, NULL, HEALTH_BUILTIN, providers},
-    {FIELD(speed), KEY_NUMBER, &distance, 500, NULL},
-    {FIELD(reach), KEY_NUMBER, &distance, 300, NULL},
-    {FIELD(swing_damage), KEY_NUMBER, &amount, 0, NULL},
-    {FIELD(swing_every), KEY_DURATION, &seconds, 2 * SECOND_US, NULL},
-    {FIELD(movement), KEY_CHOICE, NULL, MOVEMENT_BUILTIN, providers},
-    {FIELD(faction), KEY_FACTION, NULL, FACTION_MONSTERS, NULL},
-    {.name = "hostile_to", .kind = KEY_FACTIONS},
-    {FIELD(aggro_radius), KEY_NUMBER, &distance, 0, NULL},
-    {FIELD(aggro_per_level), KEY_NUMBER, &distance, 0, NULL},
-    {FIELD(confirm_aggro), KEY_FLAG, NULL, false, NULL},
-    {FIELD(help_radius), KEY_NUMBER, &distance, 0, NULL},
-    {FIELD(pack_leader), KEY_FLAG, NULL, false, NULL},
-    {"melee_threat", FIELD_OF(template_t, kind_threat[0]), KEY_NUMBER, &multiplier, MULT_ONE, NULL},
-    {"ranged_threat", FIELD_OF(template_t, kind_threat[1]), KEY_NUMBER, &multiplier, MULT_ONE, NULL},
-    {"spell_threat", FIELD_OF(template_t, kind_threat[2]), KEY_NUMBER, &multiplier, MULT_ONE, NULL},
-    {"periodic_threat", FIELD_OF(template_t, kind_threat[3]), KEY_NUMBER, &multiplier, MULT_ONE, NULL},
-    {FIELD(threat_mult), KEY_NUMBER, &multiplier, MULT_ONE, NULL},
-    {FIELD(heal_threat), KEY_NUMBER, &multiplier, INT64_C(2) * MULT_ONE, NULL},
-    {FIELD(heal_split), KEY_FLAG, NULL, false, NULL},
-    {FIELD(overheal_counts), KEY_FLAG, NULL, false, NULL},
-    {FIELD(targeting), KEY_CHOICE, NULL, TARGETING_THREAT, targetings},
-    {FIELD(retarget_every), KEY_PERIOD, &seconds, SECOND_US, NULL},
-    {FIELD(switch_percent), KEY_PERCENT, &margin, 1000, NULL},
-    {FIELD(switch_percent_ranged), KEY_PERCENT, &margin, 1000, NULL},
-    {FIELD(taunt_immune), KEY_FLAG, NULL, false, NULL},
-    {FIELD(decay_after), KEY_DURATION, &seconds, 10 * SECOND_US, NULL},
-    {FIELD(decay_percent), KEY_PERCENT, &share, 1000, NULL},
-    {FIELD(forget_after), KEY_DURATION, &seconds, 30 * SECOND_US, NULL},
-    {FIELD(drop_distance), KEY_NUMBER, &distance, 10000, NULL},
-    {FIELD(list_limit), KEY_NUMBER, &entries, 256, NULL},
-    {FIELD(leash_radius), KEY_NUMBER, &distance, 6000, NULL},
-    {FIELD(leash_grace), KEY_DURATION, &seconds, 0, NULL},
-    {FIELD(leash_limit), KEY_NUMBER, &distance, 12000, NULL},
-    {FIELD(unreachable_after), KEY_DURATION, &seconds, 5 * SECOND_US, NULL},
-    {FIELD(homing), KEY_CHOICE, NULL, HOMING_IMMUNE, homings},
-    {FIELD(homing_timeout), KEY_DURATION, &seconds, 20 * SECOND_US, NULL},
+static const setting_key_t template_rows[] = {
+    {.name = "base", .kind = SETTING_TEMPLATE},
+    {TEMPLATE_KEY(max_hp), SETTING_NUMBER, &health, 100},
+    {TEMPLATE_KEY(level), SETTING_NUMBER, &level, 1},
+    {TEMPLATE_KEY(regen_percent), SETTING_PERCENT, &share, 0},
+    {TEMPLATE_KEY(respawn_after), SETTING_DURATION, &seconds, 0},
+    {TEMPLATE_KEY(health), SETTING_CHOICE, NULL, HEALTH_BUILTIN, providers},
+    {TEMPLATE_KEY(speed), SETTING_NUMBER, &distance, 500},
+    {TEMPLATE_KEY(reach), SETTING_NUMBER, &distance, 300},
+    {TEMPLATE_KEY(swing_damage), SETTING_NUMBER, &amount, 0},
+    {TEMPLATE_KEY(swing_every), SETTING_DURATION, &seconds, 2 * SECOND_US},
+    {TEMPLATE_KEY(movement), SETTING_CHOICE, NULL, MOVEMENT_BUILTIN, providers},
+    {TEMPLATE_KEY(faction), SETTING_FACTION, NULL, FACTION_MONSTERS},
+    {.name = "hostile_to", .kind = SETTING_FACTIONS},
+    {TEMPLATE_KEY(aggro_radius), SETTING_NUMBER, &distance, 0},
+    {TEMPLATE_KEY(aggro_per_level), SETTING_NUMBER, &distance, 0},
+    {TEMPLATE_KEY(confirm_aggro), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(help_radius), SETTING_NUMBER, &distance, 0},
+    {TEMPLATE_KEY(pack_leader), SETTING_FLAG, NULL, false},
+    {KEY_IN(template_t, "melee_threat", kind_threat[0]), SETTING_NUMBER, &multiplier, MULT_ONE},
+    {KEY_IN(template_t, "ranged_threat", kind_threat[1]), SETTING_NUMBER, &multiplier, MULT_ONE},
+    {KEY_IN(template_t, "spell_threat", kind_threat[2]), SETTING_NUMBER, &multiplier, MULT_ONE},
+    {KEY_IN(template_t, "periodic_threat", kind_threat[3]), SETTING_NUMBER, &multiplier, MULT_ONE},
+    {TEMPLATE_KEY(threat_mult), SETTING_NUMBER, &multiplier, MULT_ONE},
+    {TEMPLATE_KEY(heal_threat), SETTING_NUMBER, &multiplier, INT64_C(2) * MULT_ONE},
+    {TEMPLATE_KEY(heal_split), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(overheal_counts), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(targeting), SETTING_CHOICE, NULL, TARGETING_THREAT, targetings},
+    {TEMPLATE_KEY(retarget_every), SETTING_PERIOD, &seconds, SECOND_US},
+    {TEMPLATE_KEY(switch_percent), SETTING_PERCENT, &margin, 1000},
+    {TEMPLATE_KEY(switch_percent_ranged), SETTING_PERCENT, &margin, .derive = same_as_switch_percent},
+    {TEMPLATE_KEY(taunt_immune), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(decay_after), SETTING_DURATION, &seconds, 10 * SECOND_US},
+    {TEMPLATE_KEY(decay_percent), SETTING_PERCENT, &share, 1000},
+    {TEMPLATE_KEY(forget_after), SETTING_DURATION, &seconds, 30 * SECOND_US},
+    {TEMPLATE_KEY(drop_distance), SETTING_NUMBER, &distance, 10000},
+    {TEMPLATE_KEY(list_limit), SETTING_NUMBER, &entries, 256},
+    {TEMPLATE_KEY(leash_radius), SETTING_NUMBER, &distance, 6000},
+    {TEMPLATE_KEY(leash_grace), SETTING_DURATION, &seconds, 0},
+    {TEMPLATE_KEY(leash_limit), SETTING_NUMBER, &distance, .derive = twice_leash_radius},
+    {TEMPLATE_KEY(unreachable_after), SETTING_DURATION, &seconds, 5 * SECOND_US},
+    {TEMPLATE_KEY(homing), SETTING_CHOICE, NULL, HOMING_IMMUNE, homings},
+    {TEMPLATE_KEY(homing_timeout), SETTING_DURATION, &seconds, 20 * SECOND_US},
 };
 
-static_assert(COUNT_OF(template_specs) <= KEYS_MAX, "raise KEYS_MAX");
+const setting_keys_t world_keys = {world_rows, COUNT_OF(world_rows)};
+const setting_keys_t template_keys = {template_rows, COUNT_OF(template_rows)};
 
-const key_table_t world_keys = {world_specs, COUNT_OF(world_specs)};
-const key_table_t template_keys = {template_specs, COUNT_OF(template_specs)};
-
-int key_find(const key_table_t *table, const char *name)
+int setting_keys_find(const setting_keys_t *table, const char *name)
 {
     for (size_t i = 0; i < table->count; i++)
         if (strcmp(table->at[i].name, name) == 0)
@@ -93,7 +102,7 @@ int key_find(const key_table_t *table, const char *name)
     return NAME_UNKNOWN;
 }
 
-int64_t key_get(const key_spec_t *key, const void *holder)
+int64_t setting_get(const setting_key_t *key, const void *holder)
 {
     const void *field = (const char *)holder + key->offset;
     if (key->bytes == sizeof(int64_t))
@@ -101,7 +110,7 @@ int64_t key_get(const key_spec_t *key, const void *holder)
     return key->bytes == sizeof(uint32_t) ? *(const uint32_t *)field : *(const uint8_t *)field;
 }
 
-void key_put(const key_spec_t *key, void *holder, int64_t kept)
+void setting_put(const setting_key_t *key, void *holder, int64_t kept)
 {
     void *field = (char *)holder + key->offset;
     if (key->bytes == sizeof(int64_t))
@@ -112,14 +121,14 @@ void key_put(const key_spec_t *key, void *holder, int64_t kept)
         *(uint8_t *)field = (uint8_t)kept;
 }
 
-int64_t key_keep(const key_spec_t *key, int64_t read, int64_t tick_us)
+int64_t setting_keep(const setting_key_t *key, int64_t read, int64_t tick_us)
 {
-    if (key->kind == KEY_PERIOD)
+    if (key->kind == SETTING_PERIOD)
         return ticks_of(MAX(read, 1), tick_us);
-    return key->kind == KEY_DURATION ? ticks_of(read, tick_us) : read;
+    return key->kind == SETTING_DURATION ? ticks_of(read, tick_us) : read;
 }
 
-static int64_t choice_count(const key_spec_t *key)
+static int64_t choice_count(const setting_key_t *key)
 {
     int64_t count = 0;
     while (key->choices[count])
@@ -127,77 +136,97 @@ static int64_t choice_count(const key_spec_t *key)
     return count;
 }
 
-bool key_allows(const key_spec_t *key, int64_t kept, const settings_t *settings)
+bool setting_allows(const setting_key_t *key, int64_t kept, const settings_t *settings)
 {
     switch (key->kind) {
-    case KEY_FLAG:
+    case SETTING_FLAG:
         return kept == 0 || kept == 1;
-    case KEY_CHOICE:
+    case SETTING_CHOICE:
         return kept >= 0 && kept < choice_count(key);
-    case KEY_FACTION:
+    case SETTING_FACTION:
         return kept >= 0 && kept < settings->faction_count;
     default:
-        return key->format && kept >= key_keep(key, key->format->min, settings->tick_us) &&
-               kept <= key_keep(key, key->format->max, settings->tick_us);
+        return key->format && kept >= setting_keep(key, key->format->min, settings->tick_us) &&
+               kept <= setting_keep(key, key->format->max, settings->tick_us);
     }
 }
 
-static void list_choices(char text[KEY_TEXT_BYTES], const char *const *choices)
+static void list_choices(char text[SETTING_TEXT_BYTES], const char *const *choices)
 {
-    size_t used = (size_t)snprintf(text, KEY_TEXT_BYTES, "%s", choices[0]);
+    size_t used = (size_t)snprintf(text, SETTING_TEXT_BYTES, "%s", choices[0]);
     for (size_t i = 1; choices[i]; i++)
-        used +=
-            (size_t)snprintf(text + used, KEY_TEXT_BYTES - used, "%s%s", choices[i + 1] ? ", " : " or ", choices[i]);
+        used += (size_t)snprintf(text + used, SETTING_TEXT_BYTES - used, "%s%s", choices[i + 1] ? ", " : " or ",
+                                 choices[i]);
 }
 
-const char *key_describe(char text[KEY_TEXT_BYTES], const key_spec_t *key)
+const char *setting_describe(char text[SETTING_TEXT_BYTES], const setting_key_t *key)
 {
-    static const char *const phrases[KEY_PATH + 1] = {
-        [KEY_FLAG] = "true or false (or yes, no, on, off)",
-        [KEY_FACTION] = "a faction's name",
-        [KEY_FACTIONS] = "names of factions with commas between, or none",
-        [KEY_ID] = "a whole number from 1 to 18446744073709551615, in digits",
-        [KEY_TEMPLATE] = "a template's name",
-        [KEY_PATH] = "the path of a CSV file",
+    static const char *const phrases[SETTING_PATH + 1] = {
+        [SETTING_FLAG] = "true or false (or yes, no, on, off)",
+        [SETTING_FACTION] = "a faction's name",
+        [SETTING_FACTIONS] = "names of factions with commas between, or none",
+        [SETTING_ID] = "a whole number from 1 to 18446744073709551615, in digits",
+        [SETTING_TEMPLATE] = "a template's name",
+        [SETTING_PATH] = "the path of a CSV file",
     };
     char range[NUMBER_RANGE_BYTES];
-    bool timed = key->kind == KEY_SECONDS || key->kind == KEY_DURATION || key->kind == KEY_PERIOD;
+    bool timed = key->kind == SETTING_SECONDS || key->kind == SETTING_DURATION || key->kind == SETTING_PERIOD;
     if (key->format)
-        snprintf(text, KEY_TEXT_BYTES, "%s%s", number_describe(range, key->format), timed ? " (seconds)" : "");
+        snprintf(text, SETTING_TEXT_BYTES, "%s%s", number_describe(range, key->format), timed ? " (seconds)" : "");
     else if (key->choices)
         list_choices(text, key->choices);
     else
-        snprintf(text, KEY_TEXT_BYTES, "%s", phrases[key->kind]);
+        snprintf(text, SETTING_TEXT_BYTES, "%s", phrases[key->kind]);
     return text;
 }
 
-const char *key_print(char text[KEY_TEXT_BYTES], const key_spec_t *key, const void *holder, const settings_t *settings)
+const char *setting_print(char text[SETTING_TEXT_BYTES], const setting_key_t *key, const void *holder,
+                          const settings_t *settings)
 {
-    int64_t kept = key_get(key, holder);
-    if (key->kind == KEY_DURATION || key->kind == KEY_PERIOD)
+    int64_t kept = setting_get(key, holder);
+    if (key->kind == SETTING_DURATION || key->kind == SETTING_PERIOD)
         return number_print(text, MIN(kept * settings->tick_us, key->format->max), key->format->decimals);
     if (key->format)
         return number_print(text, kept, key->format->decimals);
     const char *word = kept ? "true" : "false";
-    if (key->kind != KEY_FLAG)
+    if (key->kind != SETTING_FLAG)
         word = key->choices ? key->choices[kept] : settings->factions[kept];
-    snprintf(text, KEY_TEXT_BYTES, "%s", word);
+    snprintf(text, SETTING_TEXT_BYTES, "%s", word);
     return text;
 }
 
-static void reset(const key_table_t *table, void *holder, int64_t tick_us)
+bool setting_keys_restore(const setting_keys_t *table, const int *positions, const int64_t *values,
+                          const settings_t *settings, void *holder)
 {
+    for (size_t i = 0; i < table->count; i++) {
+        const setting_key_t *key = &table->at[i];
+        if (positions[i] != NAME_UNKNOWN) {
+            if (!setting_allows(key, values[positions[i]], settings))
+                return false;
+            setting_put(key, holder, values[positions[i]]);
+        } else if (key->if_not_stored) {
+            setting_put(key, holder, setting_keep(key, *key->if_not_stored, settings->tick_us));
+        }
+    }
     for (size_t i = 0; i < table->count; i++)
-        key_put(&table->at[i], holder, key_keep(&table->at[i], table->at[i].initial, tick_us));
+        if (table->at[i].derive && positions[i] == NAME_UNKNOWN && !table->at[i].if_not_stored)
+            setting_put(&table->at[i], holder, table->at[i].derive(holder));
+    return true;
 }
 
-void keys_reset_world(settings_t *settings, int64_t tick_us)
+static void reset(const setting_keys_t *table, void *holder, int64_t tick_us)
+{
+    for (const setting_key_t *key = table->at; key < table->at + table->count; key++)
+        setting_put(key, holder, setting_keep(key, key->initial, tick_us));
+}
+
+void setting_keys_reset_world(settings_t *settings, int64_t tick_us)
 {
     reset(&world_keys, settings, tick_us);
     settings->tick_us = tick_us;
 }
 
-void keys_reset_template(template_t *template, bool player, int64_t tick_us)
+void setting_keys_reset_template(template_t *template, bool player, int64_t tick_us)
 {
     memset(template, 0, sizeof *template);
     reset(&template_keys, template, tick_us);
@@ -208,4 +237,7 @@ void keys_reset_template(template_t *template, bool player, int64_t tick_us)
         template->faction = FACTION_PLAYERS;
         template->forget_after = ticks_of(PLAYER_FORGETS_AFTER_US, tick_us);
     }
+    for (const setting_key_t *key = template_rows; key < template_rows + COUNT_OF(template_rows); key++)
+        if (key->derive)
+            setting_put(key, template, key->derive(template));
 }

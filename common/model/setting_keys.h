@@ -6,62 +6,77 @@
 #include "common/model/settings.h"
 
 typedef enum {
-    KEY_NUMBER,
-    KEY_PERCENT,  /* a number that may end in % */
-    KEY_SECONDS,  /* kept in microseconds */
-    KEY_DURATION, /* read in microseconds, kept in ticks */
-    KEY_PERIOD,   /* a duration of at least one tick */
-    KEY_FLAG,
-    KEY_CHOICE,
-    KEY_FACTION,
+    SETTING_NUMBER,
+    SETTING_PERCENT,  /* a number that may end in % */
+    SETTING_SECONDS,  /* kept in microseconds */
+    SETTING_DURATION, /* read in microseconds, kept in ticks */
+    SETTING_PERIOD,   /* a duration of at least one tick */
+    SETTING_FLAG,
+    SETTING_CHOICE,
+    SETTING_FACTION,
     /* These have no field to hold them as one number. */
-    KEY_FACTIONS,
-    KEY_ID,
-    KEY_TEMPLATE,
-    KEY_PATH,
-} key_kind_t;
+    SETTING_FACTIONS,
+    SETTING_ID,
+    SETTING_TEMPLATE,
+    SETTING_PATH,
+} setting_kind_t;
 
+/* A value "as read" is in the units of `format`. One "as kept" is the same, but with durations in ticks. */
 typedef struct {
     const char *name;
-    size_t offset, bytes; /* of its field in settings_t or template_t; 0 bytes if it has none */
-    key_kind_t kind;
+    size_t offset, bytes; /* of its field in settings_t or template_t: 1, 4 (unsigned) or 8 bytes, or 0 for no field */
+    setting_kind_t kind;
     const number_format_t *format; /* for numbers and times */
-    int64_t initial;               /* as read, not as kept */
+    int64_t initial;               /* the default, as read */
     const char *const *choices;    /* ends with NULL */
-} key_spec_t;
+    /* For a template's key whose default follows other keys: gives it as kept, in place of `initial`. It may read any
+     * key that is not derived, and derived ones above it. */
+    int64_t (*derive)(const template_t *template);
+    /* As read: what a world has that was stored before this key existed. NULL if the default plays as it did. */
+    const int64_t *if_not_stored;
+} setting_key_t;
+
+#define IF_NOT_STORED(value) .if_not_stored = (&(const int64_t){value})
 
 typedef struct {
-    const key_spec_t *at;
+    const setting_key_t *at;
     size_t count;
-} key_table_t;
+} setting_keys_t;
 
-enum { KEYS_MAX = 48, KEY_TEXT_BYTES = 128, FACTION_MONSTERS = 0, FACTION_PLAYERS = 1 };
+enum { SETTING_TEXT_BYTES = 128, FACTION_MONSTERS = 0, FACTION_PLAYERS = 1 };
 
-extern const key_table_t world_keys, template_keys;
+extern const setting_keys_t world_keys, template_keys;
 
 /* A key's place in its table, by its exact name, or NAME_UNKNOWN. */
-int key_find(const key_table_t *table, const char *name);
+int setting_keys_find(const setting_keys_t *table, const char *name);
 
 /* The value as it is kept. `holder` is the settings_t or template_t. */
-int64_t key_get(const key_spec_t *key, const void *holder);
-void key_put(const key_spec_t *key, void *holder, int64_t kept);
+int64_t setting_get(const setting_key_t *key, const void *holder);
+void setting_put(const setting_key_t *key, void *holder, int64_t kept);
 
 /* Turns a value as it was read into the value that is kept. */
-int64_t key_keep(const key_spec_t *key, int64_t read, int64_t tick_us);
+int64_t setting_keep(const setting_key_t *key, int64_t read, int64_t tick_us);
 
 /* Whether a world file could have led to this kept value. */
-bool key_allows(const key_spec_t *key, int64_t kept, const settings_t *settings);
+bool setting_allows(const setting_key_t *key, int64_t kept, const settings_t *settings);
 
 /* What may be written, such as "threat or nearest". Returns `text`. */
-const char *key_describe(char text[KEY_TEXT_BYTES], const key_spec_t *key);
+const char *setting_describe(char text[SETTING_TEXT_BYTES], const setting_key_t *key);
 
 /* A key that has a field, as a world file would give it. Returns `text`. */
-const char *key_print(char text[KEY_TEXT_BYTES], const key_spec_t *key, const void *holder, const settings_t *settings);
+const char *setting_print(char text[SETTING_TEXT_BYTES], const setting_key_t *key, const void *holder,
+                          const settings_t *settings);
+
+/* Sets every field of `holder` from stored values, and returns false if one is not allowed. `positions` has an entry
+ * for each key of the table: where its value is in `values`, or NAME_UNKNOWN if it was not stored. A key with none gets
+ * `if_not_stored` or its default, which unless it is derived `holder` must already have. */
+bool setting_keys_restore(const setting_keys_t *table, const int *positions, const int64_t *values,
+                          const settings_t *settings, void *holder);
 
 /* Sets the [world] keys to their defaults at this length of tick. */
-void keys_reset_world(settings_t *settings, int64_t tick_us);
+void setting_keys_reset_world(settings_t *settings, int64_t tick_us);
 
 /* Makes the built-in `npc` or `player`. */
-void keys_reset_template(template_t *template, bool player, int64_t tick_us);
+void setting_keys_reset_template(template_t *template, bool player, int64_t tick_us);
 
 #endif

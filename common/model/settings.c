@@ -9,12 +9,12 @@
 settings_t *settings_default(void)
 {
     settings_t *settings = must_calloc(1, sizeof *settings + 2 * sizeof(template_t));
-    keys_reset_world(settings, world_keys.at[key_find(&world_keys, "tick")].initial);
+    setting_keys_reset_world(settings, world_keys.at[setting_keys_find(&world_keys, "tick")].initial);
     settings_add_faction(settings, "monsters");
     settings_add_faction(settings, "players");
     settings->template_count = 2;
-    keys_reset_template(&settings->templates[TEMPLATE_NPC], false, settings->tick_us);
-    keys_reset_template(&settings->templates[TEMPLATE_PLAYER], true, settings->tick_us);
+    setting_keys_reset_template(&settings->templates[TEMPLATE_NPC], false, settings->tick_us);
+    setting_keys_reset_template(&settings->templates[TEMPLATE_PLAYER], true, settings->tick_us);
     return settings;
 }
 
@@ -109,9 +109,9 @@ settings_t *settings_merge(const settings_t *current, const settings_t *wanted, 
     }
     settings_t *merged = must_calloc(1, settings_bytes(current) + wanted->template_count * sizeof(template_t));
     memcpy(merged, current, settings_bytes(current));
-    for (const key_spec_t *key = world_keys.at; key < world_keys.at + world_keys.count; key++)
+    for (const setting_key_t *key = world_keys.at; key < world_keys.at + world_keys.count; key++)
         if (key->bytes != 0)
-            key_put(key, merged, key_get(key, wanted));
+            setting_put(key, merged, setting_get(key, wanted));
 
     uint8_t renumbered[FACTIONS_MAX] = {0};
     if (merge_factions(merged, wanted, renumbered, why, why_bytes) &&

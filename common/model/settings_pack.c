@@ -12,129 +12,102 @@ typedef Agro__Settings__Template stored_template_t;
 /* Unpacking can take many times its input. Valid settings take under half of this. */
 enum { UNPACK_BYTES_MAX = TEMPLATES_MAX * 4096, ALLOCATION_OVERHEAD_BYTES = 32 };
 
-/* The keys that a stored row of values stands for. */
-typedef struct {
-    const key_spec_t *keys[KEYS_MAX];
-    char *names[KEYS_MAX];
-    size_t count;
-} columns_t;
-
-/* A stored template, with room for what it points to. */
-typedef struct {
-    stored_template_t message;
-    int64_t values[KEYS_MAX];
-} template_row_t;
-
-static columns_t columns_of(const key_table_t *table)
+/* The names of the keys that have a field, which are the ones that are stored. Free the array. */
+static char **stored_names(const setting_keys_t *table, size_t *count)
 {
-    columns_t columns = {0};
-    for (const key_spec_t *key = table->at; key < table->at + table->count; key++) {
-        if (key->bytes != 0) {
-            columns.keys[columns.count] = key;
-            columns.names[columns.count++] = (char *)key->name;
-        }
-    }
-    return columns;
+    char **names = must_calloc(table->count, sizeof *names);
+    for (const setting_key_t *key = table->at; key < table->at + table->count; key++)
+        if (key->bytes != 0)
+            names[(*count)++] = (char *)key->name;
+    return names;
 }
 
-static void get_values(const columns_t *columns, const void *holder, int64_t *values)
+/* Their values, in the same order. Free the array. */
+static int64_t *stored_values(const setting_keys_t *table, const void *holder, size_t *count)
 {
-    for (size_t i = 0; i < columns->count; i++)
-        values[i] = key_get(columns->keys[i], holder);
+    int64_t *values = must_calloc(table->count, sizeof *values);
+    for (const setting_key_t *key = table->at; key < table->at + table->count; key++)
+        if (key->bytes != 0)
+            values[(*count)++] = setting_get(key, holder);
+    return values;
 }
 
-static void store_template(const settings_t *settings, const template_t *template, const columns_t *columns,
-                           template_row_t *row)
+static stored_template_t *store_template(const settings_t *settings, const template_t *template)
 {
-    stored_template_t *stored = &row->message;
+    stored_template_t *stored = must_calloc(1, sizeof *stored);
     agro__settings__template__init(stored);
     stored->name = (char *)template->name;
     stored->player = template->player;
-    stored->n_values = columns->count;
-    stored->values = row->values;
-    get_values(columns, template, row->values);
+    stored->values = stored_values(&template_keys, template, &stored->n_values);
     stored->hostile_to = must_calloc(settings->faction_count, sizeof *stored->hostile_to);
     for (uint32_t faction = 0; faction < settings->faction_count; faction++)
         if (template_is_hostile(template, faction))
             stored->hostile_to[stored->n_hostile_to++] = faction;
+    return stored;
 }
 
 uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
 {
-    columns_t world_columns = columns_of(&world_keys);
-    columns_t template_columns = columns_of(&template_keys);
-    int64_t world_values[KEYS_MAX];
-    get_values(&world_columns, settings, world_values);
+    stored_world_t stored = AGRO__SETTINGS__WORLD__INIT;
+    stored.world_keys = stored_names(&world_keys, &stored.n_world_keys);
+    stored.world_values = stored_values(&world_keys, settings, &stored.n_world_values);
+    stored.template_keys = stored_names(&template_keys, &stored.n_template_keys);
     char *factions[FACTIONS_MAX];
+    stored.factions = factions;
+    stored.n_factions = settings->faction_count;
     for (uint32_t i = 0; i < settings->faction_count; i++)
         factions[i] = (char *)settings->factions[i];
-    template_row_t *rows = must_calloc(settings->template_count, sizeof *rows);
-    stored_template_t **templates = must_calloc(settings->template_count, sizeof(stored_template_t *));
-    for (uint32_t i = 0; i < settings->template_count; i++) {
-        store_template(settings, &settings->templates[i], &template_columns, &rows[i]);
-        templates[i] = &rows[i].message;
-    }
-
-    stored_world_t stored = AGRO__SETTINGS__WORLD__INIT;
-    stored.n_world_keys = stored.n_world_values = world_columns.count;
-    stored.world_keys = world_columns.names;
-    stored.world_values = world_values;
-    stored.n_factions = settings->faction_count;
-    stored.factions = factions;
-    stored.n_template_keys = template_columns.count;
-    stored.template_keys = template_columns.names;
+    stored.templates = must_calloc(settings->template_count, sizeof(stored_template_t *));
     stored.n_templates = settings->template_count;
-    stored.templates = templates;
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        stored.templates[i] = store_template(settings, &settings->templates[i]);
+
     uint8_t *packed = must_calloc(agro__settings__world__get_packed_size(&stored), 1);
     *bytes = agro__settings__world__pack(&stored, packed);
 
-    for (uint32_t i = 0; i < settings->template_count; i++)
-        free(rows[i].message.hostile_to);
-    free(templates);
-    free(rows);
+    for (uint32_t i = 0; i < settings->template_count; i++) {
+        free(stored.templates[i]->hostile_to);
+        free(stored.templates[i]->values);
+        free(stored.templates[i]);
+    }
+    free(stored.templates);
+    free(stored.template_keys);
+    free(stored.world_values);
+    free(stored.world_keys);
     return packed;
 }
 
-/* False if a name is unknown or repeated. */
-static bool find_columns(const key_table_t *table, char *const *names, size_t count, columns_t *columns)
+/* For each key of the table, where it stands among `names`, or NAME_UNKNOWN. Free the array. NULL if a name is unknown
+ * or repeated. */
+static int *find_positions(const setting_keys_t *table, char *const *names, size_t count)
 {
-    bool seen[KEYS_MAX] = {0};
-    columns->count = 0;
+    int *positions = must_calloc(table->count, sizeof *positions);
+    for (size_t i = 0; i < table->count; i++)
+        positions[i] = NAME_UNKNOWN;
     for (size_t i = 0; i < count; i++) {
-        int number = key_find(table, names[i]);
-        if (number == NAME_UNKNOWN || table->at[number].bytes == 0 || seen[number])
-            return false;
-        seen[number] = true;
-        columns->keys[columns->count++] = &table->at[number];
+        int number = setting_keys_find(table, names[i]);
+        if (number == NAME_UNKNOWN || table->at[number].bytes == 0 || positions[number] != NAME_UNKNOWN) {
+            free(positions);
+            return NULL;
+        }
+        positions[number] = (int)i;
     }
-    return true;
-}
-
-static bool put_values(const columns_t *columns, const int64_t *values, size_t count, const settings_t *settings,
-                       void *holder)
-{
-    if (count != columns->count)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        if (!key_allows(columns->keys[i], values[i], settings))
-            return false;
-        key_put(columns->keys[i], holder, values[i]);
-    }
-    return true;
+    return positions;
 }
 
 static bool restore_world(const stored_world_t *stored, settings_t *settings)
 {
-    columns_t columns;
-    if (!find_columns(&world_keys, stored->world_keys, stored->n_world_keys, &columns) ||
-        stored->n_world_values != columns.count)
-        return false;
+    int *positions = find_positions(&world_keys, stored->world_keys, stored->n_world_keys);
     /* The tick comes first, since the range and default of each duration follow from it. */
-    for (size_t i = 0; i < columns.count; i++)
-        if (strcmp(columns.keys[i]->name, "tick") == 0 &&
-            key_allows(columns.keys[i], stored->world_values[i], settings))
-            keys_reset_world(settings, stored->world_values[i]);
-    return settings->tick_us != 0 && put_values(&columns, stored->world_values, columns.count, settings, settings);
+    int tick = setting_keys_find(&world_keys, "tick");
+    bool valid = positions && stored->n_world_values == stored->n_world_keys && positions[tick] != NAME_UNKNOWN &&
+                 setting_allows(&world_keys.at[tick], stored->world_values[positions[tick]], settings);
+    if (valid) {
+        setting_keys_reset_world(settings, stored->world_values[positions[tick]]);
+        valid = setting_keys_restore(&world_keys, positions, stored->world_values, settings, settings);
+    }
+    free(positions);
+    return valid;
 }
 
 static bool restore_factions(const stored_world_t *stored, settings_t *settings)
@@ -146,10 +119,10 @@ static bool restore_factions(const stored_world_t *stored, settings_t *settings)
     return settings->faction_count > FACTION_PLAYERS;
 }
 
-static bool restore_template(const stored_template_t *stored, const columns_t *columns, const settings_t *settings,
+static bool restore_template(const stored_template_t *stored, const int *positions, const settings_t *settings,
                              template_t *template)
 {
-    keys_reset_template(template, stored->player, settings->tick_us);
+    setting_keys_reset_template(template, stored->player, settings->tick_us);
     memset(template->hostile_to, 0, sizeof template->hostile_to);
     for (size_t i = 0; i < stored->n_hostile_to; i++) {
         if (stored->hostile_to[i] >= settings->faction_count)
@@ -157,20 +130,22 @@ static bool restore_template(const stored_template_t *stored, const columns_t *c
         template_make_hostile(template, stored->hostile_to[i]);
     }
     return name_fold(stored->name, template->name) && strcmp(template->name, stored->name) == 0 &&
-           put_values(columns, stored->values, stored->n_values, settings, template);
+           setting_keys_restore(&template_keys, positions, stored->values, settings, template);
 }
 
 static bool restore_templates(const stored_world_t *stored, settings_t *settings)
 {
-    columns_t columns;
     name_index_t names = {0};
-    bool valid = find_columns(&template_keys, stored->template_keys, stored->n_template_keys, &columns);
+    int *positions = find_positions(&template_keys, stored->template_keys, stored->n_template_keys);
+    bool valid = positions != NULL;
     for (size_t i = 0; valid && i < stored->n_templates; i++)
-        valid = restore_template(stored->templates[i], &columns, settings, &settings->templates[i]) &&
+        valid = stored->templates[i]->n_values == stored->n_template_keys &&
+                restore_template(stored->templates[i], positions, settings, &settings->templates[i]) &&
                 name_index_add(&names, settings->templates[i].name) == (int)i;
     valid = valid && name_index_find(&names, "npc") == TEMPLATE_NPC && !settings->templates[TEMPLATE_NPC].player &&
             name_index_find(&names, "player") == TEMPLATE_PLAYER && settings->templates[TEMPLATE_PLAYER].player;
     name_index_free(&names);
+    free(positions);
     settings->template_count = (uint32_t)stored->n_templates;
     return valid;
 }

@@ -14,17 +14,19 @@ static void check_spawn(const spawn_t *spawn, const settings_t *settings)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    diagnostics_t report = {.stream = fuzz_messages()};
+    diagnostics_t diagnostics = {.stream = fuzz_messages()};
     textfile_t file;
-    if (textfile_decode("spawns.csv", data, size, &report, &file)) {
-        worldfile_t world = {.settings = settings_default()};
-        spawntable_request_t request = {"spawns.csv", 1000, size % 2 ? TEMPLATE_NPC : NAME_UNKNOWN, &report};
-        spawntable_read(&file, &request, &world);
-        for (size_t i = 0; i < world.spawn_count && report.errors == 0; i++)
-            check_spawn(&world.spawns[i], world.settings);
-        worldfile_free(&world);
+    if (textfile_decode("spawns.csv", data, size, &diagnostics, &file)) {
+        settings_t *settings = settings_default();
+        spawntable_request_t request = {"spawns.csv", settings, 1000, size % 2 ? TEMPLATE_NPC : NAME_UNKNOWN,
+                                        &diagnostics};
+        spawntable_t table = spawntable_read(&file, &request);
+        for (size_t i = 0; i < table.count && diagnostics.errors == 0; i++)
+            check_spawn(&table.spawns[i], settings);
+        free(table.spawns);
+        free(settings);
         textfile_free(&file);
     }
-    fclose(report.stream);
+    fclose(diagnostics.stream);
     return 0;
 }

@@ -125,9 +125,73 @@ static void a_key_that_was_not_stored_has_its_default(void **state)
                                  "\x1a\x08monsters\x1a\x07players\x22\x05level"
                                  "\x2a\x0b\x0a\x03npc\x1a\x01\x07\x22\x01\x01"
                                  "\x2a\x10\x0a\x06player\x10\x01\x1a\x01\x01\x22\x01\x01";
-    settings_t *expected = settings_from("[world]\ntick = 0.1\n[template.npc]\nlevel = 7");
-    assert_same_then_free(expected, settings_unpack((const uint8_t *)stored, sizeof stored - 1));
-    free(expected);
+    settings_t *settings = settings_unpack((const uint8_t *)stored, sizeof stored - 1);
+    assert_non_null(settings);
+    assert_int_equal(settings->notice_every, 3);
+    assert_int_equal(settings->templates[TEMPLATE_NPC].level, 7);
+    assert_int_equal(settings->templates[TEMPLATE_NPC].forget_after, 300);
+    assert_int_equal(settings->templates[TEMPLATE_NPC].leash_limit, 12000);
+    assert_int_equal(settings->templates[TEMPLATE_PLAYER].forget_after, 50);
+    assert_same_then_free(settings, repack(settings));
+    free(settings);
+}
+
+static int64_t half_of_reach(const template_t *template)
+{
+    return template->reach / 2;
+}
+
+#define ROW(field) .name = #field, offsetof(template_t, field), sizeof(uint32_t)
+
+static void a_key_that_was_not_stored_can_differ_from_its_default(void **state)
+{
+    (void)state;
+    static const number_format_t any = {0, 0, INT32_MAX, ROUND_NEVER};
+    const setting_key_t rows[] = {
+        {ROW(help_radius), SETTING_NUMBER, &any, .derive = half_of_reach},
+        {ROW(aggro_radius), SETTING_NUMBER, &any, .derive = half_of_reach, IF_NOT_STORED(1)},
+        {ROW(speed), SETTING_NUMBER, &any, 500, IF_NOT_STORED(0)},
+        {ROW(swing_every), SETTING_DURATION, &any, 2 * SECOND_US, IF_NOT_STORED(SECOND_US)},
+        {ROW(level), SETTING_NUMBER, &any, 1, IF_NOT_STORED(9)},
+        {ROW(reach), SETTING_NUMBER, &any, 300},
+    };
+    const int positions[] = {NAME_UNKNOWN, NAME_UNKNOWN, NAME_UNKNOWN, NAME_UNKNOWN, 1, 0};
+    const int64_t values[] = {800, 7};
+    settings_t *settings = settings_default();
+    template_t *npc = &settings->templates[TEMPLATE_NPC];
+    assert_true(setting_keys_restore(&(setting_keys_t){rows, COUNT_OF(rows)}, positions, values, settings, npc));
+    assert_int_equal(npc->help_radius, 400);
+    assert_int_equal(npc->aggro_radius, 1);
+    assert_int_equal(npc->speed, 0);
+    assert_int_equal(npc->swing_every, 20);
+    assert_int_equal(npc->level, 7);
+    free(settings);
+}
+
+/* A value that its key does not allow would be stored, and the world would then not open. */
+static void check_rows(const setting_keys_t *table, const settings_t *settings, void *holder)
+{
+    for (const setting_key_t *key = table->at; key < table->at + table->count; key++) {
+        if (key->bytes == 0)
+            continue;
+        int64_t initial = setting_get(key, holder);
+        int64_t not_stored = key->if_not_stored ? setting_keep(key, *key->if_not_stored, settings->tick_us) : initial;
+        int64_t most = key->format ? setting_keep(key, key->format->max, settings->tick_us) : 1;
+        setting_put(key, holder, most);
+        bool fits = setting_get(key, holder) == most;
+        setting_put(key, holder, initial);
+        if (!fits || !setting_allows(key, initial, settings) || !setting_allows(key, not_stored, settings))
+            fail_msg("%s", key->name);
+    }
+}
+
+static void every_key_fits_its_field_and_allows_its_defaults(void **state)
+{
+    (void)state;
+    settings_t *settings = settings_default();
+    check_rows(&world_keys, settings, settings);
+    check_rows(&template_keys, settings, &settings->templates[TEMPLATE_NPC]);
+    free(settings);
 }
 
 static void stored_values_are_checked(void **state)
@@ -179,6 +243,8 @@ int main(void)
         cmocka_unit_test(a_merge_refuses_what_a_running_world_cannot_take),
         cmocka_unit_test(the_stored_form_gives_back_every_byte),
         cmocka_unit_test(a_key_that_was_not_stored_has_its_default),
+        cmocka_unit_test(a_key_that_was_not_stored_can_differ_from_its_default),
+        cmocka_unit_test(every_key_fits_its_field_and_allows_its_defaults),
         cmocka_unit_test(stored_values_are_checked),
         cmocka_unit_test(damaged_bytes_are_refused_or_valid),
     };

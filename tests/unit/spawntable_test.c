@@ -126,6 +126,8 @@ static void what_is_ambiguous_or_damaged_gets_its_line_and_cause(void **state)
         {"a \"title\n#npc;1;1\n\n1,5;-2;npc\nx;y;template\n", "spawns.csv:4: this looks like a spawn"},
         {"template,x,y\n\"npc,0,0\nnpc,1,1\n", "spawns.csv:2: a quoted cell is not closed"},
         {"template,x,y\n\"npc,0,0\n\"npc\",1,1\nnpc,2,2\n", "spawns.csv:2: a quoted cell is not closed"},
+        {"template,x,y,id\nnpc,0,0,\"1\nnpc,1,1,\" \"\n", "spawns.csv:2: a quoted cell is not closed"},
+        {"template,x,y\n\"npc\" \"a\",0,0\nnpc,1,1\n", "spawns.csv:2: a quoted cell is not closed"},
         {"template,x,y\n\"npc\n\",0,0\nnpc,a,1\n", "spawns.csv:4: x 'a' is not a number"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -108,8 +108,8 @@ static void each_mistake_gets_its_line_and_cause(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"tick = 1", "world.ini:1: the key 'tick' comes before any section"},
-        {"[wrold]", "world.ini:1: unknown section [wrold] (did you mean 'world'?)"},
-        {"[ogre]", "world.ini:1: unknown section [ogre] (did you mean 'template.ogre'?)"},
+        {"[wrold]", "world.ini:1: unknown section [wrold]; a section is [world] or [template.NAME]"},
+        {"[template ogre]", "world.ini:1: unknown section [template ogre]"},
         {"[world", "world.ini:1: the heading '[world' does not end in ]"},
         {"[template.]", "world.ini:1: '' cannot name a template"},
         {"[world]\n\ntick 1", "world.ini:3: cannot read 'tick 1'"},
@@ -130,8 +130,8 @@ static void each_mistake_gets_its_line_and_cause(void **state)
         {"[template.a]\nhoming = run", "it must be immune, reengage, vulnerable or none"},
         {"[template.a]\nheal_split = 2", "world.ini:2: heal_split '2' is not a flag"},
         {"[template.a]\nfaction = a,b", "world.ini:2: faction: 'a,b' cannot name a faction"},
-        {"[template.a]\nbase = a", "world.ini:2: base makes a cycle: a -> a;"},
-        {"[template.a]\nbase = b\n[template.b]\nbase = a", "world.ini:4: base makes a cycle: b -> a -> b;"},
+        {"[template.a]\nbase = a", "world.ini:2: base makes a cycle: 'a' leads back to 'a';"},
+        {"[template.a]\nbase = b\n[template.b]\nbase = a", "world.ini:4: base makes a cycle: 'a' leads back to 'b';"},
         {"[template.player]\nbase = npc", "world.ini:2: 'player' is built in and has no base"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

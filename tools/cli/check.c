@@ -73,12 +73,12 @@ static void sum_up(const char *path, const worldfile_t *world)
     sum_up_spawns(world);
 }
 
-static void print_keys(const key_table_t *table, const void *holder, const settings_t *settings)
+static void print_keys(const setting_keys_t *table, const void *holder, const settings_t *settings)
 {
-    char value[KEY_TEXT_BYTES];
-    for (const key_spec_t *key = table->at; key < table->at + table->count; key++)
+    char value[SETTING_TEXT_BYTES];
+    for (const setting_key_t *key = table->at; key < table->at + table->count; key++)
         if (key->bytes != 0)
-            printf("%s = %s\n", key->name, key_print(value, key, holder, settings));
+            printf("%s = %s\n", key->name, setting_print(value, key, holder, settings));
 }
 
 static void print_template(const settings_t *settings, uint32_t number)

@@ -1,6 +1,6 @@
 /* Finds a spawn table's header below any title, and from it the delimiter and where each column is. */
-#ifndef COMMON_FILES_HEADER_H
-#define COMMON_FILES_HEADER_H
+#ifndef COMMON_FILES_SPAWN_HEADER_H
+#define COMMON_FILES_SPAWN_HEADER_H
 
 #include "common/base/number.h"
 #include "common/files/csv_rows.h"
@@ -27,20 +27,20 @@ enum { HEADER_LINE_MAX = 100 };
 typedef struct {
     const char *body; /* the text below the header */
     size_t body_bytes;
-    file_line_t body_place;
+    file_line_t body_start;
     char delimiter;
     size_t width;                 /* up to the last heading */
     size_t cell_count;            /* with any empty cells after that */
     size_t cell_of[COLUMN_COUNT]; /* or COLUMN_ABSENT */
-} header_t;
+} spawn_header_t;
 
 const char *column_name(column_t column);
 
 /* Warns of columns that will be ignored, and reports repeated ones and spawns above the header. Reports why and
  * returns false if there is no header. */
-bool header_find(const textfile_t *file, const char *path, diagnostics_t *report, header_t *header);
+bool spawn_header_find(const textfile_t *file, const char *path, diagnostics_t *diagnostics, spawn_header_t *header);
 
 /* Whether this row is the same header again, as where two tables were joined. */
-bool header_is_repeated(const header_t *header, const csv_rows_t *row);
+bool spawn_header_is_repeated(const spawn_header_t *header, const csv_rows_t *row);
 
 #endif

@@ -1,6 +1,7 @@
-#include "common/files/header.h"
+#include "common/files/spawn_header.h"
 
 #include "common/base/nearest.h"
+#include "common/base/units.h"
 #include "common/files/cell.h"
 #include "common/model/names.h"
 
@@ -14,7 +15,7 @@ enum { HEADER_BYTES_MAX = 1 << 20 };
 typedef struct {
     const char *text;
     size_t bytes;
-    file_line_t place;
+    file_line_t where;
     char delimiter;
     int required, known; /* how many columns it names */
 } candidate_t;
@@ -41,11 +42,11 @@ static column_t column_of(const char *heading)
 
 static void score(candidate_t *candidate)
 {
-    diagnostics_t unheard = {0};
+    diagnostics_t silent = {0};
     csv_rows_t row;
-    csv_rows_open(&row, candidate->text, candidate->bytes, candidate->place, candidate->delimiter, &unheard);
+    csv_rows_open(&row, candidate->text, candidate->bytes, candidate->where, candidate->delimiter, &silent);
     bool named[COLUMN_COUNT + 1] = {0};
-    if (csv_rows_next(&row) && row.place.line == candidate->place.line)
+    if (csv_rows_next(&row) && row.where.line == candidate->where.line)
         for (size_t i = 0; i < csv_rows_width(&row); i++)
             named[column_of(csv_rows_cell(&row, i))] = true;
     csv_rows_close(&row);
@@ -55,25 +56,21 @@ static void score(candidate_t *candidate)
     }
 }
 
-static bool is_better(const candidate_t *a, const candidate_t *b)
-{
-    return a->required != b->required ? a->required > b->required : a->known > b->known;
-}
-
 /* The first line that names every required column, or else the one that comes nearest. A comment that lists the columns
  * counts only if no other line does. */
 static candidate_t best_candidate(const textfile_t *file, const char *path)
 {
-    candidate_t best = {.place = {path, 1}};
+    candidate_t best = {.text = "", .where = {path, 1}};
     const char *end = file->text + file->bytes;
     const char *line = file->text;
     for (unsigned number = 1; number <= HEADER_LINE_MAX && line < end; number++) {
+        size_t bytes = MIN((size_t)(end - line), HEADER_BYTES_MAX);
         for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-            candidate_t candidate = {line, MIN((size_t)(end - line), HEADER_BYTES_MAX), {path, number}, *delimiter, 0,
-                                     0};
+            candidate_t candidate = {line, bytes, {path, number}, *delimiter, .required = 0};
             score(&candidate);
-            bool replaces_comment = candidate.required == COLUMNS_REQUIRED && best.text && *best.text == '#';
-            if (is_better(&candidate, &best) || replaces_comment)
+            bool better =
+                candidate.required != best.required ? candidate.required > best.required : candidate.known > best.known;
+            if (better || (candidate.required == COLUMNS_REQUIRED && *best.text == '#'))
                 best = candidate;
         }
         if (best.required == COLUMNS_REQUIRED && *best.text != '#')
@@ -83,7 +80,8 @@ static candidate_t best_candidate(const textfile_t *file, const char *path)
     return best;
 }
 
-static void warn_of_extra_column(const header_t *header, const csv_rows_t *row, size_t index, diagnostics_t *report)
+static void warn_of_extra_column(const spawn_header_t *header, const csv_rows_t *row, size_t index,
+                                 diagnostics_t *diagnostics)
 {
     nearest_t nearest = {.word = csv_rows_cell(row, index)};
     for (column_t column = 0; column < COLUMN_COUNT; column++)
@@ -91,13 +89,13 @@ static void warn_of_extra_column(const header_t *header, const csv_rows_t *row, 
             nearest_offer(&nearest, column_name(column));
     char suggestion[SUGGESTION_BYTES];
     if (*nearest.word)
-        diagnostics_warning(report, row->place, "the column '%.80s' is ignored%s; " COLUMN_RULE, nearest.word,
+        diagnostics_warning(diagnostics, row->where, "the column '%.80s' is ignored%s; " COLUMN_RULE, nearest.word,
                             name_suggest(suggestion, &nearest));
     else
-        diagnostics_warning(report, row->place, "column %zu has no name and is ignored", index + 1);
+        diagnostics_warning(diagnostics, row->where, "column %zu has no name and is ignored", index + 1);
 }
 
-static void place_columns(const csv_rows_t *row, diagnostics_t *report, header_t *header)
+static void find_columns(const csv_rows_t *row, diagnostics_t *diagnostics, spawn_header_t *header)
 {
     for (column_t column = 0; column < COLUMN_COUNT; column++)
         header->cell_of[column] = COLUMN_ABSENT;
@@ -110,18 +108,19 @@ static void place_columns(const csv_rows_t *row, diagnostics_t *report, header_t
         if (header->cell_of[column] == COLUMN_ABSENT)
             header->cell_of[column] = i;
         else
-            diagnostics_error(report, row->place, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
+            diagnostics_error(diagnostics, row->where, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
                               csv_rows_cell(row, header->cell_of[column]), csv_rows_cell(row, i), column_name(column));
     }
     for (size_t i = 0; i < header->width; i++)
         if (column_of(csv_rows_cell(row, i)) == COLUMN_COUNT)
-            warn_of_extra_column(header, row, i, report);
+            warn_of_extra_column(header, row, i, diagnostics);
     for (column_t column = 0; column < COLUMNS_REQUIRED; column++)
         if (header->cell_of[column] == COLUMN_ABSENT)
-            diagnostics_error(report, row->place, "the header has no column '%s'; " COLUMN_RULE, column_name(column));
+            diagnostics_error(diagnostics, row->where, "the header has no column '%s'; " COLUMN_RULE,
+                              column_name(column));
 }
 
-static bool looks_like_spawn(const header_t *header, const csv_rows_t *row)
+static bool looks_like_spawn(const spawn_header_t *header, const csv_rows_t *row)
 {
     const char *first = csv_rows_cell(row, 0);
     return (*first != '#' || cell_is_failed_formula(first)) && *csv_rows_cell(row, header->cell_of[COLUMN_TEMPLATE]) &&
@@ -130,56 +129,55 @@ static bool looks_like_spawn(const header_t *header, const csv_rows_t *row)
 }
 
 /* Sorting a sheet can move its header down. Each line is read alone, since a title may have a stray quote. */
-static void report_spawns_above(const textfile_t *file, const candidate_t *found, const header_t *header,
-                                diagnostics_t *report)
+static void report_spawns_above(const textfile_t *file, const candidate_t *found, const spawn_header_t *header,
+                                diagnostics_t *diagnostics)
 {
-    diagnostics_t unheard = {0};
-    file_line_t place = {found->place.file, 1};
-    for (const char *line = file->text; line < found->text; place.line++) {
+    diagnostics_t silent = {0};
+    file_line_t where = {found->where.file, 1};
+    for (const char *line = file->text; line < found->text; where.line++) {
         const char *next = strchrnul(line, '\n') + 1;
         csv_rows_t row;
-        csv_rows_open(&row, line, (size_t)(next - line), place, header->delimiter, &unheard);
+        csv_rows_open(&row, line, (size_t)(next - line), where, header->delimiter, &silent);
         if (csv_rows_next(&row) && looks_like_spawn(header, &row))
-            diagnostics_error(
-                report, place,
-                "this looks like a spawn, but is above the header on line %u; move the header up, or start "
-                "the row with #",
-                found->place.line);
+            diagnostics_error(diagnostics, where,
+                              "this looks like a spawn, but is above the header on line %u; move the header up, or "
+                              "start the row with #",
+                              found->where.line);
         csv_rows_close(&row);
         line = next;
     }
 }
 
-bool header_find(const textfile_t *file, const char *path, diagnostics_t *report, header_t *header)
+bool spawn_header_find(const textfile_t *file, const char *path, diagnostics_t *diagnostics, spawn_header_t *header)
 {
     candidate_t best = best_candidate(file, path);
     if (best.known == 0) {
-        diagnostics_error(report, best.place,
+        diagnostics_error(diagnostics, best.where,
                           "no header in the first %d lines; " COLUMN_RULE ", with commas, semicolons or tabs between",
                           HEADER_LINE_MAX);
         return false;
     }
     csv_rows_t row;
-    csv_rows_open(&row, best.text, best.bytes, best.place, best.delimiter, report);
+    csv_rows_open(&row, best.text, best.bytes, best.where, best.delimiter, diagnostics);
     csv_rows_next(&row);
-    *header = (header_t){
+    *header = (spawn_header_t){
         .body = row.at,
         .body_bytes = (size_t)(file->text + file->bytes - row.at),
-        .body_place = {path, row.next_line},
+        .body_start = {path, row.next_line},
         .delimiter = best.delimiter,
     };
-    place_columns(&row, report, header);
+    find_columns(&row, diagnostics, header);
     header->cell_count = csv_rows_width(&row);
     csv_rows_close(&row);
     if (best.required != COLUMNS_REQUIRED)
         return false;
-    report_spawns_above(file, &best, header, report);
+    report_spawns_above(file, &best, header, diagnostics);
     return true;
 }
 
-bool header_is_repeated(const header_t *header, const csv_rows_t *row)
+bool spawn_header_is_repeated(const spawn_header_t *header, const csv_rows_t *row)
 {
-    if (column_of(csv_rows_cell(row, header->cell_of[COLUMN_X])) != COLUMN_X)
+    if (!strpbrk(csv_rows_cell(row, header->cell_of[COLUMN_X]), "xX")) /* quick, for every row of data */
         return false;
     size_t known = 0;
     for (column_t column = 0; column < COLUMN_COUNT; column++) {

@@ -1,4 +1,4 @@
-#include "common/files/lookup.h"
+#include "common/files/template_lookup.h"
 
 #include "common/base/nearest.h"
 #include "common/files/cell.h"
@@ -8,9 +8,10 @@
 /* Beyond this many, wrong names are reported each time and stand-ins are no longer checked for misspelling. */
 enum { MENTIONED_MAX = 100000, MISSPELT_DISTANCE_MAX = 2 };
 
-void lookup_init(lookup_t *lookup, const settings_t *settings, int fallback, diagnostics_t *report)
+void template_lookup_init(template_lookup_t *lookup, const settings_t *settings, int fallback,
+                          diagnostics_t *diagnostics)
 {
-    *lookup = (lookup_t){.report = report, .fallback = fallback};
+    *lookup = (template_lookup_t){.diagnostics = diagnostics, .fallback = fallback};
     for (uint32_t i = 0; i < settings->template_count; i++) {
         char squashed[NAME_BYTES];
         name_index_add(&lookup->exact, settings->templates[i].name);
@@ -23,7 +24,7 @@ void lookup_init(lookup_t *lookup, const settings_t *settings, int fallback, dia
     }
 }
 
-void lookup_free(lookup_t *lookup)
+void template_lookup_free(template_lookup_t *lookup)
 {
     name_index_free(&lookup->exact);
     name_index_free(&lookup->squashed);
@@ -31,7 +32,7 @@ void lookup_free(lookup_t *lookup)
     VEC_FREE(&lookup->template_of_squashed);
 }
 
-static bool is_first_mention(lookup_t *lookup, const char *name)
+static bool is_first_mention(template_lookup_t *lookup, const char *name)
 {
     if (name_index_find(&lookup->mentioned, name) != NAME_UNKNOWN)
         return false;
@@ -50,19 +51,20 @@ static void drop_zero_fraction(char *name)
 }
 
 /* Names with digits come in series, where a near one is no sign of a slip. */
-static int stand_in(lookup_t *lookup, file_line_t place, const char *name)
+static int stand_in(template_lookup_t *lookup, file_line_t where, const char *name)
 {
     lookup->fallback_count++;
     if (strpbrk(name, "0123456789") || !is_first_mention(lookup, name))
         return lookup->fallback;
     nearest_t nearest = name_index_nearest(&lookup->exact, name);
     if (nearest.name && nearest.distance <= MISSPELT_DISTANCE_MAX)
-        diagnostics_warning(lookup->report, place, "unknown template '%s' (did you mean '%s'?); '%s' stands in for it",
-                            name, nearest.name, lookup->exact.names.at[lookup->fallback].text);
+        diagnostics_warning(lookup->diagnostics, where,
+                            "unknown template '%s' (did you mean '%s'?); '%s' stands in for it", name, nearest.name,
+                            lookup->exact.names.at[lookup->fallback].text);
     return lookup->fallback;
 }
 
-static void refuse(lookup_t *lookup, file_line_t place, const char *name, bool ambiguous)
+static void refuse(template_lookup_t *lookup, file_line_t where, const char *name, bool ambiguous)
 {
     if (!is_first_mention(lookup, name))
         return;
@@ -70,23 +72,23 @@ static void refuse(lookup_t *lookup, file_line_t place, const char *name, bool a
     char suggestion[SUGGESTION_BYTES];
     name_suggest(suggestion, &nearest);
     if (ambiguous)
-        diagnostics_error(lookup->report, place, "'%s' could be several templates%s; spell it as the world file does",
-                          name, suggestion);
+        diagnostics_error(lookup->diagnostics, where,
+                          "'%s' could be several templates%s; spell it as the world file does", name, suggestion);
     else
-        diagnostics_error(lookup->report, place,
+        diagnostics_error(lookup->diagnostics, where,
                           "unknown template '%s'%s; define [template.%s], or set fallback_template in [world]", name,
                           suggestion, name);
 }
 
-int lookup_template(lookup_t *lookup, file_line_t place, const char *cell)
+int template_lookup_find(template_lookup_t *lookup, file_line_t where, const char *cell)
 {
     char name[NAME_BYTES];
     if (cell_is_failed_formula(cell)) {
-        diagnostics_error(lookup->report, place, "template '%.80s' " CELL_IS_FAILURE, cell);
+        diagnostics_error(lookup->diagnostics, where, "template '%.80s' " CELL_IS_FAILURE, cell);
         return NAME_UNKNOWN;
     }
     if (!name_fold(cell, name)) {
-        diagnostics_error(lookup->report, place, "template '%.80s' is not a name; " NAME_RULE, cell);
+        diagnostics_error(lookup->diagnostics, where, "template '%.80s' is not a name; " NAME_RULE, cell);
         return NAME_UNKNOWN;
     }
     int number = name_index_find(&lookup->exact, name);
@@ -100,8 +102,8 @@ int lookup_template(lookup_t *lookup, file_line_t place, const char *cell)
     if (alike != NAME_UNKNOWN)
         number = lookup->template_of_squashed.at[alike];
     else if (lookup->fallback != NAME_UNKNOWN)
-        number = stand_in(lookup, place, name);
+        number = stand_in(lookup, where, name);
     if (number == NAME_UNKNOWN)
-        refuse(lookup, place, name, alike != NAME_UNKNOWN);
+        refuse(lookup, where, name, alike != NAME_UNKNOWN);
     return number;
 }
