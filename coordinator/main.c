@@ -23,8 +23,8 @@ typedef struct {
 static bool read_files(const run_options_t *options, user_files_t *files)
 {
     char why[WHY_BYTES];
-    if (options->key && (!keys_read(options->key, true, &files->keys, why, sizeof why) ||
-                         !keys_read_allowed(options->allow, &files->allowed, why, sizeof why))) {
+    if (options->key && (!key_file_read(options->key, true, &files->keys, why, sizeof why) ||
+                         !key_file_read_allowed(options->allow, &files->allowed, why, sizeof why))) {
         fprintf(stderr, "%s\n", why);
         return false;
     }

@@ -23,7 +23,7 @@ static agro_status_t take_key(char key[KEY_TEXT_BYTES], const char *text, const 
         return error_set(error, AGRO_ERROR_ARGUMENT, "give %s once, as a file or as text", whose);
     key_pair_t pair;
     agro_status_t status = AGRO_OK;
-    if (path && !keys_read(path, secret, &pair, error->message, sizeof error->message))
+    if (path && !key_file_read(path, secret, &pair, error->message, sizeof error->message))
         status = error->code = AGRO_ERROR_ARGUMENT;
     else if (!copy_key(key, text ? text : secret ? pair.secret_key : pair.public_key))
         status = error_set(error, AGRO_ERROR_ARGUMENT, "%s must be 40 characters of Z85", whose);

@@ -90,7 +90,7 @@ static const char *check_secret(const char *path, const key_pair_t *keys)
     return NULL;
 }
 
-bool keys_read(const char *path, bool need_secret, key_pair_t *keys, char *why, size_t why_bytes)
+bool key_file_read(const char *path, bool need_secret, key_pair_t *keys, char *why, size_t why_bytes)
 {
     *keys = (key_pair_t){0};
     if (!read_lines(path, take_half, keys, why, why_bytes))
@@ -119,7 +119,7 @@ static const char *take_allowed(void *context, const key_line_t *line)
     return NULL;
 }
 
-bool keys_read_allowed(const char *path, allow_list_t *list, char *why, size_t why_bytes)
+bool key_file_read_allowed(const char *path, allow_list_t *list, char *why, size_t why_bytes)
 {
     *list = (allow_list_t){0};
     if (read_lines(path, take_allowed, list, why, why_bytes))

@@ -15,7 +15,7 @@ typedef struct {
 } key_pair_t;
 
 /* With `need_secret`, the file must hold a secret key that matches its public one, and be closed to other users. */
-bool keys_read(const char *path, bool need_secret, key_pair_t *keys, char *why, size_t why_bytes);
+bool key_file_read(const char *path, bool need_secret, key_pair_t *keys, char *why, size_t why_bytes);
 
 typedef struct {
     uint8_t key[KEY_BYTES];
@@ -29,6 +29,6 @@ typedef struct {
 
 /* An allow-list has one line `public KEY` or `public KEY read-only` for each client, so public files can be joined to
  * make one. A comment may follow. */
-bool keys_read_allowed(const char *path, allow_list_t *list, char *why, size_t why_bytes);
+bool key_file_read_allowed(const char *path, allow_list_t *list, char *why, size_t why_bytes);
 
 #endif
