@@ -69,8 +69,7 @@ bool batch_queue_step(batch_queue_t *queue, tick_t next_tick);
 /* In real time: takes all that waits, or less for a tick that starts late. */
 void batch_queue_take(batch_queue_t *queue, bool is_late);
 
-/* Fills `input` with `own`, and then the entries taken that have commands. It points into them until they are popped.
- */
+/* Fills `input` with `own`, then the entries taken that have commands. Valid until those are popped. */
 void batch_queue_make_input(batch_queue_t *queue, const tick_batch_t *own, size_t own_count);
 
 #endif

@@ -36,8 +36,7 @@ int clients_fd(const clients_t *clients);
 
 bool clients_step_is_due(clients_t *clients);
 
-/* The next tick's batches, and the kinds of event that it must be asked for. `own` come from no client, and go first.
- */
+/* The next tick's batches, and the kinds of event wanted from it. `own` come from no client, and go first. */
 tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, size_t own_count, bool is_late);
 
 /* Returns the tick's marks. Do not serve the clients between this and clients_end_tick. */

@@ -82,8 +82,7 @@ bool store_takes_snapshots(const store_t *store);
 /* Written since the store opened. Unlike store_stats, it takes no lock. */
 uint64_t store_journal_bytes(const store_t *store);
 
-/* As the calls of snapshot_writer.h. The first starts a new journal, and takes over the head's memory even if it fails.
- */
+/* As the calls of snapshot_writer.h. The first starts a new journal, and always takes over the head's memory. */
 bool store_begin_snapshot(store_t *store, tick_t next_tick, const head_t *head);
 void store_add_to_snapshot(store_t *store, frame_t entities);
 void store_end_snapshot(store_t *store, uint64_t state_hash);

@@ -13,8 +13,7 @@ typedef struct {
     bool (*recovered)(void *context, const tick_outcome_t *outcome);
 } startup_config_t;
 
-/* Logs why it fails, unless `recovered` gave up. If the stored world does not come back whole, the store is unchanged.
- */
+/* Logs why it fails, unless `recovered` gave up. A recovery that fails leaves the store unchanged. */
 bool startup_run(world_t *world, store_t *store, const startup_config_t *config);
 
 #endif
