@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Reads the first character of a terminated string. Returns its length in bytes, or 0 if there is no valid one. */
+/* Reads the character at the start of a terminated string. Returns its length in bytes, or 0 if it is not valid. */
 size_t utf8_read(const char *text, uint32_t *character);
 
 /* Writes 1 to 4 bytes, with no terminator, and returns how many. */

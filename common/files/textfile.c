@@ -75,7 +75,7 @@ static bool make_utf8(const char *name, diagnostics_t *diagnostics, textfile_t *
     at = file->text;
     for (size_t bytes = 1; *at && bytes != 0; at += bytes) {
         uint32_t character = 0;
-        bytes = (unsigned char)*at < 0x80 ? 1 : utf8_read(at, &character);
+        bytes = utf8_read(at, &character);
         longest = MAX(longest, bytes);
     }
     if (!*at)
