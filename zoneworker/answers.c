@@ -14,13 +14,13 @@ enum { ROWS_BETWEEN_CHECKS = 128, AHEAD = 8 };
 static void take(answers_t *answers, ask_kind_t kind, row_t row)
 {
     sweep_t *sweep = &answers->sweeps[kind];
-    const entity_t *entity = world_entity(answers->world, row);
+    const entity_t *entity = tables_row(answers->tables, row);
     if (!entity->id)
         return;
     if (kind != ASK_DUMP)
-        sweep->hash += records_add(&sweep->records, answers->world, entity);
+        sweep->hash += records_add(&sweep->records, &answers->tables->zone, entity);
     else if (!sweep->one_instance || entity->instance == sweep->instance)
-        dump_add(&sweep->dump, answers->world, entity);
+        dump_add(&sweep->dump, &answers->tables->zone, entity);
     if (kind == ASK_HASH)
         records_clear(&sweep->records);
 }
@@ -30,14 +30,14 @@ static bool is_wanted(const sweep_t *sweep, row_t row)
     return row >= sweep->next && row < sweep->end && !rowset_has(&sweep->taken, row);
 }
 
-static void foresee(void *context, row_t row)
+static void prefetch_for_preserve(void *context, row_t row)
 {
     const answers_t *answers = context;
     if (!is_wanted(&answers->sweeps[ASK_SNAPSHOT], row))
         return;
-    const entity_t *entity = world_entity(answers->world, row);
+    const entity_t *entity = tables_row(answers->tables, row);
     prefetch(&entity->max_hp);
-    records_prefetch(answers->world, entity);
+    records_prefetch(&answers->tables->zone, entity);
 }
 
 static void preserve(void *context, row_t row)
@@ -46,9 +46,9 @@ static void preserve(void *context, row_t row)
     for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
         sweep_t *sweep = &answers->sweeps[kind];
         if (is_wanted(sweep, row)) {
-            const entity_t *entity = world_entity(answers->world, row);
+            const entity_t *entity = tables_row(answers->tables, row);
             rowset_add(&sweep->taken, row);
-            if (kind == ASK_DUMP || !entity->id || !backlog_add(&sweep->backlog, answers->world, entity))
+            if (kind == ASK_DUMP || !entity->id || !copies_add(&sweep->copies, answers->tables, entity))
                 take(answers, kind, row);
         }
     }
@@ -57,19 +57,19 @@ static void preserve(void *context, row_t row)
 static void close_sweep(sweep_t *sweep)
 {
     rowset_free(&sweep->taken);
-    backlog_free(&sweep->backlog);
+    copies_free(&sweep->copies);
     records_free(&sweep->records);
     dump_free(&sweep->dump);
     *sweep = (sweep_t){0};
 }
 
-static void start_sweep(sweep_t *sweep, const world_t *world, const dump_order_t *dump)
+static void start_sweep(sweep_t *sweep, const tables_t *tables, const dump_order_t *dump)
 {
-    backlog_t warm = {.spare = sweep->backlog.spare};
-    memset(&sweep->backlog.spare, 0, sizeof warm.spare);
+    sweep_copies_t warm = {.spare = sweep->copies.spare};
+    memset(&sweep->copies.spare, 0, sizeof warm.spare);
     close_sweep(sweep);
-    sweep->backlog = warm;
-    sweep->end = world->row_count;
+    sweep->copies = warm;
+    sweep->end = tables->row_count;
     sweep->one_instance = dump->one_instance;
     sweep->instance = dump->instance;
     rowset_fit(&sweep->taken, sweep->end);
@@ -83,26 +83,26 @@ static size_t taken_bytes(const sweep_t *sweep)
 
 static bool is_done(const sweep_t *sweep)
 {
-    return sweep->next == sweep->end && backlog_is_empty(&sweep->backlog);
+    return sweep->next == sweep->end && copies_is_empty(&sweep->copies);
 }
 
 static void take_next(answers_t *answers, ask_kind_t kind)
 {
     sweep_t *sweep = &answers->sweeps[kind];
     if (sweep->next == sweep->end) {
-        sweep->hash += backlog_take(&sweep->backlog, answers->world, &sweep->records);
+        sweep->hash += copies_take(&sweep->copies, answers->tables, &sweep->records);
         if (kind == ASK_HASH)
             records_clear(&sweep->records);
         return;
     }
     if (sweep->next + AHEAD < sweep->end && !rowset_has(&sweep->taken, sweep->next + AHEAD))
-        records_prefetch(answers->world, world_entity(answers->world, sweep->next + AHEAD));
+        records_prefetch(&answers->tables->zone, tables_row(answers->tables, sweep->next + AHEAD));
     if (!rowset_has(&sweep->taken, sweep->next))
         take(answers, kind, sweep->next);
     sweep->next++;
 }
 
-/* The rows come before the backlog, since each one taken is one that no tick has to copy. */
+/* The rows come before the copies, since each one taken is one that no tick has to copy. */
 static void take_slice(answers_t *answers, ask_kind_t kind, size_t bytes)
 {
     sweep_t *sweep = &answers->sweeps[kind];
@@ -116,11 +116,11 @@ static void take_slice(answers_t *answers, ask_kind_t kind, size_t bytes)
 }
 
 /* Returns whether it has finished. */
-static bool warm_up(sweep_t *sweep, const world_t *world)
+static bool warm_up(sweep_t *sweep, const tables_t *tables)
 {
     if (sweep->end)
         close_sweep(sweep); /* one that was cancelled */
-    for (int64_t deadline_ns = clock_now_ns() + SLICE_NS; backlog_warm_up(&sweep->backlog, world);) {
+    for (int64_t deadline_ns = clock_now_ns() + SLICE_NS; copies_warm_up(&sweep->copies, tables);) {
         if (clock_now_ns() >= deadline_ns)
             return false;
     }
@@ -129,7 +129,7 @@ static bool warm_up(sweep_t *sweep, const world_t *world)
 
 static void hand_in_sweep(sweep_t *sweep, ask_kind_t kind, outbox_t *outbox)
 {
-    report_t *report = &outbox->supply.own->report;
+    report_t *report = &outbox->shm.own->report;
     Agro__Records__Records records = records_message(&sweep->records);
     outbox_add_message(outbox, BUNDLE_ANSWER + kind, &records.base);
     outbox_add(outbox, BUNDLE_ANSWER + kind, sweep->dump.packed.at, sweep->dump.packed.count);
@@ -142,33 +142,33 @@ static void hand_in_sweep(sweep_t *sweep, ask_kind_t kind, outbox_t *outbox)
     close_sweep(sweep);
 }
 
-static void dump_ids(const world_t *world, const dump_order_t *order, outbox_t *outbox)
+static void dump_ids(const tables_t *tables, const dump_order_t *order, outbox_t *outbox)
 {
     dump_t dump = {0};
     for (uint32_t i = 0; i < order->id_count; i++) {
-        slot_t slot = directory_find(&world->directory, order->ids[i])->slot;
-        if (slot && world->zone_of[slot] == world->zone)
-            dump_add(&dump, world, world_entity_in(world, slot));
-        supply_progress(&outbox->supply);
+        slot_t slot = directory_find(&tables->directory, order->ids[i])->slot;
+        if (slot && tables->zone_of[slot] == tables->number)
+            dump_add(&dump, &tables->zone, tables_entity(tables, slot));
+        zone_shm_heartbeat(&outbox->shm);
     }
     outbox_add(outbox, BUNDLE_ANSWER + ASK_DUMP_IDS, dump.packed.at, dump.packed.count);
     dump_free(&dump);
 }
 
-void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
+void answers_work(answers_t *answers, tables_t *tables, outbox_t *outbox)
 {
-    const order_t *order = &outbox->supply.control->order;
+    const order_t *order = &outbox->shm.control->order;
     bool sweeping = false;
-    answers->world = world;
+    answers->tables = tables;
     for (ask_kind_t kind = 0; kind < (ask_kind_t)SWEEP_KINDS; kind++) {
         sweep_t *sweep = &answers->sweeps[kind];
         if (order->warm >> kind & 1) {
-            if (order->sweep >> kind & 1 && warm_up(sweep, world))
-                outbox->supply.own->report.warm |= 1U << kind;
+            if (order->sweep >> kind & 1 && warm_up(sweep, tables))
+                outbox->shm.own->report.warm |= 1U << kind;
             continue;
         }
         if (order->start >> kind & 1)
-            start_sweep(sweep, world, &order->dump);
+            start_sweep(sweep, tables, &order->dump);
         if (!(order->open >> kind & 1)) {
             close_sweep(sweep);
             continue;
@@ -178,12 +178,10 @@ void answers_work(answers_t *answers, world_t *world, outbox_t *outbox)
         hand_in_sweep(sweep, kind, outbox);
         sweeping |= sweep->next < sweep->end;
     }
-    world->preserve = sweeping ? preserve : NULL;
-    world->foresee = foresee;
-    world->preserve_context = answers;
+    tables->before_edit = (before_edit_t){sweeping ? preserve : NULL, prefetch_for_preserve, answers};
     if (order->open >> ASK_DUMP_IDS & 1)
-        dump_ids(world, &order->dump, outbox);
+        dump_ids(tables, &order->dump, outbox);
     if (order->open >> ASK_SURVEY & 1)
-        survey_answer(world, &order->survey, outbox);
-    outbox->supply.own->report.answered |= 1U << ASK_DUMP_IDS | 1U << ASK_SURVEY;
+        survey_answer(tables, &order->survey, outbox);
+    outbox->shm.own->report.answered |= 1U << ASK_DUMP_IDS | 1U << ASK_SURVEY;
 }

@@ -3,17 +3,17 @@
 #ifndef ZONEWORKER_ANSWERS_H
 #define ZONEWORKER_ANSWERS_H
 
-#include "zoneworker/backlog.h"
 #include "zoneworker/dump.h"
 #include "zoneworker/outbox.h"
-#include "zoneworker/tables/records.h"
+#include "zoneworker/state/records.h"
+#include "zoneworker/sweep_copies.h"
 
 enum { SWEEP_KINDS = ASK_DUMP + 1 };
 
 typedef struct {
     row_t next, end; /* the rows between are still to do, but for those taken */
     rowset_t taken;
-    backlog_t backlog;
+    sweep_copies_t copies;
     uint64_t hash;
     records_t records;
     dump_t dump;
@@ -22,11 +22,11 @@ typedef struct {
 } sweep_t;
 
 typedef struct {
-    world_t *world;
+    tables_t *tables;
     sweep_t sweeps[SWEEP_KINDS];
 } answers_t;
 
 /* Carries out an ORDER_ANSWER. */
-void answers_work(answers_t *answers, world_t *world, outbox_t *outbox);
+void answers_work(answers_t *answers, tables_t *tables, outbox_t *outbox);
 
 #endif

@@ -1,29 +1,27 @@
 #include "zoneworker/dump.h"
 
-#include "zoneworker/rules/chase.h"
-#include "zoneworker/rules/homing.h"
-#include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/reach.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/rules/target.h"
 
-static Agro__Entry describe_entry(const world_t *world, const entity_t *entity, uint32_t index)
+static Agro__Entry describe_entry(const zone_t *zone, const entity_t *entity, uint32_t index)
 {
-    hates_t hates = hates_of(world, entity);
+    hates_t hates = hates_of(zone, entity);
     const entry_t *entry = &hates.entries[index];
-    const view_t *other = &world->views[hates.slots[index]];
-    const marks_t *marks = entry_marks(world, entry);
+    const view_t *other = &zone->views[hates.slots[index]];
+    const marks_t *marks = entry_marks(zone, entry);
     uint64_t distance = distance_squared_to(entity, other);
     Agro__Entry out = AGRO__ENTRY__INIT;
     out.id = other->id;
-    out.threat = (uint64_t)threat_now(world, hates, index);
+    out.threat = (uint64_t)threat_now(zone, hates, index);
     out.stored_threat = (uint64_t)entry->threat;
-    out.rank = (Agro__Rank)ranks_of(world, entity, index);
+    out.rank = (Agro__Rank)ranks_of(zone, entity, index);
     out.distance = distance == FAR_AWAY ? FAR_AWAY : (uint64_t)root_of(distance);
     out.listed_at = entry->added;
     out.renewed_at = entry->renewed;
-    out.forgotten_at = review_forgets_at(world, entity, entry);
-    out.threat_needed = (uint64_t)target_threat_needed(world, entity, index);
+    out.forgotten_at = review_forgets_at(zone, entity, entry);
+    out.threat_needed = (uint64_t)target_threat_needed(zone, entity, index);
     if (marks) {
         out.fixate_until = marks->until[MARK_FIXATE];
         out.taunt_until = marks->until[MARK_TAUNT];
@@ -38,20 +36,20 @@ static int by_number(const void *a, const void *b)
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static void describe_lists(dump_t *dump, const world_t *world, const entity_t *entity, Agro__Entity *out)
+static void describe_lists(dump_t *dump, const zone_t *zone, const entity_t *entity, Agro__Entity *out)
 {
-    ranks_sort(world, hates_of(world, entity), &dump->order);
+    ranks_sort(zone, hates_of(zone, entity), &dump->order);
     VEC_RESERVE(&dump->entries, entity->hate_count);
     VEC_RESERVE(&dump->entry_pointers, entity->hate_count);
     for (uint32_t i = 0; i < entity->hate_count; i++) {
-        dump->entries.at[i] = describe_entry(world, entity, dump->order.at[i]);
+        dump->entries.at[i] = describe_entry(zone, entity, dump->order.at[i]);
         dump->entry_pointers.at[i] = &dump->entries.at[i];
     }
     out->n_hates = entity->hate_count;
     out->hates = dump->entry_pointers.at;
     VEC_RESERVE(&dump->haters, entity->hater_count);
     for (uint32_t i = 0; i < entity->hater_count; i++)
-        dump->haters.at[i] = world->views[haters_of(world, entity)[i]].id;
+        dump->haters.at[i] = zone->views[haters_of(zone, entity)[i]].id;
     if (entity->hater_count)
         qsort(dump->haters.at, entity->hater_count, sizeof(uint64_t), by_number);
     out->n_hated_by = entity->hater_count;
@@ -73,14 +71,14 @@ static int by_attacker(const void *a, const void *b)
 }
 
 /* An attacker may have credit both in its entry and in the ledger. */
-static void describe_credit(dump_t *dump, const world_t *world, const entity_t *entity, Agro__Entity *out)
+static void describe_credit(dump_t *dump, const zone_t *zone, const entity_t *entity, Agro__Entity *out)
 {
-    hates_t hates = hates_of(world, entity);
-    const credit_t *ledger = ledger_of(world, entity);
+    hates_t hates = hates_of(zone, entity);
+    const credit_t *ledger = ledger_of(zone, entity);
     dump->credits.count = dump->credit_pointers.count = 0;
     for (uint32_t i = 0; i < hates.count; i++)
-        add_credit(dump, world->views[hates.slots[i]].id, hates.entries[i].credit);
-    for (uint32_t i = 0; i < entity_rare(world, entity)->ledger_count; i++)
+        add_credit(dump, zone->views[hates.slots[i]].id, hates.entries[i].credit);
+    for (uint32_t i = 0; i < ledger_count(zone, entity); i++)
         add_credit(dump, ledger[i].id, ledger[i].damage);
     Agro__Credit *credits = dump->credits.at;
     if (dump->credits.count)
@@ -91,89 +89,84 @@ static void describe_credit(dump_t *dump, const world_t *world, const entity_t *
         else
             *VEC_ADD(&dump->credit_pointers) = &credits[i];
     }
-    out->tap = entity->tap;
     out->n_credit = dump->credit_pointers.count;
     out->credit = dump->credit_pointers.at;
 }
 
-static void describe_rare_state(const world_t *world, const entity_t *entity, Agro__Entity *out)
+/* The fields of DUMPED_ENTITY that are stored under their own names. */
+static void copy_fields(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
 {
-    const rare_t *rare = entity_rare(world, entity);
-    out->owner = view_still(world->views, rare->owner, rare->referred_at) ? rare->owner_id : 0;
-    out->pack = rare->pack;
-    out->sanctuary_until = rare->sanctuary_until;
-    out->immune_until = rare->immune_until;
-    out->stun_until = rare->control_until[CONTROL_STUN];
-    out->root_until = rare->control_until[CONTROL_ROOT];
-    out->incapacitate_until = rare->control_until[CONTROL_INCAPACITATE];
-    out->fade = (uint64_t)rare->fade;
-    out->fade_until = rare->fade_until;
-    out->leash_grace_until = rare->grace_until;
-    out->gives_up_at = rare->gives_up_at;
-    if (view_still(world->views, rare->redirect, rare->referred_at)) {
-        out->redirect_to = rare->redirect_id;
-        out->redirect_percent = rare->redirect_percent;
-        out->redirect_until = rare->redirect_until;
-    }
+    const template_t *template = entity_template(zone, entity);
+#define FROM_ROW(name) out->name = (__typeof__(out->name))entity->name;
+#define FROM_RARE(name) out->name = (__typeof__(out->name))RARE(zone, entity, name);
+#define FROM_TEMPLATE(name) out->name = (__typeof__(out->name))template->name;
+#define FROM_DERIVED(name)
+#define COPY_FIELD(name, unit, shown, from) FROM_##from(name)
+    DUMPED_ENTITY(COPY_FIELD, SKIP_ROW)
 }
 
-static void describe_settings(const world_t *world, const entity_t *entity, Agro__Entity *out)
+static void derive_from_settings(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
 {
-    const template_t *template = entity_template(world, entity);
-    out->player = template->player;
+    const template_t *template = entity_template(zone, entity);
     out->template_name = (char *)template->name;
-    out->faction = (char *)world->settings->factions[entity->faction];
-    out->threat_mult = world->views[entity->slot].threat_mult;
-    out->speed = speed_of(world, entity);
+    out->faction = (char *)zone->settings->factions[entity->faction];
+    out->threat_mult = zone->views[entity->slot].threat_mult;
+    out->speed = speed_of(zone, entity);
     out->leash_radius = template->homing == HOMING_NONE ? 0 : template->leash_radius;
     out->leash_limit = template->homing == HOMING_NONE ? 0 : template->leash_limit;
-    out->reach = template->reach;
-    out->drop_distance = template->drop_distance;
     out->targets_nearest = template->targeting == TARGETING_NEAREST;
 }
 
-static void describe_row(const world_t *world, const entity_t *entity, Agro__Entity *out)
+static void derive_from_row(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
 {
-    out->id = entity->id;
     out->state = (Agro__State)dump_state(entity);
     out->combat = (entity->flags & IS_IN_COMBAT) != 0;
     out->hidden = (entity->flags & IS_HIDDEN) != 0;
-    out->hp = (uint64_t)entity->hp;
-    out->max_hp = (uint64_t)entity->max_hp;
-    out->level = entity->level;
     out->x = entity->position.x;
     out->y = entity->position.y;
     out->z = entity->position.z;
-    out->instance = entity->instance;
     out->home_x = home_of(entity).x;
     out->home_y = home_of(entity).y;
     out->home_z = home_of(entity).z;
-    out->target = world->views[entity->target].id;
+    out->target = zone->views[entity->target].id;
     out->target_reason = (Agro__Reason)(entity->target ? entity->target_reason : REASON_NONE);
-    out->homing_reason = (Agro__Reason)entity->homing_reason;
-    out->review_at = entity->hate_count ? review_at_or_after(world, entity, world->now) : 0;
+    out->review_at = entity->hate_count ? review_at_or_after(zone, entity, zone->now) : 0;
     out->homing_until = entity->state == STATE_HOMING ? entity->until : 0;
     out->respawn_at = entity->state == STATE_DEAD ? entity->until : 0;
 }
 
-void dump_add(dump_t *dump, const world_t *world, const entity_t *entity)
+/* An owner or a recipient that has left is not shown. */
+static void derive_references(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
+{
+    tick_t referred_at = RARE(zone, entity, referred_at);
+    if (view_still(zone->views, RARE(zone, entity, owner), referred_at))
+        out->owner = RARE(zone, entity, owner_id);
+    if (view_still(zone->views, RARE(zone, entity, redirect), referred_at)) {
+        out->redirect_to = RARE(zone, entity, redirect_id);
+        out->redirect_percent = RARE(zone, entity, redirect_percent);
+        out->redirect_until = RARE(zone, entity, redirect_until);
+    }
+}
+
+void dump_add(dump_t *dump, const zone_t *zone, const entity_t *entity)
 {
     Agro__Entity out = AGRO__ENTITY__INIT;
-    describe_row(world, entity, &out);
-    describe_settings(world, entity, &out);
-    describe_rare_state(world, entity, &out);
-    describe_lists(dump, world, entity, &out);
-    describe_credit(dump, world, entity, &out);
+    copy_fields(zone, entity, &out);
+    derive_from_row(zone, entity, &out);
+    derive_from_settings(zone, entity, &out);
+    derive_references(zone, entity, &out);
+    describe_lists(dump, zone, entity, &out);
+    describe_credit(dump, zone, entity, &out);
 
     Agro__Cooldown cooldowns[COOLDOWNS_MAX];
     Agro__Cooldown *cooldown_pointers[COOLDOWNS_MAX];
-    out.n_cooldowns = entity_rare(world, entity)->cooldown_count;
+    out.n_cooldowns = cooldowns_count(zone, entity);
     out.cooldowns = cooldown_pointers;
     for (size_t i = 0; i < out.n_cooldowns; i++) {
-        cooldown_t cooldown = cooldowns_of(world, entity)[i];
+        cooldown_t cooldown = cooldowns_of(zone, entity)[i];
         agro__cooldown__init(cooldown_pointers[i] = &cooldowns[i]);
         cooldowns[i].item = cooldown.item;
-        cooldowns[i].ticks_left = out.combat ? cooldown.ticks : cooldown.ticks + UINT64_C(1) - world->now;
+        cooldowns[i].ticks_left = out.combat ? cooldown.ticks : cooldown.ticks + UINT64_C(1) - zone->now;
     }
 
     /* Packed messages, end to end, read as one that holds them all. */

@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_DUMP_H
 #define ZONEWORKER_DUMP_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/state/zone.h"
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     VEC(uint64_t) haters;
 } dump_t;
 
-void dump_add(dump_t *dump, const world_t *world, const entity_t *entity);
+void dump_add(dump_t *dump, const zone_t *zone, const entity_t *entity);
 void dump_free(dump_t *dump);
 
 /* As players see it: a player is in the state `combat` by its flag. */

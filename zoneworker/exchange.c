@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/crash.h"
 #include "common/base/log.h"
+#include "zoneworker/step/adopt.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -30,22 +31,22 @@ static void *open_socket(exchange_t *exchange, int type, unsigned zone)
     return socket;
 }
 
-void exchange_open(exchange_t *exchange, world_t *world)
+void exchange_open(exchange_t *exchange, step_t *step)
 {
-    *exchange = (exchange_t){.world = world};
-    if (world->zones == 1)
+    *exchange = (exchange_t){.step = step};
+    if (step->tables.zones == 1)
         return;
     cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && world->zones <= (unsigned)CPU_COUNT(&cores))
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && step->tables.zones <= (unsigned)CPU_COUNT(&cores))
         exchange->spins = SPINS;
     exchange->context = zmq_ctx_new();
     insist(exchange->context, "start ZeroMQ");
-    exchange->pull = open_socket(exchange, ZMQ_PULL, world->zone);
+    exchange->pull = open_socket(exchange, ZMQ_PULL, step->tables.number);
 }
 
 static report_t *report_of(const exchange_t *exchange)
 {
-    return &exchange->world->arena.supply.own->report;
+    return &step_shm(exchange->step)->own->report;
 }
 
 /* The process's clock, so that ZeroMQ's own thread counts. */
@@ -67,25 +68,25 @@ void exchange_end(exchange_t *exchange)
 }
 
 /* Returns everyone's flags, and in `senders` a bit for each zone that has sent this one a batch. A worker can be at
- * most one barrier ahead of another, so two notices each are enough. */
+ * most one barrier ahead of another, so two notes each are enough. */
 static uint32_t meet(exchange_t *exchange, uint32_t flags, uint64_t sent_to, uint64_t *senders)
 {
-    const world_t *world = exchange->world;
-    control_block_t *control = world->arena.supply.control;
+    const step_t *step = exchange->step;
+    control_block_t *control = step_shm(step)->control;
     *senders = 0;
-    supply_progress(&world->arena.supply);
-    if (world->zones == 1)
+    zone_shm_heartbeat(step_shm(step));
+    if (step->tables.zones == 1)
         return flags;
     unsigned parity = exchange->barriers++ % 2;
     uint64_t spent_ns = (uint64_t)(cpu_ns() - exchange->resumed_cpu_ns);
     uint64_t slowest_ns = 0;
-    control->zones[world->zone].notices[parity] = (notice_t){sent_to, spent_ns, flags};
-    barrier_wait(&control->barrier, world->zones, exchange->spins);
-    for (unsigned zone = 0; zone < world->zones; zone++) {
-        const notice_t *notice = &control->zones[zone].notices[parity];
-        flags |= notice->flags;
-        *senders |= (notice->sent_to >> world->zone & 1) << zone;
-        slowest_ns = MAX(slowest_ns, notice->cpu_ns);
+    control->zones[step->tables.number].notes[parity] = (barrier_note_t){sent_to, spent_ns, flags};
+    barrier_wait(&control->barrier, step->tables.zones, exchange->spins);
+    for (unsigned zone = 0; zone < step->tables.zones; zone++) {
+        const barrier_note_t *note = &control->zones[zone].notes[parity];
+        flags |= note->flags;
+        *senders |= (note->sent_to >> step->tables.number & 1) << zone;
+        slowest_ns = MAX(slowest_ns, note->cpu_ns);
     }
     report_of(exchange)->busy_ns += spent_ns;
     report_of(exchange)->critical_path_ns += slowest_ns;
@@ -157,11 +158,11 @@ static void empty_columns(const Agro__Internal__Round *round, mailbag_t *inbox)
 
 static void send_batch(exchange_t *exchange, unsigned zone)
 {
-    world_t *world = exchange->world;
-    mailbag_t *bag = &world->post.bags[zone];
+    step_t *step = exchange->step;
+    mailbag_t *bag = &step->post.bags[zone];
     Agro__Internal__Round round = AGRO__INTERNAL__ROUND__INIT;
-    round.from = world->zone;
-    round.tick = world->now;
+    round.from = step->tables.number;
+    round.tick = step->tables.zone.now;
     round.number = exchange->barriers;
     fill_columns(exchange, bag, &round);
     if (exchange->leaving[zone].id.count) {
@@ -194,7 +195,7 @@ static Agro__Internal__Round *receive_batch(exchange_t *exchange)
         insist(errno == EINTR, "receive from a zone");
     Agro__Internal__Round *round = agro__internal__round__unpack(NULL, zmq_msg_size(&frame), zmq_msg_data(&frame));
     zmq_msg_close(&frame);
-    assert(round && round->from < exchange->world->zones && round->tick == exchange->world->now);
+    assert(round && round->from < exchange->step->tables.zones && round->tick == exchange->step->tables.zone.now);
     return round;
 }
 
@@ -212,7 +213,7 @@ static void receive_batches(exchange_t *exchange, uint64_t senders, uint32_t num
         senders &= ~(UINT64_C(1) << round->from);
         empty_columns(round, &exchange->inbox);
         if (round->handoffs.len) {
-            insist(records_adopt(exchange->world, round->handoffs.data, round->handoffs.len), "adopt a handoff");
+            insist(adopt_handoffs(exchange->step, round->handoffs.data, round->handoffs.len), "adopt a handoff");
             CRASH_POINT("handoff_adopted");
         }
         agro__internal__round__free_unpacked(round, NULL);
@@ -221,25 +222,25 @@ static void receive_batches(exchange_t *exchange, uint64_t senders, uint32_t num
 
 uint32_t exchange_round(exchange_t *exchange, uint32_t flags)
 {
-    world_t *world = exchange->world;
+    step_t *step = exchange->step;
     uint64_t sent_to = 0;
-    for (unsigned zone = 0; zone < world->zones; zone++) {
-        if (!world->post.bags[zone].messages.count && !exchange->leaving[zone].id.count)
+    for (unsigned zone = 0; zone < step->tables.zones; zone++) {
+        if (!step->post.bags[zone].messages.count && !exchange->leaving[zone].id.count)
             continue;
         flags |= ANY_MESSAGE;
-        if (zone != world->zone) {
+        if (zone != step->tables.number) {
             send_batch(exchange, zone);
             sent_to |= UINT64_C(1) << zone;
         }
     }
-    mailbag_t *own = &world->post.bags[world->zone];
+    mailbag_t *own = &step->post.bags[step->tables.number];
     mailbag_t spare = exchange->inbox;
     exchange->inbox = *own;
     *own = spare;
     own->messages.count = own->audiences.count = 0;
-    if (++world->post.round == 0) {
-        memset(world->post.audiences, 0, sizeof world->post.audiences);
-        world->post.round = 1;
+    if (++step->post.round == 0) {
+        memset(step->post.audiences, 0, sizeof step->post.audiences);
+        step->post.round = 1;
     }
     uint32_t number = exchange->barriers;
     uint64_t senders = 0;
@@ -250,9 +251,9 @@ uint32_t exchange_round(exchange_t *exchange, uint32_t flags)
 
 void exchange_trim(exchange_t *exchange)
 {
-    for (unsigned zone = 0; zone < exchange->world->zones; zone++) {
-        VEC_FREE(&exchange->world->post.bags[zone].messages);
-        VEC_FREE(&exchange->world->post.bags[zone].audiences);
+    for (unsigned zone = 0; zone < exchange->step->tables.zones; zone++) {
+        VEC_FREE(&exchange->step->post.bags[zone].messages);
+        VEC_FREE(&exchange->step->post.bags[zone].audiences);
         records_free(&exchange->leaving[zone]);
     }
     VEC_FREE(&exchange->inbox.messages);

@@ -4,10 +4,11 @@
 #define ZONEWORKER_EXCHANGE_H
 
 #include "proto/internal.pb-c.h"
-#include "zoneworker/tables/records.h"
+#include "zoneworker/state/records.h"
+#include "zoneworker/step/step.h"
 
 typedef struct {
-    world_t *world;
+    step_t *step;
     void *context, *pull, *push[WORKERS_MAX];
     Agro__Internal__Round *early[WORKERS_MAX]; /* from a peer that is already one round on */
     uint32_t barriers;
@@ -21,7 +22,7 @@ typedef struct {
 /* Bits that exchange_round and exchange_barrier combine over all workers. */
 enum { ANY_MESSAGE = 1, ANY_UNPUBLISHED = 2 };
 
-void exchange_open(exchange_t *exchange, world_t *world);
+void exchange_open(exchange_t *exchange, step_t *step);
 
 /* These two bracket an order, and account for its CPU time in the report. */
 void exchange_begin(exchange_t *exchange);

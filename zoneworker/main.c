@@ -1,7 +1,10 @@
 /* agro-zoneworker ZONE CONTROL_FD SOCKET_FD: runs one zone for the coordinator that started it. */
 #include "common/base/crash.h"
 #include "common/base/log.h"
-#include "zoneworker/worker.h"
+#include "zoneworker/handoff.h"
+#include "zoneworker/step/adopt.h"
+#include "zoneworker/step/publish.h"
+#include "zoneworker/tick.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -30,20 +33,20 @@ static void pin(unsigned zone)
 
 static void carry_out(worker_t *worker, const order_t *order)
 {
-    world_t *world = &worker->world;
+    step_t *step = &worker->step;
     if (order->kind == ORDER_ANSWER) {
-        world_follow(world);
-        answers_work(&worker->answers, world, &worker->outbox);
+        step_follow(step);
+        answers_work(&worker->answers, &step->tables, &worker->outbox);
         return;
     }
-    world_begin(world);
+    step_begin(step);
     CRASH_POINT("transaction_begun");
     if (order->kind == ORDER_TICK)
-        worker_tick(worker);
+        tick_run(worker);
     else if (order->kind == ORDER_DRAIN)
-        worker_hand_off(worker, true);
-    else if (!records_restore(world, (const uint8_t *)world->input, order->restore_bytes, order->restore_first,
-                              order->restore_count))
+        handoff_run(worker, true);
+    else if (!adopt_restored(step, (const uint8_t *)step->input, order->restore_bytes, order->restore_first,
+                             order->restore_count))
         _exit(EXIT_DAMAGED);
     CRASH_POINT("transaction_done");
 }
@@ -52,7 +55,7 @@ static void carry_out(worker_t *worker, const order_t *order)
 static void trim_buffers(worker_t *worker)
 {
     const report_t *report = worker_report(worker);
-    size_t used = report->outbox_bytes + worker->router.commands.count * sizeof(command_t);
+    size_t used = report->outbox_bytes + worker->router.commands.count * sizeof(routed_command_t);
     worker->buffer_bytes = MAX(worker->buffer_bytes, used);
     if (peak_note(&worker->buffer_peak, used, worker->buffer_bytes) == worker->buffer_bytes)
         return;
@@ -60,21 +63,21 @@ static void trim_buffers(worker_t *worker)
     exchange_trim(&worker->exchange);
     router_free(&worker->router);
     sorter_free(&worker->sorter);
-    events_free(&worker->world.events);
-    events_free(&worker->world.requested);
-    VEC_FREE(&worker->world.refusals);
-    VEC_FREE(&worker->world.cleared_rows);
-    VEC_FREE(&worker->departures);
-    VEC_FREE(&worker->rows);
+    events_free(&worker->step.post.events);
+    events_free(&worker->step.post.requested);
+    VEC_FREE(&worker->step.refusals);
+    VEC_FREE(&worker->step.tables.changes.left_lists_rows);
+    VEC_FREE(&worker->step.departures);
+    VEC_FREE(&worker->step.rows);
     malloc_trim(0);
 }
 
 static bool answer_and_await_order(worker_t *worker, int socket)
 {
     report_t *report = worker_report(worker);
-    report->entities = worker->world.entity_count;
-    report->in_combat = worker->world.in_combat_count;
-    report->fighting = worker->world.fighting_count;
+    report->entities = worker->step.tables.entity_count;
+    report->in_combat = worker->step.tables.in_combat_count;
+    report->fighting = worker->step.tables.fighting_count;
     char byte = 0;
     ssize_t moved = 0;
     while ((moved = write(socket, &byte, 1)) < 0 && errno == EINTR)
@@ -84,13 +87,19 @@ static bool answer_and_await_order(worker_t *worker, int socket)
     return moved == 1;
 }
 
+static void exit_starved(void)
+{
+    _exit(EXIT_STARVED);
+}
+
 _Noreturn static void serve(control_block_t *control, unsigned zone, int socket)
 {
     worker_t *worker = must_calloc(1, sizeof *worker);
-    world_open(&worker->world, control, zone);
-    outbox_open(&worker->outbox, worker->world.arena.supply);
-    stirs_open(&worker->stirs, &worker->world);
-    exchange_open(&worker->exchange, &worker->world);
+    zone_shm_t shm = {control, &control->zones[zone], exit_starved};
+    step_open(&worker->step, shm, zone);
+    publish_after_restart(&worker->step);
+    outbox_open(&worker->outbox, shm);
+    exchange_open(&worker->exchange, &worker->step);
     if (control->pin)
         pin(zone);
     *worker_report(worker) = (report_t){0};

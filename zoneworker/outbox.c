@@ -4,28 +4,28 @@
 
 enum { FRAME_EVENTS_MAX = 65536 };
 
-void outbox_open(outbox_t *outbox, supply_t supply)
+void outbox_open(outbox_t *outbox, zone_shm_t shm)
 {
-    *outbox = (outbox_t){.supply = supply};
-    supply_attach(&supply, &outbox->segment, &supply.own->segments[SEGMENT_OUTBOX], true);
+    *outbox = (outbox_t){.shm = shm};
+    zone_shm_attach(&shm, &outbox->segment, &shm.own->segments[SEGMENT_OUTBOX], true);
     segment_shrink(&outbox->segment, 0);
 }
 
 void outbox_trim(outbox_t *outbox)
 {
     segment_t *segment = &outbox->segment;
-    segment_shrink(segment, peak_note(&outbox->peak, outbox->supply.own->report.outbox_bytes, segment->bytes));
+    segment_shrink(segment, peak_note(&outbox->peak, outbox->shm.own->report.outbox_bytes, segment->bytes));
     segment_drop_retired(segment);
 }
 
 static uint8_t *add_bundle(outbox_t *outbox, unsigned kind, size_t bytes)
 {
-    uint64_t *used = &outbox->supply.own->report.outbox_bytes;
-    supply_grow(&outbox->supply, &outbox->segment, *used + bundle_span(bytes));
+    uint64_t *used = &outbox->shm.own->report.outbox_bytes;
+    zone_shm_grow(&outbox->shm, &outbox->segment, *used + bundle_span(bytes));
     bundle_t *bundle = (bundle_t *)(outbox->segment.at + *used);
     *bundle = (bundle_t){kind, bytes};
     *used += bundle_span(bytes);
-    supply_progress(&outbox->supply);
+    zone_shm_heartbeat(&outbox->shm);
     return (uint8_t *)(bundle + 1);
 }
 

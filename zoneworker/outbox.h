@@ -2,16 +2,16 @@
 #ifndef ZONEWORKER_OUTBOX_H
 #define ZONEWORKER_OUTBOX_H
 
-#include "zoneworker/tables/events.h"
-#include "zoneworker/tables/supply.h"
+#include "zoneworker/mail/events.h"
+#include "zoneworker/state/zone_shm.h"
 
 typedef struct {
-    supply_t supply;
+    zone_shm_t shm;
     segment_t segment;
     peak_t peak;
 } outbox_t;
 
-void outbox_open(outbox_t *outbox, supply_t supply);
+void outbox_open(outbox_t *outbox, zone_shm_t shm);
 
 /* Before the report of the last order is cleared. */
 void outbox_trim(outbox_t *outbox);

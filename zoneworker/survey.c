@@ -22,7 +22,7 @@ static uint64_t cell_of(int32_t at, int32_t min, uint64_t scale, uint32_t cells)
     return MIN((uint64_t)((int64_t)at - min) * scale >> 32, cells - 1);
 }
 
-static void add_entities(const world_t *world, const rows_t *rows, Agro__Picture *picture, outbox_t *outbox)
+static void add_entities(const tables_t *tables, const rows_t *rows, Agro__Picture *picture, outbox_t *outbox)
 {
     size_t count = rows->count;
     picture->n_id = picture->n_x = picture->n_y = picture->n_state = picture->n_target_x = picture->n_target_y = count;
@@ -33,14 +33,14 @@ static void add_entities(const world_t *world, const rows_t *rows, Agro__Picture
     picture->target_x = picture->y + count;
     picture->target_y = picture->target_x + count;
     for (size_t i = 0; i < count; i++) {
-        const entity_t *entity = world_entity(world, rows->at[i]);
+        const entity_t *entity = tables_row(tables, rows->at[i]);
         picture->id[i] = entity->id;
         picture->x[i] = entity->position.x;
         picture->y[i] = entity->position.y;
         picture->state[i] = dump_state(entity) | (entity->flags & IS_PLAYER ? PICTURE_PLAYER : 0) |
                             (entity->target ? PICTURE_HAS_TARGET : 0);
-        picture->target_x[i] = world->views[entity->target].position.x;
-        picture->target_y[i] = world->views[entity->target].position.y;
+        picture->target_x[i] = tables->zone.views[entity->target].position.x;
+        picture->target_y[i] = tables->zone.views[entity->target].position.y;
     }
     outbox_add_message(outbox, BUNDLE_ANSWER + ASK_SURVEY, &picture->base);
     free(picture->id);
@@ -48,7 +48,7 @@ static void add_entities(const world_t *world, const rows_t *rows, Agro__Picture
     free(picture->x);
 }
 
-void survey_answer(const world_t *world, const survey_order_t *survey, outbox_t *outbox)
+void survey_answer(const tables_t *tables, const survey_order_t *survey, outbox_t *outbox)
 {
     size_t cells = (size_t)survey->columns * survey->rows;
     uint32_t *density = must_calloc(2 * cells, sizeof *density);
@@ -56,8 +56,8 @@ void survey_answer(const world_t *world, const survey_order_t *survey, outbox_t 
     uint64_t y_scale = scale_of(survey->min_y, survey->max_y, survey->rows);
     rows_t found = {0};
     Agro__Picture picture = AGRO__PICTURE__INIT;
-    for (row_t row = 0; row < world->row_count; row++) {
-        const entity_t *entity = world_entity(world, row);
+    for (row_t row = 0; row < tables->row_count; row++) {
+        const entity_t *entity = tables_row(tables, row);
         if (!is_inside(survey, entity))
             continue;
         size_t cell = cell_of(entity->position.y, survey->min_y, y_scale, survey->rows) * survey->columns +
@@ -68,7 +68,7 @@ void survey_answer(const world_t *world, const survey_order_t *survey, outbox_t 
             *VEC_ADD(&found) = row;
     }
     if (picture.count <= survey->limit) {
-        add_entities(world, &found, &picture, outbox);
+        add_entities(tables, &found, &picture, outbox);
     } else {
         picture.n_density = picture.n_combat_density = cells;
         picture.density = density;

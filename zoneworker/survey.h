@@ -3,8 +3,8 @@
 #define ZONEWORKER_SURVEY_H
 
 #include "zoneworker/outbox.h"
-#include "zoneworker/tables/world.h"
+#include "zoneworker/state/tables.h"
 
-void survey_answer(const world_t *world, const survey_order_t *survey, outbox_t *outbox);
+void survey_answer(const tables_t *tables, const survey_order_t *survey, outbox_t *outbox);
 
 #endif

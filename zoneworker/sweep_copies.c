@@ -1,4 +1,4 @@
-#include "zoneworker/backlog.h"
+#include "zoneworker/sweep_copies.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -21,25 +21,25 @@ static uint8_t *new_page(void)
     return at == MAP_FAILED ? NULL : at;
 }
 
-bool backlog_warm_up(backlog_t *backlog, const world_t *world)
+bool copies_warm_up(sweep_copies_t *copies, const tables_t *tables)
 {
-    size_t wanted = MIN(world->arena.log.bytes * UNDO_LOGS_PER_SWEEP, world->entity_count * USUAL_COPY_BYTES);
-    uint8_t *at = backlog->spare.count < wanted / PAGE_BYTES ? new_page() : NULL;
+    size_t wanted = MIN(tables->arena.log.bytes * UNDO_LOGS_PER_SWEEP, tables->entity_count * USUAL_COPY_BYTES);
+    uint8_t *at = copies->spare.count < wanted / PAGE_BYTES ? new_page() : NULL;
     if (!at)
         return false;
-    *VEC_ADD(&backlog->spare) = (backlog_page_t){.at = at};
+    *VEC_ADD(&copies->spare) = (copies_page_t){.at = at};
     return true;
 }
 
-static uint8_t *take_room(backlog_t *backlog, size_t bytes)
+static uint8_t *take_room(sweep_copies_t *copies, size_t bytes)
 {
-    if (backlog_is_empty(backlog) || backlog->pages.at[backlog->pages.count - 1].written + bytes > PAGE_BYTES) {
-        uint8_t *at = backlog->spare.count ? backlog->spare.at[--backlog->spare.count].at : new_page();
+    if (copies_is_empty(copies) || copies->pages.at[copies->pages.count - 1].written + bytes > PAGE_BYTES) {
+        uint8_t *at = copies->spare.count ? copies->spare.at[--copies->spare.count].at : new_page();
         if (!at)
             return NULL;
-        *VEC_ADD(&backlog->pages) = (backlog_page_t){.at = at};
+        *VEC_ADD(&copies->pages) = (copies_page_t){.at = at};
     }
-    backlog_page_t *page = &backlog->pages.at[backlog->pages.count - 1];
+    copies_page_t *page = &copies->pages.at[copies->pages.count - 1];
     page->written += bytes;
     return page->at + page->written - bytes;
 }
@@ -49,42 +49,42 @@ static uint8_t *put(uint8_t *to, const void *from, size_t bytes)
     return (uint8_t *)memcpy(to, from, bytes) + bytes;
 }
 
-bool backlog_add(backlog_t *backlog, const world_t *world, const entity_t *entity)
+bool copies_add(sweep_copies_t *copies, const tables_t *tables, const entity_t *entity)
 {
-    records_prefetch(world, entity);
+    records_prefetch(&tables->zone, entity);
     if (entity->rare || entity->flags & HAS_MARKS || entity->hate_count + entity->hater_count > LISTS_MAX)
         return false;
-    uint8_t *to = take_room(backlog, copy_bytes(entity));
+    uint8_t *to = take_room(copies, copy_bytes(entity));
     if (!to)
         return false;
-    hates_t hates = hates_of(world, entity);
+    hates_t hates = hates_of(&tables->zone, entity);
     to = put(to, entity, sizeof *entity);
     to = put(to, hates.entries, hates.count * sizeof(entry_t));
     to = put(to, hates.slots, hates.count * sizeof(slot_t));
-    put(to, haters_of(world, entity), entity->hater_count * sizeof(slot_t));
+    put(to, haters_of(&tables->zone, entity), entity->hater_count * sizeof(slot_t));
     return true;
 }
 
-uint64_t backlog_take(backlog_t *backlog, const world_t *world, records_t *records)
+uint64_t copies_take(sweep_copies_t *copies, const tables_t *tables, records_t *records)
 {
-    backlog_page_t *page = &backlog->pages.at[backlog->pages.count - 1];
+    copies_page_t *page = &copies->pages.at[copies->pages.count - 1];
     const entity_t *entity = (const entity_t *)(page->at + page->read);
     const entry_t *entries = (const entry_t *)(entity + 1);
     const slot_t *slots = (const slot_t *)(entries + entity->hate_count);
-    uint64_t hash = records_add_copy(records, world, entity, (hates_t){slots, entries, entity->hate_count},
+    uint64_t hash = records_add_copy(records, &tables->zone, entity, (hates_t){slots, entries, entity->hate_count},
                                      slots + entity->hate_count);
     page->read += copy_bytes(entity);
     if (page->read == page->written)
-        munmap(backlog->pages.at[--backlog->pages.count].at, PAGE_BYTES);
+        munmap(copies->pages.at[--copies->pages.count].at, PAGE_BYTES);
     return hash;
 }
 
-void backlog_free(backlog_t *backlog)
+void copies_free(sweep_copies_t *copies)
 {
-    for (size_t i = 0; i < backlog->pages.count; i++)
-        munmap(backlog->pages.at[i].at, PAGE_BYTES);
-    for (size_t i = 0; i < backlog->spare.count; i++)
-        munmap(backlog->spare.at[i].at, PAGE_BYTES);
-    VEC_FREE(&backlog->pages);
-    VEC_FREE(&backlog->spare);
+    for (size_t i = 0; i < copies->pages.count; i++)
+        munmap(copies->pages.at[i].at, PAGE_BYTES);
+    for (size_t i = 0; i < copies->spare.count; i++)
+        munmap(copies->spare.at[i].at, PAGE_BYTES);
+    VEC_FREE(&copies->pages);
+    VEC_FREE(&copies->spare);
 }

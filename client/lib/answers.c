@@ -1,5 +1,6 @@
 #include "client/lib/answers.h"
 
+#include "common/model/entity_fields.h"
 #include "proto/agro.pb-c.h"
 
 #include <string.h>
@@ -14,79 +15,23 @@ static void *with_room(lib_scratch_t *scratch, void *pointers, size_t count, siz
     return larger && pointers ? memcpy(larger, pointers, count * sizeof(void *)) : larger;
 }
 
+#define COPY_FIELD(name, ...) .name = (__typeof__(to.name))from->name,
+
 static agro_entry_t entry_of(const Agro__Entry *from)
 {
-    return (agro_entry_t){
-        .id = from->id,
-        .threat = from->threat,
-        .stored_threat = from->stored_threat,
-        .distance = from->distance,
-        .listed_at = from->listed_at,
-        .renewed_at = from->renewed_at,
-        .forgotten_at = from->forgotten_at,
-        .threat_needed = from->threat_needed,
-        .fixate_until = from->fixate_until,
-        .taunt_until = from->taunt_until,
-        .detaunt_until = from->detaunt_until,
-        .unreachable_until = from->unreachable_until,
-        .rank = (agro_rank_t)from->rank,
-    };
+    agro_entry_t to = {DUMPED_ENTRY(COPY_FIELD)};
+    return to;
 }
 
 static agro_entity_t entity_of(const Agro__Entity *from)
 {
-    return (agro_entity_t){
-        .id = from->id,
-        .template_name = from->template_name,
-        .faction = from->faction,
-        .state = (agro_state_t)from->state,
-        .player = from->player,
-        .combat = from->combat,
-        .hidden = from->hidden,
-        .targets_nearest = from->targets_nearest,
-        .hp = from->hp,
-        .max_hp = from->max_hp,
-        .level = from->level,
-        .threat_mult = from->threat_mult,
-        .speed = from->speed,
-        .x = from->x,
-        .y = from->y,
-        .z = from->z,
-        .home_x = from->home_x,
-        .home_y = from->home_y,
-        .home_z = from->home_z,
-        .instance = from->instance,
-        .target = from->target,
-        .owner = from->owner,
-        .pack = from->pack,
-        .target_reason = (agro_reason_t)from->target_reason,
-        .homing_reason = (agro_reason_t)from->homing_reason,
-        .hates_count = from->n_hates,
-        .hated_by = from->hated_by,
-        .hated_by_count = from->n_hated_by,
-        .cooldown_count = from->n_cooldowns,
-        .credit_count = from->n_credit,
-        .tap = from->tap,
-        .review_at = from->review_at,
-        .homing_until = from->homing_until,
-        .respawn_at = from->respawn_at,
-        .sanctuary_until = from->sanctuary_until,
-        .immune_until = from->immune_until,
-        .stun_until = from->stun_until,
-        .root_until = from->root_until,
-        .incapacitate_until = from->incapacitate_until,
-        .fade = from->fade,
-        .fade_until = from->fade_until,
-        .redirect_to = from->redirect_to,
-        .redirect_until = from->redirect_until,
-        .redirect_percent = from->redirect_percent,
-        .leash_grace_until = from->leash_grace_until,
-        .gives_up_at = from->gives_up_at,
-        .leash_radius = from->leash_radius,
-        .leash_limit = from->leash_limit,
-        .reach = from->reach,
-        .drop_distance = from->drop_distance,
-    };
+    agro_entity_t to = {DUMPED_ENTITY(COPY_FIELD, SKIP_ROW)};
+    to.hates_count = from->n_hates;
+    to.hated_by = from->hated_by;
+    to.hated_by_count = from->n_hated_by;
+    to.cooldown_count = from->n_cooldowns;
+    to.credit_count = from->n_credit;
+    return to;
 }
 
 static const agro_entity_t *convert_entity(lib_scratch_t *scratch, const Agro__Entity *from)

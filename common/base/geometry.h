@@ -1,6 +1,6 @@
 /* Distances in whole numbers, so that every machine agrees. */
-#ifndef ZONEWORKER_TABLES_GEOMETRY_H
-#define ZONEWORKER_TABLES_GEOMETRY_H
+#ifndef COMMON_BASE_GEOMETRY_H
+#define COMMON_BASE_GEOMETRY_H
 
 #include "common/base/units.h"
 

@@ -42,6 +42,13 @@ static inline tick_t ticks_of(int64_t duration_us, int64_t tick_us)
     return (tick_t)MIN(ticks, (int64_t)TICK_NEVER);
 }
 
+/* For amounts that are never negative: the sum, kept from 0 to the greatest. */
+static inline int64_t add_clamped(int64_t total, int64_t change)
+{
+    int64_t sum = 0;
+    return __builtin_add_overflow(total, change, &sum) ? INT64_MAX : MAX(sum, 0);
+}
+
 /* A time beyond the last tick never comes. */
 static inline tick_t tick_after(tick_t start, tick_t ticks)
 {

@@ -11,15 +11,16 @@
 #include "common/shm/view.h"
 #include "common/shm/work.h"
 
-/* The coordinator sizes these. It also writes them, but for the views and routes, of which each worker writes its own.
- */
+/* The coordinator sizes and writes these, with two exceptions. Each worker writes its own views, rare views and routes.
+ * And the workers size the rare views: any that needs them grows them to fit every slot. */
 enum {
     SEGMENT_SETTINGS,
     SEGMENT_DIRECTORY,
     SEGMENT_ZONE_OF, /* a byte per slot */
     SEGMENT_VIEWS,
+    SEGMENT_RARE_VIEWS,
     SEGMENT_INPUT,
-    SEGMENT_ROUTES, /* a command_t per command */
+    SEGMENT_ROUTES, /* a routed_command_t per command */
     WORLD_SEGMENTS
 };
 
@@ -30,9 +31,9 @@ enum {
     SEGMENT_POOL,
     SEGMENT_UNDO,
     SEGMENT_OUTBOX,
-    SEGMENT_PREY,       /* its grid of those who can be noticed */
-    SEGMENT_PREY_MOVED, /* the places of those that have changed since the last search */
-    SEGMENT_STIRRED,    /* the slots of hated entities whose views have changed since the last Think */
+    SEGMENT_PREY,            /* its grid of those who can be noticed */
+    SEGMENT_PREY_MOVED,      /* the places of those that have changed since the last search */
+    SEGMENT_CHANGED_TARGETS, /* the slots of hated entities whose views have changed since the last Think */
     ZONE_SEGMENTS
 };
 
@@ -81,7 +82,7 @@ typedef struct {
     uint64_t sent_to; /* a bit per zone */
     uint64_t cpu_ns;  /* since the barrier before */
     uint32_t flags;
-} notice_t;
+} barrier_note_t;
 
 /* Of one order. */
 typedef struct {
@@ -98,10 +99,10 @@ typedef struct {
 
 typedef struct {
     _Alignas(64) _Atomic uint64_t progress;
-    _Alignas(64) notice_t notices[2]; /* by the barrier's parity */
+    _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
     uint64_t starved_bytes; /* what it could not get, if it exits with EXIT_STARVED */
-    uint32_t stirred_count, prey_moved_count;
+    uint32_t changed_target_count, prey_moved_count;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];
     uint32_t route_groups; /* a bit for each group that has any */

@@ -3,13 +3,8 @@
 #define COMMON_SHM_INPUT_H
 
 #include "common/model/commands.h"
+#include "common/shm/arguments.h"
 #include "common/shm/directory.h"
-
-/* Names are already the world's numbers. */
-typedef struct {
-    uint32_t row, key;
-    int64_t value;
-} input_option_t;
 
 /* Columns are byte offsets into the input; 0 means all zeros. */
 typedef struct {
@@ -31,12 +26,6 @@ typedef struct {
     uint64_t instance; /* 0 unless that is the scope */
     uint32_t scope, cause;
 } clear_t;
-
-/* What each entity copies from its template when it spawns. */
-typedef struct {
-    int64_t max_hp;
-    uint32_t level, faction;
-} inherited_t;
 
 /* At the start of the input. */
 typedef struct {
@@ -60,7 +49,7 @@ typedef struct {
             int32_t x, y;
         };
     };
-} command_t;
+} routed_command_t;
 
 static inline const void *input_at(const input_t *input, uint64_t offset)
 {
@@ -77,14 +66,9 @@ static inline int32_t input_cell32(const input_t *input, uint64_t column, uint32
     return column ? ((const int32_t *)input_at(input, column))[row] : 0;
 }
 
-static inline const input_option_t *command_find_option(const input_t *input, const command_t *command, unsigned key)
+static inline const input_option_t *input_options_of(const input_t *input, const routed_command_t *command)
 {
-    const input_option_t *options = (const input_option_t *)input + command->options;
-    for (unsigned i = 0; i < command->option_count; i++) {
-        if (options[i].key == key)
-            return &options[i];
-    }
-    return NULL;
+    return (const input_option_t *)input + command->options;
 }
 
 const input_batch_t *input_batch_of(const input_t *input, uint32_t cause);

@@ -148,7 +148,8 @@ static void trim(input_writer_t *writer)
     segment_t *input = &writer->memory->segments[SEGMENT_INPUT];
     segment_t *routes = &writer->memory->segments[SEGMENT_ROUTES];
     segment_shrink(input, peak_note(&writer->input_peak, MAX(writer->used, sizeof(input_t)), input->bytes));
-    segment_shrink(routes, peak_note(&writer->routes_peak, writer->command_count * sizeof(command_t), routes->bytes));
+    segment_shrink(routes,
+                   peak_note(&writer->routes_peak, writer->command_count * sizeof(routed_command_t), routes->bytes));
     writer->unpacked_bytes = MAX(writer->unpacked_bytes, writer->bump.used);
     if (peak_note(&writer->bump_peak, writer->bump.used, writer->unpacked_bytes) < writer->unpacked_bytes) {
         free(writer->bump.at);
@@ -170,7 +171,7 @@ bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t cou
     }
     input_t input = {.command_count = writer->command_count, .batch_count = (uint32_t)writer->batches.count};
     if (!memory_grow(writer->memory, SEGMENT_INPUT, sizeof input) ||
-        !memory_grow(writer->memory, SEGMENT_ROUTES, (input.command_count + 1) * sizeof(command_t)) ||
+        !memory_grow(writer->memory, SEGMENT_ROUTES, (input.command_count + 1) * sizeof(routed_command_t)) ||
         !input_writer_append(writer, writer->batches.at, input.batch_count * sizeof(input_batch_t), &input.batches))
         return false;
     *memory_input(writer->memory) = input;
@@ -183,5 +184,5 @@ void input_writer_undo(input_writer_t *writer)
     while (settings->faction_count > writer->faction_count)
         memset(settings->factions[--settings->faction_count], 0, NAME_BYTES);
     segment_shrink(&writer->memory->segments[SEGMENT_INPUT], sizeof(input_t));
-    segment_shrink(&writer->memory->segments[SEGMENT_ROUTES], sizeof(command_t));
+    segment_shrink(&writer->memory->segments[SEGMENT_ROUTES], sizeof(routed_command_t));
 }

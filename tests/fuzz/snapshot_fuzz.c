@@ -2,7 +2,7 @@
 #include "coordinator/store/parse.h"
 #include "proto/records.pb-c.h"
 #include "tests/fuzz/fuzz.h"
-#include "zoneworker/tables/record.h"
+#include "zoneworker/state/record.h"
 
 #include <string.h>
 

@@ -1,13 +1,14 @@
 /* A worker's tables and arithmetic, without a cluster. */
+#include "common/base/geometry.h"
 #include "common/base/random.h"
 #include "coordinator/engine/memory.h"
 #include "tests/support/unit.h"
+#include "zoneworker/index/wheel.h"
+#include "zoneworker/mail/sort.h"
 #include "zoneworker/rules/threat.h"
-#include "zoneworker/sort.h"
-#include "zoneworker/tables/geometry.h"
-#include "zoneworker/tables/record.h"
-#include "zoneworker/tables/search.h"
-#include "zoneworker/tables/wheel.h"
+#include "zoneworker/state/pool.h"
+#include "zoneworker/state/record.h"
+#include "zoneworker/state/slot_search.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -30,11 +31,11 @@ static void a_new_worker_undoes_only_what_was_not_committed(void **state)
     (void)state;
     memory_t memory;
     assert_true(memory_open(&memory) && memory_set_zones(&memory, 1));
-    supply_t supply = {memory.control, &memory.control->zones[0]};
+    zone_shm_t shm = {memory.control, &memory.control->zones[0], abort};
     block_t blocks[BLOCKS] = {0};
     random_t random = {3};
     arena_t arena;
-    arena_open(&arena, supply);
+    arena_open(&arena, shm);
     pool_open(&arena);
     arena_begin(&arena);
     churn(&arena, blocks, &random);
@@ -44,7 +45,7 @@ static void a_new_worker_undoes_only_what_was_not_committed(void **state)
 
     for (int attempt = 0; attempt < 3; attempt++) {
         arena_close(&arena);
-        arena_open(&arena, supply);
+        arena_open(&arena, shm);
         assert_int_equal(XXH3_64bits(arena_read(&arena, REGION_POOL, 0), bytes), committed);
         block_t doomed[BLOCKS];
         memcpy(doomed, blocks, sizeof doomed);

@@ -1,4 +1,4 @@
-#include "zoneworker/tables/grid.h"
+#include "zoneworker/index/grid.h"
 
 #include "common/base/prefetch.h"
 
@@ -36,7 +36,7 @@ static grid_table_t *allocate(grid_t *grid, uint32_t room)
 {
     if (!grid->segment)
         return grid->table = must_realloc(grid->table, table_bytes(room), 1);
-    supply_grow(&grid->supply, grid->segment, table_bytes(room));
+    zone_shm_grow(&grid->shm, grid->segment, table_bytes(room));
     segment_drop_retired(grid->segment);
     return grid->table = (grid_table_t *)grid->segment->at;
 }
@@ -53,9 +53,9 @@ static void grow(grid_t *grid, uint32_t room)
     }
 }
 
-void grid_open(grid_t *grid, segment_t *segment, supply_t supply)
+void grid_open(grid_t *grid, segment_t *segment, zone_shm_t shm)
 {
-    *grid = (grid_t){.segment = segment, .supply = supply};
+    *grid = (grid_t){.segment = segment, .shm = shm};
     if (segment)
         segment_shrink(segment, table_bytes(0));
     *allocate(grid, 0) = (grid_table_t){.box = box_empty()};

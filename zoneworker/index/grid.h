@@ -1,10 +1,10 @@
 /* An index of rows by a hashed key, such as a cell of the map. It is derived from the rows, so it needs no undo.
  * One worker writes it; if it is in shared memory, others may read it between two barriers. */
-#ifndef ZONEWORKER_TABLES_GRID_H
-#define ZONEWORKER_TABLES_GRID_H
+#ifndef ZONEWORKER_INDEX_GRID_H
+#define ZONEWORKER_INDEX_GRID_H
 
-#include "zoneworker/tables/post.h"
-#include "zoneworker/tables/supply.h"
+#include "zoneworker/state/rowset.h"
+#include "zoneworker/state/zone_shm.h"
 
 /* Links are 1 + a row, or 0. */
 typedef struct {
@@ -24,10 +24,10 @@ typedef struct {
 typedef struct {
     grid_table_t *table;
     segment_t *segment; /* NULL in private memory */
-    supply_t supply;
+    zone_shm_t shm;
 } grid_t;
 
-void grid_open(grid_t *grid, segment_t *segment, supply_t supply);
+void grid_open(grid_t *grid, segment_t *segment, zone_shm_t shm);
 void grid_close(grid_t *grid);
 
 /* Adds the row, or moves it. */

@@ -1,8 +1,7 @@
-#include "zoneworker/tables/neighbours.h"
+#include "zoneworker/index/neighbours.h"
 
 #include "common/base/random.h"
-#include "zoneworker/tables/geometry.h"
-#include "zoneworker/tables/world.h"
+#include "zoneworker/state/rare.h"
 
 #include <string.h>
 
@@ -18,17 +17,16 @@ uint32_t neighbours_key(const neighbours_t *near, place_t place, unsigned layer)
                     (uint32_t)place.on[AXIS_Y] / near->cell, layer);
 }
 
-static uint32_t pack_key(uint64_t instance, uint64_t pack)
+uint32_t neighbours_pack_key(uint64_t instance, uint64_t pack)
 {
     return (uint32_t)(random_mix(random_mix(instance) + pack) >> 32);
 }
 
-static void open_grids(world_t *world)
+static void open_grids(neighbours_t *near)
 {
-    neighbours_t *near = &world->near;
-    grid_open(&near->prey, &near->prey_of[world->zone], world->arena.supply);
-    grid_open(&near->idle, NULL, world->arena.supply);
-    grid_open(&near->packs, NULL, world->arena.supply);
+    grid_open(&near->prey, &near->prey_of[near->tables->number], near->tables->arena.shm);
+    grid_open(&near->idle, NULL, near->tables->arena.shm);
+    grid_open(&near->packs, NULL, near->tables->arena.shm);
 }
 
 static void close_grids(neighbours_t *near)
@@ -38,29 +36,22 @@ static void close_grids(neighbours_t *near)
     grid_close(&near->packs);
 }
 
-void neighbours_open(world_t *world)
+void neighbours_open(neighbours_t *near, tables_t *tables)
 {
-    const supply_t *supply = &world->arena.supply;
-    for (unsigned zone = 0; zone < world->zones; zone++) {
-        segment_info_t *segments = supply->control->zones[zone].segments;
-        supply_attach(supply, &world->near.prey_of[zone], &segments[SEGMENT_PREY], zone == world->zone);
-        supply_attach(supply, &world->near.moved_of[zone], &segments[SEGMENT_PREY_MOVED], zone == world->zone);
+    *near = (neighbours_t){.tables = tables};
+    const zone_shm_t *shm = &near->tables->arena.shm;
+    for (unsigned zone = 0; zone < near->tables->zones; zone++) {
+        segment_info_t *segments = shm->control->zones[zone].segments;
+        zone_shm_attach(shm, &near->prey_of[zone], &segments[SEGMENT_PREY], zone == near->tables->number);
+        zone_shm_attach(shm, &near->moved_of[zone], &segments[SEGMENT_PREY_MOVED], zone == near->tables->number);
     }
-    open_grids(world);
+    open_grids(near);
 }
 
-void neighbours_close(world_t *world)
+void neighbours_fit(neighbours_t *near, size_t rows)
 {
-    neighbours_t *near = &world->near;
-    close_grids(near);
-    for (unsigned zone = 0; zone < world->zones; zone++) {
-        segment_detach(&near->prey_of[zone]);
-        segment_detach(&near->moved_of[zone]);
-    }
-    VEC_FREE(&near->rows);
-    VEC_FREE(&near->outlooks);
-    VEC_FREE(&near->candidates);
-    VEC_FREE(&near->spots);
+    rowset_fit(&near->stale_prey, rows);
+    rowset_fit(&near->restless, rows);
 }
 
 static int by_size(const void *a, const void *b)
@@ -94,43 +85,44 @@ static void measure_cells(neighbours_t *near, const settings_t *settings)
     VEC_FREE(&sights);
 }
 
-void neighbours_reset(world_t *world)
+void neighbours_reset(neighbours_t *near)
 {
-    close_grids(&world->near);
-    open_grids(world);
-    measure_cells(&world->near, world->settings);
+    close_grids(near);
+    open_grids(near);
+    measure_cells(near, near->tables->zone.settings);
+    near->tables->changes.notes_npcs = near->hunting || near->helping;
 }
 
-void neighbours_enter(world_t *world, const entity_t *entity)
+void neighbours_enter(neighbours_t *near, const entity_t *entity)
 {
-    neighbours_t *near = &world->near;
-    row_t row = entity_row(world, entity);
-    uint64_t pack = entity_rare(world, entity)->pack;
+    row_t row = entity_row(near->tables, entity);
+    uint64_t pack = RARE(&near->tables->zone, entity, pack);
     if (pack)
-        grid_put(&near->packs, row, entity->slot, pack_key(entity->instance, pack), entity_place(entity));
+        grid_put(&near->packs, row, entity->slot, neighbours_pack_key(entity->instance, pack), entity_place(entity));
     if (near->hunting)
         rowset_add(&near->stale_prey, row);
     if (near->hunting || near->helping)
-        rowset_add(&near->stale_idle, row);
+        rowset_add(&near->tables->changes.npcs, row);
 }
 
-void neighbours_leave(world_t *world, const entity_t *entity)
+void neighbours_leave(neighbours_t *near, const entity_t *entity)
 {
-    row_t row = entity_row(world, entity);
-    grid_remove(&world->near.prey, row);
-    grid_remove(&world->near.idle, row);
-    grid_remove(&world->near.packs, row);
+    row_t row = entity_row(near->tables, entity);
+    grid_remove(&near->prey, row);
+    grid_remove(&near->idle, row);
+    grid_remove(&near->packs, row);
+    rowset_remove(&near->stale_prey, row);
+    rowset_remove(&near->restless, row);
 }
 
-void neighbours_refresh_idle(world_t *world)
+void neighbours_refresh_idle(neighbours_t *near)
 {
-    neighbours_t *near = &world->near;
-    rowset_drain(&near->stale_idle, &near->rows);
+    rowset_drain(&near->tables->changes.npcs, &near->rows);
     for (size_t i = 0; i < near->rows.count; i++) {
-        world_prefetch_row(world, &near->rows, i);
+        tables_prefetch_row(near->tables, &near->rows, i);
         row_t row = near->rows.at[i];
-        const entity_t *entity = world_entity(world, row);
-        bool hunts = template_sight(entity_template(world, entity)) > 0;
+        const entity_t *entity = tables_row(near->tables, row);
+        bool hunts = template_sight(entity_template(&near->tables->zone, entity)) > 0;
         if (!entity_is_idle_npc(entity) || !(hunts || near->helping)) {
             grid_remove(&near->idle, row);
             continue;
@@ -171,28 +163,20 @@ void neighbours_collect(const neighbours_t *near, const grid_table_t *table, box
     }
 }
 
-void neighbours_idle_near(world_t *world, const view_t *centre, uint32_t radius, rows_t *rows)
+outlook_t outlook_of(const neighbours_t *near, const entity_t *hunter)
 {
-    neighbours_refresh_idle(world);
-    place_t place = place_of(centre->position, centre->instance);
-    slots_t *slots = &world->found;
-    slots->count = rows->count = 0;
-    neighbours_collect(&world->near, world->near.idle.table, box_widened((box_t){place, place}, radius), 0, slots);
-    for (size_t i = 0; i < slots->count; i++) {
-        const entity_t *entity = world_entity_in(world, slots->at[i]);
-        if (entity->instance == centre->instance && within(entity->position, centre->position, radius))
-            *VEC_ADD(rows) = entity_row(world, entity);
-    }
+    place_t place = entity_place(hunter);
+    return (outlook_t){hunter->instance, (uint32_t)place.on[AXIS_X] / near->cell,
+                       (uint32_t)place.on[AXIS_Y] / near->cell, hunter->template, entity_row(near->tables, hunter)};
 }
 
-void neighbours_pack(world_t *world, uint64_t instance, uint64_t pack, rows_t *rows)
+int outlook_compare(const void *first, const void *second)
 {
-    uint32_t key = pack_key(instance, pack);
-    world->found.count = rows->count = 0;
-    grid_collect(world->near.packs.table, &key, 1, &world->found);
-    for (size_t i = 0; i < world->found.count; i++) {
-        const entity_t *entity = world_entity_in(world, world->found.at[i]);
-        if (entity->instance == instance && entity_rare(world, entity)->pack == pack)
-            *VEC_ADD(rows) = entity_row(world, entity);
-    }
+    const outlook_t *a = first;
+    const outlook_t *b = second;
+    RETURN_IF_DIFFERENT(a->instance, b->instance);
+    RETURN_IF_DIFFERENT(a->cell_x, b->cell_x);
+    RETURN_IF_DIFFERENT(a->cell_y, b->cell_y);
+    RETURN_IF_DIFFERENT(a->template, b->template);
+    return 0;
 }

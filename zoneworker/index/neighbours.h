@@ -2,15 +2,11 @@
  * zone's), idle NPCs that may notice or be called, and packs.
  *
  * A hunter that has found nobody is calm, and costs nothing until it changes or some prey near it does. */
-#ifndef ZONEWORKER_TABLES_NEIGHBOURS_H
-#define ZONEWORKER_TABLES_NEIGHBOURS_H
+#ifndef ZONEWORKER_INDEX_NEIGHBOURS_H
+#define ZONEWORKER_INDEX_NEIGHBOURS_H
 
-#include "common/model/settings.h"
-#include "zoneworker/tables/entity.h"
-#include "zoneworker/tables/grid.h"
-#include "zoneworker/tables/post.h"
-
-typedef struct world world_t;
+#include "zoneworker/index/grid.h"
+#include "zoneworker/state/tables.h"
 
 typedef struct {
     point_t position;
@@ -25,7 +21,8 @@ typedef struct {
     row_t row; /* not compared */
 } outlook_t;
 
-typedef struct {
+typedef struct neighbours {
+    tables_t *tables;
     bool hunting, helping; /* whether any template does */
     uint64_t hunted[FACTIONS_MAX / 64];
     uint32_t cell;       /* the side of a cell */
@@ -33,30 +30,30 @@ typedef struct {
     grid_t prey, idle, packs;
     segment_t prey_of[WORKERS_MAX], moved_of[WORKERS_MAX];
     peak_t moved_peak;
-    rowset_t stale_prey, stale_idle, restless;
+    rowset_t stale_prey, restless;
+
+    /* Scratch. */
     rows_t rows;
+    slots_t found;
+    entities_t called;
     VEC(outlook_t) outlooks;
     outlook_t gathered;          /* whose candidates these are */
     VEC(candidate_t) candidates; /* by position, then id */
     VEC(uint32_t) spots;         /* where each run of one position starts, and then the count */
 } neighbours_t;
 
-void neighbours_open(world_t *world);
-void neighbours_close(world_t *world);
+void neighbours_open(neighbours_t *near, tables_t *tables);
+void neighbours_fit(neighbours_t *near, size_t rows);
 
 /* Empties the indexes and takes up new settings. Every entity must then be entered again. */
-void neighbours_reset(world_t *world);
+void neighbours_reset(neighbours_t *near);
 
 /* After an entity has come, or its instance has changed; and before it goes. */
-void neighbours_enter(world_t *world, const entity_t *entity);
-void neighbours_leave(world_t *world, const entity_t *entity);
+void neighbours_enter(neighbours_t *near, const entity_t *entity);
+void neighbours_leave(neighbours_t *near, const entity_t *entity);
 
 /* Brings the index of idle NPCs up to date. */
-void neighbours_refresh_idle(world_t *world);
-
-/* These replace the contents of `rows`, in no order and perhaps with repeats. */
-void neighbours_idle_near(world_t *world, const view_t *centre, uint32_t radius, rows_t *rows);
-void neighbours_pack(world_t *world, uint64_t instance, uint64_t pack, rows_t *rows);
+void neighbours_refresh_idle(neighbours_t *near);
 
 /* The furthest that an NPC of this template can notice. */
 static inline uint32_t template_sight(const template_t *template)
@@ -69,5 +66,14 @@ static inline uint32_t template_sight(const template_t *template)
 void neighbours_collect(const neighbours_t *near, const grid_table_t *table, box_t area, unsigned layer,
                         slots_t *slots);
 uint32_t neighbours_key(const neighbours_t *near, place_t place, unsigned layer);
+uint32_t neighbours_pack_key(uint64_t instance, uint64_t pack);
+
+static inline const grid_table_t *neighbours_prey_of(const neighbours_t *near, unsigned zone)
+{
+    return (const grid_table_t *)near->prey_of[zone].at;
+}
+
+outlook_t outlook_of(const neighbours_t *near, const entity_t *hunter);
+int outlook_compare(const void *first, const void *second);
 
 #endif

@@ -1,51 +1,57 @@
-#include "zoneworker/stirs.h"
+#include "zoneworker/index/wakeups.h"
 
-void stirs_open(stirs_t *stirs, world_t *world)
+void wakeups_open(wakeups_t *wakeups, tables_t *tables)
 {
-    const supply_t *supply = &world->arena.supply;
-    *stirs = (stirs_t){0};
-    supply->own->stirred_count = 0;
-    for (unsigned zone = 0; zone < world->zones; zone++)
-        supply_attach(supply, &stirs->lists[zone], &supply->control->zones[zone].segments[SEGMENT_STIRRED],
-                      zone == world->zone);
+    const zone_shm_t *shm = &tables->arena.shm;
+    *wakeups = (wakeups_t){0};
+    shm->own->changed_target_count = 0;
+    for (unsigned zone = 0; zone < tables->zones; zone++)
+        zone_shm_attach(shm, &wakeups->lists[zone], &shm->control->zones[zone].segments[SEGMENT_CHANGED_TARGETS],
+                        zone == tables->number);
 }
 
-void stirs_add(stirs_t *stirs, world_t *world, slot_t slot)
+void wakeups_fit(wakeups_t *wakeups, size_t rows)
 {
-    segment_t *list = &stirs->lists[world->zone];
-    uint32_t count = world->arena.supply.own->stirred_count++;
+    VEC_FIT_ZEROED(&wakeups->watched, rows);
+    rowset_fit(&wakeups->watching, rows);
+}
+
+void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot)
+{
+    segment_t *list = &wakeups->lists[tables->number];
+    uint32_t count = tables->arena.shm.own->changed_target_count++;
     if ((count + 1) * sizeof slot > list->bytes)
-        supply_grow(&world->arena.supply, list, (count + 1) * sizeof slot);
+        zone_shm_grow(&tables->arena.shm, list, (count + 1) * sizeof slot);
     ((slot_t *)list->at)[count] = slot;
 }
 
-void stirs_wake_watchers(stirs_t *stirs, world_t *world)
+void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables)
 {
-    const supply_t *supply = &world->arena.supply;
+    const zone_shm_t *shm = &tables->arena.shm;
     bool any = false;
-    rowset_fit(&stirs->stirred, supply->control->slot_count);
-    for (unsigned zone = 0; zone < world->zones; zone++) {
-        uint32_t count = supply->control->zones[zone].stirred_count;
-        supply_follow(supply, &stirs->lists[zone]);
-        segment_drop_retired(&stirs->lists[zone]);
+    rowset_fit(&wakeups->changed, shm->control->slot_count);
+    for (unsigned zone = 0; zone < tables->zones; zone++) {
+        uint32_t count = shm->control->zones[zone].changed_target_count;
+        zone_shm_follow(shm, &wakeups->lists[zone]);
+        segment_drop_retired(&wakeups->lists[zone]);
         for (uint32_t i = 0; i < count; i++)
-            rowset_add(&stirs->stirred, ((const slot_t *)stirs->lists[zone].at)[i]);
+            rowset_add(&wakeups->changed, ((const slot_t *)wakeups->lists[zone].at)[i]);
         any |= count > 0;
     }
     if (!any)
         return;
-    rowset_list(&world->watching, &stirs->rows);
-    for (size_t i = 0; i < stirs->rows.count; i++) {
-        if (rowset_has(&stirs->stirred, world->watched.at[stirs->rows.at[i]]))
-            rowset_add(&world->awake, stirs->rows.at[i]);
+    rowset_list(&wakeups->watching, &wakeups->rows);
+    for (size_t i = 0; i < wakeups->rows.count; i++) {
+        if (rowset_has(&wakeups->changed, wakeups->watched.at[wakeups->rows.at[i]]))
+            rowset_add(&tables->changes.awake, wakeups->rows.at[i]);
     }
-    rowset_clear(&stirs->stirred);
+    rowset_clear(&wakeups->changed);
 }
 
-void stirs_forget(stirs_t *stirs, world_t *world)
+void wakeups_forget(wakeups_t *wakeups, tables_t *tables)
 {
-    segment_t *list = &stirs->lists[world->zone];
-    zone_control_t *own = world->arena.supply.own;
-    segment_shrink(list, peak_note(&stirs->peak, own->stirred_count * sizeof(slot_t), list->bytes));
-    own->stirred_count = 0;
+    segment_t *list = &wakeups->lists[tables->number];
+    zone_control_t *own = tables->arena.shm.own;
+    segment_shrink(list, peak_note(&wakeups->peak, own->changed_target_count * sizeof(slot_t), list->bytes));
+    own->changed_target_count = 0;
 }

@@ -1,25 +1,40 @@
 /* Waking the NPCs whose targets have changed, in whichever zone. Each zone lists its hated entities whose views have
  * changed since the last Think, and every zone reads every list as Think begins. */
-#ifndef ZONEWORKER_STIRS_H
-#define ZONEWORKER_STIRS_H
+#ifndef ZONEWORKER_INDEX_WAKEUPS_H
+#define ZONEWORKER_INDEX_WAKEUPS_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/state/tables.h"
 
 typedef struct {
+    VEC(slot_t) watched; /* by row: whose changes wake it */
+    rowset_t watching;
     segment_t lists[WORKERS_MAX];
     peak_t peak;
-    rowset_t stirred; /* of slots */
+    /* Scratch. */
+    rowset_t changed; /* of slots */
     rows_t rows;
-} stirs_t;
+} wakeups_t;
 
-void stirs_open(stirs_t *stirs, world_t *world);
+void wakeups_open(wakeups_t *wakeups, tables_t *tables);
+void wakeups_fit(wakeups_t *wakeups, size_t rows);
+
+/* Wakes the row whenever the view in `slot` changes; 0 for none. */
+static inline void wakeups_watch(wakeups_t *wakeups, row_t row, slot_t slot)
+{
+    if (wakeups->watched.at[row] == slot)
+        return;
+    wakeups->watched.at[row] = slot;
+    if (slot)
+        rowset_add(&wakeups->watching, row);
+    else
+        rowset_remove(&wakeups->watching, row);
+}
 
 /* Only while views are being published. */
-void stirs_add(stirs_t *stirs, world_t *world, slot_t slot);
+void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot);
 
-void stirs_wake_watchers(stirs_t *stirs, world_t *world);
-
+void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables);
 /* Once every zone has woken its watchers. */
-void stirs_forget(stirs_t *stirs, world_t *world);
+void wakeups_forget(wakeups_t *wakeups, tables_t *tables);
 
 #endif

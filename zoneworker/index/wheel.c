@@ -1,4 +1,4 @@
-#include "zoneworker/tables/wheel.h"
+#include "zoneworker/index/wheel.h"
 
 #include "common/base/prefetch.h"
 #include "common/shm/segment.h"

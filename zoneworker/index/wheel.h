@@ -1,9 +1,9 @@
 /* A timer wheel: it wakes each row no later than asked. It may wake one early, so waking must be harmless. */
-#ifndef ZONEWORKER_TABLES_WHEEL_H
-#define ZONEWORKER_TABLES_WHEEL_H
+#ifndef ZONEWORKER_INDEX_WHEEL_H
+#define ZONEWORKER_INDEX_WHEEL_H
 
 #include "common/base/units.h"
-#include "zoneworker/tables/rowset.h"
+#include "zoneworker/state/rowset.h"
 
 enum { WHEEL_TICKS = 1024 };
 

@@ -1,4 +1,4 @@
-#include "zoneworker/tables/events.h"
+#include "zoneworker/mail/events.h"
 
 #include "common/base/random.h"
 #include "common/base/units.h"

@@ -1,6 +1,6 @@
 /* A tick's events, gathered as the columns in which they travel. */
-#ifndef ZONEWORKER_TABLES_EVENTS_H
-#define ZONEWORKER_TABLES_EVENTS_H
+#ifndef ZONEWORKER_MAIL_EVENTS_H
+#define ZONEWORKER_MAIL_EVENTS_H
 
 #include "common/model/vocabulary.h"
 

@@ -1,28 +1,19 @@
-/* Sending messages. The sender and the cause are filled in here. */
-#ifndef ZONEWORKER_TABLES_SEND_H
-#define ZONEWORKER_TABLES_SEND_H
+/* Sending messages to other entities, and events to clients. A message's sender and cause are filled in here. */
+#ifndef ZONEWORKER_MAIL_SEND_H
+#define ZONEWORKER_MAIL_SEND_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/mail/events.h"
+#include "zoneworker/mail/message.h"
+#include "zoneworker/state/zone.h"
 
-static inline message_t *send_in(world_t *world, unsigned zone, const entity_t *sender, const message_t *message)
-{
-    message_t *sent = VEC_ADD(&world->post.bags[zone].messages);
-    *sent = *message;
-    sent->from = sender->slot;
-    sent->from_id = sender->id;
-    sent->cause = world->cause;
-    return sent;
-}
-
-static inline void send_to(world_t *world, const entity_t *sender, slot_t to, message_t message)
-{
-    send_in(world, world->zone_of[to], sender, &message)->to = to;
-}
-
+void send_to(zone_t *zone, const entity_t *sender, slot_t to, message_t message);
 /* A long list travels once in a round, however many messages it gets, so it must not change between them. */
-void send_to_haters(world_t *world, const entity_t *sender, message_t message);
+void send_to_haters(zone_t *zone, const entity_t *sender, message_t message);
+/* For BROADCASTS. */
+void send_everywhere(zone_t *zone, const entity_t *sender, message_t message);
 
-/* For the kinds that name no receiver. */
-void send_everywhere(world_t *world, const entity_t *sender, message_t message);
+void send_event(zone_t *zone, event_t event);
+/* False for a kind that is made only on request, if nobody has asked. Only the events may depend on this. */
+bool event_is_wanted(const zone_t *zone, event_kind_t kind);
 
 #endif

@@ -1,4 +1,4 @@
-#include "zoneworker/sort.h"
+#include "zoneworker/mail/sort.h"
 
 static bool is_before(uint32_t cause, uint64_t from_id, uint32_t other_cause, uint64_t other_from_id)
 {

@@ -1,8 +1,8 @@
 /* Putting a round's messages in the order that the rules fix: by cause, then by the sender's id, then as sent. */
-#ifndef ZONEWORKER_SORT_H
-#define ZONEWORKER_SORT_H
+#ifndef ZONEWORKER_MAIL_SORT_H
+#define ZONEWORKER_MAIL_SORT_H
 
-#include "zoneworker/tables/post.h"
+#include "zoneworker/mail/message.h"
 
 typedef struct {
     uint64_t from_id;

@@ -1,58 +1,81 @@
 #include "zoneworker/rules/credit.h"
 
-#include "zoneworker/rules/listing.h"
+#include <string.h>
 
-void credit_record(world_t *world, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage)
+/* Attackers beyond LEDGER_MAX are not recorded. */
+static void ledger_add(zone_t *zone, const entity_t *entity, uint64_t id, int64_t damage)
 {
-    slot_t owner = owner_of(world, attacker);
+    const credit_t *ledger = ledger_of(zone, entity);
+    uint32_t count = ledger_count(zone, entity);
+    uint32_t at = 0;
+    for (uint32_t high = count; at < high;) {
+        uint32_t middle = (at + high) / 2;
+        if (ledger[middle].id < id)
+            at = middle + 1;
+        else
+            high = middle;
+    }
+    if (at < count && ledger[at].id == id) {
+        credit_t *credit = ledger_edit(zone, entity, at, 1);
+        credit->damage = add_clamped(credit->damage, damage);
+    } else if (count < LEDGER_MAX) {
+        ledger_resize(zone, entity, count + 1);
+        credit_t *credit = ledger_edit(zone, entity, at, count + 1 - at);
+        memmove(credit + 1, credit, (count - at) * sizeof *credit);
+        *credit = (credit_t){id, damage};
+    }
+}
+
+void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage)
+{
+    slot_t owner = owner_of(zone, attacker);
     if (owner && owner != npc->slot) {
         attacker = owner;
         index = NOT_LISTED;
     }
     if (!(npc->flags & IS_TAPPED)) {
-        entity_t *edited = entity_edit_quietly(world, npc);
-        edited->flags |= IS_TAPPED;
-        edited->tap = world->views[attacker].id;
+        entity_set_flags(zone, npc, IS_TAPPED, true);
+        entity_edit(zone, npc)->tap = zone->views[attacker].id;
     }
     if (index == NOT_LISTED)
-        index = hates_find(world, npc, attacker);
+        index = hates_find(zone, npc, attacker);
     if (index == npc->hate_count) {
-        ledger_add(world, npc, world->views[attacker].id, damage);
+        ledger_add(zone, npc, zone->views[attacker].id, damage);
         return;
     }
-    entry_t *entry = hates_edit(world, npc, index);
+    entry_t *entry = hates_edit(zone, npc, index);
     entry->credit = add_clamped(entry->credit, damage);
 }
 
-void credit_keep(world_t *world, const entity_t *entity, uint32_t index)
+void credit_keep(zone_t *zone, const entity_t *entity, uint32_t index)
 {
-    hates_t hates = hates_of(world, entity);
+    hates_t hates = hates_of(zone, entity);
     if (!hates.entries[index].credit)
         return;
-    ledger_add(world, entity, world->views[hates.slots[index]].id, hates.entries[index].credit);
-    hates_edit(world, entity, index)->credit = 0;
+    ledger_add(zone, entity, zone->views[hates.slots[index]].id, hates.entries[index].credit);
+    hates_edit(zone, entity, index)->credit = 0;
 }
 
-void credit_clear(world_t *world, const entity_t *entity)
+void credit_clear(zone_t *zone, const entity_t *entity)
 {
-    ledger_clear(world, entity);
-    entity_edit(world, entity)->tap = 0;
-    entity_set_flags(world, entity, IS_TAPPED, false);
+    ledger_resize(zone, entity, 0);
+    entity_edit(zone, entity)->tap = 0;
+    entity_set_flags(zone, entity, IS_TAPPED, false);
 }
 
-void credit_announce_death(world_t *world, const entity_t *entity, uint64_t killer)
+void credit_announce_death(zone_t *zone, const entity_t *entity, uint64_t killer)
 {
     for (uint32_t i = 0; i < entity->hate_count; i++)
-        credit_keep(world, entity, i);
-    const credit_t *ledger = ledger_of(world, entity);
-    uint32_t count = entity_rare(world, entity)->ledger_count;
+        credit_keep(zone, entity, i);
+    const credit_t *ledger = ledger_of(zone, entity);
+    uint32_t count = ledger_count(zone, entity);
     credit_t top = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (ledger[i].damage > top.damage)
             top = ledger[i];
     }
-    world_emit(world, (event_t){EVENT_DIED, .id = entity->id, .other = killer, .amount = (int64_t)entity->tap,
-                                .value = (int64_t)top.id});
+    send_event(zone, (event_t){EVENT_DIED, .id = entity->id, .other = killer, .amount = (int64_t)entity->tap,
+                               .value = (int64_t)top.id});
     for (uint32_t i = 0; i < count; i++)
-        world_emit(world, (event_t){EVENT_CREDIT, .id = entity->id, .other = ledger[i].id, .amount = ledger[i].damage});
+        send_event(zone, (event_t){EVENT_CREDIT, .id = entity->id, .other = ledger[i].id, .amount = ledger[i].damage});
 }

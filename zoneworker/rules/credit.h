@@ -3,15 +3,15 @@
 #ifndef ZONEWORKER_RULES_CREDIT_H
 #define ZONEWORKER_RULES_CREDIT_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/rules/zone.h"
 
 /* `index` is the attacker's entry, or NOT_LISTED if that is not known. */
-void credit_record(world_t *world, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage);
+void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage);
 
-void credit_keep(world_t *world, const entity_t *entity, uint32_t index);
-void credit_clear(world_t *world, const entity_t *entity);
+void credit_keep(zone_t *zone, const entity_t *entity, uint32_t index);
+void credit_clear(zone_t *zone, const entity_t *entity);
 
 /* Reports the death, with everyone's claim to it. */
-void credit_announce_death(world_t *world, const entity_t *entity, uint64_t killer);
+void credit_announce_death(zone_t *zone, const entity_t *entity, uint64_t killer);
 
 #endif

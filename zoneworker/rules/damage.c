@@ -1,13 +1,12 @@
 /* Damage, and the rule that nobody hurts an NPC from where it cannot answer. */
-#include "zoneworker/rules/acts.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
-#include "zoneworker/rules/homing.h"
 #include "zoneworker/rules/life.h"
 #include "zoneworker/rules/listing.h"
+#include "zoneworker/rules/refusals.h"
+#include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/target.h"
 #include "zoneworker/rules/threat.h"
-#include "zoneworker/tables/send.h"
 
 typedef struct {
     slot_t source; /* 0: the environment */
@@ -18,15 +17,15 @@ typedef struct {
     bool is_swing, lingering;
 } blow_t;
 
-static bool is_lingering(const world_t *world, const entity_t *target, const blow_t *blow)
+static bool is_lingering(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
-    const view_t *source = &world->views[blow->source];
+    const view_t *source = &zone->views[blow->source];
     if (!blow->source)
         return false;
     if (source->state == STATE_DEAD)
         return true;
     bool is_resting_npc = !(source->flags & IS_PLAYER) && source->state != STATE_COMBAT;
-    return blow->kind == DAMAGE_PERIODIC && (is_resting_npc || !can_list(world, target, blow->source));
+    return blow->kind == DAMAGE_PERIODIC && (is_resting_npc || !can_list(zone, target, blow->source));
 }
 
 static bool is_direct(const blow_t *blow)
@@ -39,20 +38,20 @@ static bool is_from_another(const entity_t *target, const blow_t *blow)
     return blow->source && blow->source != target->slot;
 }
 
-static bool reaches_homing_npc(const world_t *world, const entity_t *npc, const blow_t *blow)
+static bool reaches_homing_npc(const zone_t *zone, const entity_t *npc, const blow_t *blow)
 {
-    const template_t *template = entity_template(world, npc);
+    const template_t *template = entity_template(zone, npc);
     if (template->homing == HOMING_VULNERABLE)
         return is_direct(blow);
     return template->homing == HOMING_REENGAGE && is_direct(blow) && is_from_another(npc, blow) &&
-           can_get_to(world, npc, blow->source) && within(npc->position, npc->home, template->leash_radius);
+           can_get_to(zone, npc, blow->source) && is_near_home(npc, template->leash_radius);
 }
 
-static reason_t refusal(const world_t *world, const entity_t *target, const blow_t *blow)
+static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     if (target->state == STATE_DEAD)
         return REASON_DEAD;
-    if (target->state == STATE_HOMING && !reaches_homing_npc(world, target, blow))
+    if (target->state == STATE_HOMING && !reaches_homing_npc(zone, target, blow))
         return REASON_HOMING;
     if (target->flags & (IS_IN_SANCTUARY | IS_IMMUNE))
         return target->flags & IS_IN_SANCTUARY ? REASON_SANCTUARY : REASON_IMMUNE;
@@ -60,103 +59,108 @@ static reason_t refusal(const world_t *world, const entity_t *target, const blow
         return REASON_NOT_IN_COMBAT;
     if (!blow->source || blow->lingering)
         return REASON_NONE;
-    const view_t *source = &world->views[blow->source];
+    const view_t *source = &zone->views[blow->source];
     if (refusal_for_source(source))
         return refusal_for_source(source);
-    bool in_range = blow->is_swing || is_within(target, source, entity_template(world, target)->drop_distance);
+    bool in_range = blow->is_swing || is_in_range(zone, target, source);
     return in_range ? REASON_NONE : REASON_OUT_OF_RANGE;
 }
 
 /* The recipient's share stays with the source if the recipient cannot be listed. */
-static void redirect(world_t *world, const entity_t *target, slot_t recipient, uint32_t index, threat_t share)
+static void redirect(zone_t *zone, const entity_t *target, slot_t recipient, uint32_t index, threat_t share)
 {
-    if (listing_add(world, target, recipient, REASON_REDIRECT, share) != NOT_LISTED)
+    if (listing_add(zone, target, recipient, REASON_REDIRECT, share) != NOT_LISTED)
         return;
-    entry_t *entry = hates_edit(world, target, index);
+    entry_t *entry = hates_edit(zone, target, index);
     entry->threat = add_clamped(entry->threat, share);
 }
 
 /* Returns the source's entry. */
-static uint32_t earn_threat(world_t *world, const entity_t *target, const blow_t *blow)
+static uint32_t earn_threat(zone_t *zone, const entity_t *target, const blow_t *blow)
 {
-    const view_t *source = &world->views[blow->source];
-    threat_t gain = threat_earned(blow->amount, entity_template(world, target)->kind_threat[blow->kind],
+    const view_t *source = &zone->views[blow->source];
+    threat_t gain = threat_earned(blow->amount, entity_template(zone, target)->kind_threat[blow->kind],
                                   blow->threat_mult, source->threat_mult, 1);
     gain = blow->threat_bonus > 0 ? add_clamped(gain, blow->threat_bonus) : gain + blow->threat_bonus;
-    slot_t recipient = view_still(world->views, source->redirect, source->referred_at);
-    threat_t share = recipient && gain > 0 ? threat_scaled(gain, source->redirect_percent, PERCENT_ALL) : 0;
-    uint32_t index = listing_add(world, target, blow->source, REASON_DAMAGE, gain - share);
+    slot_t recipient = recipient_of(zone, blow->source);
+    threat_t share = recipient && gain > 0
+                         ? threat_scaled(gain, rare_view_of(zone, blow->source)->redirect_percent, PERCENT_ALL)
+                         : 0;
+    uint32_t index = listing_add(zone, target, blow->source, REASON_DAMAGE, gain - share);
     if (index != NOT_LISTED && share)
-        redirect(world, target, recipient, index, share);
-    if (index != NOT_LISTED && entity_template(world, target)->targeting == TARGETING_NEAREST)
-        target_switch_if_nearer(world, target, index);
+        redirect(zone, target, recipient, index, share);
+    if (index != NOT_LISTED && entity_template(zone, target)->targeting == TARGETING_NEAREST)
+        target_switch_if_nearer(zone, target, index);
     if (!(source->flags & IS_PLAYER))
-        send_to(world, target, blow->source, (message_t){.kind = MESSAGE_ATTACKED});
+        send_to(zone, target, blow->source, (message_t){.kind = MESSAGE_ATTACKED});
     return index;
 }
 
 /* Returns the health lost. */
-static int64_t take_health(world_t *world, const entity_t *target, const blow_t *blow)
+static int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     int64_t lost = blow->amount;
-    if (entity_template(world, target)->health == HEALTH_BUILTIN) {
+    if (entity_template(zone, target)->health == HEALTH_BUILTIN) {
         lost = MIN(lost, target->hp);
-        if (!(target->flags & IS_IN_COMBAT))
-            entity_edit(world, target); /* it may have to start regenerating */
-        entity_set_hp(world, target, target->hp - lost);
+        entity_set_hp(zone, target, target->hp - lost);
     }
-    world_emit(world, (event_t){EVENT_DAMAGED, .id = target->id, .other = world->views[blow->source].id, .amount = lost,
-                                .value = target->hp});
+    send_event(zone, (event_t){EVENT_DAMAGED, .id = target->id, .other = zone->views[blow->source].id, .amount = lost,
+                               .value = target->hp});
     return lost;
 }
 
 /* A miss does none of this. */
-static void feel(world_t *world, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
+static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
 {
     if (target->flags & IS_INCAPACITATED)
-        effects_set_control(world, target, CONTROL_INCAPACITATE, 0);
+        effects_set(zone, target, TIMER_incapacitate_until, 0);
     if (target->flags & IS_PLAYER || !is_from_another(target, blow))
         return;
-    credit_record(world, target, blow->source, index, lost);
-    tick_t grace = entity_template(world, target)->leash_grace;
+    credit_record(zone, target, blow->source, index, lost);
+    tick_t grace = entity_template(zone, target)->leash_grace;
     if (grace && is_direct(blow) && target->state == STATE_COMBAT)
-        entity_edit_rare(world, target)->grace_until = tick_after(world->now, grace);
+        effects_set(zone, target, TIMER_leash_grace_until, tick_after(zone->now, grace));
 }
 
-static reason_t strike(world_t *world, const entity_t *target, blow_t *blow)
+static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
 {
-    blow->lingering = is_lingering(world, target, blow);
-    reason_t refused = refusal(world, target, blow);
+    blow->lingering = is_lingering(zone, target, blow);
+    reason_t refused = refusal(zone, target, blow);
     if (refused)
         return refused;
-    int64_t lost = take_health(world, target, blow);
+    int64_t lost = take_health(zone, target, blow);
     bool kills = target->hp == 0;
-    if (!kills && target->state == STATE_HOMING && entity_template(world, target)->homing == HOMING_REENGAGE)
-        listing_start_fight(world, target, REASON_DAMAGE);
+    if (!kills && target->state == STATE_HOMING && entity_template(zone, target)->homing == HOMING_REENGAGE)
+        listing_start_fight(zone, target, REASON_DAMAGE);
     bool lists = !kills && !blow->lingering && is_from_another(target, blow) && target->state != STATE_HOMING;
-    uint32_t index = lists ? earn_threat(world, target, blow) : NOT_LISTED;
+    uint32_t index = lists ? earn_threat(zone, target, blow) : NOT_LISTED;
     if (lost)
-        feel(world, target, blow, index, lost);
+        feel(zone, target, blow, index, lost);
     if (kills)
-        life_die(world, target, world->views[blow->source].id);
+        life_die(zone, target, zone->views[blow->source].id);
     return REASON_NONE;
 }
 
-reason_t act_damage(world_t *world, const entity_t *entity, const command_t *command)
+reason_t command_damage(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     blow_t blow = {.source = command->other, .amount = command->amount, .threat_mult = MULT_ONE};
     if (command->option_count) {
-        blow.kind = (damage_kind_t)command_option(world, command, OPTION_KIND, DAMAGE_MELEE);
-        blow.threat_mult = (uint32_t)command_option(world, command, OPTION_THREAT_MULT, MULT_ONE);
-        blow.threat_bonus = command_option(world, command, OPTION_THREAT_BONUS, 0);
+        blow.kind = (damage_kind_t)command_option(command, OPTION_KIND, DAMAGE_MELEE);
+        blow.threat_mult = (uint32_t)command_option(command, OPTION_THREAT_MULT, MULT_ONE);
+        blow.threat_bonus = command_option(command, OPTION_THREAT_BONUS, 0);
     }
-    return strike(world, entity, &blow);
+    return strike(zone, entity, &blow);
 }
 
-void act_take_swing(world_t *world, const entity_t *target, const message_t *swing)
+void message_swing(zone_t *zone, const entity_t *receiver, const message_t *message)
 {
-    blow_t blow = {.source = swing->from, .amount = swing->amount, .threat_mult = MULT_ONE, .is_swing = true};
+    blow_t blow = {.source = message->from, .amount = message->amount, .threat_mult = MULT_ONE, .is_swing = true};
     /* It lands after this tick's review, so the next one could not tell from the entry. */
-    if (!strike(world, target, &blow) && target->hate_count && !(target->flags & HAS_CHANGED_LIST))
-        entity_edit_first_line(world, target)->flags |= HAS_CHANGED_LIST;
+    if (!strike(zone, receiver, &blow) && receiver->hate_count)
+        entity_set_flags(zone, receiver, HAS_CHANGED_LIST, true);
+}
+
+void message_attacked(zone_t *zone, const entity_t *receiver, const message_t *message)
+{
+    listing_add(zone, receiver, message->from, REASON_ATTACK, 0);
 }

@@ -1,30 +1,24 @@
-/* What lasts for a time on one entity: sanctuary, immunity, control, fade, redirect and combat cooldowns. */
+/* Timed effects: the TIMERs of RARE_STATE (common/model/entity_fields.h), and what else of it ends with them or with
+ * the fight. */
 #ifndef ZONEWORKER_RULES_EFFECTS_H
 #define ZONEWORKER_RULES_EFFECTS_H
 
-#include "zoneworker/rules/command.h"
+#include "zoneworker/rules/zone.h"
 
-command_rule_t effects_sanctuary, effects_immune, effects_control, effects_fade, effects_redirect, effects_cooldown;
+/* TIMER_stun_until and so on. */
+#define AS_TIMER_NUMBER(name, ...) TIMER_##name,
+typedef enum { RARE_STATE(SKIP_ROW, AS_TIMER_NUMBER, SKIP_ROW) TIMER_COUNT } effect_t;
 
-/* While it is held, an entity neither decays nor forgets. */
-static inline bool is_held(const entity_t *entity)
-{
-    return entity->flags & (IS_CONTROLLED | IS_IMMUNE);
-}
+/* Starts the effect, or changes its end, and sets its flag. An `until` of 0 ends it, with all that lasts WHILE it does,
+ * so set such values first. */
+void effects_set(zone_t *zone, const entity_t *entity, effect_t effect, tick_t until);
 
-/* An `until` of 0 ends it. */
-void effects_set_control(world_t *world, const entity_t *entity, control_t control, tick_t until);
+void effects_expire(zone_t *zone, const entity_t *entity);
+tick_t effects_next_expiry(const zone_t *zone, const entity_t *entity);
+/* The tick in which it stops being held, which renews every entry; 0 if it is not held. */
+tick_t effects_released_at(const zone_t *zone, const entity_t *entity);
 
-/* With `owner` 0, it has none. */
-void effects_set_owner(world_t *world, const entity_t *entity, slot_t owner, uint64_t owner_id);
-
-/* Nothing from a fight outlives a death or a reset. Sanctuary and cooldowns are not from the fight. */
-void effects_end_with_fight(world_t *world, const entity_t *entity);
-
-void effects_expire(world_t *world, const entity_t *entity);
-tick_t effects_next_expiry(const world_t *world, const entity_t *entity);
-
-/* Call it when the combat flag has just changed. */
-void effects_turn_cooldowns(world_t *world, const entity_t *entity);
+/* Nothing from a fight outlives a death or a reset. */
+void effects_end_with_fight(zone_t *zone, const entity_t *entity);
 
 #endif

@@ -2,10 +2,9 @@
 #ifndef ZONEWORKER_RULES_HELP_H
 #define ZONEWORKER_RULES_HELP_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/rules/zone.h"
 
 /* The NPC has taken its first target. */
-void help_call(world_t *world, const entity_t *npc);
-void help_answer(world_t *world, const message_t *call);
+void help_call(zone_t *zone, const entity_t *npc);
 
 #endif

@@ -1,30 +1,18 @@
 #include "zoneworker/rules/homing.h"
 
-#include "zoneworker/rules/acts.h"
-#include "zoneworker/rules/chase.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/reach.h"
+#include "zoneworker/rules/refusals.h"
 #include "zoneworker/rules/rules.h"
-#include "zoneworker/tables/send.h"
 
-bool can_get_to(const world_t *world, const entity_t *npc, slot_t slot)
+static void become_idle(zone_t *zone, const entity_t *npc)
 {
-    const template_t *template = entity_template(world, npc);
-    const view_t *other = &world->views[slot];
-    if (other->instance != npc->instance)
-        return false;
-    if (!speed_of(world, npc))
-        return within(home_of(npc), other->position, template->reach);
-    return template->homing == HOMING_NONE || within(home_of(npc), other->position, template->leash_radius);
-}
-
-static void become_idle(world_t *world, const entity_t *npc)
-{
-    entity_edit(world, npc)->until = 0;
-    entity_set_state(world, npc, STATE_IDLE);
-    credit_clear(world, npc);
+    entity_edit(zone, npc)->until = 0;
+    entity_set_state(zone, npc, STATE_IDLE);
+    credit_clear(zone, npc);
 }
 
 static bool takes_pack_along(const template_t *template, reason_t reason)
@@ -33,103 +21,101 @@ static bool takes_pack_along(const template_t *template, reason_t reason)
            (template->pack_leader && (reason == REASON_LEASH || reason == REASON_UNREACHABLE));
 }
 
-static void turn_home(world_t *world, const entity_t *npc, reason_t reason)
+static void turn_home(zone_t *zone, const entity_t *npc, reason_t reason)
 {
-    const template_t *template = entity_template(world, npc);
-    uint64_t pack = entity_rare(world, npc)->pack;
-    entity_t *edited = entity_edit(world, npc);
+    const template_t *template = entity_template(zone, npc);
+    uint64_t pack = RARE(zone, npc, pack);
+    entity_t *edited = entity_edit(zone, npc);
     edited->home = home_of(npc);
     edited->homing_reason = (uint8_t)reason;
     if (template->homing != HOMING_NONE)
-        world_emit(world, (event_t){EVENT_HOMING, reason, .id = npc->id});
-    listing_leave_all(world, npc, REASON_HOMING);
-    effects_end_with_fight(world, npc);
+        send_event(zone, (event_t){EVENT_HOMING, reason, .id = npc->id});
+    listing_leave_all(zone, npc, REASON_HOMING);
+    effects_end_with_fight(zone, npc);
     if (pack && takes_pack_along(template, reason))
-        send_everywhere(world, npc, (message_t){.kind = MESSAGE_PACK_HOME, .amount = (int64_t)pack});
+        send_everywhere(zone, npc, (message_t){.kind = MESSAGE_PACK_HOME, .amount = (int64_t)pack});
     if (template->homing == HOMING_NONE) {
-        become_idle(world, npc);
+        become_idle(zone, npc);
         return;
     }
-    edited->since = world->now;
-    edited->until = tick_after(world->now, MAX(template->homing_timeout, 1));
-    entity_set_state(world, npc, STATE_HOMING);
+    edited->since = zone->now;
+    edited->until = tick_after(zone->now, MAX(template->homing_timeout, 1));
+    entity_set_state(zone, npc, STATE_HOMING);
 }
 
-reason_t homing_evade(world_t *world, const entity_t *entity, const command_t *command)
+reason_t command_evade(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     (void)command;
     reason_t refused = entity->flags & IS_PLAYER ? REASON_BAD_VALUE : refusal_for_target(entity);
     if (!refused)
-        turn_home(world, entity, REASON_ORDERED);
+        turn_home(zone, entity, REASON_ORDERED);
     return refused;
 }
 
-void homing_follow_pack(world_t *world, const message_t *order)
+void message_pack_home(zone_t *zone, const message_t *message)
 {
-    neighbours_pack(world, world->views[order->from].instance, (uint64_t)order->amount, &world->called);
-    for (size_t i = 0; i < world->called.count; i++) {
-        const entity_t *member = world_entity(world, world->called.at[i]);
-        if (member->state == STATE_COMBAT && member->slot != order->from)
-            turn_home(world, member, REASON_PACK);
+    const entities_t *pack = nearby_pack(zone, zone->views[message->from].instance, (uint64_t)message->amount);
+    for (size_t i = 0; i < pack->count; i++) {
+        if (pack->at[i]->state == STATE_COMBAT && pack->at[i]->slot != message->from)
+            turn_home(zone, pack->at[i], REASON_PACK);
     }
 }
 
-void rules_give_up_if_alone(world_t *world, const entity_t *entity)
+void rules_give_up_if_alone(zone_t *zone, const entity_t *entity)
 {
     if (entity->state == STATE_COMBAT && !entity->hate_count)
-        turn_home(world, entity, REASON_EMPTY);
+        turn_home(zone, entity, REASON_EMPTY);
 }
 
-static bool has_strayed(const world_t *world, const entity_t *npc)
+static bool has_strayed(const zone_t *zone, const entity_t *npc)
 {
-    const template_t *template = entity_template(world, npc);
-    if (template->homing == HOMING_NONE || within(npc->position, npc->home, template->leash_radius))
+    const template_t *template = entity_template(zone, npc);
+    if (template->homing == HOMING_NONE || is_near_home(npc, template->leash_radius))
         return false;
-    return !entity_rare(world, npc)->grace_until || !within(npc->position, npc->home, template->leash_limit);
+    return !RARE(zone, npc, leash_grace_until) || !is_near_home(npc, template->leash_limit);
 }
 
-static bool has_waited_too_long(world_t *world, const entity_t *npc, bool suppressed)
+static bool has_waited_too_long(zone_t *zone, const entity_t *npc, bool suppressed)
 {
     bool stuck = suppressed && !(npc->flags & IS_CONTROLLED);
     for (uint32_t i = 0; stuck && i < npc->hate_count; i++)
-        stuck = ranks_is_unreachable(world, npc, i);
-    tick_t was = entity_rare(world, npc)->gives_up_at;
-    tick_t gives_up_at = was ? was : tick_after(world->now, entity_template(world, npc)->unreachable_after);
-    if (was != (stuck ? gives_up_at : 0))
-        entity_edit_rare(world, npc)->gives_up_at = stuck ? gives_up_at : 0;
-    return stuck && gives_up_at <= world->now;
+        stuck = ranks_is_unreachable(zone, npc, i);
+    tick_t was = RARE(zone, npc, gives_up_at);
+    tick_t gives_up_at = was ? was : tick_after(zone->now, entity_template(zone, npc)->unreachable_after);
+    SET_RARE(zone, npc, gives_up_at, stuck ? gives_up_at : 0);
+    return stuck && gives_up_at <= zone->now;
 }
 
-bool homing_check(world_t *world, const entity_t *npc, bool suppressed)
+bool homing_check(zone_t *zone, const entity_t *npc, bool suppressed)
 {
-    if (has_strayed(world, npc))
-        turn_home(world, npc, REASON_LEASH);
-    else if ((suppressed || npc->rare) && has_waited_too_long(world, npc, suppressed))
-        turn_home(world, npc, REASON_UNREACHABLE);
+    if (has_strayed(zone, npc))
+        turn_home(zone, npc, REASON_LEASH);
+    else if ((suppressed || npc->rare) && has_waited_too_long(zone, npc, suppressed))
+        turn_home(zone, npc, REASON_UNREACHABLE);
     return npc->state == STATE_COMBAT;
 }
 
-static void arrive(world_t *world, const entity_t *npc)
+static void arrive(zone_t *zone, const entity_t *npc)
 {
-    entity_edit(world, npc)->hp = npc->max_hp;
-    become_idle(world, npc);
-    world_emit(world, (event_t){EVENT_HOME, .id = npc->id, .value = npc->hp});
+    entity_edit(zone, npc)->hp = npc->max_hp;
+    become_idle(zone, npc);
+    send_event(zone, (event_t){EVENT_HOME, .id = npc->id, .value = npc->hp});
 }
 
-void homing_walk(world_t *world, const entity_t *npc)
+void homing_walk(zone_t *zone, const entity_t *npc)
 {
-    const template_t *template = entity_template(world, npc);
+    const template_t *template = entity_template(zone, npc);
     bool walks = template->movement == MOVEMENT_BUILTIN;
-    if (npc->since == world->now)
+    if (npc->since == zone->now)
         return;
     if (walks)
-        chase_step(world, npc, npc->home, 0);
-    if (within(npc->position, npc->home, walks ? 0 : template->reach))
-        arrive(world, npc);
+        walk_toward(zone, npc, npc->home, 0);
+    if (is_near_home(npc, walks ? 0 : template->reach))
+        arrive(zone, npc);
 }
 
-void homing_put_home(world_t *world, const entity_t *npc)
+void homing_put_home(zone_t *zone, const entity_t *npc)
 {
-    entity_set_position(world, npc, npc->home);
-    arrive(world, npc);
+    entity_set_position(zone, npc, npc->home);
+    arrive(zone, npc);
 }

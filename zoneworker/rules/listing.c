@@ -1,9 +1,8 @@
 #include "zoneworker/rules/listing.h"
 
 #include "zoneworker/rules/credit.h"
-#include "zoneworker/rules/homing.h"
 #include "zoneworker/rules/ranks.h"
-#include "zoneworker/tables/send.h"
+#include "zoneworker/rules/rules.h"
 
 static bool is_by_an_act(reason_t reason)
 {
@@ -16,109 +15,113 @@ static bool is_unprovoked(reason_t reason)
     return reason == REASON_NOTICE || reason == REASON_HELP || reason == REASON_PACK;
 }
 
-void listing_start_fight(world_t *world, const entity_t *npc, reason_t reason)
+void listing_start_fight(zone_t *zone, const entity_t *npc, reason_t reason)
 {
-    entity_t *edited = entity_edit(world, npc);
+    entity_t *edited = entity_edit(zone, npc);
     edited->home = home_of(npc);
     edited->until = 0;
-    entity_set_state(world, npc, STATE_COMBAT);
-    entity_set_flags(world, npc, WAS_CALLED, reason == REASON_HELP || reason == REASON_PACK);
+    entity_set_state(zone, npc, STATE_COMBAT);
+    entity_set_flags(zone, npc, WAS_CALLED, reason == REASON_HELP || reason == REASON_PACK);
 }
 
-static void remove_entry(world_t *world, const entity_t *entity, uint32_t index, reason_t reason)
+static void remove_entry(zone_t *zone, const entity_t *entity, uint32_t index, reason_t reason)
 {
-    slot_t slot = hates_of(world, entity).slots[index];
-    world_emit(world, (event_t){EVENT_DROPPED, reason, .id = entity->id, .other = world->views[slot].id});
-    credit_keep(world, entity, index);
+    slot_t slot = hates_of(zone, entity).slots[index];
+    send_event(zone, (event_t){EVENT_DROPPED, reason, .id = entity->id, .other = zone->views[slot].id});
+    credit_keep(zone, entity, index);
     if (entity->target == slot)
-        entity_edit(world, entity)->target = 0;
-    hates_remove(world, entity, index);
-    entity_set_flags(world, entity, HAS_CHANGED_LIST, entity->hate_count > 0);
+        entity_edit(zone, entity)->target = 0;
+    hates_remove(zone, entity, index);
+    entity_set_flags(zone, entity, HAS_CHANGED_LIST, entity->hate_count > 0);
 }
 
-void listing_drop(world_t *world, const entity_t *entity, uint32_t index, reason_t reason)
+void listing_drop(zone_t *zone, const entity_t *entity, uint32_t index, reason_t reason)
 {
-    send_to(world, entity, hates_of(world, entity).slots[index], (message_t){.kind = MESSAGE_UNLINK});
-    remove_entry(world, entity, index, reason);
+    send_to(zone, entity, hates_of(zone, entity).slots[index], (message_t){.kind = MESSAGE_UNLINK});
+    remove_entry(zone, entity, index, reason);
 }
 
 /* A full list makes room only for an act's source, and never at its target's expense. */
-static uint32_t add_entry(world_t *world, const entity_t *entity, slot_t slot, reason_t reason)
+static uint32_t add_entry(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason)
 {
-    if (entity->hate_count >= entity_template(world, entity)->list_limit) {
+    if (entity->hate_count >= entity_template(zone, entity)->list_limit) {
         if (!is_by_an_act(reason))
             return NOT_LISTED;
-        listing_drop(world, entity, ranks_last_but_target(world, entity), REASON_EVICTED);
+        listing_drop(zone, entity, ranks_last_but_target(zone, entity), REASON_EVICTED);
     }
     if (entity_is_idle_npc(entity))
-        listing_start_fight(world, entity, reason);
+        listing_start_fight(zone, entity, reason);
     if (!entity->hate_count)
-        entity_edit(world, entity)->since = world->now;
-    *hates_add(world, entity, slot) = (entry_t){.added = world->now, .renewed = world->now};
-    entity_set_flags(world, entity, HAS_CHANGED_LIST, true);
-    send_to(world, entity, slot, (message_t){.kind = MESSAGE_LINK});
-    world_emit(world, (event_t){EVENT_LISTED, reason, .id = entity->id, .other = world->views[slot].id});
+        entity_edit(zone, entity)->since = zone->now;
+    *hates_add(zone, entity, slot) = (entry_t){.added = zone->now, .renewed = zone->now};
+    entity_set_flags(zone, entity, HAS_CHANGED_LIST, true);
+    send_to(zone, entity, slot, (message_t){.kind = MESSAGE_LINK});
+    send_event(zone, (event_t){EVENT_LISTED, reason, .id = entity->id, .other = zone->views[slot].id});
     return entity->hate_count - 1U;
 }
 
-static inline uint32_t list_one(world_t *world, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain,
+static inline uint32_t list_one(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain,
                                 bool against_decay)
 {
-    if (!can_list(world, entity, slot))
+    if (!can_list(zone, entity, slot))
         return NOT_LISTED;
-    uint32_t index = hates_find(world, entity, slot);
+    uint32_t index = hates_find(zone, entity, slot);
     if (index == entity->hate_count)
-        index = add_entry(world, entity, slot, reason);
+        index = add_entry(zone, entity, slot, reason);
     if (index == NOT_LISTED)
         return index;
-    entry_t *entry = hates_edit(world, entity, index);
+    entry_t *entry = hates_edit(zone, entity, index);
     entry->threat = add_clamped(entry->threat, gain);
-    entry->kept = world->now;
+    entry->kept = zone->now;
     if (against_decay)
-        entry->renewed = world->now;
+        entry->renewed = zone->now;
     return index;
 }
 
-static void list_owner(world_t *world, const entity_t *entity, slot_t pet, reason_t reason)
+static void list_owner(zone_t *zone, const entity_t *entity, slot_t pet, reason_t reason)
 {
-    slot_t owner = owner_of(world, pet);
-    if (owner && (!is_unprovoked(reason) || can_get_to(world, entity, owner)))
-        list_one(world, entity, owner, REASON_OWNER, 0, reason != REASON_ATTACK);
+    slot_t owner = owner_of(zone, pet);
+    if (owner && (!is_unprovoked(reason) || can_get_to(zone, entity, owner)))
+        list_one(zone, entity, owner, REASON_OWNER, 0, reason != REASON_ATTACK);
 }
 
-uint32_t listing_add(world_t *world, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain)
+uint32_t listing_add(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain)
 {
-    uint32_t index = list_one(world, entity, slot, reason, gain, reason != REASON_ATTACK);
-    if (world->views[slot].owner && index != NOT_LISTED)
-        list_owner(world, entity, slot, reason);
+    uint32_t index = list_one(zone, entity, slot, reason, gain, reason != REASON_ATTACK);
+    if (zone->views[slot].owner && index != NOT_LISTED)
+        list_owner(zone, entity, slot, reason);
     return index;
 }
 
-void listing_leave_all(world_t *world, const entity_t *entity, reason_t reason)
+void listing_leave_all(zone_t *zone, const entity_t *entity, reason_t reason)
 {
     while (entity->hate_count)
-        listing_drop(world, entity, entity->hate_count - 1U, REASON_RESET);
-    const slot_t *haters = haters_of(world, entity);
+        listing_drop(zone, entity, entity->hate_count - 1U, REASON_RESET);
+    const slot_t *haters = haters_of(zone, entity);
     for (uint32_t i = 0; i < entity->hater_count; i++)
-        send_to(world, entity, haters[i], (message_t){.kind = MESSAGE_DROP, .reason = (uint16_t)reason});
-    haters_clear(world, entity);
-    world->cleared.at[entity_row(world, entity)] = (uint8_t)reason;
-    *VEC_ADD(&world->cleared_rows) = entity_row(world, entity);
+        send_to(zone, entity, haters[i], (message_t){.kind = MESSAGE_DROP, .reason = (uint16_t)reason});
+    haters_leave(zone, entity, reason);
 }
 
-/* Others see an entity as it stood when the stage began, so one may list it after it has left every list. */
-void listing_accept_hater(world_t *world, const entity_t *entity, slot_t hater)
+/* Others see an entity as it stood when the stage began, so one may list it after it has left every list. That one is
+ * told to drop it again, which keeps the two lists in step. */
+void message_link(zone_t *zone, const entity_t *receiver, const message_t *message)
 {
-    uint8_t cleared = world->cleared.at[entity_row(world, entity)];
-    if (cleared)
-        send_to(world, entity, hater, (message_t){.kind = MESSAGE_DROP, .reason = cleared});
+    reason_t left_for = haters_left_for(zone, receiver);
+    if (left_for)
+        send_to(zone, receiver, message->from, (message_t){.kind = MESSAGE_DROP, .reason = (uint16_t)left_for});
     else
-        haters_add(world, entity, hater);
+        haters_add(zone, receiver, message->from);
 }
 
-void listing_obey_drop(world_t *world, const entity_t *entity, slot_t slot, reason_t reason)
+void message_unlink(zone_t *zone, const entity_t *receiver, const message_t *message)
 {
-    uint32_t index = hates_find(world, entity, slot);
-    if (index < entity->hate_count)
-        remove_entry(world, entity, index, reason);
+    haters_remove(zone, receiver, message->from);
+}
+
+void message_drop(zone_t *zone, const entity_t *receiver, const message_t *message)
+{
+    uint32_t index = hates_find(zone, receiver, message->from);
+    if (index < receiver->hate_count)
+        remove_entry(zone, receiver, index, message->reason);
 }

@@ -1,24 +1,22 @@
 /* Unprovoked fights: an idle NPC notices an enemy. */
-#include "zoneworker/rules/homing.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/seconds.h"
-#include "zoneworker/tables/hunt.h"
 
-static bool is_time_to_look(const world_t *world)
+static bool is_time_to_look(const zone_t *zone)
 {
-    return world->now % world->settings->notice_every == 0;
+    return zone->now % zone->settings->notice_every == 0;
 }
 
-bool rules_is_notice_tick(const world_t *world)
+bool rules_is_notice_tick(const zone_t *zone)
 {
-    return world->near.hunting && (is_time_to_look(world) || seconds_in_this_tick(world));
+    return is_time_to_look(zone) || seconds_in_this_tick(zone);
 }
 
-tick_t rules_next_notice_tick(const world_t *world)
+tick_t rules_next_notice_tick(const zone_t *zone)
 {
-    tick_t every = world->settings->notice_every;
-    return MIN(tick_after(world->now, every - world->now % every), tick_of_next_second(world));
+    tick_t every = zone->settings->notice_every;
+    return MIN(tick_after(zone->now, every - zone->now % every), tick_of_next_second(zone));
 }
 
 static uint32_t radius_for(const template_t *template, int level, int other_level)
@@ -27,34 +25,34 @@ static uint32_t radius_for(const template_t *template, int level, int other_leve
     return (uint32_t)MAX(template->aggro_radius / 4, MIN(radius, 2 * (int64_t) template->aggro_radius));
 }
 
-static bool could_notice(const world_t *world, const entity_t *npc, slot_t slot)
+static bool could_notice(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
-    const view_t *other = &world->views[slot];
+    const view_t *other = &zone->views[slot];
     return !(other->flags & IS_HIDDEN) &&
-           is_within(npc, other, radius_for(entity_template(world, npc), npc->level, other->level)) &&
-           can_list(world, npc, slot) && can_get_to(world, npc, slot);
+           is_within(npc, other, radius_for(entity_template(zone, npc), npc->level, other->level)) &&
+           can_list(zone, npc, slot) && can_get_to(zone, npc, slot);
 }
 
 /* The game checks line of sight, and answers with `threat`. */
-static void report_everyone(world_t *world, const entity_t *npc)
+static void report_everyone(zone_t *zone, const entity_t *npc)
 {
-    const slots_t *seen = hunt_all(world, npc, could_notice);
+    const slots_t *seen = hunt_all(zone, npc, could_notice);
     for (size_t i = 0; i < seen->count; i++)
-        world_emit(world, (event_t){EVENT_NOTICED, .id = npc->id, .other = world->views[seen->at[i]].id});
+        send_event(zone, (event_t){EVENT_NOTICED, .id = npc->id, .other = zone->views[seen->at[i]].id});
     if (seen->count)
-        hunt_again(world, npc);
+        hunt_again(zone, npc);
 }
 
-void rules_notice(world_t *world, const entity_t *npc)
+void rules_notice(zone_t *zone, const entity_t *npc)
 {
-    bool confirms = entity_template(world, npc)->confirm_aggro;
-    if (confirms ? !seconds_in_this_tick(world) : !is_time_to_look(world)) {
-        hunt_again(world, npc);
+    bool confirms = entity_template(zone, npc)->confirm_aggro;
+    if (confirms ? !seconds_in_this_tick(zone) : !is_time_to_look(zone)) {
+        hunt_again(zone, npc);
     } else if (confirms) {
-        report_everyone(world, npc);
+        report_everyone(zone, npc);
     } else {
-        slot_t nearest = hunt_nearest(world, npc, could_notice);
+        slot_t nearest = hunt_nearest(zone, npc, could_notice);
         if (nearest)
-            listing_add(world, npc, nearest, REASON_NOTICE, 0);
+            listing_add(zone, npc, nearest, REASON_NOTICE, 0);
     }
 }

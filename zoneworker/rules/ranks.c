@@ -1,19 +1,18 @@
 #include "zoneworker/rules/ranks.h"
 
-#include "zoneworker/rules/chase.h"
-#include "zoneworker/rules/listing.h"
+#include "zoneworker/rules/reach.h"
 
-bool ranks_comes_before(const world_t *world, hates_t hates, uint32_t a, uint32_t b)
+bool ranks_comes_before(const zone_t *zone, hates_t hates, uint32_t a, uint32_t b)
 {
-    if (threat_now(world, hates, a) != threat_now(world, hates, b))
-        return threat_now(world, hates, a) > threat_now(world, hates, b);
+    if (threat_now(zone, hates, a) != threat_now(zone, hates, b))
+        return threat_now(zone, hates, a) > threat_now(zone, hates, b);
     if (hates.entries[a].added != hates.entries[b].added)
         return hates.entries[a].added < hates.entries[b].added;
-    return world->views[hates.slots[a]].id < world->views[hates.slots[b]].id;
+    return zone->views[hates.slots[a]].id < zone->views[hates.slots[b]].id;
 }
 
 typedef struct {
-    const world_t *world;
+    const zone_t *zone;
     hates_t hates;
 } sorting_t;
 
@@ -22,91 +21,84 @@ static int by_threat(const void *first, const void *second, void *context)
     const sorting_t *sorting = context;
     uint32_t a = *(const uint32_t *)first;
     uint32_t b = *(const uint32_t *)second;
-    return ranks_comes_before(sorting->world, sorting->hates, a, b) ? -1 : a != b;
+    return ranks_comes_before(sorting->zone, sorting->hates, a, b) ? -1 : a != b;
 }
 
-void ranks_sort(const world_t *world, hates_t hates, slots_t *order)
+void ranks_sort(const zone_t *zone, hates_t hates, slots_t *order)
 {
     order->count = 0;
     for (uint32_t i = 0; i < hates.count; i++)
         *VEC_ADD(order) = i;
     if (hates.count > 1)
-        qsort_r(order->at, hates.count, sizeof *order->at, by_threat, &(sorting_t){world, hates});
+        qsort_r(order->at, hates.count, sizeof *order->at, by_threat, &(sorting_t){zone, hates});
 }
 
-uint32_t ranks_last_but_target(const world_t *world, const entity_t *entity)
+uint32_t ranks_last_but_target(const zone_t *zone, const entity_t *entity)
 {
-    hates_t hates = hates_of(world, entity);
+    hates_t hates = hates_of(zone, entity);
     uint32_t last = hates.slots[0] == entity->target;
     for (uint32_t i = last + 1; i < hates.count; i++) {
-        if (hates.slots[i] != entity->target && ranks_comes_before(world, hates, last, i))
+        if (hates.slots[i] != entity->target && ranks_comes_before(zone, hates, last, i))
             last = i;
     }
     return last;
 }
 
-static bool is_marked(const world_t *world, const entity_t *npc, uint32_t index, mark_t mark)
+static bool is_marked(const zone_t *zone, const entity_t *npc, uint32_t index, mark_t mark)
 {
-    const marks_t *marks = npc->flags & HAS_MARKS ? entry_marks(world, &hates_of(world, npc).entries[index]) : NULL;
+    const marks_t *marks = npc->flags & HAS_MARKS ? entry_marks(zone, &hates_of(zone, npc).entries[index]) : NULL;
     return marks && marks->until[mark];
 }
 
-static bool is_out_of_reach(const world_t *world, const entity_t *npc, const view_t *other)
+bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
-    const template_t *template = entity_template(world, npc);
-    bool cannot_move = !template->player && template->movement == MOVEMENT_BUILTIN && !speed_of(world, npc);
-    return cannot_move && !is_within(npc, other, template->reach);
+    return is_marked(zone, npc, index, MARK_UNREACHABLE) ||
+           cannot_close_in(zone, npc, &zone->views[hates_of(zone, npc).slots[index]]);
 }
 
-bool ranks_is_unreachable(const world_t *world, const entity_t *npc, uint32_t index)
+rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
-    return is_marked(world, npc, index, MARK_UNREACHABLE) ||
-           is_out_of_reach(world, npc, &world->views[hates_of(world, npc).slots[index]]);
-}
-
-rank_t ranks_unmarked(const world_t *world, const entity_t *npc, slot_t slot)
-{
-    const view_t *other = &world->views[slot];
-    bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || is_out_of_reach(world, npc, other);
+    const view_t *other = &zone->views[slot];
+    bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || cannot_close_in(zone, npc, other);
     return suppressed ? RANK_SUPPRESSED : RANK_NORMAL;
 }
 
-rank_t ranks_of(const world_t *world, const entity_t *npc, uint32_t index)
+rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
-    if (ranks_unmarked(world, npc, hates_of(world, npc).slots[index]) == RANK_SUPPRESSED ||
-        is_marked(world, npc, index, MARK_UNREACHABLE))
+    if (ranks_unmarked(zone, npc, hates_of(zone, npc).slots[index]) == RANK_SUPPRESSED ||
+        is_marked(zone, npc, index, MARK_UNREACHABLE))
         return RANK_SUPPRESSED;
-    if (is_marked(world, npc, index, MARK_FIXATE))
+    if (is_marked(zone, npc, index, MARK_FIXATE))
         return RANK_FIXATED;
-    if (is_marked(world, npc, index, MARK_TAUNT))
+    if (is_marked(zone, npc, index, MARK_TAUNT))
         return RANK_TAUNTING;
-    return is_marked(world, npc, index, MARK_DETAUNT) ? RANK_DETAUNTED : RANK_NORMAL;
+    return is_marked(zone, npc, index, MARK_DETAUNT) ? RANK_DETAUNTED : RANK_NORMAL;
 }
 
 /* Of two entries of one rank. Among fixates or taunts the newest wins. */
-static bool is_preferred(const world_t *world, const entity_t *npc, rank_t rank, uint32_t a, uint32_t b)
+static bool is_preferred(const zone_t *zone, const entity_t *npc, rank_t rank, uint32_t a, uint32_t b)
 {
-    hates_t hates = hates_of(world, npc);
+    hates_t hates = hates_of(zone, npc);
     if (rank < RANK_NORMAL) {
         mark_t mark = rank == RANK_FIXATED ? MARK_FIXATE : MARK_TAUNT;
-        return entry_marks(world, &hates.entries[a])->order[mark] > entry_marks(world, &hates.entries[b])->order[mark];
+        return entry_marks(zone, &hates.entries[a])->order[mark] > entry_marks(zone, &hates.entries[b])->order[mark];
     }
-    if (entity_template(world, npc)->targeting == TARGETING_THREAT)
-        return ranks_comes_before(world, hates, a, b);
-    const view_t *first = &world->views[hates.slots[a]];
-    const view_t *second = &world->views[hates.slots[b]];
+    if (entity_template(zone, npc)->targeting == TARGETING_THREAT)
+        return ranks_comes_before(zone, hates, a, b);
+    const view_t *first = &zone->views[hates.slots[a]];
+    const view_t *second = &zone->views[hates.slots[b]];
     if (distance_squared_to(npc, first) != distance_squared_to(npc, second))
         return distance_squared_to(npc, first) < distance_squared_to(npc, second);
     return first->id < second->id;
 }
 
-uint32_t ranks_best(const world_t *world, const entity_t *npc)
+uint32_t ranks_best(const zone_t *zone, const entity_t *npc)
 {
     uint32_t best = 0;
-    rank_t best_rank = ranks_of(world, npc, 0);
+    rank_t best_rank = ranks_of(zone, npc, 0);
     for (uint32_t i = 1; i < npc->hate_count; i++) {
-        rank_t rank = ranks_of(world, npc, i);
-        if (rank < best_rank || (rank == best_rank && is_preferred(world, npc, rank, i, best))) {
+        rank_t rank = ranks_of(zone, npc, i);
+        if (rank < best_rank || (rank == best_rank && is_preferred(zone, npc, rank, i, best))) {
             best = i;
             best_rank = rank;
         }
@@ -114,30 +106,31 @@ uint32_t ranks_best(const world_t *world, const entity_t *npc)
     return best;
 }
 
-void ranks_mark(world_t *world, const entity_t *npc, uint32_t index, mark_t mark, tick_t until)
+void ranks_mark(zone_t *zone, const entity_t *npc, uint32_t index, mark_t mark, tick_t until)
 {
-    entity_edit(world, npc)->flags |= HAS_MARKS;
-    marks_t *marks = hates_edit_marks(world, npc, index);
+    entity_edit(zone, npc); /* it must think about the new rank */
+    entity_set_flags(zone, npc, HAS_MARKS, true);
+    marks_t *marks = hates_edit_marks(zone, npc, index);
     marks->until[mark] = until;
     if (mark <= MARK_TAUNT)
-        marks->order[mark] = until ? (uint64_t)world->now << 32 | world->cause : 0;
+        marks->order[mark] = until ? (uint64_t)zone->now << 32 | zone->cause : 0;
 }
 
-void ranks_expire_marks(world_t *world, const entity_t *npc)
+void ranks_expire_marks(zone_t *zone, const entity_t *npc)
 {
     bool any_left = false;
     for (uint32_t i = 0; i < npc->hate_count; i++) {
-        const marks_t *marks = entry_marks(world, &hates_of(world, npc).entries[i]);
+        const marks_t *marks = entry_marks(zone, &hates_of(zone, npc).entries[i]);
         bool left = false;
         for (mark_t mark = 0; marks && mark < MARK_COUNT; mark++) {
-            if (marks->until[mark] > world->now)
+            if (marks->until[mark] > zone->now)
                 left = true;
             else if (marks->until[mark])
-                ranks_mark(world, npc, i, mark, 0);
+                ranks_mark(zone, npc, i, mark, 0);
         }
         if (marks && !left)
-            hates_remove_marks(world, npc, i);
+            hates_remove_marks(zone, npc, i);
         any_left |= left;
     }
-    entity_set_flags(world, npc, HAS_MARKS, any_left);
+    entity_set_flags(zone, npc, HAS_MARKS, any_left);
 }

@@ -2,31 +2,31 @@
 #ifndef ZONEWORKER_RULES_RANKS_H
 #define ZONEWORKER_RULES_RANKS_H
 
-#include "zoneworker/tables/lists.h"
+#include "zoneworker/rules/zone.h"
 
 /* With fade applied. */
-static inline threat_t threat_now(const world_t *world, hates_t hates, uint32_t index)
+static inline threat_t threat_now(const zone_t *zone, hates_t hates, uint32_t index)
 {
-    return MAX(0, hates.entries[index].threat - world->views[hates.slots[index]].fade);
+    return MAX(0, hates.entries[index].threat - zone->views[hates.slots[index]].fade);
 }
 
 /* Higher threat first, then the entry added in an earlier tick, then the lower id. */
-bool ranks_comes_before(const world_t *world, hates_t hates, uint32_t a, uint32_t b);
+bool ranks_comes_before(const zone_t *zone, hates_t hates, uint32_t a, uint32_t b);
 
 /* Fills `order` with the indexes of all the entries, sorted so. */
-void ranks_sort(const world_t *world, hates_t hates, slots_t *order);
+void ranks_sort(const zone_t *zone, hates_t hates, slots_t *order);
 
-uint32_t ranks_last_but_target(const world_t *world, const entity_t *entity);
+uint32_t ranks_last_but_target(const zone_t *zone, const entity_t *entity);
 
-bool ranks_is_unreachable(const world_t *world, const entity_t *npc, uint32_t index);
-rank_t ranks_of(const world_t *world, const entity_t *npc, uint32_t index);
-rank_t ranks_unmarked(const world_t *world, const entity_t *npc, slot_t slot); /* as if its entry had no marks */
+bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t index);
+rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index);
+rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot); /* as if its entry had no marks */
 
 /* The entry that an NPC without a target takes: the first of its best rank. */
-uint32_t ranks_best(const world_t *world, const entity_t *npc);
+uint32_t ranks_best(const zone_t *zone, const entity_t *npc);
 
 /* Starts a mark on an entry, or ends it if `until` is 0. */
-void ranks_mark(world_t *world, const entity_t *npc, uint32_t index, mark_t mark, tick_t until);
-void ranks_expire_marks(world_t *world, const entity_t *npc);
+void ranks_mark(zone_t *zone, const entity_t *npc, uint32_t index, mark_t mark, tick_t until);
+void ranks_expire_marks(zone_t *zone, const entity_t *npc);
 
 #endif

@@ -1,8 +1,8 @@
-/* Acts: what one entity does to another. Each applies at its target. */
-#ifndef ZONEWORKER_RULES_ACTS_H
-#define ZONEWORKER_RULES_ACTS_H
+/* The reasons for which most acts are refused. An act is what one entity does to another, and applies at its target. */
+#ifndef ZONEWORKER_RULES_REFUSALS_H
+#define ZONEWORKER_RULES_REFUSALS_H
 
-#include "zoneworker/rules/command.h"
+#include "zoneworker/rules/zone.h"
 
 static inline reason_t refusal_for_target(const entity_t *target)
 {
@@ -19,17 +19,5 @@ static inline reason_t refusal_for_source(const view_t *source)
         return REASON_SOURCE_SANCTUARY;
     return source->state == STATE_HOMING ? REASON_SOURCE_HOMING : REASON_NONE;
 }
-
-/* damage.c */
-command_rule_t act_damage;
-void act_take_swing(world_t *world, const entity_t *target, const message_t *swing);
-
-/* heal.c: heals and assists */
-command_rule_t act_heal;
-void act_weigh_help(world_t *world, const entity_t *hater, const message_t *help);
-
-/* provoke.c: acts on the list alone. To draw is to taunt or fixate; to demote, to detaunt or declare unreachable. */
-command_rule_t act_vanish, act_threat, act_scale_threat, act_draw, act_demote, act_join;
-void act_share_list(world_t *world, const entity_t *entity, slot_t joiner);
 
 #endif

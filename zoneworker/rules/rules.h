@@ -1,38 +1,45 @@
-/* The game's rules, as the worker calls them. Each call changes one entity, and may send messages to others. */
+/* The game's rules, as a tick calls them. Each call changes one entity, and may send messages to others. */
 #ifndef ZONEWORKER_RULES_RULES_H
 #define ZONEWORKER_RULES_RULES_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/rules/command.h"
+
+/* Each command has a rule named for it, such as command_damage, which gets the entity that its `id` names. It returns
+ * why the command is refused, having changed nothing, or else REASON_NONE. That of a spawn gets a row with only an id
+ * and a slot, and that of a clear gets each entity that it covers. */
+typedef reason_t command_rule_t(zone_t *zone, const entity_t *entity, const command_t *command);
+#define AS_COMMAND_RULE(NAME, name, ...) command_rule_t command_##name;
+COMMANDS(AS_COMMAND_RULE)
+
+/* So has each message, such as message_swing. */
+typedef void message_rule_t(zone_t *zone, const entity_t *receiver, const message_t *message);
+typedef void broadcast_rule_t(zone_t *zone, const message_t *message);
+#define AS_MESSAGE_RULE(NAME, name) message_rule_t message_##name;
+#define AS_BROADCAST_RULE(NAME, name) broadcast_rule_t message_##name;
+MESSAGES(AS_MESSAGE_RULE)
+BROADCASTS(AS_BROADCAST_RULE)
 
 /* Arrive, in a tick with new settings: takes up the changes to the entity's template. */
-void rules_retune(world_t *world, const entity_t *entity, const inherited_t *was);
+void rules_retune(zone_t *zone, const entity_t *entity, const inherited_t *was);
 
 /* Arrive: runs out the entity's timers. Call it at most once a tick; it does nothing if none is due. */
-void rules_timers(world_t *world, const entity_t *entity);
-tick_t rules_next_timer(const world_t *world, const entity_t *entity);
+void rules_timers(zone_t *zone, const entity_t *entity);
+tick_t rules_next_timer(const zone_t *zone, const entity_t *entity);
 
-/* Applies a command, or reports why it is refused. */
-void rules_command(world_t *world, const command_t *command);
-
-/* Applies a message to one receiver; or, if its kind names none, to all that this zone holds. */
-void rules_receive(world_t *world, const entity_t *entity, const message_t *message);
-void rules_hear(world_t *world, const message_t *message);
+/* Arrive: a spawn is about to take this entity's id. */
+void rules_replace(zone_t *zone, const entity_t *entity);
 
 /* Think. Noticing happens only in some ticks, and comes first. */
-bool rules_is_notice_tick(const world_t *world);
-tick_t rules_next_notice_tick(const world_t *world);
-void rules_notice(world_t *world, const entity_t *npc);
+bool rules_is_notice_tick(const zone_t *zone);
+tick_t rules_next_notice_tick(const zone_t *zone);
+void rules_notice(zone_t *zone, const entity_t *npc);
 
 /* Returns the tick by which it must think again, even if neither it nor its target changes. Thinking more often than
  * that changes nothing. */
-tick_t rules_think(world_t *world, const entity_t *entity);
-
-/* A guess, for prefetching. Most thoughts are one step of a chase, which needs only the target's view. */
-bool rules_thought_needs_list(const world_t *world, const entity_t *entity);
+tick_t rules_think(zone_t *zone, const entity_t *entity);
 
 /* Leave, in this order. */
-void rules_clear(world_t *world, const entity_t *entity);
-void rules_give_up_if_alone(world_t *world, const entity_t *entity);
-void rules_update_combat_flag(world_t *world, const entity_t *entity);
+void rules_give_up_if_alone(zone_t *zone, const entity_t *entity);
+void rules_update_combat_flag(zone_t *zone, const entity_t *entity);
 
 #endif

@@ -2,19 +2,19 @@
 #ifndef ZONEWORKER_RULES_SECONDS_H
 #define ZONEWORKER_RULES_SECONDS_H
 
-#include "zoneworker/tables/world.h"
+#include "zoneworker/rules/zone.h"
 
 /* More than one only if a tick is longer than a second. */
-static inline int64_t seconds_in_this_tick(const world_t *world)
+static inline int64_t seconds_in_this_tick(const zone_t *zone)
 {
-    int64_t tick_us = world->settings->tick_us;
-    return world->now ? world->now * tick_us / SECOND_US - (world->now - 1) * tick_us / SECOND_US : 1;
+    int64_t tick_us = zone->settings->tick_us;
+    return zone->now ? zone->now * tick_us / SECOND_US - (zone->now - 1) * tick_us / SECOND_US : 1;
 }
 
-static inline tick_t tick_of_next_second(const world_t *world)
+static inline tick_t tick_of_next_second(const zone_t *zone)
 {
-    int64_t tick_us = world->settings->tick_us;
-    return ticks_of((world->now * tick_us / SECOND_US + 1) * SECOND_US, tick_us);
+    int64_t tick_us = zone->settings->tick_us;
+    return ticks_of((zone->now * tick_us / SECOND_US + 1) * SECOND_US, tick_us);
 }
 
 #endif

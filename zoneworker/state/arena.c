@@ -1,4 +1,4 @@
-#include "zoneworker/tables/arena.h"
+#include "zoneworker/state/arena.h"
 
 #include "common/base/crash.h"
 
@@ -48,22 +48,22 @@ static void roll_back(arena_t *arena)
     for (uint64_t i = 0; i < log->count; i++) {
         const saved_line_t *saved = &log->lines[i];
         memcpy(arena->regions[saved->region].at + (size_t)saved->line * LINE_BYTES, saved->was, LINE_BYTES);
-        supply_progress(&arena->supply);
+        zone_shm_heartbeat(&arena->shm);
         if (i == log->count / 2)
             CRASH_POINT("rollback_middle");
     }
     CRASH_POINT("rollback_end");
 }
 
-void arena_open(arena_t *arena, supply_t supply)
+void arena_open(arena_t *arena, zone_shm_t shm)
 {
-    *arena = (arena_t){.supply = supply};
-    supply_attach(&supply, &arena->regions[REGION_ROWS], &supply.own->segments[SEGMENT_ROWS], true);
-    supply_attach(&supply, &arena->regions[REGION_POOL], &supply.own->segments[SEGMENT_POOL], true);
-    supply_attach(&supply, &arena->regions[REGION_VIEWS], &supply.control->segments[SEGMENT_VIEWS], true);
-    supply_attach(&supply, &arena->log, &supply.own->segments[SEGMENT_UNDO], true);
-    supply_grow(&supply, &arena->log, sizeof(undo_log_t));
-    if (log_of(arena)->transaction > supply.control->committed)
+    *arena = (arena_t){.shm = shm};
+    zone_shm_attach(&shm, &arena->regions[REGION_ROWS], &shm.own->segments[SEGMENT_ROWS], true);
+    zone_shm_attach(&shm, &arena->regions[REGION_POOL], &shm.own->segments[SEGMENT_POOL], true);
+    zone_shm_attach(&shm, &arena->regions[REGION_VIEWS], &shm.control->segments[SEGMENT_VIEWS], true);
+    zone_shm_attach(&shm, &arena->log, &shm.own->segments[SEGMENT_UNDO], true);
+    zone_shm_grow(&shm, &arena->log, sizeof(undo_log_t));
+    if (log_of(arena)->transaction > shm.control->committed)
         roll_back(arena);
     store_in_order(&log_of(arena)->count, 0);
     segment_shrink(&arena->log, sizeof(undo_log_t));
@@ -84,7 +84,9 @@ static void forget_saved_bits(arena_t *arena)
 {
     const undo_log_t *log = log_of(arena);
     size_t count = log->count;
-    size_t words = arena->saved_words[REGION_ROWS] + arena->saved_words[REGION_POOL] + arena->saved_words[REGION_VIEWS];
+    size_t words = 0;
+    for (region_t region = 0; region < REGION_COUNT; region++)
+        words += arena->saved_words[region];
     if (count > words / 16) {
         for (region_t region = 0; region < REGION_COUNT; region++)
             memset(arena->saved[region], 0, arena->saved_words[region] * sizeof(uint64_t));
@@ -101,18 +103,22 @@ void arena_begin(arena_t *arena)
     forget_saved_bits(arena);
     store_in_order(&log->count, 0);
     CRASH_POINT("undo_discarded");
-    store_in_order(&log->transaction, arena->supply.control->committed + 1);
+    store_in_order(&log->transaction, arena->shm.control->committed + 1);
     segment_shrink(&arena->log, peak_note(&arena->log_peak, used, arena->log.bytes));
     segment_drop_retired(&arena->log);
-    supply_follow(&arena->supply, &arena->regions[REGION_VIEWS]);
-    fit_saved_bits(arena, REGION_VIEWS);
     for (region_t region = 0; region < REGION_COUNT; region++)
         segment_drop_retired(&arena->regions[region]);
 }
 
 void arena_grow(arena_t *arena, region_t region, size_t bytes)
 {
-    supply_grow(&arena->supply, &arena->regions[region], bytes);
+    zone_shm_grow(&arena->shm, &arena->regions[region], bytes);
+    fit_saved_bits(arena, region);
+}
+
+void arena_follow(arena_t *arena, region_t region)
+{
+    zone_shm_follow(&arena->shm, &arena->regions[region]);
     fit_saved_bits(arena, region);
 }
 
@@ -121,7 +127,7 @@ void arena_save_line(arena_t *arena, region_t region, size_t line)
     uint64_t count = atomic_load_explicit(&log_of(arena)->count, memory_order_relaxed);
     size_t needed = sizeof(undo_log_t) + (count + 1) * sizeof(saved_line_t);
     if (__builtin_expect(needed > arena->log.bytes, 0))
-        supply_grow(&arena->supply, &arena->log, needed);
+        zone_shm_grow(&arena->shm, &arena->log, needed);
     undo_log_t *log = log_of(arena);
     saved_line_t *saved = &log->lines[count];
     prefetch(saved + SAVE_AHEAD);

@@ -1,17 +1,10 @@
 /* A zone's lasting memory, and the undo log that guards it. arena_write is the only way to get a writable pointer. */
-#ifndef ZONEWORKER_TABLES_ARENA_H
-#define ZONEWORKER_TABLES_ARENA_H
+#ifndef ZONEWORKER_STATE_ARENA_H
+#define ZONEWORKER_STATE_ARENA_H
 
+#include "common/base/debug.h"
 #include "common/base/prefetch.h"
-#include "zoneworker/tables/supply.h"
-
-#include <assert.h>
-
-#ifdef AGRO_DEBUG
-#define DEBUG_ASSERT(condition) assert(condition)
-#else
-#define DEBUG_ASSERT(condition) ((void)0)
-#endif
+#include "zoneworker/state/zone_shm.h"
 
 /* The views belong to the whole world; a zone writes only those of its own entities. */
 typedef enum { REGION_ROWS, REGION_POOL, REGION_VIEWS, REGION_COUNT } region_t;
@@ -19,7 +12,7 @@ typedef enum { REGION_ROWS, REGION_POOL, REGION_VIEWS, REGION_COUNT } region_t;
 enum { LINE_BYTES = 64 };
 
 typedef struct {
-    supply_t supply;
+    zone_shm_t shm;
     segment_t regions[REGION_COUNT], log;
     uint64_t *saved[REGION_COUNT]; /* a bit per line that is in the log */
     size_t saved_words[REGION_COUNT];
@@ -27,13 +20,15 @@ typedef struct {
 } arena_t;
 
 /* Undoes whatever an earlier worker left uncommitted. It is safe to die in here. */
-void arena_open(arena_t *arena, supply_t supply);
+void arena_open(arena_t *arena, zone_shm_t shm);
 void arena_close(arena_t *arena);
 
 /* Starts the next transaction. The one before has committed, so its log is discarded. */
 void arena_begin(arena_t *arena);
 
 void arena_grow(arena_t *arena, region_t region, size_t bytes);
+/* Catches up with a region that another process has resized. */
+void arena_follow(arena_t *arena, region_t region);
 
 /* For arena_write. */
 void arena_save_line(arena_t *arena, region_t region, size_t line);

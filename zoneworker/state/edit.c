@@ -1,159 +1,72 @@
-/* Changing an entity, with the bookkeeping that must follow. Declared in world.h. */
-#include "zoneworker/tables/geometry.h"
-#include "zoneworker/tables/world.h"
+/* Each setter notes no more than its change can matter to, and logs only the line that it writes. */
+#include "zoneworker/state/edit.h"
 
-#include <string.h>
+#include "common/base/geometry.h"
+#include "common/base/inline.h"
+#include "zoneworker/state/tables.h"
 
-static void note_change(world_t *world, const entity_t *entity)
+/* No view, timer or thought depends on when these change. */
+enum { QUIET_FLAGS = HAS_CHANGED_LIST };
+
+static void note_change(tables_t *tables, const entity_t *entity)
 {
-    row_t row = entity_row(world, entity);
-    rowset_add(&world->unpublished, row);
-    if (!(entity->flags & IS_PLAYER) && (world->near.hunting || world->near.helping))
-        rowset_add(&world->near.stale_idle, row);
+    row_t row = entity_row(tables, entity);
+    rowset_add(&tables->changes.unpublished, row);
+    if (tables->changes.notes_npcs && !(entity->flags & IS_PLAYER))
+        rowset_add(&tables->changes.npcs, row);
 }
 
-entity_t *entity_edit(world_t *world, const entity_t *entity)
+entity_t *entity_edit(zone_t *zone, const entity_t *entity)
 {
-    row_t row = entity_row(world, entity);
-    note_change(world, entity);
-    rowset_add(&world->touched, row);
-    rowset_add(&world->awake, row);
-    return entity_edit_quietly(world, entity);
+    tables_t *tables = tables_of(zone);
+    row_t row = entity_row(tables, entity);
+    note_change(tables, entity);
+    rowset_add(&tables->changes.touched, row);
+    rowset_add(&tables->changes.awake, row);
+    return tables_write(tables, entity, sizeof *entity);
 }
 
-entity_t *entity_edit_position(world_t *world, const entity_t *entity)
+void entity_set_state(zone_t *zone, const entity_t *entity, state_t state)
 {
-    note_change(world, entity);
+    tables_of(zone)->fighting_count -= entity->state == STATE_COMBAT;
+    tables_of(zone)->fighting_count += state == STATE_COMBAT;
+    entity_edit(zone, entity)->state = state & 3;
+}
+
+static void change_flags(zone_t *zone, const entity_t *entity, unsigned changed)
+{
+    tables_t *tables = tables_of(zone);
+    if (changed & IS_IN_COMBAT)
+        tables->in_combat_count += entity->flags & IS_IN_COMBAT ? UINT64_MAX : 1;
+    entity_t *edited =
+        changed & ~(unsigned)QUIET_FLAGS ? entity_edit(zone, entity) : tables_write(tables, entity, LINE_BYTES);
+    edited->flags = (entity->flags ^ changed) & ((1U << FLAG_BITS) - 1);
+}
+
+ALWAYS_INLINE void entity_set_flags(zone_t *zone, const entity_t *entity, unsigned flags, bool on)
+{
+    unsigned changed = flags & (on ? ~(unsigned)entity->flags : entity->flags);
+    if (changed)
+        change_flags(zone, entity, changed);
+}
+
+ALWAYS_INLINE void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t hp)
+{
+    bool may_start_regenerating = !(entity->flags & IS_IN_COMBAT) && hp < entity->hp;
+    (may_start_regenerating ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES))->hp = hp;
+}
+
+static entity_t *edit_position(tables_t *tables, const entity_t *entity)
+{
+    note_change(tables, entity);
     if (!(entity->flags & IS_PLAYER))
-        rowset_add(&world->awake, entity_row(world, entity));
-    return entity_edit_first_line(world, entity);
+        rowset_add(&tables->changes.awake, entity_row(tables, entity));
+    return tables_write(tables, entity, LINE_BYTES);
 }
 
-void entity_set_state(world_t *world, const entity_t *entity, state_t state)
+/* As a call, GCC would pass the point through memory in a way that stalls the processor. */
+ALWAYS_INLINE void entity_set_position(zone_t *zone, const entity_t *entity, point_t position)
 {
-    world->fighting_count -= entity->state == STATE_COMBAT;
-    world->fighting_count += state == STATE_COMBAT;
-    entity_edit(world, entity)->state = (uint8_t)state;
-}
-
-void entity_set_flags(world_t *world, const entity_t *entity, unsigned flags, bool on)
-{
-    uint16_t wanted = (uint16_t)(on ? entity->flags | flags : entity->flags & ~flags);
-    if (wanted == entity->flags)
-        return;
-    world->in_combat_count -= (entity->flags & IS_IN_COMBAT) != 0;
-    world->in_combat_count += (wanted & IS_IN_COMBAT) != 0;
-    entity_edit(world, entity)->flags = wanted;
-}
-
-rare_t *entity_edit_rare(world_t *world, const entity_t *entity)
-{
-    entity_t *edited = entity_edit(world, entity);
-    if (entity->rare)
-        return pool_write(&world->arena, entity->rare, 0, sizeof(rare_t));
-    edited->rare = pool_take(&world->arena, sizeof(rare_t));
-    return memset(pool_write(&world->arena, entity->rare, 0, sizeof(rare_t)), 0, sizeof(rare_t));
-}
-
-void entity_tidy_rare(world_t *world, const entity_t *entity)
-{
-    if (!entity->rare || memcmp(entity_rare(world, entity), &world->no_rare, sizeof(rare_t)) != 0)
-        return;
-    entity_t *edited = entity_edit_quietly(world, entity);
-    pool_give(&world->arena, entity->rare);
-    edited->rare = 0;
-}
-
-void entity_watch(world_t *world, const entity_t *entity, slot_t slot)
-{
-    row_t row = entity_row(world, entity);
-    if (world->watched.at[row] == slot)
-        return;
-    world->watched.at[row] = slot;
-    if (slot)
-        rowset_add(&world->watching, row);
-    else
-        rowset_remove(&world->watching, row);
-}
-
-static view_t view_of(const world_t *world, const entity_t *entity)
-{
-    const rare_t *rare = entity_rare(world, entity);
-    return (view_t){
-        .id = entity->id,
-        .instance = entity->instance,
-        .fade = rare->fade,
-        .position = entity->position,
-        .born = entity->born,
-        .threat_mult =
-            entity->flags & HAS_OWN_THREAT_MULT ? rare->threat_mult : entity_template(world, entity)->threat_mult,
-        .owner = rare->owner,
-        .redirect = rare->redirect,
-        .referred_at = rare->referred_at,
-        .redirect_percent = (uint16_t)rare->redirect_percent,
-        .level = entity->level,
-        .flags = entity->flags & VIEW_FLAGS,
-        .faction = entity->faction,
-        .state = entity->state,
-    };
-}
-
-static view_t *edit_view(world_t *world, const entity_t *entity)
-{
-    return arena_write(&world->arena, REGION_VIEWS, entity->slot * sizeof(view_t), sizeof(view_t));
-}
-
-static void note_if_strayed(world_t *world, const entity_t *entity)
-{
-    if (!box_holds(&world->bounds, entity_place(entity)))
-        rowset_add(&world->strayed, entity_row(world, entity));
-}
-
-static void note_if_prey(world_t *world, const entity_t *entity)
-{
-    if (world->near.hunting)
-        rowset_add(&world->near.stale_prey, entity_row(world, entity));
-}
-
-static void note_move(world_t *world, const entity_t *entity)
-{
-    note_if_strayed(world, entity);
-    if (!(entity->flags & IS_PLAYER))
-        world_emit(world, (event_t){EVENT_MOVED, .id = entity->id, .other = (uint64_t)(int64_t)entity->position.x,
-                                    .amount = entity->position.y, .value = entity->position.z});
-}
-
-static bool is_published(const world_t *world, const entity_t *entity)
-{
-    view_t view = view_of(world, entity);
-    return memcmp(&view, &world->views[entity->slot], sizeof view) == 0;
-}
-
-bool entity_publish(world_t *world, const entity_t *entity)
-{
-    if (is_published(world, entity))
-        return false;
-    const view_t *was = &world->views[entity->slot];
-    bool is_new = !(was->flags & IS_PRESENT);
-    if (is_new || was->instance != entity->instance) {
-        neighbours_enter(world, entity);
-        note_if_strayed(world, entity);
-    }
-    note_if_prey(world, entity);
-    if (!is_new && !same_point(was->position, entity->position))
-        note_move(world, entity);
-    *edit_view(world, entity) = view_of(world, entity);
-    return true;
-}
-
-bool entity_publish_position(world_t *world, const entity_t *entity)
-{
-    bool has_moved = !same_point(world->views[entity->slot].position, entity->position);
-    if (has_moved) {
-        note_if_prey(world, entity);
-        note_move(world, entity);
-        edit_view(world, entity)->position = entity->position;
-    }
-    DEBUG_ASSERT(is_published(world, entity));
-    return has_moved;
+    if (!same_point(entity->position, position))
+        edit_position(tables_of(zone), entity)->position = position;
 }

@@ -1,28 +1,16 @@
 /* What is stored about an entity: its row, its threat entries, and the rare state that most entities lack. */
-#ifndef ZONEWORKER_TABLES_ENTITY_H
-#define ZONEWORKER_TABLES_ENTITY_H
+#ifndef ZONEWORKER_STATE_ENTITY_H
+#define ZONEWORKER_STATE_ENTITY_H
 
-#include "zoneworker/tables/pool.h"
+#include "common/model/vocabulary.h"
+#include "common/shm/view.h"
 
-#include <stddef.h>
+/* Memory in the zone's pool; 0 is none. */
+typedef uint32_t block_t;
 
-/* These follow the view's flags. Snapshots store these numbers. */
-enum {
-    IS_IN_COMBAT = 1 << 6, /* as of the last tick's end */
-    IS_STUNNED = 1 << 7,
-    IS_ROOTED = 1 << 8,
-    HAS_MARKS = 1 << 9,         /* some entry may have marks */
-    WAS_CALLED = 1 << 10,       /* help or its pack drew it into this fight */
-    HAD_TARGET = 1 << 11,       /* in this fight */
-    IS_TAPPED = 1 << 12,        /* `tap` is set */
-    HAS_CHANGED_LIST = 1 << 13, /* since its review, in a way that no entry's `renewed` shows */
-    HAS_OWN_SPEED = 1 << 14,
-    HAS_OWN_THREAT_MULT = 1 << 15,
-    IS_CONTROLLED = IS_STUNNED | IS_ROOTED | IS_INCAPACITATED,
-};
-
-/* The first cache line is all that damage and threat usually need. */
+/* What nearly every entity needs. New state goes in RARE_STATE (common/model/entity_fields.h). */
 typedef struct {
+    /* All that damage and threat usually need. */
     uint64_t id; /* 0: the row is free */
     uint64_t instance;
     int64_t hp;
@@ -30,9 +18,10 @@ typedef struct {
     slot_t slot, target;
     block_t hates, haters;
     uint32_t hater_count;
-    uint16_t hate_count, template, flags;
-    uint8_t state; /* a player's is only ever idle or dead */
-    uint8_t faction;
+    uint16_t hate_count, template;
+    uint32_t flags : FLAG_BITS;
+    uint32_t state : 2; /* a player's is only ever idle or dead */
+    uint32_t faction : 8;
 
     int64_t max_hp;
     uint64_t tap;
@@ -47,7 +36,7 @@ typedef struct {
     uint8_t target_reason, homing_reason;
 } entity_t;
 
-_Static_assert(sizeof(entity_t) == 128 && offsetof(entity_t, max_hp) == LINE_BYTES, "a row is two cache lines");
+typedef VEC(const entity_t *) entities_t;
 
 typedef struct {
     threat_t threat;
@@ -65,33 +54,30 @@ typedef struct {
     uint64_t order[MARK_TAUNT + 1]; /* the tick and cause of a fixate and a taunt: the newest is the greatest */
 } marks_t;
 
-typedef struct {
-    uint64_t id;
-    int64_t damage;
-} credit_t;
+/* credit_t, cooldown_t and so on. */
+#define AS_MEMBER(name, type, ...) type name;
+#define AS_ITEM_TYPE(name, item, ...)                                                                                  \
+    typedef struct {                                                                                                   \
+        ITEM_##item(AS_MEMBER)                                                                                         \
+    } item##_t;
+RARE_STATE(SKIP_ROW, SKIP_ROW, AS_ITEM_TYPE)
 
 typedef struct {
-    uint64_t item;
-    tick_t ticks; /* in combat, how many are left; out of combat, the tick at which it is ready */
-} cooldown_t;
+    block_t block;
+    uint32_t count;
+} rare_list_t;
 
-enum { COOLDOWNS_MAX = 8, LEDGER_MAX = 65536 };
-
-/* Each `until` is the tick at whose start the thing is over, or 0. An entity with all zeros here has no block. */
+/* The layout of rare state. An entity's block may stop short of its end, so go through state/rare.h. */
+#define AS_TIMER_MEMBER(name, ...) tick_t name;
+#define AS_LIST_MEMBER(name, ...) rare_list_t name;
 typedef struct {
-    uint64_t pack, owner_id, redirect_id;
-    uint64_t instance_drift; /* its instance, exclusive-or the one where it spawned */
-    threat_t fade;
-    slot_t owner, redirect; /* as in a view */
-    tick_t referred_at;
-    tick_t sanctuary_until, immune_until, fade_until, redirect_until, control_until[CONTROL_COUNT];
-    tick_t grace_until, gives_up_at;
-    uint32_t redirect_percent, speed, threat_mult;
-    block_t ledger, cooldowns; /* credit_t by rising id; cooldown_t in the order started */
-    uint32_t ledger_count, cooldown_count;
-    uint32_t unused; /* so that there is no padding to compare */
+    slot_t owner, redirect; /* whom owner_id and redirect_id named, as in a view */
+    RARE_STATE(AS_MEMBER, AS_TIMER_MEMBER, AS_LIST_MEMBER)
 } rare_t;
 
-_Static_assert(sizeof(rare_t) == 120, "rare state has no padding and fits two cache lines");
+static inline bool entity_is_idle_npc(const entity_t *entity)
+{
+    return (entity->flags & (IS_PRESENT | IS_PLAYER)) == IS_PRESENT && entity->state == STATE_IDLE;
+}
 
 #endif

@@ -1,21 +1,47 @@
-#include "zoneworker/tables/lists.h"
+#include "zoneworker/state/lists.h"
 
-#include <string.h>
+#include "common/base/inline.h"
+#include "zoneworker/state/edit.h"
+#include "zoneworker/state/list_layout.h"
+#include "zoneworker/state/slot_search.h"
+#include "zoneworker/state/tables.h"
 
 /* Room for 7 entries and for 3: most lists never grow. */
 enum { FIRST_NPC_BYTES = 256, FIRST_PLAYER_BYTES = 128 };
+
+ALWAYS_INLINE hates_t hates_of(const zone_t *zone, const entity_t *entity)
+{
+    const uint8_t *block = pool_read(&const_tables_of(zone)->arena, entity->hates);
+    return (hates_t){(const slot_t *)block, (const entry_t *)(block + hates_entries_offset(entity->hates)),
+                     entity->hate_count};
+}
+
+ALWAYS_INLINE uint32_t hates_find(const zone_t *zone, const entity_t *entity, slot_t slot)
+{
+    return search_slots(pool_read(&const_tables_of(zone)->arena, entity->hates), entity->hate_count, slot);
+}
+
+/* An entry never straddles two lines, so naming its first byte logs all of it. */
+ALWAYS_INLINE entry_t *hates_edit(zone_t *zone, const entity_t *entity, uint32_t index)
+{
+    _Static_assert(sizeof(entry_t) == 32, "entries start at multiples of their size");
+    DEBUG_ASSERT(index < entity->hate_count);
+    tables_preserve(tables_of(zone), entity);
+    return pool_write(&tables_of(zone)->arena, entity->hates,
+                      hates_entries_offset(entity->hates) + index * sizeof(entry_t), 1);
+}
 
 static size_t hates_room(block_t block)
 {
     return block ? (block_bytes(block) - hates_entries_offset(block)) / sizeof(entry_t) : 0;
 }
 
-static void grow_hates(world_t *world, entity_t *entity)
+static void grow_hates(zone_t *zone, entity_t *entity)
 {
-    arena_t *arena = &world->arena;
+    arena_t *arena = &tables_of(zone)->arena;
     size_t first_bytes = entity->flags & IS_PLAYER ? FIRST_PLAYER_BYTES : FIRST_NPC_BYTES;
     block_t larger = pool_take(arena, entity->hates ? 2 * block_bytes(entity->hates) : first_bytes);
-    hates_t hates = hates_of(world, entity);
+    hates_t hates = hates_of(zone, entity);
     if (hates.count) {
         size_t bytes = hates.count * sizeof(entry_t);
         memcpy(pool_write(arena, larger, hates_entries_offset(larger), bytes), hates.entries, bytes);
@@ -26,130 +52,114 @@ static void grow_hates(world_t *world, entity_t *entity)
     entity->hates = larger;
 }
 
-static void set_slot(world_t *world, block_t block, uint32_t index, slot_t slot)
+static void set_slot(zone_t *zone, block_t block, uint32_t index, slot_t slot)
 {
-    *(slot_t *)pool_write(&world->arena, block, index * sizeof slot, sizeof slot) = slot;
+    *(slot_t *)pool_write(&tables_of(zone)->arena, block, index * sizeof slot, sizeof slot) = slot;
 }
 
-entry_t *hates_add(world_t *world, const entity_t *entity, slot_t slot)
+entry_t *hates_add(zone_t *zone, const entity_t *entity, slot_t slot)
 {
-    entity_t *edited = entity_edit(world, entity);
+    entity_t *edited = entity_edit(zone, entity);
     if (entity->hate_count == hates_room(entity->hates))
-        grow_hates(world, edited);
+        grow_hates(zone, edited);
     uint32_t index = edited->hate_count++;
-    set_slot(world, entity->hates, index, slot);
-    return memset(hates_edit(world, entity, index), 0, sizeof(entry_t));
+    set_slot(zone, entity->hates, index, slot);
+    return memset(hates_edit(zone, entity, index), 0, sizeof(entry_t));
 }
 
-void hates_remove(world_t *world, const entity_t *entity, uint32_t index)
+void hates_remove(zone_t *zone, const entity_t *entity, uint32_t index)
 {
-    entity_t *edited = entity_edit(world, entity);
-    hates_t hates = hates_of(world, entity);
+    entity_t *edited = entity_edit(zone, entity);
+    hates_t hates = hates_of(zone, entity);
     uint32_t last = hates.count - 1;
-    pool_give(&world->arena, hates.entries[index].marks);
+    pool_give(&tables_of(zone)->arena, hates.entries[index].marks);
     if (index != last) {
-        set_slot(world, entity->hates, index, hates.slots[last]);
-        *hates_edit(world, entity, index) = hates.entries[last];
+        set_slot(zone, entity->hates, index, hates.slots[last]);
+        *hates_edit(zone, entity, index) = hates.entries[last];
     }
     if (--edited->hate_count)
         return;
-    pool_give(&world->arena, entity->hates);
+    pool_give(&tables_of(zone)->arena, entity->hates);
     edited->hates = 0;
-    rowset_add(&world->emptied, entity_row(world, entity));
+    rowset_add(&tables_of(zone)->changes.emptied, entity_row(tables_of(zone), entity));
 }
 
-marks_t *hates_edit_marks(world_t *world, const entity_t *entity, uint32_t index)
+ALWAYS_INLINE const marks_t *entry_marks(const zone_t *zone, const entry_t *entry)
 {
-    entry_t *entry = hates_edit(world, entity, index);
+    return entry->marks ? pool_read(&const_tables_of(zone)->arena, entry->marks) : NULL;
+}
+
+marks_t *hates_edit_marks(zone_t *zone, const entity_t *entity, uint32_t index)
+{
+    entry_t *entry = hates_edit(zone, entity, index);
     if (entry->marks)
-        return pool_write(&world->arena, entry->marks, 0, sizeof(marks_t));
-    entry->marks = pool_take(&world->arena, sizeof(marks_t));
-    return memset(pool_write(&world->arena, entry->marks, 0, sizeof(marks_t)), 0, sizeof(marks_t));
+        return pool_write(&tables_of(zone)->arena, entry->marks, 0, sizeof(marks_t));
+    entry->marks = pool_take(&tables_of(zone)->arena, sizeof(marks_t));
+    return memset(pool_write(&tables_of(zone)->arena, entry->marks, 0, sizeof(marks_t)), 0, sizeof(marks_t));
 }
 
-void hates_remove_marks(world_t *world, const entity_t *entity, uint32_t index)
+void hates_remove_marks(zone_t *zone, const entity_t *entity, uint32_t index)
 {
-    entry_t *entry = hates_edit(world, entity, index);
-    pool_give(&world->arena, entry->marks);
+    entry_t *entry = hates_edit(zone, entity, index);
+    pool_give(&tables_of(zone)->arena, entry->marks);
     entry->marks = 0;
 }
 
-void haters_add(world_t *world, const entity_t *entity, slot_t slot)
+ALWAYS_INLINE const slot_t *haters_of(const zone_t *zone, const entity_t *entity)
 {
-    entity_t *edited = entity_edit(world, entity);
-    size_t used = entity->hater_count * sizeof slot;
-    edited->haters = pool_extend(&world->arena, entity->haters, used, used + sizeof slot);
-    set_slot(world, entity->haters, edited->hater_count++, slot);
+    return pool_read(&const_tables_of(zone)->arena, entity->haters);
 }
 
-void haters_remove(world_t *world, const entity_t *entity, slot_t slot)
+static void haters_clear(zone_t *zone, const entity_t *entity)
 {
-    const slot_t *haters = haters_of(world, entity);
-    uint32_t index = search_slots(haters, entity->hater_count, slot);
-    if (index == entity->hater_count)
-        return;
-    uint32_t last = --entity_edit(world, entity)->hater_count;
-    if (last)
-        set_slot(world, entity->haters, index, haters[last]);
-    else
-        haters_clear(world, entity);
-}
-
-void haters_clear(world_t *world, const entity_t *entity)
-{
-    entity_t *edited = entity_edit(world, entity);
-    pool_give(&world->arena, entity->haters);
+    entity_t *edited = entity_edit(zone, entity);
+    pool_give(&tables_of(zone)->arena, entity->haters);
     edited->haters = 0;
     edited->hater_count = 0;
 }
 
-void ledger_add(world_t *world, const entity_t *entity, uint64_t id, int64_t damage)
+void haters_add(zone_t *zone, const entity_t *entity, slot_t slot)
 {
-    rare_t *rare = entity_edit_rare(world, entity);
-    const credit_t *ledger = ledger_of(world, entity);
-    uint32_t at = 0;
-    for (uint32_t high = rare->ledger_count; at < high;) {
-        uint32_t middle = (at + high) / 2;
-        if (ledger[middle].id < id)
-            at = middle + 1;
-        else
-            high = middle;
-    }
-    if (at < rare->ledger_count && ledger[at].id == id) {
-        credit_t *credit = pool_write(&world->arena, rare->ledger, at * sizeof *credit, sizeof *credit);
-        credit->damage = add_clamped(credit->damage, damage);
-        return;
-    }
-    if (rare->ledger_count == LEDGER_MAX)
-        return;
-    size_t used = rare->ledger_count++ * sizeof *ledger;
-    size_t later = used - at * sizeof *ledger;
-    rare->ledger = pool_extend(&world->arena, rare->ledger, used, used + sizeof *ledger);
-    credit_t *credit = pool_write(&world->arena, rare->ledger, at * sizeof *credit, later + sizeof *credit);
-    memmove(credit + 1, credit, later);
-    *credit = (credit_t){id, damage};
+    entity_t *edited = entity_edit(zone, entity);
+    size_t used = entity->hater_count * sizeof slot;
+    edited->haters = pool_extend(&tables_of(zone)->arena, entity->haters, used, used + sizeof slot);
+    set_slot(zone, entity->haters, edited->hater_count++, slot);
 }
 
-void ledger_clear(world_t *world, const entity_t *entity)
+void haters_remove(zone_t *zone, const entity_t *entity, slot_t slot)
 {
-    if (!entity_rare(world, entity)->ledger)
+    const slot_t *haters = haters_of(zone, entity);
+    uint32_t index = search_slots(haters, entity->hater_count, slot);
+    if (index == entity->hater_count)
         return;
-    rare_t *rare = entity_edit_rare(world, entity);
-    pool_give(&world->arena, rare->ledger);
-    rare->ledger = 0;
-    rare->ledger_count = 0;
+    uint32_t last = --entity_edit(zone, entity)->hater_count;
+    if (last)
+        set_slot(zone, entity->haters, index, haters[last]);
+    else
+        haters_clear(zone, entity);
 }
 
-void cooldowns_set(world_t *world, const entity_t *entity, const cooldown_t *cooldowns, uint32_t count)
+void haters_leave(zone_t *zone, const entity_t *entity, reason_t reason)
 {
-    rare_t *rare = entity_edit_rare(world, entity);
-    size_t bytes = count * sizeof *cooldowns;
-    rare->cooldown_count = count;
-    if (!count) {
-        pool_give(&world->arena, rare->cooldowns);
-        rare->cooldowns = 0;
-        return;
-    }
-    rare->cooldowns = pool_extend(&world->arena, rare->cooldowns, 0, bytes);
-    memcpy(pool_write(&world->arena, rare->cooldowns, 0, bytes), cooldowns, bytes);
+    changes_t *changes = &tables_of(zone)->changes;
+    row_t row = entity_row(tables_of(zone), entity);
+    haters_clear(zone, entity);
+    changes->left_lists.at[row] = (uint8_t)reason;
+    *VEC_ADD(&changes->left_lists_rows) = row;
+}
+
+reason_t haters_left_for(const zone_t *zone, const entity_t *entity)
+{
+    const tables_t *tables = const_tables_of(zone);
+    return tables->changes.left_lists.at[entity_row(tables, entity)];
+}
+
+void lists_give_back(zone_t *zone, const entity_t *entity)
+{
+    arena_t *arena = &tables_of(zone)->arena;
+    hates_t hates = hates_of(zone, entity);
+    for (uint32_t i = 0; i < hates.count; i++)
+        pool_give(arena, hates.entries[i].marks);
+    pool_give(arena, entity->hates);
+    pool_give(arena, entity->haters);
 }

@@ -1,12 +1,11 @@
 /* Blocks of 64 bytes times a power of two, in a zone's arena, for lists and rare state. */
-#ifndef ZONEWORKER_TABLES_POOL_H
-#define ZONEWORKER_TABLES_POOL_H
+#ifndef ZONEWORKER_STATE_POOL_H
+#define ZONEWORKER_STATE_POOL_H
 
-#include "zoneworker/tables/arena.h"
+#include "zoneworker/state/arena.h"
+#include "zoneworker/state/entity.h"
 
-/* The size class in the top 5 bits, and the first line below them, so a zone's pool holds at most 8 GB. 0 is none. */
-typedef uint32_t block_t;
-
+/* A block_t has the size class in its top 5 bits, and its first line below them, so a pool holds at most 8 GB. */
 enum { BLOCK_LINE_BITS = 27 };
 
 static inline size_t block_offset(block_t block)

@@ -1,4 +1,6 @@
-#include "zoneworker/tables/record.h"
+#include "zoneworker/state/record.h"
+
+#include "common/base/unsigned.h"
 
 #include <string.h>
 
@@ -12,6 +14,7 @@ typedef struct {
 typedef struct {
     const column_t *columns;
     size_t column_count, item_bytes, rows_max;
+    size_t first_width; /* how many of its columns format 1 had: those are always written */
 } table_t;
 
 #define COLUMN(type, field, max)                                                                                       \
@@ -22,35 +25,30 @@ typedef struct {
     {                                                                                                                  \
         offsetof(type, field), sizeof(int32_t), 2 * (uint64_t)POSITION_MAX, true                                       \
     }
-#define TABLE(type, columns, rows_max)                                                                                 \
+#define TABLE(type, columns, rows_max, first_width)                                                                    \
     {                                                                                                                  \
-        columns, COUNT_OF(columns), sizeof(type), rows_max                                                             \
+        columns, COUNT_OF(columns), sizeof(type), rows_max, first_width                                                \
     }
 #define ROW(field, max) COLUMN(struct image_head, row.field, max)
 #define ROW_POINT(field)                                                                                               \
     COORDINATE(struct image_head, row.field.x), COORDINATE(struct image_head, row.field.y),                            \
         COORDINATE(struct image_head, row.field.z)
-#define RARE(field, max) COLUMN(rare_t, field, max)
+#define HEAD(field, max) COLUMN(struct image_head, field, max)
+#define AS_VALUE_COLUMN(name, type, max, ...) COLUMN(rare_t, name, max),
+#define AS_TIMER_COLUMN(name, ...) COLUMN(rare_t, name, TICK_NEVER),
+#define AS_ITEM_COLUMN(name, type, max) COLUMN(item_t, name, max),
 
 /* The order of the columns is the stored format: add only at the end. */
 /* clang-format off */
 static const column_t head_columns[] = {
-    ROW(id, UINT64_MAX), ROW(template, TEMPLATES_MAX), ROW(faction, FACTIONS_MAX - 1), ROW(flags, UINT16_MAX),
-    ROW(state, STATE_DEAD), ROW(hp, AMOUNT_MAX), ROW(max_hp, AMOUNT_MAX), ROW(level, LEVEL_MAX),
+    ROW(id, UINT64_MAX), ROW(template, TEMPLATES_MAX), HEAD(faction, FACTIONS_MAX - 1), HEAD(flags, (1 << FLAG_BITS) - 1),
+    HEAD(state, STATE_DEAD), ROW(hp, AMOUNT_MAX), ROW(max_hp, AMOUNT_MAX), ROW(level, LEVEL_MAX),
     ROW(instance, UINT64_MAX), ROW_POINT(position), ROW_POINT(home), ROW_POINT(origin),
-    COLUMN(struct image_head, target_id, UINT64_MAX), ROW(tap, UINT64_MAX), ROW(born, TICK_NEVER),
+    HEAD(target_id, UINT64_MAX), ROW(tap, UINT64_MAX), ROW(born, TICK_NEVER),
     ROW(since, TICK_NEVER), ROW(until, TICK_NEVER), ROW(swing_at, TICK_NEVER), ROW(target_reason, UINT8_MAX),
     ROW(homing_reason, UINT8_MAX),
 };
-static const column_t rare_columns[] = {
-    RARE(pack, UINT64_MAX), RARE(owner_id, UINT64_MAX), RARE(redirect_id, UINT64_MAX), RARE(referred_at, TICK_NEVER),
-    RARE(instance_drift, UINT64_MAX), RARE(fade, THREAT_MAX), RARE(fade_until, TICK_NEVER),
-    RARE(redirect_percent, PERCENT_ALL), RARE(redirect_until, TICK_NEVER), RARE(sanctuary_until, TICK_NEVER),
-    RARE(immune_until, TICK_NEVER), RARE(control_until[CONTROL_STUN], TICK_NEVER),
-    RARE(control_until[CONTROL_ROOT], TICK_NEVER), RARE(control_until[CONTROL_INCAPACITATE], TICK_NEVER),
-    RARE(grace_until, TICK_NEVER), RARE(gives_up_at, TICK_NEVER), RARE(speed, POSITION_MAX),
-    RARE(threat_mult, MULT_MAX),
-};
+static const column_t rare_columns[] = {RARE_STATE(AS_VALUE_COLUMN, AS_TIMER_COLUMN, SKIP_ROW)};
 static const column_t entry_columns[] = {
     COLUMN(named_entry_t, id, UINT64_MAX), COLUMN(named_entry_t, entry.threat, THREAT_MAX),
     COLUMN(named_entry_t, entry.credit, INT64_MAX), COLUMN(named_entry_t, entry.added, TICK_NEVER),
@@ -62,27 +60,36 @@ static const column_t marks_columns[] = {
     COLUMN(marks_t, order[MARK_FIXATE], UINT64_MAX), COLUMN(marks_t, order[MARK_TAUNT], UINT64_MAX),
 };
 static const column_t hater_columns[] = {{0, sizeof(uint64_t), UINT64_MAX, false}};
-static const column_t credit_columns[] = {COLUMN(credit_t, id, UINT64_MAX), COLUMN(credit_t, damage, INT64_MAX)};
-static const column_t cooldown_columns[] = {COLUMN(cooldown_t, item, UINT64_MAX), COLUMN(cooldown_t, ticks, TICK_NEVER)};
 /* clang-format on */
 
 enum { HATES_MAX = 4096 };
 
-static const table_t head_table = TABLE(struct image_head, head_columns, 1);
-static const table_t rare_table = TABLE(rare_t, rare_columns, 1);
-static const table_t entry_table = TABLE(named_entry_t, entry_columns, HATES_MAX);
-static const table_t marks_table = TABLE(marks_t, marks_columns, HATES_MAX);
-static const table_t hater_table = TABLE(uint64_t, hater_columns, CAPACITY_MAX);
-static const table_t credit_table = TABLE(credit_t, credit_columns, LEDGER_MAX);
-static const table_t cooldown_table = TABLE(cooldown_t, cooldown_columns, COOLDOWNS_MAX);
+static const table_t head_table = TABLE(struct image_head, head_columns, 1, 26);
+static const table_t rare_table = TABLE(rare_t, rare_columns, 1, 18);
+static const table_t entry_table = TABLE(named_entry_t, entry_columns, HATES_MAX, 6);
+static const table_t marks_table = TABLE(marks_t, marks_columns, HATES_MAX, 6);
+static const table_t hater_table = TABLE(uint64_t, hater_columns, CAPACITY_MAX, 1);
+
+/* Format 1 had the lists up to `cooldowns`, with two columns each. */
+#define IS_OF_FORMAT_1(list) (offsetof(rare_t, list) <= offsetof(rare_t, cooldowns))
+
+#define AS_LIST_TABLE(name, item, most, ...)                                                                           \
+    static const table_t *name##_table(void)                                                                           \
+    {                                                                                                                  \
+        typedef item##_t item_t;                                                                                       \
+        static const column_t columns[] = {ITEM_##item(AS_ITEM_COLUMN)};                                               \
+        static const table_t table = TABLE(item_t, columns, most, IS_OF_FORMAT_1(name) ? 2 : 1);                       \
+        return &table;                                                                                                 \
+    }
+RARE_STATE(SKIP_ROW, SKIP_ROW, AS_LIST_TABLE)
 
 void image_free(image_t *image)
 {
     VEC_FREE(&image->hates);
     VEC_FREE(&image->marks);
     VEC_FREE(&image->haters);
-    VEC_FREE(&image->ledger);
-    VEC_FREE(&image->cooldowns);
+#define FREE_LIST(name, ...) VEC_FREE(&image->name);
+    RARE_STATE(SKIP_ROW, SKIP_ROW, FREE_LIST)
 }
 
 static uint64_t load(const column_t *column, const uint8_t *item)
@@ -92,16 +99,7 @@ static uint64_t load(const column_t *column, const uint8_t *item)
         int64_t value = *(const int32_t *)field;
         return (uint64_t)(value < 0 ? -2 * value - 1 : 2 * value);
     }
-    switch (column->bytes) {
-    case sizeof(uint8_t):
-        return *(const uint8_t *)field;
-    case sizeof(uint16_t):
-        return *(const uint16_t *)field;
-    case sizeof(uint32_t):
-        return *(const uint32_t *)field;
-    default:
-        return *(const uint64_t *)field;
-    }
+    return unsigned_load(field, column->bytes);
 }
 
 static void store(const column_t *column, uint8_t *item, uint64_t word)
@@ -109,39 +107,55 @@ static void store(const column_t *column, uint8_t *item, uint64_t word)
     void *field = item + column->offset;
     if (column->coordinate)
         *(int32_t *)field = word % 2 ? -(int32_t)(word / 2) - 1 : (int32_t)(word / 2);
-    else if (column->bytes == sizeof(uint8_t))
-        *(uint8_t *)field = (uint8_t)word;
-    else if (column->bytes == sizeof(uint16_t))
-        *(uint16_t *)field = (uint16_t)word;
-    else if (column->bytes == sizeof(uint32_t))
-        *(uint32_t *)field = (uint32_t)word;
     else
-        *(uint64_t *)field = word;
+        unsigned_store(field, column->bytes, word);
+}
+
+/* Later columns are written only up to the last that is in use, so that adding one changes no record that lacks it. */
+static size_t width_in_use(const table_t *table, const uint8_t *items, size_t rows)
+{
+    for (size_t width = table->column_count; width > table->first_width; width--) {
+        for (size_t row = 0; row < rows; row++) {
+            if (load(&table->columns[width - 1], items + row * table->item_bytes))
+                return width;
+        }
+    }
+    return table->first_width;
 }
 
 static void write_table(const table_t *table, const void *items, size_t rows, words_t *words)
 {
-    VEC_RESERVE(words, words->count + 2 + rows * table->column_count);
+    size_t width = width_in_use(table, items, rows);
+    VEC_RESERVE(words, words->count + 2 + rows * width);
     uint64_t *word = words->at + words->count;
     *word++ = rows;
     if (rows)
-        *word++ = table->column_count;
+        *word++ = width;
     for (size_t row = 0; row < rows; row++) {
-        for (size_t i = 0; i < table->column_count; i++)
+        for (size_t i = 0; i < width; i++)
             *word++ = load(&table->columns[i], (const uint8_t *)items + row * table->item_bytes);
     }
     words->count = (size_t)(word - words->at);
 }
 
+/* Likewise, later tables are written only up to the last that has a row. */
 void record_write(const image_t *image, words_t *words)
 {
-    write_table(&head_table, &image->head, 1, words);
+    struct image_head head = image->head;
+    head.flags = head.row.flags;
+    head.state = head.row.state;
+    head.faction = head.row.faction;
+    write_table(&head_table, &head, 1, words);
     write_table(&rare_table, &image->rare, image->has_rare, words);
     write_table(&entry_table, image->hates.at, image->hates.count, words);
     write_table(&marks_table, image->marks.at, image->marks.count, words);
     write_table(&hater_table, image->haters.at, image->haters.count, words);
-    write_table(&credit_table, image->ledger.at, image->ledger.count, words);
-    write_table(&cooldown_table, image->cooldowns.at, image->cooldowns.count, words);
+    size_t end = 0;
+#define WRITE_LIST(name, ...)                                                                                          \
+    write_table(name##_table(), image->name.at, image->name.count, words);                                             \
+    end = image->name.count || IS_OF_FORMAT_1(name) ? words->count : end;
+    RARE_STATE(SKIP_ROW, SKIP_ROW, WRITE_LIST)
+    words->count = end;
 }
 
 typedef struct {
@@ -206,12 +220,15 @@ bool record_read(const uint64_t *words, size_t count, const settings_t *settings
     if (!read_shape(&reader, &head_table))
         return false;
     read_cells(&reader, &head_table, &image->head, 1);
+    image->head.row.flags = image->head.flags & ((1U << FLAG_BITS) - 1);
+    image->head.row.state = image->head.state & 3U;
+    image->head.row.faction = image->head.faction;
     image->has_rare = read_shape(&reader, &rare_table);
     read_cells(&reader, &rare_table, &image->rare, image->has_rare);
     READ_LIST(&reader, &entry_table, &image->hates);
     READ_LIST(&reader, &marks_table, &image->marks);
     READ_LIST(&reader, &hater_table, &image->haters);
-    READ_LIST(&reader, &credit_table, &image->ledger);
-    READ_LIST(&reader, &cooldown_table, &image->cooldowns);
+#define READ_RARE_LIST(name, ...) READ_LIST(&reader, name##_table(), &image->name);
+    RARE_STATE(SKIP_ROW, SKIP_ROW, READ_RARE_LIST)
     return reader.sound && !reader.left && could_exist(image, settings);
 }

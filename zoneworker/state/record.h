@@ -1,29 +1,32 @@
 /* An entity as a run of numbers that means the same in any zone and any memory layout (see proto/records.proto).
  * Handoffs, snapshots and the state hash all use it, so none of them can leave anything out. */
-#ifndef ZONEWORKER_TABLES_RECORD_H
-#define ZONEWORKER_TABLES_RECORD_H
+#ifndef ZONEWORKER_STATE_RECORD_H
+#define ZONEWORKER_STATE_RECORD_H
 
 #include "common/model/settings.h"
-#include "zoneworker/tables/entity.h"
+#include "zoneworker/state/entity.h"
 
 typedef struct {
     uint64_t id;
     entry_t entry;
 } named_entry_t;
 
+#define AS_IMAGE_LIST(name, item, ...) VEC(item##_t) name;
+
 /* A whole entity in private memory. Its slots, blocks and counts mean nothing; others are named by id. */
 typedef struct {
     struct image_head {
         entity_t row;
         uint64_t target_id;
+        uint32_t flags; /* these three are stored in place of the row's bit fields */
+        uint8_t state, faction;
     } head;
     bool has_rare;
     rare_t rare;
     VEC(named_entry_t) hates;
     VEC(marks_t) marks; /* none, or one per entry */
     VEC(uint64_t) haters;
-    VEC(credit_t) ledger;
-    VEC(cooldown_t) cooldowns;
+    RARE_STATE(SKIP_ROW, SKIP_ROW, AS_IMAGE_LIST)
 } image_t;
 
 typedef VEC(uint64_t) words_t;

@@ -1,10 +1,11 @@
-/* Taking entities out of a zone's tables as Records, and putting them in. */
-#ifndef ZONEWORKER_TABLES_RECORDS_H
-#define ZONEWORKER_TABLES_RECORDS_H
+/* Gathering a zone's entities as the columns of a Records message. step/adopt.h puts them back in. */
+#ifndef ZONEWORKER_STATE_RECORDS_H
+#define ZONEWORKER_STATE_RECORDS_H
 
 #include "proto/records.pb-c.h"
-#include "zoneworker/tables/lists.h"
-#include "zoneworker/tables/record.h"
+#include "zoneworker/state/lists.h"
+#include "zoneworker/state/record.h"
+#include "zoneworker/state/tables.h"
 
 /* The columns of a Records message. A zeroed one is empty. */
 typedef struct {
@@ -16,19 +17,19 @@ typedef struct {
 } records_t;
 
 /* Returns the entity's share of the state hash. */
-uint64_t records_add(records_t *records, const world_t *world, const entity_t *entity);
+uint64_t records_add(records_t *records, const zone_t *zone, const entity_t *entity);
 
 /* Likewise, with its lists wherever they now are. */
-uint64_t records_add_copy(records_t *records, const world_t *world, const entity_t *entity, hates_t hates,
+uint64_t records_add_copy(records_t *records, const zone_t *zone, const entity_t *entity, hates_t hates,
                           const slot_t *haters);
 
 /* For an entity that will be added soon. */
-static inline void records_prefetch(const world_t *world, const entity_t *entity)
+static inline void records_prefetch(const zone_t *zone, const entity_t *entity)
 {
-    const uint8_t *hates = pool_read(&world->arena, entity->hates);
+    const uint8_t *hates = pool_read(&const_tables_of(zone)->arena, entity->hates);
     for (size_t offset = 0; entity->hates && offset < MIN(block_bytes(entity->hates), 256); offset += LINE_BYTES)
         prefetch(hates + offset);
-    prefetch(pool_read(&world->arena, entity->haters));
+    prefetch(pool_read(&const_tables_of(zone)->arena, entity->haters));
 }
 
 /* It points into `records`. */
@@ -36,10 +37,5 @@ Agro__Records__Records records_message(const records_t *records);
 
 void records_clear(records_t *records);
 void records_free(records_t *records);
-
-/* Both add entities from a packed message, and return false if it is damaged or names someone who does not exist.
- * Restoring takes only those of some rows that the directory places in this zone, and publishes their views. */
-bool records_adopt(world_t *world, const uint8_t *packed, size_t bytes);
-bool records_restore(world_t *world, const uint8_t *packed, size_t bytes, size_t first, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-#include "zoneworker/tables/rowset.h"
+#include "zoneworker/state/rowset.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A set of row numbers that is read out in rising order, at a cost that follows its size rather than the table's. */
-#ifndef ZONEWORKER_TABLES_ROWSET_H
-#define ZONEWORKER_TABLES_ROWSET_H
+#ifndef ZONEWORKER_STATE_ROWSET_H
+#define ZONEWORKER_STATE_ROWSET_H
 
 #include "common/base/prefetch.h"
 #include "common/base/vec.h"

@@ -1,4 +1,4 @@
-#include "zoneworker/tables/search.h"
+#include "zoneworker/state/slot_search.h"
 
 uint32_t search_portable(const slot_t *slots, uint32_t count, slot_t wanted)
 {

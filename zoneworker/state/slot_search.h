@@ -1,6 +1,6 @@
 /* Finding a slot in a list, with vector instructions where the processor has them. */
-#ifndef ZONEWORKER_TABLES_SEARCH_H
-#define ZONEWORKER_TABLES_SEARCH_H
+#ifndef ZONEWORKER_STATE_SLOT_SEARCH_H
+#define ZONEWORKER_STATE_SLOT_SEARCH_H
 
 #include "common/shm/view.h"
 

@@ -1,33 +1,32 @@
-#include "zoneworker/tables/supply.h"
+#include "zoneworker/state/zone_shm.h"
 
 #include "common/base/crash.h"
 
-#include <unistd.h>
-
-_Noreturn void supply_starve(const supply_t *supply, size_t bytes)
+_Noreturn void zone_shm_starve(const zone_shm_t *shm, size_t bytes)
 {
-    supply->own->starved_bytes = bytes;
-    _exit(EXIT_STARVED);
+    shm->own->starved_bytes = bytes;
+    shm->give_up();
+    abort();
 }
 
-void supply_grow(const supply_t *supply, segment_t *segment, size_t bytes)
+void zone_shm_grow(const zone_shm_t *shm, segment_t *segment, size_t bytes)
 {
     if (bytes <= segment->bytes)
         return;
-    uint64_t lacking = control_grow(supply->control, segment, bytes);
+    uint64_t lacking = control_grow(shm->control, segment, bytes);
     if (lacking)
-        supply_starve(supply, lacking);
+        zone_shm_starve(shm, lacking);
     CRASH_POINT("arena_grown");
 }
 
-void supply_attach(const supply_t *supply, segment_t *segment, segment_info_t *info, bool writable)
+void zone_shm_attach(const zone_shm_t *shm, segment_t *segment, segment_info_t *info, bool writable)
 {
     segment_attach(segment, info, writable);
-    supply_follow(supply, segment);
+    zone_shm_follow(shm, segment);
 }
 
-void supply_follow(const supply_t *supply, segment_t *segment)
+void zone_shm_follow(const zone_shm_t *shm, segment_t *segment)
 {
     if (!segment_follow(segment))
-        supply_starve(supply, atomic_load(&segment->info->bytes));
+        zone_shm_starve(shm, atomic_load(&segment->info->bytes));
 }

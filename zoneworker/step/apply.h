@@ -1,14 +1,17 @@
-/* The loops that feed the rules. Their cost is cache misses, so each fetches, in steps, what later items will need. */
-#ifndef ZONEWORKER_BATCHES_H
-#define ZONEWORKER_BATCHES_H
+/* The loops that hand commands, messages and thoughts to the rules. */
+#ifndef ZONEWORKER_STEP_APPLY_H
+#define ZONEWORKER_STEP_APPLY_H
 
-#include "zoneworker/stirs.h"
+#include "zoneworker/step/step.h"
 
-void batch_commands(world_t *world, const command_t *commands, size_t count, unsigned group);
-void batch_messages(world_t *world, const mailbag_t *inbox);
-void batch_thoughts(world_t *world, const rows_t *rows);
+/* This zone's commands of one group, in input order. */
+void apply_commands(step_t *step, unsigned group);
+/* This tick's `clear` commands, which name no entity. */
+void apply_clears(step_t *step);
 
-/* Publishes these rows' views, and notes the hated ones that have changed. */
-void batch_views(world_t *world, const rows_t *rows, stirs_t *stirs);
+/* The messages must be sorted. */
+void apply_messages(step_t *step, const mailbag_t *inbox);
+
+void apply_thoughts(step_t *step, const rows_t *rows);
 
 #endif

@@ -1,4 +1,4 @@
-#include "zoneworker/route.h"
+#include "zoneworker/step/route.h"
 
 #include "common/base/random.h"
 
@@ -11,12 +11,12 @@ enum { LOOK_AHEAD = 16 };
 /* What routing needs to know of a command's description. */
 typedef struct {
     uint8_t group;
-    bool has_other;
+    bool has_other, has_place;
 } shape_t;
 
 typedef struct {
     router_t *router;
-    const world_t *world;
+    const step_t *step;
     const verdict_t *verdict; /* the next */
     shape_t shapes[OP_COUNT];
 } routing_t;
@@ -27,66 +27,71 @@ static void describe_shapes(shape_t shapes[OP_COUNT])
     for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {
         const command_spec_t *spec = command_spec(op);
         shapes[op].group = op == OP_VANISH ? GROUP_VANISH : groups[spec->stage];
+        uint64_t fields = 0;
         for (const argument_t *argument = spec->arguments; argument->name; argument++)
-            shapes[op].has_other |= argument->field == FIELD_OTHER;
+            fields |= FIELD_BIT(argument->field);
+        shapes[op].has_other = fields & FIELD_BIT(FIELD_OTHER);
+        shapes[op].has_place = fields & FIELD_BIT(FIELD_X);
+        assert(!(shapes[op].has_place && fields & FIELD_BIT(FIELD_AMOUNT))); /* they share their room */
     }
 }
 
 /* An owner or a recipient must exist at this point of the input. One whose id is then reused is as good as gone. */
-static void resolve_reference(const world_t *world, command_t *command, uint64_t id)
+static void resolve_reference(const step_t *step, routed_command_t *command, uint64_t id)
 {
-    const directory_entry_t *entry = directory_find(&world->directory, id);
-    slot_t holder = input_holder(world->input, entry, command->cause);
+    const directory_entry_t *entry = directory_find(&step->tables.directory, id);
+    slot_t holder = input_holder(step->input, entry, command->cause);
     command->other = holder == entry->slot ? holder : 0;
     if (!holder)
         command->refused = REASON_UNKNOWN_ID;
 }
 
-static void resolve_arrival(routing_t *routing, command_t *command, const directory_entry_t *entry,
+static void resolve_arrival(routing_t *routing, routed_command_t *command, const directory_entry_t *entry,
                             const arguments_t *arguments)
 {
     if (command->op != OP_SPAWN)
-        command->slot = input_holder(routing->world->input, entry, command->cause);
+        command->slot = input_holder(routing->step->input, entry, command->cause);
     if (!command->slot)
         command->refused = REASON_UNKNOWN_ID;
-    else if (command->op == OP_REDIRECT)
-        resolve_reference(routing->world, command, (uint64_t)arguments->value[FIELD_OTHER]);
+    else if (routing->shapes[command->op].has_other && arguments->value[FIELD_OTHER])
+        resolve_reference(routing->step, command, (uint64_t)arguments->value[FIELD_OTHER]);
     else if (arguments_have(arguments, OPTION_OWNER) && arguments->value[OPTION_OWNER])
-        resolve_reference(routing->world, command, (uint64_t)arguments->value[OPTION_OWNER]);
-    if (command->op == OP_SPAWN || command->op == OP_MOVE) {
-        command->x = (int32_t)arguments->value[FIELD_X];
-        command->y = (int32_t)arguments->value[FIELD_Y];
-    }
+        resolve_reference(routing->step, command, (uint64_t)arguments->value[OPTION_OWNER]);
 }
 
 /* Acts come after all arrivals, so they name whoever holds an id by then. */
-static void resolve_act(routing_t *routing, command_t *command, const directory_entry_t *entry, uint64_t other_id)
+static void resolve_act(routing_t *routing, routed_command_t *command, const directory_entry_t *entry,
+                        uint64_t other_id)
 {
     command->slot = entry->slot;
     bool has_other = other_id && routing->shapes[command->op].has_other;
     if (has_other)
-        command->other = directory_find(&routing->world->directory, other_id)->slot;
+        command->other = directory_find(&routing->step->tables.directory, other_id)->slot;
     if (!command->slot || (has_other && !command->other))
         command->refused = REASON_UNKNOWN_ID;
 }
 
 static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row, uint32_t *option)
 {
-    const world_t *world = routing->world;
+    const step_t *step = routing->step;
     router_t *router = routing->router;
     arguments_t arguments;
-    uint32_t op = (uint32_t)input_cell32(world->input, batch->op, row);
+    uint32_t op = (uint32_t)input_cell32(step->input, batch->op, row);
     uint32_t first_option = *option;
-    reason_t refused = input_read(world->input, batch, row, option, &arguments);
+    reason_t refused = input_read(step->input, batch, row, option, &arguments);
     if (op == OP_CLEAR && !refused)
         return;
-    command_t *command = &router->commands.at[router->commands.count];
-    *command = (command_t){.cause = batch->first_cause + row,
-                           .options = (uint32_t)(batch->options / sizeof(input_option_t)) + first_option,
-                           .option_count = (uint8_t)(*option - first_option),
-                           .op = (uint8_t)(op < OP_COUNT ? op : OP_NONE),
-                           .refused = (uint8_t)refused,
-                           .amount = arguments.value[FIELD_AMOUNT]};
+    routed_command_t *command = &router->commands.at[router->commands.count];
+    *command = (routed_command_t){.cause = batch->first_cause + row,
+                                  .options = (uint32_t)(batch->options / sizeof(input_option_t)) + first_option,
+                                  .option_count = (uint8_t)(*option - first_option),
+                                  .op = (uint8_t)(op < OP_COUNT ? op : OP_NONE),
+                                  .refused = (uint8_t)refused,
+                                  .amount = arguments.value[FIELD_AMOUNT]};
+    if (routing->shapes[command->op].has_place) {
+        command->x = (int32_t)arguments.value[FIELD_X];
+        command->y = (int32_t)arguments.value[FIELD_Y];
+    }
     if (op == OP_SPAWN || op == OP_DESPAWN) {
         const verdict_t *verdict = routing->verdict++;
         command->slot = verdict->slot;
@@ -94,43 +99,43 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
         command->refused = (uint8_t)verdict->refused;
     }
     uint64_t id = (uint64_t)arguments.value[FIELD_ID];
-    const directory_entry_t *entry = directory_find(&world->directory, id);
+    const directory_entry_t *entry = directory_find(&step->tables.directory, id);
     unsigned group = routing->shapes[command->op].group;
     if (!command->refused && group == GROUP_ARRIVE)
         resolve_arrival(routing, command, entry, &arguments);
     else if (!command->refused && group != GROUP_LEAVE)
         resolve_act(routing, command, entry, (uint64_t)arguments.value[FIELD_OTHER]);
     /* All of an id's events must come from one zone, even if nobody holds it. */
-    unsigned zone = entry->slot ? 0 : (unsigned)(random_mix(id) % world->zones);
+    unsigned zone = entry->slot ? 0 : (unsigned)(random_mix(id) % step->tables.zones);
     router->holders.at[router->commands.count] = entry->slot;
     router->bins.at[router->commands.count++] = (uint8_t)(zone * GROUP_COUNT + group);
 }
 
 /* In a loop of its own, the cache misses overlap. Slot 0 is in zone 0. */
-static void add_holders_zones(router_t *router, const world_t *world)
+static void add_holders_zones(router_t *router, const step_t *step)
 {
     for (size_t i = 0; i < router->commands.count; i++)
-        router->bins.at[i] += (uint8_t)(world->zone_of[router->holders.at[i]] * GROUP_COUNT);
+        router->bins.at[i] += (uint8_t)(step->tables.zone_of[router->holders.at[i]] * GROUP_COUNT);
 }
 
-static void prefetch_entry(const world_t *world, uint64_t column, uint32_t row)
+static void prefetch_entry(const step_t *step, uint64_t column, uint32_t row)
 {
-    uint64_t id = (uint64_t)input_cell64(world->input, column, row);
-    prefetch(&world->directory.entries[directory_home(&world->directory, id)]);
+    uint64_t id = (uint64_t)input_cell64(step->input, column, row);
+    prefetch(&step->tables.directory.entries[directory_home(&step->tables.directory, id)]);
 }
 
 static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)
 {
-    const world_t *world = routing->world;
-    uint32_t option = input_first_option(world->input, batch, first);
+    const step_t *step = routing->step;
+    uint32_t option = input_first_option(step->input, batch, first);
     for (uint32_t row = first; row < end; row++) {
         if (row + LOOK_AHEAD < end) {
-            prefetch_entry(world, batch->id, row + LOOK_AHEAD);
-            prefetch_entry(world, batch->other, row + LOOK_AHEAD);
+            prefetch_entry(step, batch->id, row + LOOK_AHEAD);
+            prefetch_entry(step, batch->other, row + LOOK_AHEAD);
         }
         route_command(routing, batch, row, &option);
     }
-    supply_progress(&world->arena.supply);
+    zone_shm_heartbeat(step_shm(step));
 }
 
 static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
@@ -147,30 +152,30 @@ static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
     return verdicts + low;
 }
 
-static void publish_routes(const router_t *router, world_t *world, uint32_t first)
+static void publish_routes(const router_t *router, step_t *step, uint32_t first)
 {
-    zone_control_t *own = world->arena.supply.own;
+    zone_control_t *own = step_shm(step)->own;
     uint32_t next[WORKERS_MAX * GROUP_COUNT] = {0};
     for (size_t i = 0; i < router->commands.count; i++)
         next[router->bins.at[i]]++;
     own->route_groups = 0;
-    for (unsigned bin = 0; bin < world->zones * GROUP_COUNT; bin++) {
+    for (unsigned bin = 0; bin < step->tables.zones * GROUP_COUNT; bin++) {
         uint32_t count = next[bin];
         own->route_groups |= count ? 1U << bin % GROUP_COUNT : 0;
         own->route_starts[bin] = next[bin] = first;
         own->route_starts[bin + 1] = first += count;
     }
-    command_t *routes = (command_t *)world->shared[SEGMENT_ROUTES].at;
+    routed_command_t *routes = (routed_command_t *)step->routes_segment.at;
     for (size_t i = 0; i < router->commands.count; i++)
         routes[next[router->bins.at[i]]++] = router->commands.at[i];
 }
 
-void route_slice(router_t *router, world_t *world)
+void route_slice(router_t *router, step_t *step)
 {
-    const input_t *input = world->input;
-    uint32_t first = (uint32_t)((uint64_t)input->command_count * world->zone / world->zones);
-    uint32_t end = (uint32_t)((uint64_t)input->command_count * (world->zone + 1) / world->zones);
-    routing_t routing = {.router = router, .world = world, .verdict = first_verdict(input, first)};
+    const input_t *input = step->input;
+    uint32_t first = (uint32_t)((uint64_t)input->command_count * step->tables.number / step->tables.zones);
+    uint32_t end = (uint32_t)((uint64_t)input->command_count * (step->tables.number + 1) / step->tables.zones);
+    routing_t routing = {.router = router, .step = step, .verdict = first_verdict(input, first)};
     describe_shapes(routing.shapes);
     router->commands.count = 0;
     VEC_RESERVE(&router->commands, end - first);
@@ -182,9 +187,9 @@ void route_slice(router_t *router, world_t *world)
         route_rows(&routing, batch, cause - batch->first_cause, stop - batch->first_cause);
         cause = stop;
     }
-    if (world->zones > 1)
-        add_holders_zones(router, world);
-    publish_routes(router, world, first);
+    if (step->tables.zones > 1)
+        add_holders_zones(router, step);
+    publish_routes(router, step, first);
 }
 
 void router_free(router_t *router)
@@ -194,17 +199,18 @@ void router_free(router_t *router)
     VEC_FREE(&router->holders);
 }
 
-const command_t *route_commands(const world_t *world, unsigned from, unsigned group, size_t *count)
+const routed_command_t *route_commands(const step_t *step, unsigned from, unsigned group, size_t *count)
 {
-    const uint32_t *start = &world->arena.supply.control->zones[from].route_starts[world->zone * GROUP_COUNT + group];
+    const uint32_t *start =
+        &step_shm(step)->control->zones[from].route_starts[step->tables.number * GROUP_COUNT + group];
     *count = start[1] - start[0];
-    return (const command_t *)world->shared[SEGMENT_ROUTES].at + start[0];
+    return (const routed_command_t *)step->routes_segment.at + start[0];
 }
 
-bool route_has_group(const world_t *world, unsigned group)
+bool route_has_group(const step_t *step, unsigned group)
 {
     uint32_t groups = 0;
-    for (unsigned zone = 0; zone < world->zones; zone++)
-        groups |= world->arena.supply.control->zones[zone].route_groups;
+    for (unsigned zone = 0; zone < step->tables.zones; zone++)
+        groups |= step_shm(step)->control->zones[zone].route_groups;
     return groups >> group & 1;
 }

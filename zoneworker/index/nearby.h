@@ -1,0 +1,11 @@
+/* Finding the NPCs of this zone whom a call reaches. They come in no order and perhaps with repeats, and the answer is
+ * good until the next of these calls. */
+#ifndef ZONEWORKER_INDEX_NEARBY_H
+#define ZONEWORKER_INDEX_NEARBY_H
+
+#include "zoneworker/state/zone.h"
+
+const entities_t *nearby_idle(zone_t *zone, const view_t *centre, uint32_t radius);
+const entities_t *nearby_pack(zone_t *zone, uint64_t instance, uint64_t pack);
+
+#endif

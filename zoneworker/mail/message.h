@@ -1,0 +1,47 @@
+/* Messages: all that one entity does to another. Each is delivered in the next round, wherever the other is. */
+#ifndef ZONEWORKER_MAIL_MESSAGE_H
+#define ZONEWORKER_MAIL_MESSAGE_H
+
+#include "common/shm/view.h"
+
+/* clang-format off */
+
+/* The rule for X(NAME, name) is the function message_name, in any file of the rules. */
+#define MESSAGES(X) \
+    X(LINK, link)         /* the sender now lists you */ \
+    X(UNLINK, unlink)     /* the sender no longer lists you */ \
+    X(DROP, drop)         /* take the sender off your list, for `reason` */ \
+    X(HELPED, helped)     /* `subject` healed or assisted (`reason`) the sender, whom `count` hate: amount, whole, mult */ \
+    X(SWING, swing)       /* for `amount` */ \
+    X(ATTACKED, attacked) /* you have damaged the sender */ \
+    X(FADED, faded)       /* the sender's fade has changed */ \
+    X(JOINING, joining)   /* tell the sender whom you list */ \
+    X(JOIN, join)         /* list `subject` */
+
+/* These name no receiver. Each zone gets one, and its rule finds those whom it is for. */
+#define BROADCASTS(X) \
+    X(HELP, help)           /* to idle NPCs within `amount` of the sender: fight `subject` */ \
+    X(PACK, pack)           /* to pack `amount` in the sender's instance: fight `subject` */ \
+    X(PACK_HOME, pack_home) /* likewise: turn home */
+
+#define AS_MESSAGE_KIND(NAME, name) MESSAGE_##NAME,
+typedef enum { MESSAGES(AS_MESSAGE_KIND) BROADCASTS(AS_MESSAGE_KIND) } message_kind_t;
+
+/* clang-format on */
+
+typedef struct {
+    slot_t to; /* with an audience, where that starts */
+    slot_t from;
+    uint32_t cause;
+    uint16_t kind, reason;
+    uint64_t from_id;
+    slot_t subject;
+    uint32_t mult;
+    uint32_t count;
+    uint32_t audience; /* how many receivers share this message, if not just one */
+    int64_t amount, whole;
+} message_t;
+
+typedef VEC(message_t) messages_t;
+
+#endif

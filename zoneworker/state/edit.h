@@ -1,0 +1,18 @@
+/* Changing an entity's row. An entity is read through a const pointer, and changed only through these. */
+#ifndef ZONEWORKER_STATE_EDIT_H
+#define ZONEWORKER_STATE_EDIT_H
+
+#include "zoneworker/state/zone.h"
+
+/* The row, to write to. Its view is published again, it thinks at its next chance, and its timers are looked at. */
+entity_t *entity_edit(zone_t *zone, const entity_t *entity);
+
+/* The state and the flags are counted, so they change only through these. */
+void entity_set_state(zone_t *zone, const entity_t *entity, state_t state);
+void entity_set_flags(zone_t *zone, const entity_t *entity, unsigned flags, bool on);
+
+/* The same as writing the field through entity_edit, for the two that change all the time. */
+void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t hp);
+void entity_set_position(zone_t *zone, const entity_t *entity, point_t position);
+
+#endif

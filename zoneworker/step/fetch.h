@@ -1,0 +1,200 @@
+/* Prefetching. The cost of the loops that feed the rules is cache misses, so each fetches, in steps, what later items
+ * will need. Everything here is a guess, and changes no result. */
+#ifndef ZONEWORKER_STEP_FETCH_H
+#define ZONEWORKER_STEP_FETCH_H
+
+#include "zoneworker/rules/review.h"
+#include "zoneworker/state/list_layout.h"
+#include "zoneworker/step/step.h"
+
+/* How far ahead each step runs: an entity's row number, then its row, then its list, then one entry. */
+enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 5 };
+
+static inline void fetch_index(const tables_t *tables, slot_t slot)
+{
+    prefetch(&tables->row_of.at[slot]);
+}
+
+/* For slot 0 this is just some row. */
+static inline const entity_t *row_in(const tables_t *tables, slot_t slot)
+{
+    return (const entity_t *)tables->arena.regions[REGION_ROWS].at + tables->row_of.at[slot];
+}
+
+static inline void fetch_block(const tables_t *tables, block_t block, size_t offset)
+{
+    prefetch(tables->arena.regions[REGION_POOL].at + block_offset(block) + offset);
+}
+
+static inline void fetch_row(const tables_t *tables, slot_t slot, slot_t other, bool whole)
+{
+    prefetch(row_in(tables, slot));
+    if (whole)
+        prefetch(&row_in(tables, slot)->max_hp);
+    prefetch(&tables->zone.views[other]);
+}
+
+/* Its slots, and up to that many entries. */
+static inline void fetch_list(const tables_t *tables, const entity_t *entity, size_t entries)
+{
+    size_t first = hates_entries_offset(entity->hates);
+    fetch_block(tables, entity->hates, 0);
+    for (size_t offset = LINE_BYTES;
+         offset < first + MIN(entity->hate_count, entries) * sizeof(entry_t) && offset < 2048; offset += LINE_BYTES)
+        fetch_block(tables, entity->hates, offset);
+}
+
+static inline void fetch_entry(const tables_t *tables, const entity_t *entity, slot_t other)
+{
+    arena_prefetch_write(&tables->arena, REGION_POOL, block_offset(entity->hates));
+    if (entity->hate_count <= 8)
+        prefetch(&hates_of(&tables->zone, entity).entries[hates_find(&tables->zone, entity, other)]);
+}
+
+/* What a change of its lists notes about a row. */
+static inline void fetch_for_edit(const tables_t *tables, row_t row)
+{
+    rowset_prefetch(&tables->changes.unpublished, row);
+    rowset_prefetch(&tables->changes.touched, row);
+    rowset_prefetch(&tables->changes.awake, row);
+    rowset_prefetch(&tables->changes.npcs, row);
+    prefetch(&tables->changes.left_lists.at[row]);
+    arena_prefetch_write(&tables->arena, REGION_ROWS, row * sizeof(entity_t));
+}
+
+static inline void fetch_for_sweep(const tables_t *tables, slot_t slot)
+{
+    if (tables->before_edit.preserve)
+        tables->before_edit.prefetch(tables->before_edit.context, tables->row_of.at[slot]);
+}
+
+/* A spawn's slot has no row yet, and its row number may be that of an earlier holder. */
+static inline bool has_row(const routed_command_t *command)
+{
+    return !command->refused && command->op != OP_SPAWN;
+}
+
+static inline void fetch_command_row(const tables_t *tables, const routed_command_t *command)
+{
+    fetch_row(tables, command->slot, command->other, command->op != OP_DAMAGE && command->op != OP_MOVE);
+    arena_prefetch_write(&tables->arena, REGION_ROWS, tables->row_of.at[command->slot] * sizeof(entity_t));
+}
+
+static inline void fetch_for_act(const tables_t *tables, const routed_command_t *commands, size_t left)
+{
+    if (left > AHEAD_LIST && has_row(&commands[AHEAD_LIST])) {
+        const entity_t *target = row_in(tables, commands[AHEAD_LIST].slot);
+        fetch_block(tables, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
+    }
+    if (left <= AHEAD_ENTRY || !has_row(&commands[AHEAD_ENTRY]))
+        return;
+    const entity_t *target = row_in(tables, commands[AHEAD_ENTRY].slot);
+    if (commands[AHEAD_ENTRY].op == OP_DAMAGE) {
+        fetch_entry(tables, target, commands[AHEAD_ENTRY].other);
+        return;
+    }
+    for (uint32_t i = 0; i < MIN(target->hater_count, 8); i++)
+        prefetch(&tables->zone_of[haters_of(&tables->zone, target)[i]]);
+}
+
+static inline void fetch_for_command(const tables_t *tables, const routed_command_t *commands, size_t left,
+                                     unsigned group)
+{
+    if (left > AHEAD_INDEX)
+        fetch_index(tables, commands[AHEAD_INDEX].slot);
+    if (left > AHEAD_ROW && has_row(&commands[AHEAD_ROW]))
+        fetch_command_row(tables, &commands[AHEAD_ROW]);
+    if (tables->before_edit.preserve && left > AHEAD_LIST && has_row(&commands[AHEAD_LIST]))
+        fetch_for_sweep(tables, commands[AHEAD_LIST].slot);
+    if (group == GROUP_ACT)
+        fetch_for_act(tables, commands, left);
+}
+
+static inline bool has_one_receiver(const message_t *message)
+{
+    return message->to && !message->audience;
+}
+
+/* Whose entry the message is about. */
+static inline slot_t subject_of(const message_t *message)
+{
+    return message->subject ? message->subject : message->from;
+}
+
+static inline void fetch_for_message(const tables_t *tables, const message_t *messages, size_t left)
+{
+    if (left > AHEAD_INDEX && has_one_receiver(&messages[AHEAD_INDEX]))
+        fetch_index(tables, messages[AHEAD_INDEX].to);
+    if (left > AHEAD_ROW && has_one_receiver(&messages[AHEAD_ROW]))
+        fetch_row(tables, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]),
+                  messages[AHEAD_ROW].kind != MESSAGE_HELPED);
+    if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
+        const entity_t *receiver = row_in(tables, messages[AHEAD_LIST].to);
+        fetch_for_sweep(tables, messages[AHEAD_LIST].to);
+        if (messages[AHEAD_LIST].kind <= MESSAGE_DROP)
+            fetch_for_edit(tables, entity_row(tables, receiver));
+        fetch_block(tables, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);
+    }
+    if (left > AHEAD_ENTRY && has_one_receiver(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
+        fetch_entry(tables, row_in(tables, messages[AHEAD_ENTRY].to), subject_of(&messages[AHEAD_ENTRY]));
+}
+
+/* Each of the audience is about to get `run` messages. */
+static inline void fetch_for_audience(const tables_t *tables, const slot_t *audience, size_t left, size_t run)
+{
+    if (left > AHEAD_LIST)
+        fetch_row(tables, audience[AHEAD_LIST], 0, false);
+    if (left > AHEAD_ENTRY)
+        fetch_list(tables, row_in(tables, audience[AHEAD_ENTRY]), run);
+}
+
+/* Most thoughts are one step of a chase, which needs only the target's view. */
+static inline bool thought_needs_list(const zone_t *zone, const entity_t *entity)
+{
+    bool swings = entity->swing_at == zone->now;
+    return entity->hate_count && (!entity->target || entity->flags & HAS_MARKS || swings ||
+                                  review_at_or_after(zone, entity, zone->now) == zone->now);
+}
+
+/* `with_list` has a bit for each of the last rows to pass the first step, with the newest lowest. */
+static inline void fetch_for_thought(const step_t *step, const row_t *rows, size_t left, uint32_t *with_list)
+{
+    const tables_t *tables = &step->tables;
+    *with_list <<= 1;
+    if (left > AHEAD_LIST) {
+        const entity_t *entity = tables_row(tables, rows[AHEAD_LIST]);
+        *with_list |= thought_needs_list(&tables->zone, entity);
+        if (*with_list & 1)
+            fetch_list(tables, entity, 7);
+        prefetch(&tables->zone.views[entity->target]);
+        prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
+        prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);
+    }
+    if (*with_list >> (AHEAD_LIST - AHEAD_ENTRY) & 1) {
+        hates_t hates = hates_of(&tables->zone, tables_row(tables, rows[AHEAD_ENTRY]));
+        for (uint32_t i = 0; i < MIN(hates.count, 8); i++)
+            prefetch(&tables->zone.views[hates.slots[i]]);
+    }
+}
+
+static inline void fetch_for_views(const tables_t *tables, const rows_t *rows, size_t i)
+{
+    if (i + AHEAD_INDEX < rows->count) {
+        row_t row = rows->at[i + AHEAD_INDEX];
+        prefetch(tables_row(tables, row));
+        if (rowset_has(&tables->changes.touched, row))
+            prefetch(&tables_row(tables, row)->max_hp);
+    }
+    if (i + AHEAD_LIST < rows->count)
+        prefetch(&tables->zone.views[tables_row(tables, rows->at[i + AHEAD_LIST])->slot]);
+}
+
+static inline void fetch_for_tidying(const step_t *step, const rows_t *rows, size_t i)
+{
+    row_t later = rows->at[MIN(i + 8, rows->count - 1)];
+    tables_prefetch_row(&step->tables, rows, i);
+    prefetch(&step->wakeups.watched.at[later]);
+    prefetch(&step->timers.due.at[later]);
+}
+
+#endif

@@ -1,0 +1,97 @@
+#include "zoneworker/step/step.h"
+
+#include "zoneworker/state/lists.h"
+#include "zoneworker/state/rare.h"
+
+static void fit_indexes(step_t *step)
+{
+    size_t rows = step->tables.row_room;
+    rowset_fit(&step->strayed, rows);
+    rowset_fit(&step->timers_due, rows);
+    wheel_fit(&step->thoughts, rows);
+    wheel_fit(&step->timers, rows);
+    wakeups_fit(&step->wakeups, rows);
+    neighbours_fit(&step->near, rows);
+}
+
+/* Whatever it was waiting for, it will work out again. */
+static void rouse(step_t *step, const entity_t *entity)
+{
+    row_t row = entity_row(&step->tables, entity);
+    rowset_add(&step->tables.changes.awake, row);
+    rowset_add(&step->timers_due, row);
+    neighbours_enter(&step->near, entity);
+}
+
+static void take_up_settings(step_t *step)
+{
+    neighbours_reset(&step->near);
+    for (row_t row = 0; row < step->tables.row_count; row++) {
+        if (tables_row(&step->tables, row)->id)
+            rouse(step, tables_row(&step->tables, row));
+        zone_shm_heartbeat(step_shm(step));
+    }
+}
+
+void step_open(step_t *step, zone_shm_t shm, unsigned zone)
+{
+    tables_open(&step->tables, shm, zone);
+    step_zone(step)->neighbours = &step->near;
+    step_zone(step)->post = &step->post;
+    step->post.round = 1;
+    segment_attach(&step->input_segment, &shm.control->segments[SEGMENT_INPUT], false);
+    segment_attach(&step->routes_segment, &shm.control->segments[SEGMENT_ROUTES], true);
+    neighbours_open(&step->near, &step->tables);
+    wakeups_open(&step->wakeups, &step->tables);
+    fit_indexes(step);
+    take_up_settings(step);
+}
+
+void step_follow(step_t *step)
+{
+    tables_follow(&step->tables);
+    segment_t *segments[] = {&step->input_segment, &step->routes_segment};
+    for (size_t i = 0; i < COUNT_OF(segments); i++) {
+        zone_shm_follow(step_shm(step), segments[i]);
+        segment_drop_retired(segments[i]);
+    }
+    step->input = (const input_t *)step->input_segment.at;
+    step_zone(step)->now = step_shm(step)->control->order.tick;
+    step->post.on_request = step_shm(step)->control->order.on_request;
+}
+
+void step_begin(step_t *step)
+{
+    const control_block_t *control = step_shm(step)->control;
+    arena_begin(&step->tables.arena);
+    step_follow(step);
+    unsigned zone = step->tables.number;
+    step->bounds = box_widened(cuts_box(&control->cuts, zone), control->cuts.margin[zone]);
+    if (control->order.new_settings)
+        take_up_settings(step);
+}
+
+const entity_t *step_add(step_t *step, const entity_t *entity)
+{
+    size_t had_room = step->tables.row_room;
+    const entity_t *added = tables_add(&step->tables, entity);
+    if (step->tables.row_room != had_room)
+        fit_indexes(step);
+    rouse(step, added);
+    return added;
+}
+
+void step_remove(step_t *step, const entity_t *entity, unsigned to)
+{
+    row_t row = entity_row(&step->tables, entity);
+    *VEC_ADD(&step->departures) = (departure_t){entity->slot, to};
+    neighbours_leave(&step->near, entity);
+    wakeups_watch(&step->wakeups, row, 0);
+    rowset_remove(&step->strayed, row);
+    rowset_remove(&step->timers_due, row);
+    step->thoughts.due.at[row] = step->timers.due.at[row] = TICK_NEVER;
+    tables_preserve(&step->tables, entity);
+    lists_give_back(step_zone(step), entity);
+    rare_give_back(step_zone(step), entity);
+    tables_remove(&step->tables, entity);
+}

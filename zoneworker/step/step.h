@@ -1,0 +1,51 @@
+/* All that a worker holds of its zone: the tables, the indexes derived from them, and the tick's input and output. */
+#ifndef ZONEWORKER_STEP_STEP_H
+#define ZONEWORKER_STEP_STEP_H
+
+#include "common/shm/input.h"
+#include "zoneworker/index/neighbours.h"
+#include "zoneworker/index/wakeups.h"
+#include "zoneworker/index/wheel.h"
+#include "zoneworker/mail/post.h"
+
+typedef struct {
+    tables_t tables;
+    const input_t *input;
+    segment_t input_segment, routes_segment;
+
+    box_t bounds;     /* the zone's, with its margin */
+    rowset_t strayed; /* it has been outside `bounds` in this tick */
+    rowset_t timers_due;
+    VEC(refusal_t) refusals;
+    VEC(departure_t) departures;
+    rows_t rows; /* scratch */
+
+    wakeups_t wakeups;
+    neighbours_t near;
+    wheel_t thoughts, timers;
+    post_t post;
+} step_t;
+
+/* Rolls back what is not committed, and rebuilds everything that is derived. `step` is zeroed, and must not move. */
+void step_open(step_t *step, zone_shm_t shm, unsigned zone);
+
+/* Catches up with what the coordinator has changed. Begin also starts a transaction. */
+void step_follow(step_t *step);
+void step_begin(step_t *step);
+
+/* Gives the entity a row, and wakes it. Pointers to other rows do not last through this. */
+const entity_t *step_add(step_t *step, const entity_t *entity);
+/* Frees its row and all its blocks, and tells the coordinator where it has gone: to a zone, or ZONE_NONE. */
+void step_remove(step_t *step, const entity_t *entity, unsigned to);
+
+static inline zone_t *step_zone(step_t *step)
+{
+    return &step->tables.zone;
+}
+
+static inline const zone_shm_t *step_shm(const step_t *step)
+{
+    return &step->tables.arena.shm;
+}
+
+#endif
