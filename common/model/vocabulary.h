@@ -46,6 +46,9 @@ _Static_assert(EVENT_COUNT < 64, "a set of events is 64 bits");
 #define OR_IF_PRINTED(kind) | EVENT_BIT(kind)
 #define OR_IF_UNPRINTED(kind)
 
+/* Made even while nobody asks, or `agro watch` would find a gap wherever it looked back or the cluster restarted. */
+#define EVENTS_ALWAYS_MADE (EVENTS_PRINTED & EVENTS_ON_REQUEST)
+
 enum {
     PROTOCOL_VERSION = 1,
     WORKERS_MAX = 64,

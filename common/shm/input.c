@@ -45,7 +45,7 @@ reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t r
             sound = false;
             continue;
         }
-        arguments->given |= UINT32_C(1) << key;
+        arguments->given |= FIELD_BIT(key);
         arguments->value[key] = options[*option].value;
     }
     reason_t reason = command_check((uint32_t)input_cell32(input, batch->op, row), arguments);

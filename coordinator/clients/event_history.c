@@ -38,6 +38,7 @@ void event_history_add(event_history_t *history, const tick_outcome_t *outcome, 
 {
     event_history_skip_to(history, outcome->tick);
     history->next_tick++;
+    on_request |= EVENTS_ALWAYS_MADE;
     for (uint64_t absent = EVENTS_ON_REQUEST & ~on_request; absent; absent &= absent - 1)
         history->produced_from[__builtin_ctzll(absent)] = history->next_tick;
 

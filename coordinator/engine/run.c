@@ -25,7 +25,7 @@ static fate_t attempt(engine_t *engine, const tick_input_t *input, bool keeps_re
     order->kind = ORDER_TICK;
     order->tick = engine->next_tick;
     order->new_settings = input->settings != NULL;
-    order->on_request = input->on_request;
+    order->on_request = input->on_request | EVENTS_ALWAYS_MADE;
     CRASH_POINT("input_ready");
     return orders_carry_out(engine);
 }
