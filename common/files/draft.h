@@ -4,6 +4,7 @@
 
 #include "common/files/diagnostics.h"
 #include "common/model/setting_keys.h"
+#include "common/model/settings.h"
 
 typedef struct {
     file_line_t where; /* no file: the key was not given */

@@ -3,7 +3,7 @@
 #define COMMON_MODEL_SETTING_KEYS_H
 
 #include "common/base/number.h"
-#include "common/model/settings.h"
+#include "common/model/setting_fields.h"
 
 typedef enum {
     SETTING_NUMBER,

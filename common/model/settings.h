@@ -1,68 +1,8 @@
-/* A world's settings: the [world] keys, the templates and the factions. The struct is flat, so it can be copied
- * with memcpy and read in shared memory. Templates and factions keep their numbers for the life of a world. */
+/* Makes, searches, merges and stores a world's settings. */
 #ifndef COMMON_MODEL_SETTINGS_H
 #define COMMON_MODEL_SETTINGS_H
 
-#include "common/base/units.h"
-#include "common/model/names.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-
-enum {
-    TEMPLATES_MAX = 50000,
-    FACTIONS_MAX = 256,
-    CAPACITY_MAX = 100000000,
-    TEMPLATE_NPC = 0,
-    TEMPLATE_PLAYER = 1,
-};
-
-enum { MOVEMENT_BUILTIN, MOVEMENT_HOST };
-enum { HEALTH_BUILTIN, HEALTH_HOST };
-enum { TARGETING_THREAT, TARGETING_NEAREST };
-enum { HOMING_IMMUNE, HOMING_REENGAGE, HOMING_VULNERABLE, HOMING_NONE };
-
-/* Inheritance and derived defaults are already worked out. Distances are hundredths of a unit, multipliers thousandths,
- * percentages hundredths of a percent, and durations whole ticks. */
-typedef struct {
-    int64_t max_hp, swing_damage;
-    uint32_t kind_threat[4]; /* by damage kind: melee, ranged, spell, periodic */
-    uint32_t threat_mult, heal_threat;
-    uint32_t level, regen_percent;
-    uint32_t speed; /* per second */
-    uint32_t reach, aggro_radius, aggro_per_level, help_radius, drop_distance, leash_radius, leash_limit;
-    uint32_t switch_percent, switch_percent_ranged, decay_percent, list_limit;
-    tick_t retarget_every; /* at least 1 */
-    tick_t respawn_after, swing_every, decay_after, forget_after, homing_timeout, leash_grace, unreachable_after;
-    uint8_t faction, movement, health, targeting, homing;
-    bool player, heal_split, overheal_counts, confirm_aggro, taunt_immune, pack_leader;
-    uint64_t hostile_to[FACTIONS_MAX / 64]; /* a bit per faction */
-    char name[NAME_BYTES];
-} template_t;
-
-typedef struct {
-    int64_t tick_us;
-    tick_t notice_every; /* at least 1 */
-    uint32_t capacity;
-    uint32_t faction_count, template_count;
-    char factions[FACTIONS_MAX][NAME_BYTES];
-    template_t templates[];
-} settings_t;
-
-static inline size_t settings_bytes(const settings_t *settings)
-{
-    return sizeof *settings + settings->template_count * sizeof(template_t);
-}
-
-static inline bool template_is_hostile(const template_t *template, unsigned faction)
-{
-    return template->hostile_to[faction / 64] >> (faction % 64) & 1;
-}
-
-static inline void template_make_hostile(template_t *template, unsigned faction)
-{
-    template->hostile_to[faction / 64] |= UINT64_C(1) << (faction % 64);
-}
+#include "common/model/setting_fields.h"
 
 /* The built-in settings. Free them, and any others, with free(). */
 settings_t *settings_default(void);
