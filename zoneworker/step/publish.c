@@ -22,7 +22,8 @@ static inline view_t view_from(const zone_t *zone, const entity_t *entity)
         .instance = entity->instance,
         .position = entity->position,
         .born = entity->born,
-        .threat_mult = entity_template(zone, entity)->threat_mult,
+        .threat_mult = entity->flags & HAS_OWN_THREAT_MULT ? RARE(zone, entity, threat_mult)
+                                                           : entity_template(zone, entity)->threat_mult,
         .level = entity->level,
         .flags = entity->flags & VIEW_FLAGS,
         .faction = entity->faction,
@@ -33,8 +34,6 @@ static inline view_t view_from(const zone_t *zone, const entity_t *entity)
     view.fade = RARE(zone, entity, fade);
     view.owner = RARE(zone, entity, owner);
     view.referred_at = RARE(zone, entity, referred_at);
-    if (entity->flags & HAS_OWN_THREAT_MULT)
-        view.threat_mult = RARE(zone, entity, threat_mult);
     rare_view_t rare = rare_view_from(zone, entity);
     if (memcmp(&rare, &none, sizeof rare) != 0)
         view.flags |= HAS_RARE_VIEW;
