@@ -38,21 +38,23 @@ const command_spec_t *command_spec(unsigned op)
     return op != OP_NONE && op < OP_COUNT ? &specs[op] : NULL;
 }
 
-static bool in_range(const value_spec_t *spec, int64_t value)
+static inline bool in_range(const value_spec_t *spec, int64_t value)
 {
     if (spec->type < VALUE_NUMBER)
         return spec->type != VALUE_ENTITY || value != 0;
     return value >= spec->min && value <= spec->max;
 }
 
-reason_t command_check(unsigned op, const arguments_t *arguments)
+/* With a constant `op`, the compiler reads the table and leaves only the comparisons. */
+__attribute__((always_inline)) static inline reason_t check_against_row(op_t op, const arguments_t *arguments)
 {
-    const command_spec_t *spec = command_spec(op);
-    if (!spec)
-        return REASON_UNKNOWN_COMMAND;
+    const command_spec_t *spec = &specs[op];
     uint64_t unchecked = arguments->given;
-    for (unsigned i = 0; spec->arguments[i].name && (unchecked || i <= spec->positional); i++) {
+#pragma GCC unroll 64
+    for (unsigned i = 0; i < ARGUMENTS_MAX; i++) {
         const argument_t *argument = &spec->arguments[i];
+        if (!argument->name || (!unchecked && i > spec->positional))
+            break;
         if (argument->field < OPTION_COUNT && !arguments_have(arguments, argument->field)) {
             if (i < spec->positional)
                 return REASON_BAD_VALUE;
@@ -66,4 +68,17 @@ reason_t command_check(unsigned op, const arguments_t *arguments)
         (arguments->value[FIELD_AMOUNT] == SCOPE_INSTANCE) != arguments_have(arguments, OPTION_INSTANCE))
         return REASON_BAD_VALUE;
     return unchecked ? REASON_BAD_VALUE : REASON_NONE;
+}
+
+reason_t command_check(unsigned op, const arguments_t *arguments)
+{
+#define AS_CHECK(NAME, ...)                                                                                            \
+    case OP_##NAME:                                                                                                    \
+        return check_against_row(OP_##NAME, arguments);
+
+    switch (op) {
+        COMMANDS(AS_CHECK)
+    default:
+        return REASON_UNKNOWN_COMMAND;
+    }
 }
