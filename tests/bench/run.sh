@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Usage: [RUNS=5] [SCALE=100] [REFERENCE=program] run.sh AGRO OUT_DIR [GROUP...]
+# Usage: [RUNS=5] [SCALE=100] [REFERENCE=program] [RELEASE=program] run.sh AGRO OUT_DIR [GROUP...]
 # Runs every group once per round, so that a noisy minute falls on both sides of a ratio. Then prints each figure's
 # median beside its target. Exits with 1 if a run failed or gave a wrong result; a missed target is only reported.
 set -euo pipefail
 
-ALL_GROUPS=(still million plot battle projection balance idle crowd latency recovery snapshot)
+ALL_GROUPS=(still million plot battle projection balance idle crowd latency recovery snapshot release)
 RUNS=${RUNS:-5}
 SCALE=${SCALE:-100} # percent of each workload's size
 REFERENCE=${REFERENCE:-}
+RELEASE=${RELEASE:-} # the agro program of another build
 HERE=$(dirname "$0")
 
 refuse() {
@@ -26,6 +27,7 @@ done
 [[ $RUNS =~ ^[1-9][0-9]?$ ]] || refuse "RUNS is '$RUNS'; it must be 1 to 99"
 [[ $SCALE =~ ^([1-9][0-9]?|100)$ ]] || refuse "SCALE is '$SCALE'; it must be 1 to 100"
 [[ -z $REFERENCE || -x $REFERENCE ]] || refuse "REFERENCE is '$REFERENCE', which is not a program"
+[[ -z $RELEASE || -x $RELEASE ]] || refuse "RELEASE is '$RELEASE', which is not a program"
 
 mkdir -p "$OUT"
 RESULTS=$OUT/runs.jsonl
@@ -104,6 +106,7 @@ group_plot() {
 }
 
 group_battle() {
+    once battle 2 battle 100000 --seconds 4 --workers 1
     once battle_1 1 battle 200000 --seconds 3 --workers 1
     once battle_2 2 battle 200000 --seconds 3 --workers 2
 }
@@ -140,6 +143,17 @@ group_snapshot() {
     find_half_load
     once snapshot 2 still "$HALF_NPCS" --seconds 8 --workers 2 --rate "$HALF_RATE" --real-time --data "$SCRATCH/data"
     rm -rf "$SCRATCH/data"
+}
+
+# The two builds take turns at going first.
+group_release() {
+    local workload
+    [[ -n $RELEASE ]] || return 0
+    for workload in still battle; do
+        ((ROUND % 2)) || once $workload 2 $workload 100000 --seconds 4 --workers 1
+        AGRO=$RELEASE once released_$workload 2 $workload 100000 --seconds 4 --workers 1
+        once $workload 2 $workload 100000 --seconds 4 --workers 1
+    done
 }
 
 for ((ROUND = 1; ROUND <= RUNS; ROUND++)); do

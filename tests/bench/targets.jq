@@ -37,6 +37,10 @@ group_by(.round) | map(INDEX(.case // .name))
   row("  CPU per NPC over that at 100,000"; ["still_1000000", "still"];
       (.still_1000000 | cpu / .npcs) / (.still | cpu / .npcs); "at most"; 1.5),
   row("  bytes per NPC"; ["still_1000000"]; .still_1000000.bytes_per_npc; "at most"; 1200),
+  row("battle, 100,000 NPCs, 1 worker: CPU ms a second"; ["battle"]; .battle | cpu),
+  (("still", "battle") as $name
+   | row("\($name), 100,000 NPCs: CPU over the release's"; [$name, "released_\($name)"];
+         (.[$name] | cpu) / (.["released_\($name)"] | cpu); "at most"; 1)),
   row("battle, 200,000 NPCs, 2 workers: wall ms a second"; ["battle_2"]; .battle_2.wall_ms_per_second),
   row("  speed over 1 worker with everything on 1 core"; ["battle_1", "battle_2"];
       .battle_1.wall_ms_per_second / .battle_2.wall_ms_per_second; "at least"; 1.7),

@@ -164,6 +164,79 @@ static void a_record_with_fewer_columns_still_reads(void **state)
     free(settings);
 }
 
+typedef struct {
+    uint64_t id;
+    uint32_t added, added_later;
+} grown_t;
+
+static void an_added_column_is_written_only_when_some_row_uses_it(void **state)
+{
+    (void)state;
+    static const word_column_t columns[] = {WORD_COLUMN(grown_t, id, UINT64_MAX), WORD_COLUMN(grown_t, added, 9),
+                                            WORD_COLUMN(grown_t, added_later, 9)};
+    static const word_table_t table = WORD_TABLE(grown_t, columns, 2, 1);
+    static const struct {
+        grown_t rows[2];
+        size_t count;
+        uint64_t words[8];
+    } cases[] = {
+        {{{0, 0, 0}, {0, 0, 0}}, 4, {2, 1, 0, 0}},
+        {{{7, 0, 0}, {8, 5, 0}}, 6, {2, 2, 7, 0, 8, 5}},
+        {{{7, 0, 6}, {8, 0, 0}}, 8, {2, 3, 7, 0, 6, 8, 0, 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        words_t words = {0};
+        word_table_write(&table, cases[i].rows, 2, &words);
+        assert_int_equal(words.count, cases[i].count);
+        assert_memory_equal(words.at, cases[i].words, words.count * sizeof *words.at);
+
+        grown_t read[2] = {{1, 1, 1}, {1, 1, 1}};
+        word_reader_t reader = {words.at, words.count, 0, true};
+        word_table_read_cells(&reader, &table, read, word_table_read_shape(&reader, &table));
+        assert_true(reader.sound);
+        assert_memory_equal(read, cases[i].rows, sizeof read);
+        VEC_FREE(&words);
+    }
+}
+
+/* The words are those that release 1.0.0 hashes for a full-health NPC 42 in pack 7, and so must never change. */
+static void a_record_with_nothing_new_is_that_of_format_1(void **state)
+{
+    (void)state;
+    const uint64_t format_1[28 + 20 + 5] = {1, 26, 42, [5] = IS_PRESENT, [7] = 100, 100, [28] = 1, 18, 7};
+    image_t image = {
+        .head.row = {.id = 42, .flags = IS_PRESENT, .hp = 100, .max_hp = 100}, .has_rare = true, .rare.pack = 7};
+    words_t words = {0};
+    record_write(&image, &words);
+    assert_int_equal(words.count, COUNT_OF(format_1));
+    assert_memory_equal(words.at, format_1, sizeof format_1);
+    VEC_FREE(&words);
+}
+
+static void assert_names_are_fields(const char *const *names, size_t count, const ProtobufCMessageDescriptor *message)
+{
+    for (unsigned i = 0; i < message->n_fields; i++) {
+        size_t found = 0;
+        for (size_t k = 0; k < count; k++)
+            found += strcmp(names[k], message->fields[i].name) == 0;
+        if (found != 1)
+            fail_msg("%s.%s needs one row in common/model/entity_fields.h", message->short_name,
+                     message->fields[i].name);
+    }
+    assert_int_equal(count, message->n_fields);
+}
+
+static void every_field_of_a_dump_has_its_row(void **state)
+{
+    (void)state;
+#define AS_FIELD_NAME(name, ...) #name,
+#define AS_LIST_NAME(name) #name,
+    static const char *const entity[] = {DUMPED_ENTITY(AS_FIELD_NAME, AS_LIST_NAME)};
+    static const char *const entry[] = {DUMPED_ENTRY(AS_FIELD_NAME)};
+    assert_names_are_fields(entity, COUNT_OF(entity), &agro__entity__descriptor);
+    assert_names_are_fields(entry, COUNT_OF(entry), &agro__entry__descriptor);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +247,9 @@ int main(void)
         cmocka_unit_test(threat_rounds_down_once_and_saturates),
         cmocka_unit_test(distances_are_exact_across_the_whole_map),
         cmocka_unit_test(a_record_with_fewer_columns_still_reads),
+        cmocka_unit_test(an_added_column_is_written_only_when_some_row_uses_it),
+        cmocka_unit_test(a_record_with_nothing_new_is_that_of_format_1),
+        cmocka_unit_test(every_field_of_a_dump_has_its_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

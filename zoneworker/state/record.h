@@ -5,6 +5,7 @@
 
 #include "common/model/settings.h"
 #include "zoneworker/state/entity.h"
+#include "zoneworker/state/word_table.h"
 
 typedef struct {
     uint64_t id;
@@ -28,8 +29,6 @@ typedef struct {
     VEC(uint64_t) haters;
     RARE_STATE(SKIP_ROW, SKIP_ROW, AS_IMAGE_LIST)
 } image_t;
-
-typedef VEC(uint64_t) words_t;
 
 void image_free(image_t *image);
 
