@@ -30,7 +30,7 @@ typedef struct {
     ticker_t ticker;
     admin_t admin;
     snapshots_t snapshots;
-    playback_t replay; /* only with options->replay */
+    stored_ticks_t replay; /* only with options->replay */
     int64_t ready_ns;
     int64_t sample_due_ns;
 } cluster_t;
@@ -111,7 +111,7 @@ static void sample_load(cluster_t *cluster, int64_t now_ns)
 /* A replay checks the snapshots that a live world takes. */
 static bool tend_snapshots(cluster_t *cluster)
 {
-    return cluster->options->replay ? playback_check_state(&cluster->replay)
+    return cluster->options->replay ? stored_ticks_check_state(&cluster->replay)
                                     : snapshots_ask_if_due(&cluster->snapshots);
 }
 
@@ -191,7 +191,7 @@ static bool open_world(cluster_t *cluster)
     if (!options->replay)
         return startup_run(&cluster->world, cluster->store, &config);
     cluster->world.replay_until = store_world(cluster->store)->end_tick;
-    return playback_begin(&cluster->replay, &cluster->world, cluster->store, &config.engine);
+    return stored_ticks_begin(&cluster->replay, &cluster->world, cluster->store, &config.engine);
 }
 
 /* Sets up the parts that need an open world. */
@@ -250,7 +250,7 @@ static void announce_ready(cluster_t *cluster)
 static bool finish_store(cluster_t *cluster)
 {
     if (cluster->options->replay)
-        return playback_check_end(&cluster->replay);
+        return stored_ticks_check_end(&cluster->replay);
     bool has_snapshot = snapshots_write_last(&cluster->snapshots);
     return store_finish(cluster->store) && has_snapshot;
 }

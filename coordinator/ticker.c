@@ -45,7 +45,7 @@ static bool apply_live(ticker_t *ticker, pending_tick_t *tick, tick_outcome_t *o
 /* The clients' batches are only steps. They are acknowledged, and leave no mark on the world. */
 static bool apply_replayed(ticker_t *ticker, pending_tick_t *tick, tick_outcome_t *outcome)
 {
-    if (!playback_check_state(ticker->replay) || !playback_next(ticker->replay, tick) ||
+    if (!stored_ticks_check_state(ticker->replay) || !stored_ticks_next(ticker->replay, tick) ||
         !world_apply_tick(ticker->world, tick, outcome))
         return false;
     clients_prepare_acks(ticker->clients, outcome);

@@ -5,13 +5,13 @@
 #include "coordinator/clients/clients.h"
 #include "coordinator/spawn_table.h"
 #include "coordinator/stats/tick_stats.h"
-#include "coordinator/world/playback.h"
+#include "coordinator/world/stored_ticks.h"
 
 typedef struct {
     world_t *world;
     store_t *store;
     clients_t *clients;
-    playback_t *replay;        /* if not NULL, the ticks come from here, and clients only step */
+    stored_ticks_t *replay;    /* if not NULL, the ticks come from here, and clients only step */
     spawn_table_t spawn_table; /* for the next tick, which frees it */
     bool stepped;
     bool clock_runs; /* false for the first tick of a new world, which cannot be late */

@@ -38,6 +38,23 @@ const command_spec_t *command_spec(unsigned op)
     return op != OP_NONE && op < OP_COUNT ? &specs[op] : NULL;
 }
 
+accepted_t commands_accepted_today(void)
+{
+    accepted_t accepted = {0};
+    for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {
+        accepted.by_op[op] = ACCEPTS_OP;
+        for (const argument_t *argument = specs[op].arguments; argument->name; argument++)
+            accepted.by_op[op] |= argument->field < OPTION_COUNT ? FIELD_BIT(argument->field) : 0;
+    }
+    return accepted;
+}
+
+accepted_t commands_accepted_by_format_1(void)
+{
+    return (accepted_t){{0,   0x1ff, 0x105, 0x11, 0x201, 0x201, 0xe87b, 0x201, 0x201, 0x201, 0x1c01, 0x801, 0x1,
+                         0x1, 0x1,   0x1,   0x1,  0x1,   0x201, 0x201,  0x201, 0x201, 0x201, 0x1,    0x1,   0x101}};
+}
+
 static inline bool in_range(const value_spec_t *spec, int64_t value)
 {
     if (spec->type < VALUE_NUMBER)

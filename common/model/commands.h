@@ -75,4 +75,15 @@ const command_spec_t *command_spec(unsigned op);
  * with a negative one for a name that it does not know. */
 reason_t command_check(unsigned op, const arguments_t *arguments);
 
+/* A journal holds refused commands too, which must stay refused when a later release, that knows them, replays it.
+ * So a world's settings say what it accepts: for each op, ACCEPTS_OP and a FIELD_BIT for each of its options. */
+typedef struct {
+    uint64_t by_op[OP_COUNT];
+} accepted_t;
+
+#define ACCEPTS_OP FIELD_BIT(OPTION_NONE)
+
+accepted_t commands_accepted_today(void);
+accepted_t commands_accepted_by_format_1(void);
+
 #endif

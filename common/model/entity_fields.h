@@ -36,17 +36,20 @@ enum {
 
 enum { COOLDOWNS_MAX = 8, LEDGER_MAX = 65536 };
 
+/* In place of the greatest value, for an int32_t from -POSITION_MAX to POSITION_MAX. */
+#define COORDINATE 0
+
 /* clang-format off */
 
 /* Rare state: what most entities lack. All of it is 0 or empty until a rule sets it. An entity takes memory only up to
  * the last field that it has set, and a field that is 0 changes no hash, so a new one costs the others nothing.
  * The order is the stored format: add only at the end.
  *
- *   VALUE(name, type, greatest, lasts)  lasts is FOR_LIFE, FOR_THE_FIGHT or WHILE(a timer)
+ *   VALUE(name, type, greatest, lasts)  a number from 0 to `greatest`; or a COORDINATE, which may be negative
  *   TIMER(name, flag, lasts)            a timed effect: the tick at whose start it is over; `flag` is set meanwhile
  *   LIST(name, item, most, lasts)       of an ITEM below
  *
- * The fight ends when the entity dies or turns home. */
+ * `lasts` is FOR_LIFE, FOR_THE_FIGHT or WHILE(a timer). The fight ends when the entity dies or turns home. */
 #define RARE_STATE(VALUE, TIMER, LIST) \
     VALUE(pack,                uint64_t, UINT64_MAX,   FOR_LIFE) \
     VALUE(owner_id,            uint64_t, UINT64_MAX,   FOR_LIFE) \

@@ -4,6 +4,7 @@
 #define COMMON_MODEL_SETTING_FIELDS_H
 
 #include "common/base/units.h"
+#include "common/model/commands.h"
 #include "common/model/names.h"
 
 #include <stdbool.h>
@@ -45,6 +46,7 @@ typedef struct {
     tick_t notice_every; /* at least 1 */
     uint32_t capacity;
     uint32_t faction_count, template_count;
+    accepted_t accepted; /* the commands and options of the release that made these settings */
     char factions[FACTIONS_MAX][NAME_BYTES];
     template_t templates[];
 } settings_t;

@@ -224,6 +224,7 @@ void setting_keys_reset_world(settings_t *settings, int64_t tick_us)
 {
     reset(&world_keys, settings, tick_us);
     settings->tick_us = tick_us;
+    settings->accepted = commands_accepted_today();
 }
 
 void setting_keys_reset_template(template_t *template, bool player, int64_t tick_us)

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-typedef Agro__Settings__World stored_world_t;
-typedef Agro__Settings__Template stored_template_t;
+typedef Agro__Settings__World packed_world_t;
+typedef Agro__Settings__Template packed_template_t;
 
 /* Unpacking can take many times its input. Valid settings take under half of this. */
 enum { UNPACK_BYTES_MAX = TEMPLATES_MAX * 4096, ALLOCATION_OVERHEAD_BYTES = 32 };
@@ -32,9 +32,9 @@ static int64_t *stored_values(const setting_keys_t *table, const void *holder, s
     return values;
 }
 
-static stored_template_t *store_template(const settings_t *settings, const template_t *template)
+static packed_template_t *store_template(const settings_t *settings, const template_t *template)
 {
-    stored_template_t *stored = must_calloc(1, sizeof *stored);
+    packed_template_t *stored = must_calloc(1, sizeof *stored);
     agro__settings__template__init(stored);
     stored->name = (char *)template->name;
     stored->player = template->player;
@@ -48,16 +48,18 @@ static stored_template_t *store_template(const settings_t *settings, const templ
 
 uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
 {
-    stored_world_t stored = AGRO__SETTINGS__WORLD__INIT;
+    packed_world_t stored = AGRO__SETTINGS__WORLD__INIT;
     stored.world_keys = stored_names(&world_keys, &stored.n_world_keys);
     stored.world_values = stored_values(&world_keys, settings, &stored.n_world_values);
     stored.template_keys = stored_names(&template_keys, &stored.n_template_keys);
+    stored.accepted = (uint64_t *)settings->accepted.by_op;
+    stored.n_accepted = OP_COUNT;
     char *factions[FACTIONS_MAX];
     stored.factions = factions;
     stored.n_factions = settings->faction_count;
     for (uint32_t i = 0; i < settings->faction_count; i++)
         factions[i] = (char *)settings->factions[i];
-    stored.templates = must_calloc(settings->template_count, sizeof(stored_template_t *));
+    stored.templates = must_calloc(settings->template_count, sizeof(packed_template_t *));
     stored.n_templates = settings->template_count;
     for (uint32_t i = 0; i < settings->template_count; i++)
         stored.templates[i] = store_template(settings, &settings->templates[i]);
@@ -95,7 +97,7 @@ static int *find_positions(const setting_keys_t *table, char *const *names, size
     return positions;
 }
 
-static bool restore_world(const stored_world_t *stored, settings_t *settings)
+static bool restore_world(const packed_world_t *stored, settings_t *settings)
 {
     int *positions = find_positions(&world_keys, stored->world_keys, stored->n_world_keys);
     /* The tick comes first, since the range and default of each duration follow from it. */
@@ -110,7 +112,20 @@ static bool restore_world(const stored_world_t *stored, settings_t *settings)
     return valid;
 }
 
-static bool restore_factions(const stored_world_t *stored, settings_t *settings)
+/* False if a later release stored them, and accepted more. */
+static bool restore_accepted(const packed_world_t *stored, settings_t *settings)
+{
+    accepted_t today = commands_accepted_today();
+    settings->accepted = stored->n_accepted ? (accepted_t){0} : commands_accepted_by_format_1();
+    for (size_t op = 0; op < stored->n_accepted; op++) {
+        if (op >= OP_COUNT || stored->accepted[op] & ~today.by_op[op])
+            return false;
+        settings->accepted.by_op[op] = stored->accepted[op];
+    }
+    return true;
+}
+
+static bool restore_factions(const packed_world_t *stored, settings_t *settings)
 {
     for (size_t i = 0; i < stored->n_factions; i++)
         if (settings_add_faction(settings, stored->factions[i]) != (int)i ||
@@ -119,7 +134,7 @@ static bool restore_factions(const stored_world_t *stored, settings_t *settings)
     return settings->faction_count > FACTION_PLAYERS;
 }
 
-static bool restore_template(const stored_template_t *stored, const int *positions, const settings_t *settings,
+static bool restore_template(const packed_template_t *stored, const int *positions, const settings_t *settings,
                              template_t *template)
 {
     setting_keys_reset_template(template, stored->player, settings->tick_us);
@@ -133,7 +148,7 @@ static bool restore_template(const stored_template_t *stored, const int *positio
            setting_keys_restore(&template_keys, positions, stored->values, settings, template);
 }
 
-static bool restore_templates(const stored_world_t *stored, settings_t *settings)
+static bool restore_templates(const packed_world_t *stored, settings_t *settings)
 {
     name_index_t names = {0};
     int *positions = find_positions(&template_keys, stored->template_keys, stored->n_template_keys);
@@ -169,14 +184,14 @@ settings_t *settings_unpack(const uint8_t *packed, size_t bytes)
 {
     size_t budget = UNPACK_BYTES_MAX;
     ProtobufCAllocator allocator = {allocate_within, release, &budget};
-    stored_world_t *stored = agro__settings__world__unpack(&allocator, bytes, packed);
+    packed_world_t *stored = agro__settings__world__unpack(&allocator, bytes, packed);
     if (!stored)
         return NULL;
     settings_t *settings = NULL;
     if (stored->n_templates <= TEMPLATES_MAX) {
         settings = must_calloc(1, sizeof *settings + stored->n_templates * sizeof(template_t));
-        if (!restore_world(stored, settings) || !restore_factions(stored, settings) ||
-            !restore_templates(stored, settings)) {
+        if (!restore_world(stored, settings) || !restore_accepted(stored, settings) ||
+            !restore_factions(stored, settings) || !restore_templates(stored, settings)) {
             free(settings);
             settings = NULL;
         }

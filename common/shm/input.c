@@ -48,8 +48,11 @@ reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t r
         arguments->given |= FIELD_BIT(key);
         arguments->value[key] = options[*option].value;
     }
-    reason_t reason = command_check((uint32_t)input_cell32(input, batch->op, row), arguments);
-    return reason || sound ? reason : REASON_BAD_VALUE;
+    uint32_t op = (uint32_t)input_cell32(input, batch->op, row);
+    if (op >= OP_COUNT || !input->accepted.by_op[op])
+        return REASON_UNKNOWN_COMMAND;
+    reason_t reason = command_check(op, arguments);
+    return reason || (sound && !(arguments->given & ~input->accepted.by_op[op])) ? reason : REASON_BAD_VALUE;
 }
 
 slot_t input_holder(const input_t *input, const directory_entry_t *entry, uint32_t cause)

@@ -31,7 +31,7 @@ typedef struct {
     bool read_only;
     zmq_msg_t head, body;
     size_t more_frames;
-} message_t;
+} incoming_t;
 
 static void keep_making(clients_t *clients, uint64_t kinds)
 {
@@ -84,7 +84,7 @@ void clients_close(clients_t *clients)
 /* ---- Requests ---- */
 
 /* A peer with no session gets the error only if it has room for it now. */
-static void refuse_message(clients_t *clients, const message_t *message, session_t *session, reason_t reason,
+static void refuse_message(clients_t *clients, const incoming_t *message, session_t *session, reason_t reason,
                            const char *detail)
 {
     outgoing_t *error = outgoing_new_error(reason, detail);
@@ -137,7 +137,7 @@ static bool has_room_for_session(clients_t *clients)
     return clients->sessions.count < CLIENTS_MAX;
 }
 
-static void greet(clients_t *clients, const message_t *message, const Agro__Hello *hello)
+static void greet(clients_t *clients, const incoming_t *message, const Agro__Hello *hello)
 {
     sessions_t *sessions = &clients->sessions;
     session_t *earlier = sessions_by_route(sessions, &message->route);
@@ -167,7 +167,7 @@ static void part_with(clients_t *clients, session_t *session, const Agro__Goodby
     sessions_close(&clients->sessions, session);
 }
 
-static void dispatch(clients_t *clients, message_t *message)
+static void dispatch(clients_t *clients, incoming_t *message)
 {
     frame_t head = {zmq_msg_data(&message->head), zmq_msg_size(&message->head)};
     request_t request =
@@ -202,7 +202,7 @@ static void dispatch(clients_t *clients, message_t *message)
 static bool receive_one(clients_t *clients)
 {
     void *socket = clients->sessions.socket;
-    message_t message = {0};
+    incoming_t message = {0};
     int route_bytes = zmq_recv(socket, message.route.at, sizeof message.route.at, ZMQ_DONTWAIT);
     if (route_bytes < 0)
         return false;

@@ -169,7 +169,9 @@ bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t cou
         if (!batches[i].refused && !add_batch(writer, &batches[i], (uint32_t)i))
             return false;
     }
-    input_t input = {.command_count = writer->command_count, .batch_count = (uint32_t)writer->batches.count};
+    input_t input = {.command_count = writer->command_count,
+                     .batch_count = (uint32_t)writer->batches.count,
+                     .accepted = memory_settings(writer->memory)->accepted};
     if (!memory_grow(writer->memory, SEGMENT_INPUT, sizeof input) ||
         !memory_grow(writer->memory, SEGMENT_ROUTES, (input.command_count + 1) * sizeof(routed_command_t)) ||
         !input_writer_append(writer, writer->batches.at, input.batch_count * sizeof(input_batch_t), &input.batches))

@@ -2,20 +2,20 @@
 
 #include "common/base/crash.h"
 #include "common/base/log.h"
-#include "coordinator/world/playback.h"
+#include "coordinator/world/stored_ticks.h"
 
 #include <inttypes.h>
 
 static bool recover(world_t *world, store_t *store, const startup_config_t *config)
 {
     const stored_world_t *stored = store_world(store);
-    playback_t playback;
-    if (!playback_begin(&playback, world, store, &config->engine))
+    stored_ticks_t ticks;
+    if (!stored_ticks_begin(&ticks, world, store, &config->engine))
         return false;
     while (engine_next_tick(world->engine) < stored->end_tick) {
         pending_tick_t tick = {0};
         tick_outcome_t outcome;
-        if (!playback_next(&playback, &tick) || !world_apply_tick(world, &tick, &outcome))
+        if (!stored_ticks_next(&ticks, &tick) || !world_apply_tick(world, &tick, &outcome))
             return false;
         CRASH_POINT("journal_replaying");
         if (!config->recovered(config->engine.context, &outcome))
@@ -44,8 +44,8 @@ static bool choose_settings(world_t *world, const stored_world_t *stored, const 
     frame_t packed = stored->waiting_settings;
     if (!config->keep_settings)
         return merge_settings(world, stored, config->engine.settings);
-    if (!packed.bytes)
-        return true;
+    if (!packed.bytes) /* it only takes up the commands that are new in this release */
+        return merge_settings(world, stored, engine_settings(world->engine));
     settings_t *waiting = settings_unpack(packed.at, packed.bytes);
     if (!waiting)
         log_error("the journal in %s ends with settings that are not valid; give a world file", stored->name);

@@ -22,7 +22,7 @@ void world_close(world_t *world);
 /* Takes settings from settings_merge. They become changed_settings, unless they are those in force. */
 void world_change_settings(world_t *world, settings_t *merged);
 
-/* What a source of ticks makes: the clients for a live tick, and playback for a stored one. */
+/* What a source of ticks makes: the clients for a live tick, and stored_ticks for a stored one. */
 typedef struct {
     tick_input_t input;
     /* Called once the tick has run, and before it commits. A live tick is journalled here, and a stored one is

@@ -4,11 +4,15 @@
 source tests/compat/release.sh
 
 kinds=$(released_event_kinds)
+# Today may print more keys than the release's manual names.
+KEYS=$(grep -oE '[a-z_]+' "$RELEASE/docs/cli.md" | jq -Rsc 'split("\n") | unique')
 build_released_client tests/compat/print_hash.c "$TMP/print-hash"
 
+# The release asks for the hash. Its dump shows the cluster's side, and one by `$1` the printing too.
 print_state() {
     LD_LIBRARY_PATH=$RELEASE_LIB "$TMP/print-hash"
     released agro dump all --json
+    "$1" agro dump all --json | jq -c --argjson keys "$KEYS" 'walk(if type == "object" then with_entries(select(.key | IN($keys[]))) else . end)'
 }
 
 # play_ticks FIRST END: a play has ten ticks a second, so a line's time without its point is its tick.
@@ -35,7 +39,7 @@ write_folder() {
     released cluster_start "$TMP/play.ini" --stepped --workers 2 --data "$TMP/data" --snapshot-every 6
     play_ticks 0 "$1"
     wait_until has_snapshot
-    print_state >"$TMP/left"
+    print_state released >"$TMP/left"
     cluster_kill
 }
 
@@ -51,11 +55,11 @@ for ((seed = FIRST_SEED; seed < FIRST_SEED + (SEEDS + 4) / 5; seed++)); do
 
         cp -r "$TMP/data" "$TMP/copy"
         $side cluster_start --stepped --data "$TMP/copy" "${STAGING[@]}"
-        print_state >"$TMP/opened"
+        print_state $side >"$TMP/opened"
         assert_same "seed $seed: the state on opening ($side)" "$TMP/left" "$TMP/opened"
         play_ticks $kill_tick $((kill_tick + 20))
         released agro step 100 >/dev/null
-        print_state >"$TMP/$side.later"
+        print_state $side >"$TMP/$side.later"
         cluster_stop
         rm -r "$TMP/copy"
     done

@@ -136,6 +136,27 @@ static void a_key_that_was_not_stored_has_its_default(void **state)
     free(settings);
 }
 
+static void stored_settings_accept_only_the_commands_that_they_did(void **state)
+{
+    (void)state;
+    settings_t *older = settings_default();
+    older->accepted.by_op[OP_TAUNT] = 0;
+    older->accepted.by_op[OP_DAMAGE] &= ~FIELD_BIT(OPTION_KIND);
+    settings_t *stored = repack(older);
+    assert_memory_equal(&stored->accepted, &older->accepted, sizeof older->accepted);
+
+    char why[256];
+    assert_same_then_free(stored, repack(stored));
+    settings_t *today = settings_default();
+    assert_same_then_free(today, settings_merge(stored, stored, why, sizeof why));
+
+    today->accepted.by_op[OP_DESPAWN] |= UINT64_C(1) << 63; /* as a later release might */
+    assert_null(repack(today));
+    free(today);
+    free(stored);
+    free(older);
+}
+
 static int64_t half_of_reach(const template_t *template)
 {
     return template->reach / 2;
@@ -243,6 +264,7 @@ int main(void)
         cmocka_unit_test(a_merge_refuses_what_a_running_world_cannot_take),
         cmocka_unit_test(the_stored_form_gives_back_every_byte),
         cmocka_unit_test(a_key_that_was_not_stored_has_its_default),
+        cmocka_unit_test(stored_settings_accept_only_the_commands_that_they_did),
         cmocka_unit_test(a_key_that_was_not_stored_can_differ_from_its_default),
         cmocka_unit_test(every_key_fits_its_field_and_allows_its_defaults),
         cmocka_unit_test(stored_values_are_checked),

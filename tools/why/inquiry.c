@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 /* The first question finds the lists, and the second those on them. A third catches up with newcomers. */
-enum { QUESTIONS_MAX = 3 };
+enum { DUMPS_PER_INQUIRY = 3 };
 
 static size_t wanted_count(const inquiry_t *inquiry)
 {
@@ -97,7 +97,7 @@ void inquiry_take(inquiry_t *inquiry, const agro_answer_t *answer)
     if (inquiry->others.count)
         qsort(inquiry->others.at, inquiry->others.count, sizeof *inquiry->others.at, by_id);
     inquiry->tick = MAX(answer->next_tick, 1) - 1;
-    inquiry->complete = inquiry->questions >= QUESTIONS_MAX || knows_everyone(inquiry);
+    inquiry->complete = inquiry->questions >= DUMPS_PER_INQUIRY || knows_everyone(inquiry);
 }
 
 const acquaintance_t *inquiry_other(const inquiry_t *inquiry, uint64_t id)

@@ -1,6 +1,5 @@
 #include "zoneworker/index/nearby.h"
 
-#include "common/base/geometry.h"
 #include "zoneworker/index/neighbours.h"
 #include "zoneworker/state/rare.h"
 
@@ -11,11 +10,8 @@ const entities_t *nearby_idle(zone_t *zone, const view_t *centre, uint32_t radiu
     place_t place = place_of(centre->position, centre->instance);
     near->found.count = near->called.count = 0;
     neighbours_collect(near, near->idle.table, box_widened((box_t){place, place}, radius), 0, &near->found);
-    for (size_t i = 0; i < near->found.count; i++) {
-        const entity_t *entity = tables_entity(near->tables, near->found.at[i]);
-        if (entity->instance == centre->instance && within(entity->position, centre->position, radius))
-            *VEC_ADD(&near->called) = entity;
-    }
+    for (size_t i = 0; i < near->found.count; i++)
+        *VEC_ADD(&near->called) = tables_entity(near->tables, near->found.at[i]);
     return &near->called;
 }
 

@@ -5,6 +5,7 @@
 
 #include "zoneworker/state/zone.h"
 
+/* With some that are further away, or in another instance. */
 const entities_t *nearby_idle(zone_t *zone, const view_t *centre, uint32_t radius);
 const entities_t *nearby_pack(zone_t *zone, uint64_t instance, uint64_t pack);
 

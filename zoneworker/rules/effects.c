@@ -19,7 +19,7 @@ static tick_t until_of(const zone_t *zone, const entity_t *entity, effect_t effe
     return (tick_t)rare_get(zone, entity, specs[effect].offset, sizeof(tick_t));
 }
 
-/* Zeroes the values and lists that last only as long as `ended`. */
+/* Ends all that lasts only as long as `ended`. */
 static void end_what_lasts(zone_t *zone, const entity_t *entity, unsigned ended)
 {
 #define END_VALUE(name, type, max, lasts)                                                                              \
@@ -29,6 +29,10 @@ static void end_what_lasts(zone_t *zone, const entity_t *entity, unsigned ended)
     if (ended == (lasts))                                                                                              \
         name##_resize(zone, entity, 0);
     RARE_STATE(END_VALUE, SKIP_ROW, END_LIST)
+    for (effect_t effect = 0; effect < TIMER_COUNT; effect++) {
+        if (specs[effect].lasts == ended && until_of(zone, entity, effect))
+            effects_set(zone, entity, effect, 0);
+    }
 }
 
 /* When the last hold ends, the entries are renewed, so that a long one costs no memory. */
@@ -88,11 +92,6 @@ tick_t effects_released_at(const zone_t *zone, const entity_t *entity)
 void effects_end_with_fight(zone_t *zone, const entity_t *entity)
 {
     entity_set_flags(zone, entity, FIGHT_FLAGS, false);
-    if (!entity->rare)
-        return;
-    for (effect_t effect = 0; effect < TIMER_COUNT; effect++) {
-        if (specs[effect].lasts == FOR_THE_FIGHT && until_of(zone, entity, effect))
-            effects_set(zone, entity, effect, 0);
-    }
-    end_what_lasts(zone, entity, FOR_THE_FIGHT);
+    if (entity->rare)
+        end_what_lasts(zone, entity, FOR_THE_FIGHT);
 }

@@ -29,6 +29,12 @@ static inline bool is_in_range(const zone_t *zone, const entity_t *entity, const
     return is_within(entity, other, entity_template(zone, entity)->drop_distance);
 }
 
+/* Whether it could notice the other, or hear its call for help, from up to `radius` away. */
+static inline bool can_sense(const entity_t *npc, const view_t *other, uint32_t radius)
+{
+    return is_within(npc, other, radius);
+}
+
 static inline uint32_t speed_of(const zone_t *zone, const entity_t *entity)
 {
     return entity->flags & HAS_OWN_SPEED ? RARE(zone, entity, speed) : entity_template(zone, entity)->speed;

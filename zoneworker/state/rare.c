@@ -29,10 +29,21 @@ static void make_room(arena_t *arena, entity_t *entity, size_t bytes)
     memset(pool_write(arena, entity->rare, held, more), 0, more);
 }
 
+/* A value outside its row's range would make a record that cannot be read back. */
+__attribute__((unused)) static bool is_allowed(size_t offset, uint64_t value)
+{
+#define CHECK_VALUE(name, type, max, ...)                                                                              \
+    if (offset == offsetof(rare_t, name))                                                                              \
+        return (max) == COORDINATE ? llabs((int32_t)value) <= POSITION_MAX : value <= (uint64_t)(max);
+    RARE_STATE(CHECK_VALUE, SKIP_ROW, SKIP_ROW)
+    return true;
+}
+
 void rare_set(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value)
 {
     arena_t *arena = &tables_of(zone)->arena;
-    if (rare_get(zone, entity, offset, bytes) == value)
+    DEBUG_ASSERT(is_allowed(offset, value));
+    if (rare_get(zone, entity, offset, bytes) == (value & UINT64_MAX >> (64 - 8 * bytes)))
         return;
     make_room(arena, entity_edit(zone, entity), offset + bytes);
     unsigned_store(pool_write(arena, entity->rare, offset, bytes), bytes, value);

@@ -1,5 +1,6 @@
 #include "zoneworker/state/word_table.h"
 
+#include "common/base/debug.h"
 #include "common/base/unsigned.h"
 
 #include <string.h>
@@ -44,8 +45,10 @@ void word_table_write(const word_table_t *table, const void *items, size_t rows,
     if (rows)
         *word++ = width;
     for (size_t row = 0; row < rows; row++) {
-        for (size_t i = 0; i < width; i++)
+        for (size_t i = 0; i < width; i++) {
             *word++ = load(&table->columns[i], (const uint8_t *)items + row * table->item_bytes);
+            DEBUG_ASSERT(word[-1] <= table->columns[i].max);
+        }
     }
     words->count = (size_t)(word - words->at);
 }

@@ -23,13 +23,10 @@ typedef struct {
     size_t first_width; /* how many of its columns format 1 had: those are always written */
 } word_table_t;
 
+/* A `max` of 0 makes it a coordinate. */
 #define WORD_COLUMN(type, field, max)                                                                                  \
     {                                                                                                                  \
-        offsetof(type, field), sizeof(((type *)0)->field), max, false                                                  \
-    }
-#define WORD_COORDINATE(type, field)                                                                                   \
-    {                                                                                                                  \
-        offsetof(type, field), sizeof(int32_t), 2 * (uint64_t)POSITION_MAX, true                                       \
+        offsetof(type, field), sizeof(((type *)0)->field), (max) ? (max) : 2 * (uint64_t)POSITION_MAX, !(max)          \
     }
 #define WORD_TABLE(type, columns, rows_max, first_width)                                                               \
     {                                                                                                                  \

@@ -85,7 +85,7 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
     *command = (routed_command_t){.cause = batch->first_cause + row,
                                   .options = (uint32_t)(batch->options / sizeof(input_option_t)) + first_option,
                                   .option_count = (uint8_t)(*option - first_option),
-                                  .op = (uint8_t)(op < OP_COUNT ? op : OP_NONE),
+                                  .op = (uint8_t)(refused == REASON_UNKNOWN_COMMAND ? OP_NONE : op),
                                   .refused = (uint8_t)refused,
                                   .amount = arguments.value[FIELD_AMOUNT]};
     if (routing->shapes[command->op].has_place) {

@@ -1,12 +1,12 @@
-#include "coordinator/world/playback.h"
+#include "coordinator/world/stored_ticks.h"
 
 #include "common/base/log.h"
 
 #include <inttypes.h>
 
-bool playback_begin(playback_t *playback, world_t *world, store_t *store, const engine_config_t *config)
+bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, const engine_config_t *config)
 {
-    *playback = (playback_t){.world = world, .store = store};
+    *ticks = (stored_ticks_t){.world = world, .store = store};
     const stored_world_t *stored = store_world(store);
     engine_config_t then = *config;
     then.settings = stored->head->settings;
@@ -24,33 +24,32 @@ bool playback_begin(playback_t *playback, world_t *world, store_t *store, const 
 
 static bool check_outcome(void *context, const tick_input_t *input, const tick_outcome_t *outcome, batch_marks_t *marks)
 {
-    const playback_t *playback = context;
+    const stored_ticks_t *ticks = context;
     for (size_t i = 0; i < input->batch_count; i++) {
         const tick_batch_t *batch = &input->batches[i];
         if (batch->refused != REASON_NONE) {
             log_error("%s: a batch that applied in tick %" PRIu32 " is now refused as %s: %s",
-                      store_locate_tick(playback->store).text, outcome->tick, reason_name(batch->refused),
-                      batch->detail);
+                      store_locate_tick(ticks->store).text, outcome->tick, reason_name(batch->refused), batch->detail);
             return false;
         }
     }
-    if (outcome->digest != playback->tick->digest) {
+    if (outcome->digest != ticks->tick->digest) {
         log_error("%s: the events of tick %" PRIu32 " differ from those recorded (digest %016" PRIx64
                   ", not %016" PRIx64 "); if another release wrote it, start and stop that one first",
-                  store_locate_tick(playback->store).text, outcome->tick, outcome->digest, playback->tick->digest);
+                  store_locate_tick(ticks->store).text, outcome->tick, outcome->digest, ticks->tick->digest);
         return false;
     }
-    *marks = playback->tick->marks;
+    *marks = ticks->tick->marks;
     return true;
 }
 
-bool playback_next(playback_t *playback, pending_tick_t *tick)
+bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
 {
-    playback->tick = store_read_tick(playback->store);
-    if (!playback->tick)
+    ticks->tick = store_read_tick(ticks->store);
+    if (!ticks->tick)
         return false;
     uint64_t on_request = tick->input.on_request;
-    *tick = (pending_tick_t){playback->tick->input, check_outcome, playback};
+    *tick = (pending_tick_t){ticks->tick->input, check_outcome, ticks};
     tick->input.on_request = on_request;
     return true;
 }
@@ -66,15 +65,15 @@ static void take_hash(void *context, const engine_part_t *part)
     *(state_hash_t *)context = (state_hash_t){part->last, part->hash, part->refused};
 }
 
-bool playback_check_state(playback_t *playback)
+bool stored_ticks_check_state(stored_ticks_t *ticks)
 {
-    engine_t *engine = playback->world->engine;
+    engine_t *engine = ticks->world->engine;
     tick_t tick = engine_next_tick(engine);
-    if (tick < playback->unchecked_tick)
+    if (tick < ticks->unchecked_tick)
         return true;
-    playback->unchecked_tick = tick + 1;
+    ticks->unchecked_tick = tick + 1;
     uint64_t recorded = 0;
-    if (!store_state_hash(playback->store, tick, &recorded))
+    if (!store_state_hash(ticks->store, tick, &recorded))
         return true;
     /* A client may have the ASK_HASH question open; the snapshot's is always ours. */
     state_hash_t hash = {0};
@@ -83,23 +82,23 @@ bool playback_check_state(playback_t *playback)
         if (!engine_work(engine, ~(1U << ASK_SNAPSHOT)))
             return false;
     if (hash.refused) {
-        log_error("%s: its state hash cannot be checked: %s", store_locate_snapshot(playback->store, tick).text,
+        log_error("%s: its state hash cannot be checked: %s", store_locate_snapshot(ticks->store, tick).text,
                   reason_name(hash.refused));
         return false;
     }
     if (hash.value != recorded)
         log_error("%s: the state hash before tick %" PRIu32 " is %016" PRIx64 ", not the recorded %016" PRIx64,
-                  store_locate_snapshot(playback->store, tick).text, tick, hash.value, recorded);
+                  store_locate_snapshot(ticks->store, tick).text, tick, hash.value, recorded);
     return hash.value == recorded;
 }
 
-bool playback_check_end(playback_t *playback)
+bool stored_ticks_check_end(stored_ticks_t *ticks)
 {
-    if (!playback_check_state(playback))
+    if (!stored_ticks_check_state(ticks))
         return false;
-    bool has_skipped = store_has_skipped_snapshot(playback->store);
+    bool has_skipped = store_has_skipped_snapshot(ticks->store);
     if (has_skipped)
         log_error("%s has a snapshot that cannot be read, so not every state hash was checked",
-                  store_world(playback->store)->name);
+                  store_world(ticks->store)->name);
     return !has_skipped;
 }

@@ -1,7 +1,7 @@
 /* A store as a source of ticks, for a recovery or a replay. It checks that they come out as they did the first time.
  * A function that returns false has logged why. */
-#ifndef COORDINATOR_WORLD_PLAYBACK_H
-#define COORDINATOR_WORLD_PLAYBACK_H
+#ifndef COORDINATOR_WORLD_STORED_TICKS_H
+#define COORDINATOR_WORLD_STORED_TICKS_H
 
 #include "coordinator/store/store.h"
 #include "coordinator/world/world.h"
@@ -11,18 +11,18 @@ typedef struct {
     store_t *store;
     const stored_tick_t *tick; /* the last one read */
     tick_t unchecked_tick;     /* state hashes before it have been checked */
-} playback_t;
+} stored_ticks_t;
 
 /* Opens the world as it stood before the store's first tick. The config's settings and next_tick are ignored. */
-bool playback_begin(playback_t *playback, world_t *world, store_t *store, const engine_config_t *config);
+bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, const engine_config_t *config);
 
 /* Sets all of `tick` but its on_request, valid until the next call. The world must be short of the store's end_tick. */
-bool playback_next(playback_t *playback, pending_tick_t *tick);
+bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick);
 
 /* Between ticks: if there is a snapshot of this moment, compares the world's state hash with the one in it, once. */
-bool playback_check_state(playback_t *playback);
+bool stored_ticks_check_state(stored_ticks_t *ticks);
 
 /* As the last check of a replay. Fails too if a damaged snapshot was passed over. */
-bool playback_check_end(playback_t *playback);
+bool stored_ticks_check_end(stored_ticks_t *ticks);
 
 #endif
