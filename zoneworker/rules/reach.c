@@ -24,7 +24,7 @@ void walk_toward(zone_t *zone, const entity_t *npc, point_t goal, uint32_t short
     int64_t distance = root_of(distance_squared(from, goal));
     int64_t step = speed_of(zone, npc) * zone->settings->tick_us / SECOND_US;
     int64_t travel = MIN(step, distance - short_by);
-    if (travel > 0)
+    if (distance > 0 && travel > 0)
         entity_set_position(zone, npc,
                             (point_t){part_way(from.x, goal.x, travel, distance),
                                       part_way(from.y, goal.y, travel, distance),
