@@ -1,12 +1,12 @@
 #include "coordinator/options.h"
 
+#include "common/base/cgroup.h"
 #include "common/base/options.h"
 #include "common/model/vocabulary.h"
 #include "coordinator/clients/endpoint.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -83,17 +83,10 @@ static void check_together(const run_options_t *options, bool has_data, bool has
                       options->listen));
 }
 
-static unsigned usable_cores(void)
-{
-    cpu_set_t cores;
-    long count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)MIN(MAX(count, 1), WORKERS_MAX);
-}
-
 void run_options_parse(int argc, char **argv, run_options_t *options)
 {
     *options = (run_options_t){.ready_fd = -1, .lifeline_fd = -1};
-    int64_t workers = usable_cores();
+    int64_t workers = MIN(cgroup_usable_cores(), WORKERS_MAX);
     bool has_data = false, has_sync = false;
     const flag_t flags[] = {
         {"workers", "N", "zone workers, 1 to 64 (one per usable core)", .scaled = &workers, .format = &worker_counts},

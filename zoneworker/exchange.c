@@ -1,12 +1,12 @@
 #include "zoneworker/exchange.h"
 
+#include "common/base/cgroup.h"
 #include "common/base/clock.h"
 #include "common/base/crash.h"
 #include "common/base/log.h"
 #include "zoneworker/step/adopt.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 #include <zmq.h>
 
@@ -36,8 +36,7 @@ void exchange_open(exchange_t *exchange, step_t *step)
     *exchange = (exchange_t){.step = step};
     if (step->tables.zones == 1)
         return;
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && step->tables.zones <= (unsigned)CPU_COUNT(&cores))
+    if (step->tables.zones <= cgroup_usable_cores())
         exchange->spins = SPINS;
     exchange->context = zmq_ctx_new();
     insist(exchange->context, "start ZeroMQ");

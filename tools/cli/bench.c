@@ -38,7 +38,7 @@ static void parse(request_t *request, int argc, char **argv)
          .min = FIGHT_NPCS, .max = NPCS_MAX},
         {"seconds", "S", "whole seconds of world time to measure (5)", .number = &request->seconds, .min = 1,
          .max = SECONDS_MAX},
-        {"workers", "N", "zone workers (one per core)", .number = &request->workers, .min = 1, .max = WORKERS_MAX},
+        {"workers", "N", "zone workers (one per usable core)", .number = &request->workers, .min = 1, .max = WORKERS_MAX},
         {"case", "NAME", "crowd: only boss, hated or pile", .text = &request->variant},
         {"rate", "PERCENT", "still: how often players act (100)", .number = &request->rate, .min = 1, .max = RATE_MAX},
         {"baseline", NULL, "still: run the usual design in this process instead", .given = &request->baseline},
