@@ -5,6 +5,7 @@
 
 #include "common/base/units.h"
 #include "common/model/commands.h"
+#include "common/model/corrections.h"
 #include "common/model/names.h"
 
 #include <stdbool.h>
@@ -47,6 +48,7 @@ typedef struct {
     uint32_t capacity;
     uint32_t faction_count, template_count;
     accepted_t accepted; /* the commands and options of the release that made these settings */
+    corrections_t corrected;
     char factions[FACTIONS_MAX][NAME_BYTES];
     template_t templates[];
 } settings_t;

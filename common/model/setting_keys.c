@@ -35,6 +35,8 @@ static int64_t twice_leash_radius(const template_t *template)
 #define KEY_IN(type, key, field) .name = (key), offsetof(type, field), sizeof(((type *)NULL)->field)
 #define WORLD_KEY(field) KEY_IN(settings_t, #field, field)
 #define TEMPLATE_KEY(field) KEY_IN(template_t, #field, field)
+#define AS_CORRECTION_ROW(name)                                                                                        \
+    {KEY_IN(settings_t, #name, corrected.name), SETTING_FLAG, NULL, true, IF_NOT_STORED(false)},
 
 /* A row gives the name and field, the kind, the format and the default. `agro check --settings` keeps their order. */
 static const setting_key_t world_rows[] = {
@@ -44,6 +46,7 @@ static const setting_key_t world_rows[] = {
     {.name = "spawns", .kind = SETTING_PATH},
     {.name = "first_spawn_id", .kind = SETTING_ID, .initial = 1000000001},
     {.name = "fallback_template", .kind = SETTING_TEMPLATE},
+    CORRECTIONS(AS_CORRECTION_ROW) /* last, so that world_keys can leave them out */
 };
 
 static const setting_key_t template_rows[] = {
@@ -91,7 +94,8 @@ static const setting_key_t template_rows[] = {
     {TEMPLATE_KEY(homing_timeout), SETTING_DURATION, &seconds, 20 * SECOND_US},
 };
 
-const setting_keys_t world_keys = {world_rows, COUNT_OF(world_rows)};
+const setting_keys_t world_keys = {world_rows, COUNT_OF(world_rows) - sizeof(corrections_t) / sizeof(bool)};
+const setting_keys_t stored_world_keys = {world_rows, COUNT_OF(world_rows)};
 const setting_keys_t template_keys = {template_rows, COUNT_OF(template_rows)};
 
 int setting_keys_find(const setting_keys_t *table, const char *name)
@@ -222,7 +226,7 @@ static void reset(const setting_keys_t *table, void *holder, int64_t tick_us)
 
 void setting_keys_reset_world(settings_t *settings, int64_t tick_us)
 {
-    reset(&world_keys, settings, tick_us);
+    reset(&stored_world_keys, settings, tick_us);
     settings->tick_us = tick_us;
     settings->accepted = commands_accepted_today();
 }

@@ -47,6 +47,9 @@ enum { SETTING_TEXT_BYTES = 128, FACTION_MONSTERS = 0, FACTION_PLAYERS = 1 };
 
 extern const setting_keys_t world_keys, template_keys;
 
+/* world_keys, followed by the corrections, which only stored settings hold. */
+extern const setting_keys_t stored_world_keys;
+
 /* A key's place in its table, by its exact name, or NAME_UNKNOWN. */
 int setting_keys_find(const setting_keys_t *table, const char *name);
 

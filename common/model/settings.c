@@ -110,6 +110,7 @@ settings_t *settings_merge(const settings_t *current, const settings_t *wanted, 
     settings_t *merged = must_calloc(1, settings_bytes(current) + wanted->template_count * sizeof(template_t));
     memcpy(merged, current, settings_bytes(current));
     merged->accepted = commands_accepted_today();
+    merged->corrected = corrections_all();
     for (const setting_key_t *key = world_keys.at; key < world_keys.at + world_keys.count; key++)
         if (key->bytes != 0)
             setting_put(key, merged, setting_get(key, wanted));

@@ -49,8 +49,8 @@ static packed_template_t *store_template(const settings_t *settings, const templ
 uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
 {
     packed_world_t stored = AGRO__SETTINGS__WORLD__INIT;
-    stored.world_keys = stored_names(&world_keys, &stored.n_world_keys);
-    stored.world_values = stored_values(&world_keys, settings, &stored.n_world_values);
+    stored.world_keys = stored_names(&stored_world_keys, &stored.n_world_keys);
+    stored.world_values = stored_values(&stored_world_keys, settings, &stored.n_world_values);
     stored.template_keys = stored_names(&template_keys, &stored.n_template_keys);
     stored.accepted = (uint64_t *)settings->accepted.by_op;
     stored.n_accepted = OP_COUNT;
@@ -99,14 +99,14 @@ static int *find_positions(const setting_keys_t *table, char *const *names, size
 
 static bool restore_world(const packed_world_t *stored, settings_t *settings)
 {
-    int *positions = find_positions(&world_keys, stored->world_keys, stored->n_world_keys);
+    int *positions = find_positions(&stored_world_keys, stored->world_keys, stored->n_world_keys);
     /* The tick comes first, since the range and default of each duration follow from it. */
-    int tick = setting_keys_find(&world_keys, "tick");
+    int tick = setting_keys_find(&stored_world_keys, "tick");
     bool valid = positions && stored->n_world_values == stored->n_world_keys && positions[tick] != NAME_UNKNOWN &&
-                 setting_allows(&world_keys.at[tick], stored->world_values[positions[tick]], settings);
+                 setting_allows(&stored_world_keys.at[tick], stored->world_values[positions[tick]], settings);
     if (valid) {
         setting_keys_reset_world(settings, stored->world_values[positions[tick]]);
-        valid = setting_keys_restore(&world_keys, positions, stored->world_values, settings, settings);
+        valid = setting_keys_restore(&stored_world_keys, positions, stored->world_values, settings, settings);
     }
     free(positions);
     return valid;

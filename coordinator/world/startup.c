@@ -44,7 +44,7 @@ static bool choose_settings(world_t *world, const stored_world_t *stored, const 
     frame_t packed = stored->waiting_settings;
     if (!config->keep_settings)
         return merge_settings(world, stored, config->engine.settings);
-    if (!packed.bytes) /* it only takes up the commands that are new in this release */
+    if (!packed.bytes) /* it only takes up the commands and corrections of this release */
         return merge_settings(world, stored, engine_settings(world->engine));
     settings_t *waiting = settings_unpack(packed.at, packed.bytes);
     if (!waiting)

@@ -128,6 +128,7 @@ static void a_key_that_was_not_stored_has_its_default(void **state)
     settings_t *settings = settings_unpack((const uint8_t *)stored, sizeof stored - 1);
     assert_non_null(settings);
     assert_int_equal(settings->notice_every, 3);
+    assert_memory_equal(&settings->corrected, &(corrections_t){0}, sizeof(corrections_t));
     assert_int_equal(settings->templates[TEMPLATE_NPC].level, 7);
     assert_int_equal(settings->templates[TEMPLATE_NPC].forget_after, 300);
     assert_int_equal(settings->templates[TEMPLATE_NPC].leash_limit, 12000);
@@ -155,6 +156,25 @@ static void stored_settings_accept_only_the_commands_that_they_did(void **state)
     free(today);
     free(stored);
     free(older);
+}
+
+static void corrections_are_stored_and_taken_up_but_no_world_file_names_them(void **state)
+{
+    (void)state;
+    char why[256];
+    corrections_t all = corrections_all();
+    settings_t *today = settings_from(OGRES);
+    assert_memory_equal(&today->corrected, &all, sizeof all);
+    settings_t *older = settings_from(OGRES);
+    older->corrected.every_attacker_has_credit = false;
+    assert_same_then_free(older, repack(older));
+    assert_same_then_free(today, settings_merge(older, older, why, sizeof why));
+    free(older);
+    free(today);
+
+    loading_t loading = worldfiles_load("[world]\nevery_attacker_has_credit = false\n", NULL);
+    assert_non_null(strstr(loading.messages, "unknown key"));
+    worldfiles_free(&loading);
 }
 
 static int64_t half_of_reach(const template_t *template)
@@ -210,7 +230,7 @@ static void every_key_fits_its_field_and_allows_its_defaults(void **state)
 {
     (void)state;
     settings_t *settings = settings_default();
-    check_rows(&world_keys, settings, settings);
+    check_rows(&stored_world_keys, settings, settings);
     check_rows(&template_keys, settings, &settings->templates[TEMPLATE_NPC]);
     free(settings);
 }
@@ -265,6 +285,7 @@ int main(void)
         cmocka_unit_test(the_stored_form_gives_back_every_byte),
         cmocka_unit_test(a_key_that_was_not_stored_has_its_default),
         cmocka_unit_test(stored_settings_accept_only_the_commands_that_they_did),
+        cmocka_unit_test(corrections_are_stored_and_taken_up_but_no_world_file_names_them),
         cmocka_unit_test(a_key_that_was_not_stored_can_differ_from_its_default),
         cmocka_unit_test(every_key_fits_its_field_and_allows_its_defaults),
         cmocka_unit_test(stored_values_are_checked),
