@@ -41,10 +41,27 @@ static void end_stage(worker_t *worker, uint32_t flags)
     zone_shm_follow(step_shm(step), &step->tables.rare_views);
 }
 
+static void meet_the_others(void *exchange)
+{
+    exchange_barrier(exchange, 0);
+}
+
+static void apply_arrivals(worker_t *worker)
+{
+    step_t *step = &worker->step;
+    new_factions_t *factions = &step->new_factions;
+    uint32_t taken = step_zone(step)->settings->faction_count;
+    *factions = (new_factions_t){step_shm(step), meet_the_others, &worker->exchange, .first = taken,
+                                 .room = step->input->names_new_factions ? FACTIONS_MAX - taken : 0};
+    apply_commands(step, GROUP_ARRIVE);
+    new_factions_finish(factions);
+    outbox_add(&worker->outbox, BUNDLE_FACTIONS, factions->names, factions->count * sizeof *factions->names);
+}
+
 static void arrive(worker_t *worker)
 {
     phase_timers(&worker->step);
-    apply_commands(&worker->step, GROUP_ARRIVE);
+    apply_arrivals(worker);
     CRASH_POINT("arrive");
     end_stage(worker, settle(worker));
 }

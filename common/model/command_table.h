@@ -30,7 +30,7 @@
     X(damage_kind, agro_damage_kind_t, CHOICE(DAMAGE_KINDS)) \
     X(control, agro_control_t, CHOICE(CONTROLS)) \
     X(flag, bool, .type = VALUE_FLAG, .max = 1) \
-    X(name, const char *, .type = VALUE_NAME, .max = TEMPLATES_MAX) \
+    X(name, const char *, .type = VALUE_NAME, .max = INT32_MAX) \
     X(scope, agro_scope_t, .type = VALUE_SCOPE, .max = SCOPE_INSTANCE)
 
 /* X(NAME, its name in text, its sort of value). */

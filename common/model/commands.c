@@ -1,7 +1,5 @@
 #include "common/model/commands.h"
 
-#include "common/model/settings.h"
-
 /* clang-format off */
 #define AS_SORT(sort, ...) SORT_##sort,
 #define AS_VALUE_SPEC(sort, type, ...) {__VA_ARGS__},

@@ -29,16 +29,22 @@ int settings_find_template(const settings_t *settings, const char *name)
     return NAME_UNKNOWN;
 }
 
+int settings_find_faction(const settings_t *settings, const char *folded)
+{
+    for (uint32_t i = 0; i < settings->faction_count; i++)
+        if (strcmp(settings->factions[i], folded) == 0)
+            return (int)i;
+    return NAME_UNKNOWN;
+}
+
 int settings_add_faction(settings_t *settings, const char *name)
 {
     char folded[NAME_BYTES];
     if (!name_fold_faction(name, folded))
         return NAME_UNKNOWN;
-    for (uint32_t i = 0; i < settings->faction_count; i++)
-        if (strcmp(settings->factions[i], folded) == 0)
-            return (int)i;
-    if (settings->faction_count == FACTIONS_MAX)
-        return NAME_UNKNOWN;
+    int known = settings_find_faction(settings, folded);
+    if (known != NAME_UNKNOWN || settings->faction_count == FACTIONS_MAX)
+        return known;
     memcpy(settings->factions[settings->faction_count], folded, NAME_BYTES);
     return (int)settings->faction_count++;
 }

@@ -11,6 +11,9 @@ settings_t *settings_default(void);
  * number of templates. */
 int settings_find_template(const settings_t *settings, const char *name);
 
+/* The number of the faction whose name name_fold_faction gave, or NAME_UNKNOWN. */
+int settings_find_faction(const settings_t *settings, const char *folded);
+
 /* The number of this faction, in any letter case, which is added if it is new. NAME_UNKNOWN if the name is not a valid
  * one or the table is full. */
 int settings_add_faction(settings_t *settings, const char *name);

@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/* One option of the command in `row` of a batch. Names are already the world's numbers. */
+/* One option of the command in `row` of a batch. Names are already the world's numbers, but for a
+ * faction that has none yet: that is FACTIONS_MAX or more, and the same wherever this tick names it. */
 typedef struct {
     uint32_t row, key;
     int64_t value;

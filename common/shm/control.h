@@ -84,6 +84,11 @@ typedef struct {
     uint32_t flags;
 } barrier_note_t;
 
+/* The command at which a worker waits for a new faction to get its number. */
+typedef struct {
+    uint32_t cause, name;
+} faction_claim_t;
+
 /* Of one order. */
 typedef struct {
     uint64_t entities, in_combat, fighting;
@@ -106,6 +111,7 @@ typedef struct {
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];
     uint32_t route_groups; /* a bit for each group that has any */
+    faction_claim_t faction_claim;
     report_t report;
     /* Where it has lately spent its time. The coordinator zeroes the count when it has looked. */
     uint64_t sample_count;
@@ -136,6 +142,7 @@ typedef enum {
     BUNDLE_REQUESTED,
     BUNDLE_REFUSALS,   /* refusal_t */
     BUNDLE_DEPARTURES, /* departure_t */
+    BUNDLE_FACTIONS,   /* uint32_t: the new factions that got numbers, in that order, as the input names them */
     BUNDLE_ANSWER,     /* plus an ask_kind_t */
 } bundle_kind_t;
 

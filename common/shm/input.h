@@ -33,7 +33,8 @@ typedef struct {
     uint64_t batches, verdicts; /* offsets; both are in order of cause, and no batch is empty */
     uint64_t clears;            /* an offset; they are sorted by clear_compare */
     uint64_t inherited;         /* in a tick with new settings: the offset of the old templates' inherited_t */
-    accepted_t accepted;        /* from the settings */
+    bool names_new_factions;
+    accepted_t accepted; /* from the settings */
 } input_t;
 
 /* A command with its ids resolved, on its way to the zone that applies it. */

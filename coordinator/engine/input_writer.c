@@ -20,6 +20,7 @@ void input_writer_open(input_writer_t *writer, memory_t *memory)
 void input_writer_close(input_writer_t *writer)
 {
     name_index_free(&writer->templates);
+    name_index_free(&writer->new_factions);
     VEC_FREE(&writer->batches);
     VEC_FREE(&writer->origins);
     VEC_FREE(&writer->template_of);
@@ -82,6 +83,24 @@ static const char *fault_in(const Agro__Commands *commands, uint32_t count)
     return NULL;
 }
 
+/* Whether a new name gets a number is up to the workers, which know whether its command applies. */
+static int faction_value(input_writer_t *writer, const char *text)
+{
+    settings_t *settings = memory_settings(writer->memory);
+    char name[NAME_BYTES];
+    if (!settings->corrected.only_accepted_commands_add_factions)
+        return settings_add_faction(settings, text);
+    if (!name_fold_faction(text, name))
+        return NAME_UNKNOWN;
+    int known = settings_find_faction(settings, name);
+    return known != NAME_UNKNOWN ? known : FACTIONS_MAX + name_index_add(&writer->new_factions, name);
+}
+
+void input_writer_add_faction(input_writer_t *writer, uint32_t value)
+{
+    settings_add_faction(memory_settings(writer->memory), writer->new_factions.names.at[value - FACTIONS_MAX].text);
+}
+
 static int number_of(input_writer_t *writer, const Agro__Commands *commands, uint32_t key, int64_t index)
 {
     if ((uint64_t)index >= commands->n_names)
@@ -89,7 +108,7 @@ static int number_of(input_writer_t *writer, const Agro__Commands *commands, uin
     int *number = key == OPTION_TEMPLATE ? &writer->template_of.at[index] : &writer->faction_of.at[index];
     char name[NAME_BYTES];
     if (*number == NAME_UNSEEN && key == OPTION_FACTION)
-        *number = settings_add_faction(memory_settings(writer->memory), commands->names[index]);
+        *number = faction_value(writer, commands->names[index]);
     else if (*number == NAME_UNSEEN)
         *number = name_fold(commands->names[index], name) ? name_index_find(&writer->templates, name) : NAME_UNKNOWN;
     return *number;
@@ -164,6 +183,8 @@ bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t cou
     trim(writer);
     writer->used = sizeof(input_t);
     writer->batches.count = writer->origins.count = writer->command_count = 0;
+    name_index_free(&writer->new_factions);
+    writer->new_factions = (name_index_t){0};
     writer->faction_count = memory_settings(writer->memory)->faction_count;
     for (size_t i = 0; i < count; i++) {
         if (!batches[i].refused && !add_batch(writer, &batches[i], (uint32_t)i))
@@ -171,6 +192,7 @@ bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t cou
     }
     input_t input = {.command_count = writer->command_count,
                      .batch_count = (uint32_t)writer->batches.count,
+                     .names_new_factions = writer->new_factions.names.count > 0,
                      .accepted = memory_settings(writer->memory)->accepted};
     if (!memory_grow(writer->memory, SEGMENT_INPUT, sizeof input) ||
         !memory_grow(writer->memory, SEGMENT_ROUTES, (input.command_count + 1) * sizeof(routed_command_t)) ||

@@ -12,8 +12,9 @@ typedef struct {
     size_t used; /* of the input */
     uint32_t command_count;
     VEC(input_batch_t) batches;
-    VEC(uint32_t) origins;  /* by batch: its index in the engine's input */
-    uint32_t faction_count; /* before this tick's commands added any */
+    VEC(uint32_t) origins;     /* by batch: its index in the engine's input */
+    uint32_t faction_count;    /* before this tick's commands added any */
+    name_index_t new_factions; /* those that this tick names, and the world lacks */
     name_index_t templates;
     VEC(int) template_of, faction_of; /* by a batch's names */
     bump_t bump;
@@ -27,6 +28,9 @@ void input_writer_close(input_writer_t *input_writer);
 
 /* Marks the batches that are malformed, and leaves out those that are refused. False if shared memory is full. */
 bool input_writer_fill(input_writer_t *input_writer, tick_batch_t *batches, size_t count);
+
+/* At the commit: adds a faction that the workers have given the next number, by its value in the input. */
+void input_writer_add_faction(input_writer_t *input_writer, uint32_t value);
 
 /* Forgets the factions that the batches added, and gives back the memory that they took. */
 void input_writer_undo(input_writer_t *input_writer);

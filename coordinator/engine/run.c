@@ -132,6 +132,14 @@ bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *out
     return true;
 }
 
+/* Every zone reports the same ones. */
+static void add_new_factions(engine_t *engine)
+{
+    orders_gather(engine, BUNDLE_FACTIONS, &engine->answers);
+    for (size_t i = 0; engine->answers.count && i < engine->answers.at[0].bytes / sizeof(uint32_t); i++)
+        input_writer_add_faction(&engine->input_writer, ((const uint32_t *)engine->answers.at[0].at)[i]);
+}
+
 void engine_commit(engine_t *engine)
 {
     const control_block_t *control = engine->memory.control;
@@ -139,6 +147,7 @@ void engine_commit(engine_t *engine)
     if (!engine->workers_ran)
         return;
     orders_commit(engine);
+    add_new_factions(engine);
     engine->due = TICK_NEVER;
     for (unsigned zone = 0; zone < control->workers; zone++)
         engine->due = MIN(engine->due, control->zones[zone].report.due);

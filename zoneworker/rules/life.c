@@ -136,6 +136,8 @@ reason_t command_update(zone_t *zone, const entity_t *entity, const command_t *c
     if (zone->settings->templates[template].player != entity_template(zone, entity)->player ||
         command->other == entity->slot)
         return REASON_BAD_VALUE;
+    if (command_option(command, OPTION_FACTION, 0) >= FACTIONS_MAX)
+        return REASON_TOO_MANY; /* last of the refusals: it is called again if the faction can be given a number */
     if (command_has(command, OPTION_TEMPLATE))
         take_template(zone, entity, template);
     entity_t *edited = entity_edit(zone, entity);

@@ -87,7 +87,7 @@ void record_write(const image_t *image, words_t *words)
 
 static bool fits_settings(const entity_t *row, const settings_t *settings)
 {
-    if (row->template >= settings->template_count || row->faction >= settings->faction_count)
+    if (row->template >= settings->template_count)
         return false;
     return settings->templates[row->template].player == ((row->flags & IS_PLAYER) != 0);
 }

@@ -35,7 +35,7 @@ void image_free(image_t *image);
 /* Appends to `words`. */
 void record_write(const image_t *image, words_t *words);
 
-/* Returns false if the words are not an entity that could exist under these settings. */
+/* Returns false if the words are not an entity that could exist with these templates. */
 bool record_read(const uint64_t *words, size_t count, const settings_t *settings, image_t *image);
 
 #endif

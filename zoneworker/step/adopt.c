@@ -44,6 +44,9 @@ static bool put_lists(zone_t *zone, const entity_t *entity, const image_t *image
 static bool put_image(step_t *step, image_t *image, slot_t slot, bool restoring)
 {
     zone_t *zone = step_zone(step);
+    /* One that is handed off may be of a faction that the settings get only when this tick commits. */
+    if (restoring && image->head.row.faction >= zone->settings->faction_count)
+        return false;
     image->head.row.slot = slot;
     image->head.row.target = holder_of(zone, image->head.target_id);
     const entity_t *entity = step_add(step, &image->head.row);

@@ -5,6 +5,8 @@
 #include "zoneworker/step/fetch.h"
 #include "zoneworker/step/route.h"
 
+#include <string.h>
+
 enum { SAMPLE_EVERY = 32, AUDIENCE_RUN_MAX = 64 };
 
 /* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
@@ -47,15 +49,14 @@ static const entity_t *add_spawned(step_t *step, const routed_command_t *spawn)
     return step_add(step, &(entity_t){.id = input_cell_of(step->input, spawn, FIELD_ID), .slot = spawn->slot});
 }
 
-static inline reason_t run_rule(step_t *step, const routed_command_t *routed, unsigned group)
+static inline reason_t run_rule(step_t *step, const routed_command_t *routed, const input_option_t *options,
+                                unsigned group)
 {
 #define AS_RULE_BY_OP(NAME, name, ...) [OP_##NAME] = command_##name,
     static command_rule_t *const rules[OP_COUNT] = {COMMANDS(AS_RULE_BY_OP)};
 
-    command_t command = {.other = routed->other,
-                         .amount = routed->amount,
-                         .options = input_options_of(step->input, routed),
-                         .option_count = routed->option_count};
+    command_t command = {
+        .other = routed->other, .amount = routed->amount, .options = options, .option_count = routed->option_count};
     if (group == GROUP_ARRIVE && routed->other) {
         const input_option_t *owner = command_find_option(&command, OPTION_OWNER);
         command.other_id = owner ? (uint64_t)owner->value : input_cell_of(step->input, routed, FIELD_OTHER);
@@ -65,13 +66,32 @@ static inline reason_t run_rule(step_t *step, const routed_command_t *routed, un
     return rules[routed->op](step_zone(step), entity, &command);
 }
 
+/* A rule gives too_many for a faction that has no number yet, once it has found nothing else to refuse. */
+static reason_t run_with_new_faction(step_t *step, const routed_command_t *routed)
+{
+    input_option_t options[OPTION_COUNT];
+    memcpy(options, input_options_of(step->input, routed), routed->option_count * sizeof *options);
+    for (input_option_t *option = options; option < options + routed->option_count; option++) {
+        if (option->key != OPTION_FACTION || option->value < FACTIONS_MAX)
+            continue;
+        option->value = new_factions_number(&step->new_factions, routed->cause, (uint32_t)option->value);
+        if (option->value != NAME_UNKNOWN)
+            return run_rule(step, routed, options, GROUP_ARRIVE);
+    }
+    return REASON_TOO_MANY;
+}
+
 static inline void apply_slice(step_t *step, const routed_command_t *commands, size_t count, unsigned group)
 {
     tables_t *tables = &step->tables;
     for (size_t i = 0; i < count; i++) {
         fetch_for_command(tables, commands + i, count - i, group);
         tables->zone.cause = commands[i].cause;
-        reason_t refused = commands[i].refused ? commands[i].refused : run_rule(step, &commands[i], group);
+        reason_t refused = commands[i].refused
+                               ? commands[i].refused
+                               : run_rule(step, &commands[i], input_options_of(step->input, &commands[i]), group);
+        if (refused == REASON_TOO_MANY && group == GROUP_ARRIVE)
+            refused = run_with_new_faction(step, &commands[i]);
         if (refused)
             refuse(step, &commands[i], refused);
         if (is_sampled(tables, i) && !commands[i].refused)

@@ -7,6 +7,7 @@
 #include "zoneworker/index/wakeups.h"
 #include "zoneworker/index/wheel.h"
 #include "zoneworker/mail/post.h"
+#include "zoneworker/step/new_factions.h"
 
 typedef struct {
     tables_t tables;
@@ -24,6 +25,7 @@ typedef struct {
     neighbours_t near;
     wheel_t thoughts, timers;
     post_t post;
+    new_factions_t new_factions;
 } step_t;
 
 /* Rolls back what is not committed, and rebuilds everything that is derived. `step` is zeroed, and must not move. */
