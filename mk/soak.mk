@@ -1,12 +1,19 @@
-# Random play on real clusters, on a debug build unless MODE=sanitize. A play that fails is saved in the build folder.
-#   make play [SEEDS=200] [SEED=1]: core-only plays, then plays of every command; each with 1, 2 and 4 shuffled workers,
-#                                   and with workers killed
-#   make soak [SEED=1]:             1,000 worker kills, 10 stopped workers and 100 coordinator kills
+# Random play and soaks on real clusters, on a debug build unless MODE=sanitize. A play that fails is saved in the build folder.
+#   make play [SEEDS=200] [SEED=1]:  core-only plays, then plays of every command; each with 1, 2 and 4 shuffled workers,
+#                                    and with workers killed
+#   make soak [KILLS=1000] [SEED=1]: worlds in too little memory until KILLS workers were killed (tests/soak), and random
+#                                    play with PLAY_KILLS more, a tenth as many coordinator kills and a hundredth as many
+#                                    stopped workers
 SEED ?= 1
 SEEDS ?= 20
+KILLS ?= 1000
+PLAY_KILLS ?= 1000
 PLAY = $(BUILD)/bin/agro-play --seed $(SEED) --save $(BUILD)
 
-.PHONY: play soak run-play run-soak
+# One world keeps about one core busy. Each lane has a million seeds to itself.
+SOAK_LANES := run-soak-0 run-soak-1
+
+.PHONY: play soak run-play run-soak run-soak-play $(SOAK_LANES)
 
 play soak:
 	@$(MAKE) MODE=$(patsubst release,debug,$(MODE)) run-$@
@@ -15,5 +22,10 @@ run-play: $(PROGRAMS) $(BUILD)/bin/agro-play
 	$(PLAY) play --seeds $(SEEDS) --worker-stops 2 --core
 	$(PLAY) play --seeds $(SEEDS) --worker-stops 2
 
-run-soak: $(PROGRAMS) $(BUILD)/bin/agro-play
-	$(PLAY) soak --worker-kills 1000 --worker-stops 10 --coordinator-kills 100
+run-soak: run-soak-play $(SOAK_LANES)
+
+run-soak-play: $(PROGRAMS) $(BUILD)/bin/agro-play
+	$(PLAY) soak --worker-kills $(PLAY_KILLS) --coordinator-kills $$(($(PLAY_KILLS) / 10)) --worker-stops $$(($(PLAY_KILLS) / 100))
+
+$(SOAK_LANES): run-soak-%: $(PROGRAMS) $(BUILD)/bin/agro-soak
+	$(BUILD)/bin/agro-soak --seed $$(($(SEED) + $* * 1000000)) --worker-kills $$((($(KILLS) + 1) / 2))

@@ -50,11 +50,16 @@ void play_rig_close(play_rig_t *rig)
 /* The child of a process with threads may not allocate, so all is made ready before the fork. */
 static pid_t launch(const play_rig_t *rig, const char *const *arguments, int ready_fd)
 {
-    if ((rig->crash ? setenv("AGRO_CRASH", rig->crash, 1) : unsetenv("AGRO_CRASH")) != 0)
+    char limit[24];
+    snprintf(limit, sizeof limit, "%" PRIu64, rig->shared_bytes_max);
+    if ((rig->crash ? setenv("AGRO_CRASH", rig->crash, 1) : unsetenv("AGRO_CRASH")) != 0 ||
+        (rig->shared_bytes_max && setenv("AGRO_SHM_LIMIT", limit, 1) != 0))
         return -1;
     pid_t pid = fork();
-    if (pid != 0)
+    if (pid != 0) {
+        unsetenv("AGRO_SHM_LIMIT");
         return pid;
+    }
     int log = open(rig->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0 && dup2(ready_fd, READY_FD) >= 0 &&
         fcntl(READY_FD, F_SETFD, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0)
@@ -64,12 +69,14 @@ static pid_t launch(const play_rig_t *rig, const char *const *arguments, int rea
 
 bool play_rig_start(play_rig_t *rig)
 {
-    char program[PATH_MAX], workers[16], seed[24];
+    char program[PATH_MAX], workers[16], seed[24], seconds[16];
     snprintf(workers, sizeof workers, "%u", rig->workers);
     snprintf(seed, sizeof seed, "%" PRIu64, rig->shuffle_seed);
-    const char *arguments[16] = {program,     rig->world, "--stepped",  "--dir", rig->run_dir,
-                                 "--workers", workers,    "--ready-fd", "9"};
-    const char **more = arguments + 9;
+    snprintf(seconds, sizeof seconds, "%u", MAX(rig->snapshot_seconds, 1));
+    const char *arguments[16] = {program, rig->world, "--dir", rig->run_dir, "--workers", workers, "--ready-fd", "9"};
+    const char **more = arguments + 8;
+    if (!rig->is_real_time)
+        *more++ = "--stepped";
     if (rig->shuffle_seed) {
         *more++ = "--shuffle-zones";
         *more++ = seed;
@@ -78,7 +85,7 @@ bool play_rig_start(play_rig_t *rig)
         *more++ = "--data";
         *more++ = rig->data;
         *more++ = "--snapshot-every";
-        *more++ = "1";
+        *more++ = seconds;
     }
     int ready[2];
     if (!coordinator_path(NULL, program) || pipe2(ready, O_CLOEXEC) != 0)

@@ -1,4 +1,4 @@
-/* A real stepped cluster in a scratch folder, which can be killed in parts, restarted and searched for leaks.
+/* A real cluster in a scratch folder, which can be killed in parts, restarted and searched for leaks.
  * This process adopts orphans, so it sees any worker that outlives its coordinator. One rig runs at a time. */
 #ifndef TESTS_PLAY_RIG_H
 #define TESTS_PLAY_RIG_H
@@ -16,11 +16,13 @@ typedef struct {
     char world[RIG_PATH_BYTES], run_dir[RIG_PATH_BYTES], data[RIG_PATH_BYTES], log[RIG_PATH_BYTES];
     unsigned workers;
     uint64_t shuffle_seed; /* 0 leaves the zones alone */
-    bool keeps_data;
-    const char *crash;   /* AGRO_CRASH for the cluster, or NULL */
-    pid_t pid;           /* the coordinator's; 0 while there is none */
-    int status;          /* of the last one that ended, as from waitpid */
-    bool left_a_segment; /* any that ended did */
+    bool keeps_data, is_real_time;
+    unsigned snapshot_seconds; /* of world time; 0 for 1 */
+    uint64_t shared_bytes_max; /* 0 for no limit */
+    const char *crash;         /* AGRO_CRASH for the cluster, or NULL */
+    pid_t pid;                 /* the coordinator's; 0 while there is none */
+    int status;                /* of the last one that ended, as from waitpid */
+    bool left_a_segment;       /* any that ended did */
 } play_rig_t;
 
 /* Makes the scratch folder and fills in the paths. The caller writes the world file. */
