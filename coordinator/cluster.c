@@ -207,6 +207,7 @@ static void start_parts(cluster_t *cluster)
         .replay = options->replay ? &cluster->replay : NULL,
         .stepped = options->stepped,
         .tick_ns = engine_settings(world->engine)->tick_us * 1000,
+        .lifespan = lifespan_of(engine_settings(world->engine)->tick_us, options->stepped),
     };
     if (world->is_new)
         cluster->ticker.spawn_table = spawn_table_pack(file);

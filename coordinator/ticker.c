@@ -64,10 +64,8 @@ static void keep_time(ticker_t *ticker, const tick_input_t *input, const tick_ou
 
 bool ticker_run_tick(ticker_t *ticker)
 {
-    if (engine_next_tick(ticker->world->engine) >= TICK_LIMIT) {
-        log_error("the world has run its %u ticks; start a new one", TICK_LIMIT);
+    if (!ticker->replay && !lifespan_check(&ticker->lifespan, engine_next_tick(ticker->world->engine)))
         return false;
-    }
     int64_t began_ns = clock_now_ns();
     bool is_late = began_ns - ticker->due_ns > ticker->tick_ns / 10;
     pending_tick_t tick = {

@@ -3,6 +3,7 @@
 #define COORDINATOR_TICKER_H
 
 #include "coordinator/clients/clients.h"
+#include "coordinator/lifespan.h"
 #include "coordinator/spawn_table.h"
 #include "coordinator/stats/tick_stats.h"
 #include "coordinator/world/stored_ticks.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool clock_runs; /* false for the first tick of a new world, which cannot be late */
     int64_t tick_ns; /* a tick's length */
     int64_t due_ns;  /* in real time, when the next tick should start */
+    lifespan_t lifespan;
     tick_stats_t stats;
 } ticker_t;
 
