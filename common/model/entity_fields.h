@@ -24,6 +24,7 @@ enum {
     HAS_CHANGED_LIST = 1 << 13, /* since its review, in a way that no entry's `renewed` shows */
     HAS_OWN_SPEED = 1 << 14,
     HAS_OWN_THREAT_MULT = 1 << 15,
+    HAS_FULL_LEDGER = 1 << 16, /* it has reached LEDGER_FULL */
 
     FLAG_BITS = 22, /* as many as a row has room for */
 
@@ -34,7 +35,13 @@ enum {
     IS_HELD = IS_CONTROLLED | IS_IMMUNE, /* its list neither decays nor forgets */
 };
 
-enum { COOLDOWNS_MAX = 8, LEDGER_MAX = 65536 };
+enum {
+    HATES_MAX = 4096, /* the greatest list_limit */
+    COOLDOWNS_MAX = 8,
+    LEDGER_FULL =
+        4000000, /* it takes no new attacker beyond this, so that a dump of it fits a client's unread replies */
+    LEDGER_MAX = 1 << 22, /* the rest is for the credit that the threat list holds by then */
+};
 
 /* In place of the greatest value, for an int32_t from -POSITION_MAX to POSITION_MAX. */
 #define COORDINATE 0
@@ -71,7 +78,7 @@ enum { COOLDOWNS_MAX = 8, LEDGER_MAX = 65536 };
     VALUE(gives_up_at,         tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
     VALUE(speed,               uint32_t, POSITION_MAX, FOR_LIFE) /* with HAS_OWN_SPEED */ \
     VALUE(threat_mult,         uint32_t, MULT_MAX,     FOR_LIFE) /* with HAS_OWN_THREAT_MULT */ \
-    LIST(ledger,               credit,   LEDGER_MAX,    FOR_LIFE) /* by rising id */ \
+    LIST(ledger,               credit,   LEDGER_MAX,    FOR_LIFE) /* see zoneworker/state/ledger.h; stored by rising id */ \
     LIST(cooldowns,            cooldown, COOLDOWNS_MAX, FOR_LIFE) /* in the order started */
 
 /* The items of those lists. ITEM_credit gives credit_t, and so on. Add only at the end of each. */

@@ -1,5 +1,7 @@
 #include "common/model/setting_keys.h"
 
+#include "common/model/entity_fields.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,7 +13,7 @@ static const number_format_t seconds = {6, 0, DURATION_MAX_US, ROUND_UP};
 static const number_format_t health = {0, 1, AMOUNT_MAX, ROUND_NEVER};
 static const number_format_t amount = {0, 0, AMOUNT_MAX, ROUND_NEVER};
 static const number_format_t level = {0, 0, LEVEL_MAX, ROUND_NEVER};
-static const number_format_t entries = {0, 2, 4096, ROUND_NEVER};
+static const number_format_t entries = {0, 2, HATES_MAX, ROUND_NEVER};
 static const number_format_t distance = {2, 0, POSITION_MAX, ROUND_NEAREST};
 static const number_format_t multiplier = {3, 0, MULT_MAX, ROUND_NEAREST};
 static const number_format_t share = {2, 0, PERCENT_ALL, ROUND_NEAREST};

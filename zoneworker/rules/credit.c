@@ -1,36 +1,42 @@
 #include "zoneworker/rules/credit.h"
 
-#include <string.h>
+#include "zoneworker/state/ledger.h"
 
-/* Attackers beyond LEDGER_MAX are not recorded. */
+enum { UNCORRECTED_LEDGER_MAX = 65536 };
+
 static void ledger_add(zone_t *zone, const entity_t *entity, uint64_t id, int64_t damage)
 {
-    const credit_t *ledger = ledger_of(zone, entity);
     uint32_t count = ledger_count(zone, entity);
-    uint32_t at = 0;
-    for (uint32_t high = count; at < high;) {
-        uint32_t middle = (at + high) / 2;
-        if (ledger[middle].id < id)
-            at = middle + 1;
-        else
-            high = middle;
-    }
-    if (at < count && ledger[at].id == id) {
+    uint32_t at = ledger_find(zone, entity, id);
+    if (at < count) {
         credit_t *credit = ledger_edit(zone, entity, at, 1);
         credit->damage = add_clamped(credit->damage, damage);
-    } else if (count < LEDGER_MAX) {
-        ledger_resize(zone, entity, count + 1);
-        credit_t *credit = ledger_edit(zone, entity, at, count + 1 - at);
-        memmove(credit + 1, credit, (count - at) * sizeof *credit);
-        *credit = (credit_t){id, damage};
+    } else if (count < (zone->settings->corrected.every_attacker_has_credit ? LEDGER_MAX : UNCORRECTED_LEDGER_MAX)) {
+        ledger_insert(zone, entity, (credit_t){id, damage});
+        if (count + 1 == LEDGER_FULL)
+            entity_set_flags(zone, entity, HAS_FULL_LEDGER, true);
     }
+}
+
+static slot_t credited_for(const zone_t *zone, const entity_t *npc, slot_t attacker)
+{
+    slot_t owner = owner_of(zone, attacker);
+    return owner && owner != npc->slot ? owner : attacker;
+}
+
+bool credit_has_total(const zone_t *zone, const entity_t *npc, slot_t attacker)
+{
+    slot_t credited = credited_for(zone, npc, attacker);
+    uint32_t index = hates_find(zone, npc, credited);
+    return (index < npc->hate_count && hates_of(zone, npc).entries[index].credit) ||
+           ledger_find(zone, npc, zone->views[credited].id) < ledger_count(zone, npc);
 }
 
 void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage)
 {
-    slot_t owner = owner_of(zone, attacker);
-    if (owner && owner != npc->slot) {
-        attacker = owner;
+    slot_t credited = credited_for(zone, npc, attacker);
+    if (credited != attacker) {
+        attacker = credited;
         index = NOT_LISTED;
     }
     if (!(npc->flags & IS_TAPPED)) {
@@ -60,15 +66,17 @@ void credit_clear(zone_t *zone, const entity_t *entity)
 {
     ledger_resize(zone, entity, 0);
     entity_edit(zone, entity)->tap = 0;
-    entity_set_flags(zone, entity, IS_TAPPED, false);
+    entity_set_flags(zone, entity, IS_TAPPED | HAS_FULL_LEDGER, false);
 }
 
 void credit_announce_death(zone_t *zone, const entity_t *entity, uint64_t killer)
 {
     for (uint32_t i = 0; i < entity->hate_count; i++)
         credit_keep(zone, entity, i);
-    const credit_t *ledger = ledger_of(zone, entity);
     uint32_t count = ledger_count(zone, entity);
+    if (count)
+        ledger_sort(ledger_edit(zone, entity, 0, count), count);
+    const credit_t *ledger = ledger_of(zone, entity);
     credit_t top = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (ledger[i].damage > top.damage)

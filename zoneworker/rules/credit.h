@@ -8,6 +8,9 @@
 /* `index` is the attacker's entry, or NOT_LISTED if that is not known. */
 void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage);
 
+/* Whether the attacker, or its owner, has taken any. With HAS_FULL_LEDGER, nobody else's damage may land. */
+bool credit_has_total(const zone_t *zone, const entity_t *npc, slot_t attacker);
+
 void credit_keep(zone_t *zone, const entity_t *entity, uint32_t index);
 void credit_clear(zone_t *zone, const entity_t *entity);
 

@@ -128,6 +128,9 @@ static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
     reason_t refused = refusal(zone, target, blow);
     if (refused)
         return refused;
+    if (target->flags & HAS_FULL_LEDGER && is_from_another(target, blow) &&
+        !credit_has_total(zone, target, blow->source))
+        return REASON_TOO_MANY;
     int64_t lost = take_health(zone, target, blow);
     bool kills = target->hp == 0;
     if (!kills && target->state == STATE_HOMING && entity_template(zone, target)->homing == HOMING_REENGAGE)

@@ -31,7 +31,7 @@ static const word_column_t marks_columns[] = {
 static const word_column_t hater_columns[] = {{0, sizeof(uint64_t), UINT64_MAX, false}};
 /* clang-format on */
 
-enum { HATES_MAX = 4096 };
+_Static_assert(LEDGER_FULL + HATES_MAX < LEDGER_MAX, "a full ledger still takes the credit in the threat list");
 
 static const word_table_t head_table = WORD_TABLE(struct image_head, head_columns, 1, 26);
 static const word_table_t rare_table = WORD_TABLE(rare_t, rare_columns, 1, 18);
@@ -92,6 +92,15 @@ static bool fits_settings(const entity_t *row, const settings_t *settings)
     return settings->templates[row->template].player == ((row->flags & IS_PLAYER) != 0);
 }
 
+static bool has_sorted_ledger(const image_t *image)
+{
+    for (size_t i = 1; i < image->ledger.count; i++) {
+        if (image->ledger.at[i - 1].id >= image->ledger.at[i].id)
+            return false;
+    }
+    return true;
+}
+
 static bool could_exist(const image_t *image, const settings_t *settings)
 {
     const entity_t *row = &image->head.row;
@@ -99,7 +108,8 @@ static bool could_exist(const image_t *image, const settings_t *settings)
     for (size_t i = 0; i < image->hates.count; i++)
         lists_target |= image->hates.at[i].id == image->head.target_id;
     return row->id && row->flags & IS_PRESENT && fits_settings(row, settings) && row->max_hp &&
-           row->hp <= row->max_hp && lists_target && (!image->marks.count || image->marks.count == image->hates.count);
+           row->hp <= row->max_hp && has_sorted_ledger(image) && lists_target &&
+           (!image->marks.count || image->marks.count == image->hates.count);
 }
 
 bool record_read(const uint64_t *words, size_t count, const settings_t *settings, image_t *image)

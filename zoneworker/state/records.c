@@ -1,6 +1,6 @@
 #include "zoneworker/state/records.h"
 
-#include "zoneworker/state/rare.h"
+#include "zoneworker/state/ledger.h"
 
 #include <xxhash.h>
 
@@ -33,6 +33,7 @@ static void take_image(image_t *image, const zone_t *zone, const entity_t *entit
     rare_copy(zone, entity, &image->rare);
 #define TAKE_LIST(name, ...) VEC_ASSIGN(&image->name, name##_of(zone, entity), image->rare.name.count);
     RARE_STATE(SKIP_ROW, SKIP_ROW, TAKE_LIST)
+    ledger_sort(image->ledger.at, (uint32_t)image->ledger.count);
 }
 
 uint64_t records_add(records_t *records, const zone_t *zone, const entity_t *entity)
