@@ -314,14 +314,14 @@ typedef struct {
 
 typedef struct {
     uint64_t number;
-    uint64_t tick;                  /* in which it applied; 0 for a repeat whose tick is no longer known */
+    uint64_t tick;                  /* in which it applied */
     const agro_refusal_t *refusals; /* single commands, by rising row; the rest applied */
     size_t refusal_count;
     const char *detail;    /* for people; never NULL */
     agro_reason_t refused; /* if not NONE, none of it applied or ever will */
     bool repeated;         /* it was resent, and had arrived the first time */
     bool lost;             /* it was meant for a world that is gone, and was not sent to the new one */
-    bool unknown;          /* a repeat, of which the cluster no longer knows whether it applied or was refused */
+    bool unknown;          /* it may not have applied: the cluster has forgotten, or a namesake used its number */
 } agro_ack_t;
 
 /* Fields named *_at and *_until hold the tick at whose start something happens or is over, or 0 for none. */

@@ -19,6 +19,7 @@ struct agro_client {
     } begun_step; /* the furthest whose batch has been acknowledged */
 
     char name[CLIENT_NAME_BYTES];
+    uint64_t sender_id;
     bool name_is_temporary, unordered;
     uint64_t wanted_events;
     uint64_t resume_world, resume_tick; /* until the first Welcome */

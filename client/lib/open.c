@@ -14,10 +14,11 @@ enum { GOODBYE_MS = 100 };
 
 static agro_status_t take_name(agro_client_t *client, const char *name, agro_error_t *error)
 {
+    uint64_t random[3];
+    if (getrandom(random, sizeof random, 0) != sizeof random)
+        return error_set(error, AGRO_ERROR_SYSTEM, "cannot get random numbers: %s", strerror(errno));
+    client->sender_id = random[2];
     if (!name) {
-        uint64_t random[2];
-        if (getrandom(random, sizeof random, 0) != sizeof random)
-            return error_set(error, AGRO_ERROR_SYSTEM, "cannot make up a name: %s", strerror(errno));
         snprintf(client->name, sizeof client->name, "client-%016" PRIx64 "%016" PRIx64, random[0], random[1]);
         client->name_is_temporary = true;
         return AGRO_OK;

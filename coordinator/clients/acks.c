@@ -7,8 +7,8 @@
 void acks_init(acks_t *acks, sessions_t *sessions, const world_t *world)
 {
     *acks = (acks_t){.sessions = sessions, .world = world};
-    acks->early = receipts_new(NULL, NULL);
-    acks->unmarked = receipts_new(NULL, NULL);
+    acks->early = receipts_new();
+    acks->unmarked = receipts_new();
 }
 
 void acks_free(acks_t *acks)
@@ -20,23 +20,29 @@ void acks_free(acks_t *acks)
     VEC_FREE(&acks->refused_reasons);
 }
 
-static session_t *session_of(const acks_t *acks, const char *name)
-{
-    return sessions_by_name(acks->sessions, name, false);
-}
-
 static void post_ack(acks_t *acks, session_t *session, Agro__Ack *ack)
 {
     if (session)
         sessions_post(acks->sessions, session, outgoing_new(REPLY(ACK, ack, ack), 0));
 }
 
-void acks_repeat(acks_t *acks, const char *name, uint64_t number)
+static void post_repeat(acks_t *acks, session_t *session, Agro__Ack ack)
 {
-    const Agro__Ack *early = receipts_find(acks->early, name, number);
-    Agro__Ack ack = early ? *early : senders_recall(acks->world->senders, name, number);
     ack.repeated = true;
-    post_ack(acks, session_of(acks, name), &ack);
+    post_ack(acks, session, &ack);
+}
+
+void acks_repeat(acks_t *acks, session_t *session, uint64_t number, imprint_t imprint)
+{
+    if (!session)
+        return;
+    const Agro__Ack *early = receipts_find(acks->early, session->name, number);
+    post_repeat(acks, session, early ? *early : senders_recall(acks->world->senders, session->name, number, imprint));
+}
+
+void acks_number_taken(acks_t *acks, session_t *session, uint64_t number)
+{
+    post_repeat(acks, session, senders_number_taken(number));
 }
 
 void acks_refuse(acks_t *acks, session_t *session, uint64_t number, reason_t reason, const char *detail)
@@ -93,7 +99,7 @@ static void prepare_one(acks_t *acks, queue_entry_t *entry, const tick_outcome_t
     if (entry->count > 0)
         read_results(acks, outcome, next, ack);
     bool is_clean = !ack->refused && ack->n_refused_command == 0;
-    *VEC_ADD(&acks->marks) = (batch_mark_t){entry->name, entry->number, is_clean ? NULL : ack, false};
+    *VEC_ADD(&acks->marks) = (batch_mark_t){entry->name, entry->number, is_clean ? NULL : ack, false, entry->imprint};
 }
 
 batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcome_t *outcome)
@@ -129,7 +135,7 @@ void acks_send(acks_t *acks, queue_entry_t *entry)
         log_warning("tick %" PRIu64 " refused batch %" PRIu64 " of client \"%s\": %s: %s", ack->tick, entry->number,
                     entry->name, reason_name(ack->refused), ack->detail);
     }
-    session_t *session = session_of(acks, entry->name);
+    session_t *session = sessions_by_serial(acks->sessions, entry->name, entry->session);
     post_ack(acks, session, ack);
     if (session)
         session->tick_owed = true;

@@ -21,8 +21,11 @@ void acks_free(acks_t *acks);
 /* Refuses a batch as it arrives. The next tick's marks tell the world. */
 void acks_refuse(acks_t *acks, session_t *session, uint64_t number, reason_t reason, const char *detail);
 
-/* Answers a batch that has already applied or been refused. */
-void acks_repeat(acks_t *acks, const char *name, uint64_t number);
+/* Answers a batch whose number has been used, by one that has applied or been refused. `session` may be NULL. */
+void acks_repeat(acks_t *acks, session_t *session, uint64_t number, imprint_t imprint);
+
+/* Answers a batch whose number is that of another in the queue. */
+void acks_number_taken(acks_t *acks, session_t *session, uint64_t number);
 
 /* After the tick has run: fills in the ack of each batch that it took. The marks are valid until the next call here. */
 batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcome_t *outcome);

@@ -3,6 +3,7 @@
 #include "coordinator/clients/outgoing.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 /* ZeroMQ hands out frames up to this size as pieces of a shared buffer, all of which a queued frame would keep. */
 enum { SHARED_FRAME_BYTES = 8192 };
@@ -14,7 +15,7 @@ enum { LATE_SHARE_LEAST = 65536 /* commands */, LATE_GROWTH_DIVISOR = 8 };
 
 void batch_queue_init(batch_queue_t *queue)
 {
-    *queue = (batch_queue_t){0};
+    memset(queue, 0, sizeof *queue);
     STAILQ_INIT(&queue->entries);
 }
 
@@ -25,14 +26,31 @@ void batch_queue_free(batch_queue_t *queue)
     VEC_FREE(&queue->input);
 }
 
-queue_entry_t *batch_queue_push(batch_queue_t *queue, queue_entry_type_t type, const char *name, uint64_t number,
-                                tick_t step_until)
+static size_t bucket_of(const char *name, uint64_t number)
+{
+    return XXH3_64bits_withSeed(name, strlen(name), number) % QUEUE_BUCKETS;
+}
+
+queue_entry_t *batch_queue_find(const batch_queue_t *queue, const char *name, uint64_t number)
+{
+    queue_entry_t *entry = LIST_FIRST(&queue->buckets[bucket_of(name, number)]);
+    while (entry && (entry->number != number || strcmp(entry->name, name) != 0))
+        entry = LIST_NEXT(entry, in_bucket);
+    return entry;
+}
+
+queue_entry_t *batch_queue_push(batch_queue_t *queue, queue_entry_type_t type, const session_t *session,
+                                uint64_t number, tick_t step_until)
 {
     queue_entry_t *entry = must_realloc(NULL, 1, sizeof *entry);
-    *entry = (queue_entry_t){.type = type, .number = number, .step_until = step_until};
-    memcpy(entry->name, name, strlen(name) + 1);
+    *entry = (queue_entry_t){.type = type, .number = number, .step_until = step_until, .session = session->serial};
+    memcpy(entry->name, session->name, sizeof entry->name);
     zmq_msg_init(&entry->commands);
     STAILQ_INSERT_TAIL(&queue->entries, entry, in_queue);
+    if (type == ENTRY_BATCH) {
+        size_t bucket = bucket_of(entry->name, number);
+        LIST_INSERT_HEAD(&queue->buckets[bucket], entry, in_bucket);
+    }
     queue->size.batches++;
     queue->steps += step_until > 0;
     return entry;
@@ -54,6 +72,8 @@ void batch_queue_pop(batch_queue_t *queue)
 {
     queue_entry_t *entry = STAILQ_FIRST(&queue->entries);
     STAILQ_REMOVE_HEAD(&queue->entries, in_queue);
+    if (entry->type == ENTRY_BATCH)
+        LIST_REMOVE(entry, in_bucket);
     queue->size.batches--;
     queue->size.commands -= entry->count;
     queue->size.bytes -= zmq_msg_size(&entry->commands);
@@ -70,10 +90,10 @@ bool batch_queue_has_room(const batch_queue_t *queue, uint32_t commands, size_t 
 
 /* ---- Steps ---- */
 
-void batch_queue_push_step(batch_queue_t *queue, const char *name, tick_t step_until, tick_t next_tick)
+void batch_queue_push_step(batch_queue_t *queue, const session_t *session, tick_t step_until, tick_t next_tick)
 {
     if (step_until > MAX(next_tick, queue->step_until) && queue->size.batches < QUEUE_BATCHES_MAX + SPARE_STEPS)
-        batch_queue_push(queue, ENTRY_STEP, name, 0, step_until);
+        batch_queue_push(queue, ENTRY_STEP, session, 0, step_until);
 }
 
 /* A step to a tick that has already run leaves its batch to wait like any other. */

@@ -4,10 +4,13 @@
 #define COORDINATOR_CLIENTS_BATCH_QUEUE_H
 
 #include "common/base/vec.h"
-#include "coordinator/tick/tick.h"
+#include "coordinator/clients/sessions.h"
+#include "coordinator/tick/imprint.h"
 
 #include <sys/queue.h>
 #include <zmq.h>
+
+enum { QUEUE_BUCKETS = QUEUE_BATCHES_MAX / 4 };
 
 typedef enum {
     ENTRY_BATCH,
@@ -18,11 +21,14 @@ typedef enum {
 
 typedef struct queue_entry {
     STAILQ_ENTRY(queue_entry) in_queue;
+    LIST_ENTRY(queue_entry) in_bucket; /* only an ENTRY_BATCH */
     queue_entry_type_t type;
     uint32_t count;
     tick_t step_until; /* 0 if it asks for no step, or its step has begun */
     uint64_t number;
     char name[CLIENT_NAME_BYTES];
+    uint64_t session; /* the serial of the only one that may be answered */
+    imprint_t imprint;
     zmq_msg_t commands;
     Agro__Ack ack; /* from acks_prepare on */
 } queue_entry_t;
@@ -33,6 +39,7 @@ typedef struct {
 
 typedef struct {
     STAILQ_HEAD(, queue_entry) entries;
+    LIST_HEAD(, queue_entry) buckets[QUEUE_BUCKETS]; /* by name and number */
     queue_size_t size;
     size_t steps; /* entries that ask for one */
 
@@ -52,14 +59,17 @@ void batch_queue_free(batch_queue_t *queue);
 bool batch_queue_has_room(const batch_queue_t *queue, uint32_t commands, size_t bytes);
 
 /* Adds an entry with no commands. */
-queue_entry_t *batch_queue_push(batch_queue_t *queue, queue_entry_type_t type, const char *name, uint64_t number,
-                                tick_t step_until);
+queue_entry_t *batch_queue_push(batch_queue_t *queue, queue_entry_type_t type, const session_t *session,
+                                uint64_t number, tick_t step_until);
+
+/* The ENTRY_BATCH with that name and number, or NULL. */
+queue_entry_t *batch_queue_find(const batch_queue_t *queue, const char *name, uint64_t number);
 
 /* Gives an entry its commands. May move the contents out of `commands`. */
 void batch_queue_fill(batch_queue_t *queue, queue_entry_t *entry, uint32_t count, zmq_msg_t *commands);
 
 /* Adds an ENTRY_STEP, unless the clock will get that far anyway. It may go a little over the queue's limit. */
-void batch_queue_push_step(batch_queue_t *queue, const char *name, tick_t step_until, tick_t next_tick);
+void batch_queue_push_step(batch_queue_t *queue, const session_t *session, tick_t step_until, tick_t next_tick);
 
 void batch_queue_pop(batch_queue_t *queue);
 

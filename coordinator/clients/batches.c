@@ -72,17 +72,24 @@ static request_t check_against_clock(const batches_t *batches, const request_t *
     return (request_t){request->body, REASON_NONE, ""};
 }
 
-static void receive_repeat(batches_t *batches, const char *name, uint64_t number, tick_t step_until)
+/* Only a session that has sent a batch hears what became of it: a namesake may have another with that number. */
+static void receive_repeat(batches_t *batches, session_t *session, uint64_t number, imprint_t imprint,
+                           tick_t step_until)
 {
-    bool settled = number <= batches_last_committed(batches, name) || STAILQ_EMPTY(&batches->queue.entries) ||
-                   receipts_find(batches->acks.early, name, number);
-    if (settled) {
-        acks_repeat(&batches->acks, name, number);
-        /* A restart may have cut its step short. */
-        batch_queue_push_step(&batches->queue, name, step_until, next_tick(batches));
-    } else if (batch_queue_has_room(&batches->queue, 0, 0)) {
-        batch_queue_push(&batches->queue, ENTRY_REPEAT, name, number, 0);
+    batch_queue_t *queue = &batches->queue;
+    queue_entry_t *waiting = batch_queue_find(queue, session->name, number);
+    if (waiting && imprint_is_repeat(waiting->imprint, imprint)) {
+        waiting->session = session->serial;
+        if (batch_queue_has_room(queue, 0, 0))
+            batch_queue_push(queue, ENTRY_REPEAT, session, number, 0)->imprint = imprint;
+        return;
     }
+    if (waiting)
+        acks_number_taken(&batches->acks, session, number);
+    else
+        acks_repeat(&batches->acks, session, number, imprint);
+    /* A restart may have cut its step short. */
+    batch_queue_push_step(queue, session, step_until, next_tick(batches));
 }
 
 void batches_receive(batches_t *batches, session_t *session, const request_t *request, zmq_msg_t *commands)
@@ -95,31 +102,34 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
     }
     request_t timely = check_against_clock(batches, request);
     tick_t step_until = timely.refused ? 0 : (tick_t)batch->step_until;
+    frame_t packed = {zmq_msg_data(commands), zmq_msg_size(commands)};
+    imprint_t imprint = imprint_of(packed, batch->count, session->sender_id, session->from_tick);
     if (batch->number <= batches_last_received(batches, name)) {
-        receive_repeat(batches, name, batch->number, step_until);
+        receive_repeat(batches, session, batch->number, imprint, step_until);
         return;
     }
     senders_note(batches->received, name, batch->number, next_tick(batches));
     receipts_void(batches->acks.early, name, batch->number);
 
     request_t verdict = request->refused ? *request : timely;
-    if (!verdict.refused && !batch_queue_has_room(&batches->queue, batch->count, zmq_msg_size(commands)))
+    if (!verdict.refused && !batch_queue_has_room(&batches->queue, batch->count, packed.bytes))
         verdict = (request_t){NULL, REASON_QUEUE_FULL, "4,000,000 commands, 256 MiB or 65,536 batches would wait"};
     if (verdict.refused) {
         acks_refuse(&batches->acks, session, batch->number, verdict.refused, verdict.detail);
         /* Its step still runs, so that no client waits for a tick that never comes. */
-        batch_queue_push_step(&batches->queue, name, step_until, next_tick(batches));
+        batch_queue_push_step(&batches->queue, session, step_until, next_tick(batches));
     } else {
-        queue_entry_t *entry = batch_queue_push(&batches->queue, ENTRY_BATCH, name, batch->number, step_until);
+        queue_entry_t *entry = batch_queue_push(&batches->queue, ENTRY_BATCH, session, batch->number, step_until);
+        entry->imprint = imprint;
         batch_queue_fill(&batches->queue, entry, batch->count, commands);
     }
 }
 
-void batches_forget(batches_t *batches, const char *name)
+void batches_forget(batches_t *batches, const session_t *session)
 {
-    uint64_t last = batches_last_received(batches, name);
+    uint64_t last = batches_last_received(batches, session->name);
     if (last > 0 && batch_queue_has_room(&batches->queue, 0, 0))
-        batch_queue_push(&batches->queue, ENTRY_FORGET, name, last, 0);
+        batch_queue_push(&batches->queue, ENTRY_FORGET, session, last, 0);
 }
 
 /* ---- Ticks ---- */
@@ -153,7 +163,8 @@ void batches_acknowledge(batches_t *batches, const tick_outcome_t *outcome)
     for (size_t i = 0; !STAILQ_EMPTY(&queue->entries); i++) {
         queue_entry_t *entry = STAILQ_FIRST(&queue->entries);
         if (entry->type == ENTRY_REPEAT)
-            acks_repeat(&batches->acks, entry->name, entry->number);
+            acks_repeat(&batches->acks, sessions_by_serial(batches->config.sessions, entry->name, entry->session),
+                        entry->number, entry->imprint);
         else if (i >= queue->taken)
             break;
         else if (entry->type == ENTRY_BATCH)

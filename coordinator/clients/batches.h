@@ -22,8 +22,8 @@ void batches_free(batches_t *batches);
 /* Queues a Batch request, or answers it at once. May move the contents out of `commands`. */
 void batches_receive(batches_t *batches, session_t *session, const request_t *request, zmq_msg_t *commands);
 
-/* Has the world forget this name once its queued batches have applied. */
-void batches_forget(batches_t *batches, const char *name);
+/* Has the world forget this session's name once its queued batches have applied. */
+void batches_forget(batches_t *batches, const session_t *session);
 
 /* This name's last batch; 0 if it has none. */
 uint64_t batches_last_committed(const batches_t *batches, const char *name);

@@ -153,6 +153,7 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
         return;
     }
     session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
+    session->sender_id = hello->sender_id;
     session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
     welcome(clients, session);
     if (hello->resume && hello->world_id == clients->config.world->id)
@@ -162,7 +163,7 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
 static void part_with(clients_t *clients, session_t *session, const Agro__Goodbye *goodbye)
 {
     if (goodbye->forget && !session->read_only)
-        batches_forget(clients->batches, session->name);
+        batches_forget(clients->batches, session);
     session->kinds = 0;
     sessions_close(&clients->sessions, session);
 }

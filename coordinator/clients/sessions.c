@@ -37,13 +37,20 @@ session_t *sessions_by_name(const sessions_t *sessions, const char *name, bool r
     return session;
 }
 
+session_t *sessions_by_serial(const sessions_t *sessions, const char *name, uint64_t serial)
+{
+    session_t *session = sessions_by_name(sessions, name, false);
+    return session && session->serial == serial ? session : NULL;
+}
+
 session_t *sessions_open(sessions_t *sessions, const route_t *route, const char *name, bool read_only)
 {
     session_t *session = must_calloc(1, sizeof *session);
     session->route = *route;
+    session->serial = ++sessions->last_serial;
     snprintf(session->name, sizeof session->name, "%s", name);
     session->read_only = read_only;
-    session->cursor = session->told = sessions->history->next_tick;
+    session->from_tick = session->cursor = session->told = sessions->history->next_tick;
     size_t of_route = route_bucket(route);
     size_t of_name = name_bucket(name);
     LIST_INSERT_HEAD(&sessions->all, session, in_all);
@@ -140,7 +147,7 @@ void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tic
 {
     if (from_tick >= session->cursor)
         return;
-    session->cursor = session->told = (tick_t)from_tick;
+    session->from_tick = session->cursor = session->told = (tick_t)from_tick;
     session->tick_owed = true;
     /* The Welcome must not wait for the events that it announces. */
     for (outgoing_t *outgoing = session->first; outgoing; outgoing = outgoing->next)

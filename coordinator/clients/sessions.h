@@ -12,7 +12,10 @@ enum { OUTBOX_REPLIES_MAX = 2 * QUEUE_BATCHES_MAX, OUTBOX_BYTES_MAX = 128 << 20,
 typedef struct session {
     LIST_ENTRY(session) in_all, by_route, by_name;
     route_t route;
+    uint64_t serial; /* no other session has had it; never 0 */
     char name[CLIENT_NAME_BYTES];
+    uint64_t sender_id; /* from its Hello */
+    tick_t from_tick;   /* where its events began */
     bool read_only;
     bool ending;       /* it takes no more requests, and goes once its outbox is empty */
     uint64_t kinds;    /* of event */
@@ -35,6 +38,7 @@ typedef struct {
 
     LIST_HEAD(, session) all, by_route[SESSION_BUCKETS], by_name[SESSION_BUCKETS];
     size_t count; /* ending ones too */
+    uint64_t last_serial;
     uint64_t gaps;
     uint64_t refusals[REASON_COUNT]; /* of whole requests */
 } sessions_t;
@@ -52,6 +56,9 @@ void sessions_end(sessions_t *sessions, session_t *session, reason_t reason, con
  * that none can push out a game server. */
 session_t *sessions_by_route(const sessions_t *sessions, const route_t *route);
 session_t *sessions_by_name(const sessions_t *sessions, const char *name, bool read_only);
+
+/* The session that sent a batch, or NULL if it has ended. */
+session_t *sessions_by_serial(const sessions_t *sessions, const char *name, uint64_t serial);
 
 /* Takes the message, which will follow the events of every tick committed so far. `session` may be NULL. */
 void sessions_post(sessions_t *sessions, session_t *session, outgoing_t *outgoing);

@@ -1,5 +1,7 @@
 #include "coordinator/store/payloads.h"
 
+#include "coordinator/store/sender_marks.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -41,12 +43,8 @@ void head_pack(const head_t *head, envelope_t *envelope)
     message.settings.data = settings_pack(head->settings, &message.settings.len);
     message.n_senders = head->sender_count;
     message.senders = new_marks(head->sender_count);
-    for (size_t i = 0; i < head->sender_count; i++) {
-        message.senders[i]->name = head->senders[i].name;
-        message.senders[i]->number = head->senders[i].last_batch;
-        message.senders[i]->tick = head->senders[i].tick;
-        message.senders[i]->unknown_until = head->senders[i].unknown_until;
-    }
+    for (size_t i = 0; i < head->sender_count; i++)
+        sender_marks_pack(&head->senders[i], message.senders[i]);
     message.receipts = new_marks(receipts_count(head->receipts));
     for (const receipt_t *receipt = receipts_oldest(head->receipts); receipt; receipt = receipts_next(receipt)) {
         Agro__Store__Mark *mark = message.receipts[message.n_receipts++];
@@ -55,6 +53,8 @@ void head_pack(const head_t *head, envelope_t *envelope)
     }
     envelope_message(envelope, CHUNK_HEAD, &message.base);
     free((void *)message.receipts);
+    for (size_t i = 0; i < message.n_senders; i++)
+        free(message.senders[i]->fates);
     free((void *)message.senders);
     free(message.settings.data);
 }
@@ -67,20 +67,17 @@ bool head_unpack(frame_t payload, head_t *head)
         return false;
     if (message->world_id && message->settings.len && message->n_senders <= SENDERS_MAX &&
         are_valid(message->receipts, message->n_receipts, true))
+        head->senders = sender_marks_unpack(message->senders, message->n_senders);
+    if (head->senders)
         head->settings = settings_unpack(message->settings.data, message->settings.len);
     if (head->settings) {
         head->world_id = message->world_id;
         head->sender_count = message->n_senders;
-        head->senders = must_calloc(message->n_senders, sizeof *head->senders);
-        head->receipts = receipts_new(NULL, NULL);
+        head->receipts = receipts_new();
         for (size_t i = 0; i < message->n_receipts; i++)
             receipts_keep(head->receipts, message->receipts[i]->name, message->receipts[i]->receipt);
-    }
-    for (size_t i = 0; i < head->sender_count; i++) {
-        snprintf(head->senders[i].name, sizeof head->senders[i].name, "%s", message->senders[i]->name);
-        head->senders[i].last_batch = message->senders[i]->number;
-        head->senders[i].tick = message->senders[i]->tick;
-        head->senders[i].unknown_until = message->senders[i]->unknown_until;
+    } else {
+        head_free(head);
     }
     agro__store__head__free_unpacked(message, NULL);
     return head->settings != NULL;
@@ -136,6 +133,8 @@ void tick_pack(const stored_tick_t *entry, reason_t which, envelope_t *envelope)
         message.marks[i]->number = entry->marks.at[i].number;
         message.marks[i]->receipt = (Agro__Ack *)entry->marks.at[i].receipt;
         message.marks[i]->early = entry->marks.at[i].is_early;
+        message.marks[i]->hash = entry->marks.at[i].imprint.hash;
+        message.marks[i]->from_tick = entry->marks.at[i].imprint.from_tick;
     }
     envelope_message(envelope, CHUNK_TICK, &message.base);
     free((void *)message.marks);
@@ -172,13 +171,15 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
     tick->marks = must_calloc(message->n_marks, sizeof *tick->marks);
     for (size_t i = 0; i < message->n_marks; i++) {
         const Agro__Store__Mark *mark = message->marks[i];
-        tick->marks[i] = (batch_mark_t){mark->name, mark->number, mark->receipt, mark->early};
+        tick->marks[i] =
+            (batch_mark_t){mark->name, mark->number, mark->receipt, mark->early, {mark->hash, mark->from_tick}};
     }
     tick->entry = (stored_tick_t){
         .input = {.batches = batches, .batch_count = message->n_batches, .settings = tick->settings},
         .marks = {tick->marks, message->n_marks},
         .digest = message->digest,
     };
+    sender_marks_add_imprints(tick->marks, message->n_marks, &tick->entry.input);
     return true;
 }
 

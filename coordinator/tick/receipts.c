@@ -21,8 +21,6 @@ struct receipts {
     LIST_HEAD(, node) buckets[BUCKETS];
     TAILQ_HEAD(, node) by_age;
     size_t count, bytes;
-    void (*pushed_out)(void *context, const receipt_t *receipt);
-    void *context;
 };
 
 static size_t bucket_of(const char *name, uint64_t number)
@@ -51,18 +49,16 @@ static node_t *forget(receipts_t *receipts, node_t *node)
     return next;
 }
 
-receipts_t *receipts_new(void (*pushed_out)(void *context, const receipt_t *receipt), void *context)
+receipts_t *receipts_new(void)
 {
     receipts_t *receipts = must_calloc(1, sizeof *receipts);
     TAILQ_INIT(&receipts->by_age);
-    receipts->pushed_out = pushed_out;
-    receipts->context = context;
     return receipts;
 }
 
 receipts_t *receipts_copy(const receipts_t *receipts)
 {
-    receipts_t *copy = receipts_new(NULL, NULL);
+    receipts_t *copy = receipts_new();
     for (const receipt_t *receipt = receipts_oldest(receipts); receipt; receipt = receipts_next(receipt))
         receipts_keep(copy, receipt->name, &receipt->ack);
     return copy;
@@ -78,11 +74,8 @@ void receipts_free(receipts_t *receipts)
 static void make_room(receipts_t *receipts, size_t bytes)
 {
     node_t *oldest = TAILQ_FIRST(&receipts->by_age);
-    while (oldest && (receipts->count == RECEIPTS_MAX || receipts->bytes + bytes > RECEIPTS_BYTES_MAX)) {
-        if (receipts->pushed_out)
-            receipts->pushed_out(receipts->context, &oldest->receipt);
+    while (oldest && (receipts->count == RECEIPTS_MAX || receipts->bytes + bytes > RECEIPTS_BYTES_MAX))
         oldest = forget(receipts, oldest);
-    }
 }
 
 void receipts_keep(receipts_t *receipts, const char *name, const Agro__Ack *ack)

@@ -14,10 +14,9 @@ typedef struct {
     Agro__Ack ack;
 } receipt_t;
 
-/* `pushed_out` may be NULL. It sees each receipt that goes because of the limits, and must not change the receipts. */
-receipts_t *receipts_new(void (*pushed_out)(void *context, const receipt_t *receipt), void *context);
-receipts_t *receipts_copy(const receipts_t *receipts); /* with no `pushed_out` */
-void receipts_free(receipts_t *receipts);              /* takes NULL */
+receipts_t *receipts_new(void);
+receipts_t *receipts_copy(const receipts_t *receipts);
+void receipts_free(receipts_t *receipts); /* takes NULL */
 
 /* Copies the Ack, whose two columns must have one length, in place of any with that name and number. */
 void receipts_keep(receipts_t *receipts, const char *name, const Agro__Ack *ack);

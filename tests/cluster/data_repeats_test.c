@@ -1,4 +1,5 @@
-/* A batch that is sent again after a restart gets the answer that it had, from the journal or from a snapshot. */
+/* A batch that is sent again after a restart gets the answer that it had, from the journal or from a snapshot.
+ * Another batch with its number never does. */
 #include "tests/support/unit.h"
 
 #include "coordinator/store/folder.h"
@@ -88,8 +89,51 @@ static void refusals_outlast_a_kill_and_a_clean_stop(void **state)
     remove_folder(data);
 }
 
+static void restart(raw_cluster_t *cluster, const char *data, int signal)
+{
+    assert_int_equal(kill(cluster->cluster.pid, signal), 0);
+    zmq_ctx_term(cluster->context);
+    private_cluster_stop(&cluster->cluster);
+    *cluster = start(data);
+}
+
+static void thousands_in_flight_get_their_own_answers_and_no_other_batch_does(void **state)
+{
+    (void)state;
+    enum { BATCHES = 5000 };
+    char data[] = "/tmp/agro-test.XXXXXX";
+    assert_non_null(mkdtemp(data));
+    raw_cluster_t cluster = start(data);
+    raw_client_t game = raw_join(&cluster, "game", 0);
+    raw_send_batch(&game, 1, 0, 1);
+    for (uint64_t number = 2; number <= BATCHES; number++)
+        raw_send_commands(&game, number, number == BATCHES ? 2 : 0, OP_SPAWN, number, 1);
+    raw_read_until(&game, 2);
+
+    for (int round = 0; round < 2; round++) {
+        raw_close(&game);
+        restart(&cluster, data, round == 0 ? SIGKILL : SIGTERM);
+        game = raw_join(&cluster, "game", 0);
+        for (uint64_t number = 2; number <= BATCHES; number++) {
+            raw_send_commands(&game, number, 0, OP_SPAWN, number, 1);
+            raw_send_commands(&game, number, 0, OP_SPAWN, BATCHES + number, 1);
+        }
+        for (uint64_t number = 2; number <= BATCHES; number++) {
+            assert_int_equal(expect(&game, number, REASON_NONE, true)->tick, 1);
+            assert_true(raw_expect_ack(&game, number, REASON_NONE)->unknown);
+        }
+    }
+    assert_int_equal(raw_stat(&cluster, "entities", NULL), BATCHES - 1);
+    raw_close(&game);
+    raw_cluster_stop(&cluster);
+    remove_folder(data);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(refusals_outlast_a_kill_and_a_clean_stop)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(refusals_outlast_a_kill_and_a_clean_stop),
+        cmocka_unit_test(thousands_in_flight_get_their_own_answers_and_no_other_batch_does),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

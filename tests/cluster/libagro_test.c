@@ -190,7 +190,7 @@ static void batches_and_events_count_once_across_kills(void **state)
         await(rig, rig->client, AGRO_MESSAGE_CONNECTED);
     }
     while (agro_unacknowledged(rig->client))
-        await(rig, rig->client, AGRO_MESSAGE_ACK);
+        assert_false(await(rig, rig->client, AGRO_MESSAGE_ACK)->ack->unknown);
     assert_int_equal(dummy_hp(rig), HP - KILLS * BATCHES);
     assert_int_equal(rig->events[AGRO_EVENT_DAMAGED], KILLS * BATCHES);
 }
@@ -270,6 +270,20 @@ static void a_namesake_takes_over_and_numbers_on(void **state)
     assert_int_equal(agro_poll(rig->client, -1)->type, AGRO_MESSAGE_FAILED);
 }
 
+static void a_client_that_wakes_never_gets_the_ack_of_its_stand_in(void **state)
+{
+    rig_t *rig = *state;
+    start_with_a_dummy(rig, true);
+    kill_cluster(rig);
+    start_cluster(rig, true);
+    rig->other = connect_with(rig, (agro_config_t){.name = "game"});
+    agro_damage(rig->other, 0, 1, 1);
+    assert_false(step(rig, rig->other)->unknown);
+    agro_damage(rig->client, 0, 1, 1);
+    assert_true(step(rig, rig->client)->unknown);
+    assert_int_equal(dummy_hp(rig), HP - 1);
+}
+
 static void a_sender_is_held_back_before_the_cluster_must_refuse(void **state)
 {
     rig_t *rig = *state;
@@ -305,6 +319,7 @@ int main(void)
         TEST(a_new_world_is_announced_and_gets_no_old_batch),
         TEST(a_restarted_game_resumes_or_is_told_of_the_gap),
         TEST(a_namesake_takes_over_and_numbers_on),
+        TEST(a_client_that_wakes_never_gets_the_ack_of_its_stand_in),
         TEST(a_sender_is_held_back_before_the_cluster_must_refuse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

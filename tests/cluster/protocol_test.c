@@ -113,6 +113,51 @@ static void a_name_is_taken_over_with_its_numbers_until_it_is_forgotten(void **s
     raw_cluster_stop(&cluster);
 }
 
+static void a_takeover_gets_the_ack_of_a_queued_batch_only_by_sending_that_batch(void **state)
+{
+    (void)state;
+    raw_cluster_t cluster = raw_cluster_start(true);
+    raw_client_t old = raw_join(&cluster, "game", 0);
+    for (uint64_t number = 1; number <= 3; number++)
+        raw_send_commands(&old, number, 0, OP_SPAWN, number, 1);
+    raw_await_stat(&cluster, "queue", "commands", 3);
+
+    raw_client_t game = raw_join(&cluster, "game", 0);
+    raw_send_commands(&game, 2, 0, OP_SPAWN, 9, 1);
+    assert_true(raw_expect_ack(&game, 2, REASON_NONE)->unknown);
+    raw_send_commands(&game, 3, 0, OP_SPAWN, 3, 1);
+    raw_send_batch(&game, 4, 0, 1);
+    assert_false(raw_expect_ack(&game, 3, REASON_NONE)->unknown);
+    assert_int_equal(raw_stat(&cluster, "entities", NULL), 3);
+    raw_close(&old);
+    raw_close(&game);
+    raw_cluster_stop(&cluster);
+}
+
+static void an_equal_batch_from_a_session_that_began_later_is_not_ones_own(void **state)
+{
+    (void)state;
+    raw_cluster_t cluster = raw_cluster_start(true);
+    raw_client_t game = raw_join(&cluster, "clock", 0);
+    uint64_t world = game.reply->welcome->world_id;
+    raw_send_batch(&game, 1, 0, 5);
+    raw_read_until(&game, 5);
+    raw_send_hello(&game, "game", 0, 0, 0);
+    raw_send_commands(&game, 1, 6, OP_SPAWN, 1, 1);
+    raw_read_until(&game, 6);
+    raw_close(&game);
+
+    for (uint64_t from_tick = 4; from_tick <= 6; from_tick++) {
+        game = raw_connect(&cluster);
+        raw_send_hello(&game, "game", 0, world, from_tick);
+        raw_expect(&game, AGRO__REPLY__BODY_WELCOME);
+        raw_send_commands(&game, 1, 0, OP_SPAWN, 1, 1);
+        assert_int_equal(raw_expect_ack(&game, 1, REASON_NONE)->unknown, from_tick < 5);
+        raw_close(&game);
+    }
+    raw_cluster_stop(&cluster);
+}
+
 static void batches_behind_a_step_wait_for_its_end(void **state)
 {
     (void)state;
@@ -196,6 +241,8 @@ int main(void)
         cmocka_unit_test(bad_messages_are_refused_and_the_session_goes_on),
         cmocka_unit_test(a_repeated_batch_gets_the_same_answer_and_applies_once),
         cmocka_unit_test(a_name_is_taken_over_with_its_numbers_until_it_is_forgotten),
+        cmocka_unit_test(a_takeover_gets_the_ack_of_a_queued_batch_only_by_sending_that_batch),
+        cmocka_unit_test(an_equal_batch_from_a_session_that_began_later_is_not_ones_own),
         cmocka_unit_test(batches_behind_a_step_wait_for_its_end),
         cmocka_unit_test(a_client_resumes_its_kinds_of_event_in_its_own_world_only),
         cmocka_unit_test(a_real_time_cluster_ticks_unasked_and_takes_no_step),

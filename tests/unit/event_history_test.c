@@ -140,7 +140,7 @@ static void a_kind_that_nobody_asked_for_is_not_held(void **state)
 static void receipts_are_kept_by_name_and_number_up_to_their_limit(void **state)
 {
     (void)state;
-    receipts_t *receipts = receipts_new(NULL, NULL);
+    receipts_t *receipts = receipts_new();
     uint32_t row = 0;
     uint32_t reason = REASON_UNKNOWN_ID;
     Agro__Ack ack = AGRO__ACK__INIT;

@@ -170,10 +170,41 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
     free(settings);
 }
 
+static void marks_with_no_imprint_get_one_only_where_their_batch_is_certain(void **state)
+{
+    (void)state;
+    tick_batch_t batches[] = {
+        {.commands = {(const uint8_t *)"table", 5}, .count = 1, .number = 0},
+        {.commands = {(const uint8_t *)"one", 3}, .count = 1, .number = 7},
+        {.commands = {(const uint8_t *)"two", 3}, .count = 1, .number = 7},
+        {.commands = {(const uint8_t *)"whose", 5}, .count = 1, .number = 9},
+    };
+    batch_mark_t marks[] = {{.name = "a", .number = 7},
+                            {.name = "b", .number = 7},
+                            {.name = "empty", .number = 8},
+                            {.name = "c", .number = 9},
+                            {.name = "d", .number = 9}};
+    envelope_t envelope = {0};
+    tick_pack(&(stored_tick_t){{.batches = batches, .batch_count = COUNT_OF(batches)},
+                               {.at = marks, .count = COUNT_OF(marks)},
+                               0},
+              REASON_NONE, &envelope);
+    unpacked_tick_t tick = {0};
+    assert_true(tick_unpack(envelope_payload(&envelope), &tick));
+    const uint64_t hashes[] = {imprint_of(batches[1].commands, 1, 0, 0).hash,
+                               imprint_of(batches[2].commands, 1, 0, 0).hash, imprint_of((frame_t){0}, 0, 0, 0).hash, 0,
+                               0};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        assert_int_equal(tick.entry.marks.at[i].imprint.hash, hashes[i]);
+    tick_free(&tick);
+    envelope_free(&envelope);
+}
+
 static void make_snapshot(sample_t *sample)
 {
     sample->end = label_write(&(label_t){FORMAT_SNAPSHOT, FIRST_TICK, 99}, sample->bytes);
-    head_t head = {5, settings_default(), &(sender_t){"realm", 12, 39, 4}, 1, NULL};
+    head_t head = {5, settings_default(), &(sender_t){"realm", 12, 39, &(fate_t){12, {0xfeed, 4}, 39, true}, 1, 1}, 1,
+                   NULL};
     envelope_t envelope = {0};
     head_pack(&head, &envelope);
     free(head.settings);
@@ -207,7 +238,10 @@ static void a_snapshot_is_good_only_when_whole(void **state)
     assert_string_equal(parsed.head.senders[0].name, "realm");
     assert_int_equal(parsed.head.senders[0].last_batch, 12);
     assert_int_equal(parsed.head.senders[0].tick, 39);
-    assert_int_equal(parsed.head.senders[0].unknown_until, 4);
+    const fate_t *fate = parsed.head.senders[0].fates;
+    assert_true(parsed.head.senders[0].fate_count == 1 && parsed.head.senders[0].fresh_count == 1);
+    assert_true(fate->number == 12 && fate->imprint.hash == 0xfeed && fate->imprint.from_tick == 4);
+    assert_true(fate->tick == 39 && fate->has_receipt);
     assert_int_equal(parsed.frames.count, 1);
     assert_memory_equal(parsed.frames.at[0].at, "wolves", 6);
     parsed_snapshot_free(&parsed);
@@ -231,6 +265,7 @@ int main(void)
         cmocka_unit_test(noise_or_stale_chunks_after_the_last_one_are_torn),
         cmocka_unit_test(a_later_version_is_not_taken_for_damage),
         cmocka_unit_test(a_tick_keeps_its_applied_batches_marks_and_settings),
+        cmocka_unit_test(marks_with_no_imprint_get_one_only_where_their_batch_is_certain),
         cmocka_unit_test(a_snapshot_is_good_only_when_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -132,7 +132,9 @@ bool connection_accepted(const agro_ack_t *ack)
         complain(EXIT_FAILURE, "the cluster came back with a new world, which did not get the batch");
     else if (ack->refused)
         report_refusal(ack->refused, ack->detail);
-    return !ack->lost && !ack->refused;
+    else if (ack->unknown)
+        complain(EXIT_FAILURE, "the batch may or may not have applied%s%s", *ack->detail ? ": " : "", ack->detail);
+    return !ack->lost && !ack->refused && !ack->unknown;
 }
 
 const agro_ack_t *connection_ack(agro_client_t *client, agro_status_t sent)
