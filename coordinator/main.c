@@ -2,7 +2,6 @@
 #include "common/base/log.h"
 #include "common/base/rundir.h"
 #include "coordinator/cluster.h"
-#include "coordinator/spawn_table.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -33,11 +32,7 @@ static bool read_files(const run_options_t *options, user_files_t *files)
         files->world = (worldfile_t){0};
         return false;
     }
-    if (files->world.spawn_count <= SPAWN_TABLE_ROWS_MAX)
-        return true;
-    fprintf(stderr, "agro: the spawn table has %zu rows; at most %d are allowed\n", files->world.spawn_count,
-            SPAWN_TABLE_ROWS_MAX);
-    return false;
+    return true;
 }
 
 /* Links are left as they are, so that a reload follows one that has been pointed elsewhere. Takes NULL. */

@@ -6,13 +6,11 @@
 #include "common/files/worldfile.h"
 #include "coordinator/tick/tick.h"
 
-/* What a tick can hold beside a full queue of clients' commands. */
-enum { SPAWN_TABLE_ROWS_MAX = TICK_COMMANDS_MAX - QUEUE_COMMANDS_MAX };
+_Static_assert(SPAWN_TABLE_ROWS_MAX + QUEUE_COMMANDS_MAX <= TICK_COMMANDS_MAX, "a tick holds it and a full queue");
 
 /* A zeroed one is empty. */
 typedef VEC(tick_batch_t) spawn_table_t;
 
-/* For at most SPAWN_TABLE_ROWS_MAX spawns. */
 spawn_table_t spawn_table_pack(const worldfile_t *world);
 void spawn_table_free(spawn_table_t *table);
 

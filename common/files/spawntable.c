@@ -202,12 +202,15 @@ static void read_rows(reader_t *reader, uint32_t capacity)
     while (csv_rows_next(&reader->row)) {
         if (spawn_header_is_repeated(&reader->header, &reader->row) || is_comment(reader) || !check_width(reader))
             continue;
-        if (count++ == capacity)
+        if (count == SPAWN_TABLE_ROWS_MAX)
+            diagnostics_error(reader->diagnostics, reader->row.where,
+                              "a table holds at most 12,000,000 spawns; have the game send the rest");
+        else if (count == capacity)
             diagnostics_error(reader->diagnostics, reader->row.where,
                               "more spawns than the world's capacity of %" PRIu32 "; raise capacity in [world]",
                               capacity);
         spawn_t unkept;
-        read_spawn(reader, count <= capacity ? VEC_ADD(&reader->spawns) : &unkept);
+        read_spawn(reader, ++count <= MIN(capacity, SPAWN_TABLE_ROWS_MAX) ? VEC_ADD(&reader->spawns) : &unkept);
     }
     /* A delimiter at the end of every row is a habit. On only some, it may be an empty cell that was moved along. */
     if (reader->header.delimiter == ',' && reader->long_line != 0 && reader->fitting_line != 0)

@@ -5,6 +5,9 @@
 #include "common/files/textfile.h"
 #include "common/model/settings.h"
 
+/* One tick spawns them all. */
+enum { SPAWN_TABLE_ROWS_MAX = 12000000 };
+
 typedef struct {
     uint64_t id, pack, instance;
     int64_t max_hp; /* 0: the template's */
