@@ -17,8 +17,9 @@ static void warn_of_useless_values(const draft_t *draft, const settings_t *setti
 {
     const template_t *template = &settings->templates[number];
     const given_t *speed = draft_given(&draft->templates.at[number], &template_keys, "speed");
-    if (speed && template->speed != 0 && template->speed * settings->tick_us < SECOND_US)
-        diagnostics_warning(draft->diagnostics, speed->where,
+    const given_t *cause = speed || number != TEMPLATE_NPC ? speed : draft_given(&draft->world, &world_keys, "tick");
+    if (cause && template->speed != 0 && template->speed * settings->tick_us < SECOND_US)
+        diagnostics_warning(draft->diagnostics, cause->where,
                             "'%s' is too slow to move; speed times tick must be at least 0.01", template->name);
     const given_t *leash = first_given(draft, number, (const char *[]){"leash_limit", "leash_radius", NULL});
     if (leash && template->leash_grace != 0 && template->leash_limit < template->leash_radius)

@@ -150,6 +150,7 @@ static void doubtful_values_load_with_a_warning(void **state)
         {"", "world.ini: warning: the file is empty"},
         {"[template.a]\nhostile_to = player", "world.ini:2: warning: no template has the faction 'player' (did you"},
         {"[template.a]\nheal_threat = 0.0001", "world.ini:2: warning: heal_threat '0.0001' is rounded to 0;"},
+        {"[world]\ntick = 0.001", "world.ini:2: warning: 'npc' is too slow to move"},
         {"[template.a]\nspeed = 0.19", "world.ini:2: warning: 'a' is too slow to move"},
         {"[template.a]\nleash_grace = 1\nleash_limit = 5", "world.ini:3: warning: leash_limit of 'a' is below"},
         {"[template.a]\nswing_damage = 1\nreach = 30\n[template.b]\ndrop_distance = 29.99",
