@@ -37,8 +37,10 @@ mkdir "$TMP/full"
 agro-forge "$TMP/full" 10 50000 3999999
 cluster_start --stepped --workers 1 --data "$TMP/full"
 agro send --step 'spawn '{2,3,4,1001}' player 1 0' 'spawn 5 npc 1 0 owner=1001' 'damage 2 1 5' 'damage 3 1 5'
-for _ in {1..3}; do agro step 100; done # the restore's own undo log is given back meanwhile
+kill -KILL "$(worker_pids)" # the next one gives back the restore's undo log
+agro step
 before=$(stats .shared_memory_bytes)
+assert test "$before" -lt 100000000
 agro send --step 'vanish 2'
 assert test $(($(stats .shared_memory_bytes) - before)) -lt 1000000
 
