@@ -183,6 +183,7 @@ static bool open_world(cluster_t *cluster)
                    .log_json = options->log_json,
                    .shuffle_seed = options->shuffle_seed,
                    .settings = cluster->config.world->settings,
+                   .data_dir = options->replay ? NULL : cluster->config.data_dir,
                    .wait = wait_for_workers,
                    .context = cluster},
         .keep_settings = !options->world && options->overrides.count == 0,

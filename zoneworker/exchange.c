@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/crash.h"
 #include "common/base/log.h"
+#include "common/base/must_unpack.h"
 #include "zoneworker/step/adopt.h"
 
 #include <errno.h>
@@ -17,6 +18,8 @@ static void insist(bool succeeded, const char *what)
 {
     if (succeeded)
         return;
+    if (errno == ENOMEM)
+        out_of_memory(0);
     log_error("cannot %s: %s", what, zmq_strerror(errno));
     abort();
 }
@@ -192,7 +195,8 @@ static Agro__Internal__Round *receive_batch(exchange_t *exchange)
     zmq_msg_init(&frame);
     while (zmq_msg_recv(&frame, exchange->pull, 0) < 0)
         insist(errno == EINTR, "receive from a zone");
-    Agro__Internal__Round *round = agro__internal__round__unpack(NULL, zmq_msg_size(&frame), zmq_msg_data(&frame));
+    Agro__Internal__Round *round =
+        agro__internal__round__unpack(MUST_UNPACK, zmq_msg_size(&frame), zmq_msg_data(&frame));
     zmq_msg_close(&frame);
     assert(round && round->from < exchange->step->tables.zones && round->tick == exchange->step->tables.zone.now);
     return round;

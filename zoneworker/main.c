@@ -131,6 +131,8 @@ int main(int argc, char **argv)
     /* The signal is not sent for a parent that has already gone. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != control->coordinator_pid)
         return 1;
+    prctl(PR_SET_NAME, "agro-zoneworker"); /* it was executed through a descriptor, and is named after that */
+    out_of_memory_exits_with(EXIT_OUT_OF_PRIVATE_MEMORY);
     unsigned zone = (unsigned)strtoul(argv[1], NULL, 10);
     char name[32];
     snprintf(name, sizeof name, "zone %u", zone);

@@ -25,6 +25,15 @@
 
 void *vec_grow(void *items, size_t *room, size_t wanted, size_t item_bytes);
 
+/* Ends the process with a message that names the limit. */
+_Noreturn void out_of_memory(size_t bytes);
+
+/* Has out_of_memory exit with this status and no message, for a parent that will explain. Call it before any thread. */
+void out_of_memory_exits_with(int status);
+
+/* Words for the limit that an allocation of private memory fails by, such as "ulimit -v". */
+const char *private_memory_limit_name(void);
+
 /* calloc and realloc that never return NULL. */
 void *must_calloc(size_t count, size_t item_bytes);
 void *must_realloc(void *items, size_t count, size_t item_bytes);

@@ -8,6 +8,7 @@
 #include "common/shm/barrier.h"
 #include "common/shm/cuts.h"
 #include "common/shm/segment.h"
+#include "common/shm/shortage.h"
 #include "common/shm/view.h"
 #include "common/shm/work.h"
 
@@ -106,7 +107,7 @@ typedef struct {
     _Alignas(64) _Atomic uint64_t progress;
     _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
-    uint64_t starved_bytes; /* what it could not get, if it exits with EXIT_STARVED */
+    shortage_t shortage; /* what it could not get, if it exits with EXIT_STARVED */
     uint32_t changed_target_count, prey_moved_count;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];
@@ -122,7 +123,7 @@ typedef struct {
     char release[32]; /* first, so that a worker of another release can tell */
     uint32_t workers;
     int32_t coordinator_pid;
-    bool pin, log_json;
+    bool pin, log_json, has_cgroup_limit;
     uint64_t limit_bytes; /* of all shared memory */
     /* The number of transactions committed. Raising it by one is the commit. */
     _Atomic uint64_t committed;
@@ -134,7 +135,7 @@ typedef struct {
     zone_control_t zones[WORKERS_MAX];
 } control_block_t;
 
-enum { EXIT_STARVED = 3, EXIT_DAMAGED = 4 /* the records of an ORDER_RESTORE */ };
+enum { EXIT_STARVED = 3, EXIT_DAMAGED = 4 /* the records of an ORDER_RESTORE */, EXIT_OUT_OF_PRIVATE_MEMORY = 5 };
 
 /* An outbox is a run of bundles, each padded to a multiple of 8 bytes. */
 typedef enum {
@@ -166,15 +167,16 @@ static inline size_t bundle_span(uint64_t bytes)
     return sizeof(bundle_t) + (bytes + 7) / 8 * 8;
 }
 
+/* What is in shared memory, and what has been moved to disk. */
 uint64_t control_shared_bytes(const control_block_t *control);
+uint64_t control_spilled_bytes(const control_block_t *control);
 
-/* What could still be had, within the limit and the file system. */
+/* What could still be had, within /dev/shm, AGRO_SHM_LIMIT and the cgroup. */
 uint64_t control_free_bytes(const control_block_t *control);
 
-/* segment_grow, within the limit; it returns 0, or else how many more bytes it would have taken.
- * If the order keeps the reserve, the tables that last may not take the last fifth of the memory. A world that has
- * filled the rest can then still run its ticks, answer questions and be saved. */
-uint64_t control_grow(const control_block_t *control, segment_t *segment, size_t bytes);
+/* segment_grow, within the limits. If the order keeps the reserve, the tables that last may not outgrow four fifths of
+ * shared memory, even while they are on disk. The rest is for running ticks, answering questions and saving. */
+shortage_t control_grow(const control_block_t *control, segment_t *segment, size_t bytes);
 
 /* Where a worker's PULL socket is, within the run folder. */
 #define ZONE_SOCKET_FORMAT "zone-%u.sock"

@@ -1,6 +1,7 @@
 #include "common/shm/segment.h"
 
 #include "common/base/clock.h"
+#include "common/base/file_copy.h"
 #include "common/base/units.h"
 
 #include <errno.h>
@@ -69,6 +70,15 @@ static uint8_t *reserve_addresses(size_t bytes)
     return loose + lead;
 }
 
+static bool map_at(const segment_t *segment, uint8_t *at, size_t bytes, int fd)
+{
+    int access = segment->writable ? PROT_READ | PROT_WRITE : PROT_READ;
+    if (mmap(at, bytes, access, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
+        return false;
+    madvise(at, bytes, MADV_DONTDUMP);
+    return true;
+}
+
 /* Maps twice what is needed, so that most growth moves nothing. */
 static bool map(segment_t *segment, size_t bytes)
 {
@@ -77,12 +87,10 @@ static bool map(segment_t *segment, size_t bytes)
     uint8_t *at = reserve_addresses(2 * bytes);
     if (!at)
         return false;
-    int access = segment->writable ? PROT_READ | PROT_WRITE : PROT_READ;
-    if (mmap(at, 2 * bytes, access, MAP_SHARED | MAP_FIXED, segment->info->fd, 0) == MAP_FAILED) {
+    if (!map_at(segment, at, 2 * bytes, segment->info->fd)) {
         munmap(at, 2 * bytes);
         return false;
     }
-    madvise(at, 2 * bytes, MADV_DONTDUMP);
     if (segment->at)
         *VEC_ADD(&segment->retired) = (mapping_t){segment->at, segment->mapped};
     segment->at = at;
@@ -123,7 +131,7 @@ bool segment_grow(segment_t *segment, size_t bytes)
     bytes = segment_rounded(bytes);
     if (!map(segment, bytes) || !commit(segment->info->fd, segment->bytes, bytes))
         return false;
-    if (segment->info->is_table)
+    if (segment->info->is_table && !segment->info->is_on_disk)
         prefer_huge_pages(segment->at, segment->bytes, bytes);
     segment->bytes = bytes;
     atomic_store(&segment->info->bytes, bytes);
@@ -147,6 +155,31 @@ void segment_shrink(segment_t *segment, size_t bytes)
     atomic_store(&segment->info->bytes, segment->bytes);
     while (ftruncate(segment->info->fd, (off_t)segment->bytes) < 0 && errno == EINTR)
         continue;
+}
+
+static void regain_huge_pages(segment_info_t *info)
+{
+    segment_t whole;
+    segment_attach(&whole, info, true);
+    if (segment_follow(&whole))
+        prefer_huge_pages(whole.at, 0, whole.bytes);
+    segment_detach(&whole);
+}
+
+bool segment_move(segment_info_t *info, segment_t *own, int fd, bool is_on_disk)
+{
+    size_t bytes = atomic_load(&info->bytes);
+    bool is_moved = (!bytes || commit(fd, 0, bytes)) && file_copy(info->fd, fd, bytes) &&
+                    (!own || !own->at || map_at(own, own->at, own->mapped, fd)) && dup3(fd, info->fd, O_CLOEXEC) >= 0;
+    int error = errno;
+    close(fd);
+    errno = error;
+    if (!is_moved)
+        return false;
+    info->is_on_disk = is_on_disk;
+    if (info->is_table && !is_on_disk)
+        regain_huge_pages(info);
+    return true;
 }
 
 size_t peak_note(peak_t *peak, size_t used, size_t room)

@@ -15,6 +15,7 @@ typedef struct {
     /* Read at random, and so worth huge pages. A buffer is not: it grows in just those ticks that are long already,
      * and a fresh huge page can take many times as long to get as its small ones. */
     bool is_table;
+    bool is_on_disk; /* in a nameless file, for want of shared memory */
 } segment_info_t;
 
 typedef struct {
@@ -46,6 +47,11 @@ bool segment_follow(segment_t *segment);
 
 /* Gives back what lies beyond `bytes`, which nobody may be using. */
 void segment_shrink(segment_t *segment, size_t bytes);
+
+/* Copies a segment into the empty file `fd`, which takes over its descriptor's number, and closes `fd` either way.
+ * `own` is this process's mapping, or NULL, and keeps its address. No other process may have the segment. If it fails,
+ * it sets errno, and the segment is where it was. */
+bool segment_move(segment_info_t *info, segment_t *own, int fd, bool is_on_disk);
 
 /* Ends the life of pointers taken before the last growth. */
 void segment_drop_retired(segment_t *segment);

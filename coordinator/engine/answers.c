@@ -57,7 +57,7 @@ void engine_cancel(engine_t *engine, ask_kind_t kind)
 
 static bool is_under_way(const engine_t *engine, const open_question_t *question)
 {
-    return question->started && question->worker_failures == engine->workers.failures;
+    return question->started && question->worker_stops == engine->workers.stops;
 }
 
 bool engine_has_work(const engine_t *engine, unsigned paused)
@@ -70,6 +70,14 @@ bool engine_has_work(const engine_t *engine, unsigned paused)
     return engine->cancelled;
 }
 
+static uint64_t slice_bytes(const control_block_t *control)
+{
+    if (control->zones[0].segments[SEGMENT_OUTBOX].is_on_disk)
+        return SLICE_BYTES_MAX;
+    uint64_t share = control_free_bytes(control) / (4 * SWEEPS_AT_ONCE * control->workers);
+    return MIN(share, SLICE_BYTES_MAX);
+}
+
 static void write_order(engine_t *engine, unsigned paused)
 {
     order_t *order = &engine->memory.control->order;
@@ -77,9 +85,7 @@ static void write_order(engine_t *engine, unsigned paused)
     order->tick = engine->next_tick;
     order->open = order->start = order->warm = 0;
     order->sweep = ~paused;
-    uint64_t share =
-        control_free_bytes(engine->memory.control) / (4 * SWEEPS_AT_ONCE * engine->memory.control->workers);
-    order->slice_bytes = MIN(share, SLICE_BYTES_MAX);
+    order->slice_bytes = slice_bytes(engine->memory.control);
     for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++) {
         open_question_t *question = &engine->questions[kind];
         if (question->open && question->warming) {
@@ -91,7 +97,7 @@ static void write_order(engine_t *engine, unsigned paused)
             continue;
         order->start |= 1U << kind;
         question->started = true;
-        question->worker_failures = engine->workers.failures;
+        question->worker_stops = engine->workers.stops;
         question->part = (engine_part_t){.next_tick = engine->next_tick, .first = true};
     }
 }
@@ -161,7 +167,11 @@ bool engine_work(engine_t *engine, unsigned paused)
         any_open |= engine->questions[kind].open;
     engine->paused = paused;
     engine->cancelled = false;
+    if (!any_open)
+        spill_tend(&engine->spill, engine->next_tick);
+    engine->spill.is_forbidden = any_open && !engine->questions[ASK_SNAPSHOT].open;
     fate_t fate = any_open ? orders_retry(engine, try_order) : orders_start_workers(engine);
+    engine->spill.is_forbidden = false;
     if (fate != FATE_DONE && any_open) {
         fate = refuse_questions(engine, fate);
         any_open = false;

@@ -1,6 +1,7 @@
 /* The engine: the workers, their shared memory, the directory and the zone cuts, seen as one machine that runs ticks.
- * It knows nothing of clients, the clock or the data folder. A worker that dies is dealt with inside these calls, and
- * shows only in the stats. One thread may use it. */
+ * It knows nothing of clients, the clock or the store. A worker that dies is dealt with inside these calls, and shows
+ * only in the stats, as does work that cannot be refused and goes on on disk when shared memory is full.
+ * One thread may use it. */
 #ifndef COORDINATOR_ENGINE_ENGINE_H
 #define COORDINATOR_ENGINE_ENGINE_H
 
@@ -15,6 +16,8 @@ typedef struct {
     uint64_t shuffle_seed;
     const settings_t *settings; /* copied */
     tick_t next_tick;
+    const char *data_dir; /* where to put what shared memory has no room for: absolute and lasting, or NULL */
+    bool has_run;         /* the world is a stored one, so it must start even if shared memory is full */
     /* Called whenever the engine waits for workers. It should serve sockets until `fd` is readable or the time is up,
      * and may return early. It may call only the engine functions that take a const engine. */
     void (*wait)(void *context, int fd, int timeout_ms);
@@ -99,7 +102,7 @@ typedef struct {
 } zone_stats_t;
 
 typedef struct {
-    uint64_t entities, in_combat, fighting, shared_bytes, recoveries, poisoned_ticks;
+    uint64_t entities, in_combat, fighting, shared_bytes, spilled_bytes, recoveries, poisoned_ticks;
     uint64_t critical_path_ns; /* the sum over all rounds of the slowest worker's CPU time */
     unsigned zone_count;
     zone_stats_t zones[WORKERS_MAX];

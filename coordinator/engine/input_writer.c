@@ -202,6 +202,16 @@ bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t cou
     return true;
 }
 
+bool input_writer_only_removes(input_writer_t *writer, const tick_batch_t *batch)
+{
+    const Agro__Commands *commands = unpack(writer, batch->commands);
+    for (size_t i = 0; commands && i < commands->n_op; i++) {
+        if (commands->op[i] != OP_DESPAWN && commands->op[i] != OP_CLEAR)
+            return false;
+    }
+    return commands != NULL;
+}
+
 void input_writer_undo(input_writer_t *writer)
 {
     settings_t *settings = memory_settings(writer->memory);

@@ -1,10 +1,17 @@
 /* Opening and closing the engine, and reading its state. */
 #include "coordinator/engine/orders.h"
 
+static bool make_room(void *spill)
+{
+    return spill_make_room(spill);
+}
+
 static bool start(engine_t *engine, const engine_config_t *config)
 {
     memory_t *memory = &engine->memory;
-    if (!memory_open(memory) || !memory_set_zones(memory, config->workers) ||
+    engine->spill =
+        (spill_t){.workers = &engine->workers, .data_dir = config->data_dir, .is_forbidden = !config->has_run};
+    if (!memory_open(memory, make_room, &engine->spill) || !memory_set_zones(memory, config->workers) ||
         !workers_open(&engine->workers, memory, config->wait, config->context))
         return false;
     memory->control->pin = config->pin;
@@ -15,6 +22,7 @@ static bool start(engine_t *engine, const engine_config_t *config)
     engine->balance = (balance_t){&engine->population, config->shuffle_zones, {config->shuffle_seed}, .ticks = 0};
     balance_recut(&engine->balance, config->workers);
     fate_t fate = orders_start_workers(engine);
+    engine->spill.is_forbidden = false;
     return fate == FATE_DONE || orders_give_up(engine, fate, "start");
 }
 
@@ -66,6 +74,7 @@ void engine_stats(const engine_t *engine, engine_stats_t *stats)
     *stats = engine->stats;
     stats->zone_count = control->workers;
     stats->shared_bytes = control_shared_bytes(control);
+    stats->spilled_bytes = control_spilled_bytes(control);
     stats->recoveries = engine->workers.failures;
     for (unsigned zone = 0; zone < control->workers; zone++) {
         zone_stats_t *out = &stats->zones[zone];

@@ -1,5 +1,6 @@
 #include "coordinator/engine/memory.h"
 
+#include "common/base/cgroup.h"
 #include "common/base/log.h"
 
 #include <errno.h>
@@ -34,21 +35,23 @@ static void close_segments(segment_info_t *infos, unsigned count)
     }
 }
 
-bool memory_open(memory_t *memory)
+bool memory_open(memory_t *memory, bool (*make_room)(void *), void *context)
 {
-    *memory = (memory_t){.control_fd = segment_create()};
+    *memory = (memory_t){.control_fd = segment_create(), .make_room = make_room, .context = context};
     int error = memory->control_fd < 0 ? errno : posix_fallocate(memory->control_fd, 0, sizeof(control_block_t));
     void *control = MAP_FAILED;
     if (!error)
         control = mmap(NULL, sizeof(control_block_t), PROT_READ | PROT_WRITE, MAP_SHARED, memory->control_fd, 0);
     if (control == MAP_FAILED) {
-        log_error("cannot get the first %zu KB of shared memory (/dev/shm): %s", sizeof(control_block_t) >> 10,
+        const char *limit = !error ? "ulimit -v" : error == EFBIG ? "ulimit -f" : "/dev/shm";
+        log_error("cannot get the first %zu KB of shared memory (%s): %s", sizeof(control_block_t) >> 10, limit,
                   strerror(error ? error : errno));
         return false;
     }
     memory->control = control;
     const char *limit = getenv("AGRO_SHM_LIMIT");
     memory->control->limit_bytes = limit && strtoull(limit, NULL, 10) ? strtoull(limit, NULL, 10) : UINT64_MAX;
+    memory->control->has_cgroup_limit = cgroup_memory(&(cgroup_memory_t){0});
     memory->control->coordinator_pid = getpid();
     snprintf(memory->control->release, sizeof memory->control->release, "%s", AGRO_VERSION);
     for (unsigned i = 0; i < WORLD_SEGMENTS; i++)
@@ -90,18 +93,45 @@ void memory_close(memory_t *memory)
 bool memory_grow(memory_t *memory, unsigned segment, size_t bytes)
 {
     segment_t *grown = &memory->segments[segment];
-    uint64_t lacking = control_grow(memory->control, grown, bytes);
-    segment_drop_retired(grown);
-    if (lacking)
-        memory->starved_bytes = lacking;
-    return !lacking;
+    for (;;) {
+        shortage_t shortage = control_grow(memory->control, grown, bytes);
+        segment_drop_retired(grown);
+        if (!shortage.of)
+            return true;
+        memory->shortage = shortage;
+        if (!memory->make_room(memory->context))
+            return false;
+    }
 }
 
 void memory_explain(const memory_t *memory, char *text, size_t bytes)
 {
-    uint64_t held = control_shared_bytes(memory->control);
-    snprintf(text, bytes, "shared memory (/dev/shm) is full: %.1f MB are held, and at least %.1f MB are needed",
-             (double)held / 1e6, (double)(held + memory->starved_bytes) / 1e6 + 0.05);
+    static const char *const limits[] = {[SHORT_OF_DEV_SHM] = "/dev/shm",
+                                         [SHORT_OF_SHM_LIMIT] = "AGRO_SHM_LIMIT",
+                                         [SHORT_OF_CGROUP] = "its share of the cgroup's memory limit"};
+    double held_mb = (double)control_shared_bytes(memory->control) / 1e6;
+    double more_mb = (double)memory->shortage.bytes / 1e6 + 0.05;
+    switch (memory->shortage.of) {
+    case SHORT_OF_DISK:
+        snprintf(text, bytes, "shared memory is full, and so is the disk: at least %.1f MB are needed there", more_mb);
+        break;
+    case SHORT_OF_ADDRESSES:
+        snprintf(text, bytes, "the address space (ulimit -v) is full: at least %.1f more MB are needed", more_mb);
+        break;
+    case SHORT_OF_FILE_SIZE:
+        snprintf(text, bytes, "a piece of shared memory is at the file size limit (ulimit -f): %.1f MB are needed",
+                 more_mb);
+        break;
+    case SHORT_OF_POOL:
+        snprintf(text, bytes, "a zone's pool for lists is full at 8 GB: more workers are needed");
+        break;
+    case SHORT_OF_PRIVATE_MEMORY:
+        snprintf(text, bytes, "a worker is out of private memory (%s)", private_memory_limit_name());
+        break;
+    default:
+        snprintf(text, bytes, "shared memory (%s) is full: %.1f MB are held, and at least %.1f MB are needed",
+                 limits[memory->shortage.of], held_mb, held_mb + more_mb);
+    }
 }
 
 bool memory_put_settings(memory_t *memory, const settings_t *settings)
@@ -123,7 +153,8 @@ bool memory_follow_outboxes(memory_t *memory)
 {
     for (unsigned zone = 0; zone < memory->control->workers; zone++) {
         if (!segment_follow(&memory->outboxes[zone])) {
-            memory->starved_bytes = atomic_load(&memory->outboxes[zone].info->bytes);
+            memory->shortage =
+                (shortage_t){.of = SHORT_OF_ADDRESSES, .bytes = atomic_load(&memory->outboxes[zone].info->bytes)};
             return false;
         }
         segment_drop_retired(&memory->outboxes[zone]);

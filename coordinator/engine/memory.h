@@ -12,18 +12,21 @@ typedef struct {
     control_block_t *control;
     segment_t segments[WORLD_SEGMENTS];
     segment_t outboxes[WORKERS_MAX];
-    uint64_t starved_bytes; /* what the last growth that failed would have added */
+    shortage_t shortage; /* of the last growth that failed, here or in a worker */
+    /* Called when memory_grow fails, which tries again if it returns true. */
+    bool (*make_room)(void *context);
+    void *context;
 } memory_t;
 
 /* These two log why they fail. AGRO_SHM_LIMIT, in bytes, caps the total. */
-bool memory_open(memory_t *memory);
+bool memory_open(memory_t *memory, bool (*make_room)(void *), void *context);
 bool memory_set_zones(memory_t *memory, unsigned zones); /* while no worker runs; zones that go must be empty */
 void memory_close(memory_t *memory);
 
 /* Pointers into the segment do not last through this. */
 bool memory_grow(memory_t *memory, unsigned segment, size_t bytes);
 
-/* Says how much is needed, after a failure to grow. */
+/* Names the limit and says how much is needed, after a failure to grow. */
 void memory_explain(const memory_t *memory, char *text, size_t bytes);
 
 bool memory_put_settings(memory_t *memory, const settings_t *settings);

@@ -17,7 +17,7 @@ fate_t orders_retry(engine_t *engine, fate_t (*attempt)(engine_t *))
         fate_t fate = attempt(engine);
         if (fate == FATE_STARVED)
             engine->handoffs_held_until = tick_after(engine->next_tick, HANDOFFS_HELD_TICKS);
-        if (++counts[fate] == limits[fate])
+        if (++counts[fate] >= limits[fate] && (fate != FATE_STARVED || !spill_make_room(&engine->spill)))
             return fate;
     }
 }

@@ -4,7 +4,8 @@
 
 #include "coordinator/engine/state.h"
 
-/* Makes the attempt again and again while workers fail, up to the limits, and returns the last fate. */
+/* Makes the attempt again and again while workers fail, up to the limits, and returns the last fate. Unless the
+ * spill is forbidden, full shared memory does not end the attempts. */
 fate_t orders_retry(engine_t *engine, fate_t (*attempt)(engine_t *));
 
 /* Both retry. The second only gets workers ready. */

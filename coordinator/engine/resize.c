@@ -16,7 +16,6 @@ static bool drain(engine_t *engine, unsigned zones)
     while (any_beyond(engine, zones)) {
         order->kind = ORDER_DRAIN;
         order->new_settings = false;
-        order->keeps_reserve = true;
         fate_t fate = orders_carry_out(engine);
         if (fate != FATE_DONE)
             return orders_give_up(engine, fate, "empty the zones that are to go");
@@ -30,22 +29,24 @@ static bool restart_with(engine_t *engine, unsigned workers)
     workers_stop(&engine->workers);
     for (unsigned zone = workers; zone < WORKERS_MAX; zone++)
         engine->stats.zones[zone] = (zone_stats_t){0};
-    for (ask_kind_t kind = 0; kind < ASK_COUNT; kind++)
-        engine->questions[kind].started = false;
     if (!memory_set_zones(&engine->memory, workers))
         return false;
     fate_t fate = orders_start_workers(engine);
     return fate == FATE_DONE || orders_give_up(engine, fate, "start the new workers");
 }
 
-/* Zones that go are emptied at once. Zones that come are filled over the next ticks, as after any other cut. */
+/* Zones that go are emptied at once. Zones that come are filled over the next ticks, as after any other cut.
+ * Only more zones can be refused for want of shared memory, since fewer are a way to need less. */
 bool engine_resize(engine_t *engine, unsigned workers)
 {
     unsigned before = engine->memory.control->workers;
     if (workers == before)
         return true;
     balance_recut(&engine->balance, workers);
-    if (drain(engine, workers) && restart_with(engine, workers))
+    engine->spill.is_forbidden = workers > before;
+    bool is_resized = drain(engine, workers) && restart_with(engine, workers);
+    engine->spill.is_forbidden = false;
+    if (is_resized)
         return true;
     balance_recut(&engine->balance, before);
     return restart_with(engine, before);

@@ -1,4 +1,5 @@
 /* Filling a new engine from a snapshot: first everyone gets a slot and a zone, so that records can name each other. */
+#include "common/base/must_unpack.h"
 #include "coordinator/engine/orders.h"
 #include "proto/records.pb-c.h"
 
@@ -9,7 +10,7 @@ enum { TRANSACTION_SHARE = 32, TRANSACTION_LEAST = 512 };
 
 static fate_t enter_entities(engine_t *engine, frame_t frame, size_t *entered)
 {
-    Agro__Records__Records *records = agro__records__records__unpack(NULL, frame.bytes, frame.at);
+    Agro__Records__Records *records = agro__records__records__unpack(MUST_UNPACK, frame.bytes, frame.at);
     if (!records)
         return FATE_DAMAGED;
     size_t count = *entered = records->n_id;

@@ -5,9 +5,8 @@
 
 #include <stdio.h>
 
-static fate_t attempt(engine_t *engine, const tick_input_t *input, bool keeps_reserve)
+static fate_t attempt(engine_t *engine, const tick_input_t *input)
 {
-    engine->memory.control->order.keeps_reserve = keeps_reserve;
     if (!input_writer_fill(&engine->input_writer, input->batches, input->batch_count) ||
         !population_admit(&engine->population, &engine->input_writer))
         return FATE_STARVED;
@@ -30,29 +29,73 @@ static fate_t attempt(engine_t *engine, const tick_input_t *input, bool keeps_re
     return orders_carry_out(engine);
 }
 
-/* The workers roll back before the population does, since they write the views that it gives back. */
-static fate_t refuse_input(engine_t *engine, const tick_input_t *input, fate_t fate)
+static bool has_commands(const tick_input_t *input)
+{
+    for (size_t i = 0; i < input->batch_count; i++) {
+        if (input->batches[i].count && !input->batches[i].refused)
+            return true;
+    }
+    return false;
+}
+
+/* Live commands must fit in shared memory. New settings are accepted already, so with them the buffers may go to disk,
+ * and the commands are refused only for making the world too large. */
+static fate_t attempt_whole(engine_t *engine, const tick_input_t *input)
+{
+    order_t *order = &engine->memory.control->order;
+    order->keeps_reserve = !input->is_stored && has_commands(input);
+    engine->spill.is_forbidden = order->keeps_reserve && !input->settings;
+    fate_t fate = attempt(engine, input);
+    order->keeps_reserve = engine->spill.is_forbidden = false;
+    return fate;
+}
+
+static void refuse_batches(engine_t *engine, const tick_input_t *input, fate_t fate, bool spares_removals)
 {
     char detail[DETAIL_BYTES] = "the workers died again and again on this tick's input";
-    engine->handoffs_held_until = MAX(engine->handoffs_held_until, engine->next_tick + 1);
+    bool is_logged = fate != FATE_STARVED;
     if (fate == FATE_STARVED)
         memory_explain(&engine->memory, detail, sizeof detail);
     else
         engine->stats.poisoned_ticks++;
-    log_error("tick %u runs without its input: %s", engine->next_tick, detail);
     for (size_t i = 0; i < input->batch_count; i++) {
         tick_batch_t *batch = &input->batches[i];
-        if (batch->refused)
+        if (batch->refused || (spares_removals && input_writer_only_removes(&engine->input_writer, batch)))
             continue;
         batch->refused = fate == FATE_STARVED ? REASON_NO_MEMORY : REASON_POISONED;
         snprintf(batch->detail, sizeof batch->detail, "%s", detail);
+        is_logged = true;
     }
+    if (is_logged)
+        log_error("tick %u runs without its input%s: %s", engine->next_tick,
+                  has_commands(input) ? ", but for batches that only remove" : "", detail);
+}
+
+/* The workers roll back before the population does, since they write the views that it gives back. */
+static fate_t attempt_with_less(engine_t *engine, const tick_input_t *input, fate_t fate, bool spares_removals)
+{
+    engine->handoffs_held_until = MAX(engine->handoffs_held_until, engine->next_tick + 1);
+    refuse_batches(engine, input, fate, spares_removals);
     input_writer_undo(&engine->input_writer);
-    engine->memory.control->order.keeps_reserve = false;
     fate = orders_start_workers(engine);
-    if (fate == FATE_DONE)
-        population_undo(&engine->population);
-    return fate;
+    if (fate != FATE_DONE)
+        return fate;
+    population_undo(&engine->population);
+    return attempt(engine, input);
+}
+
+/* Removals are a full world's way out, so they are the last to be refused. */
+static fate_t attempt_until_done(engine_t *engine, const tick_input_t *input)
+{
+    fate_t fate = attempt_whole(engine, input);
+    if (fate == FATE_DONE || (fate == FATE_STARVED && (input->is_stored || !has_commands(input))))
+        return fate;
+    if (fate == FATE_STARVED) {
+        fate = attempt_with_less(engine, input, fate, true);
+        if (fate == FATE_DONE || !has_commands(input))
+            return fate;
+    }
+    return attempt_with_less(engine, input, fate, false);
 }
 
 static int by_place_in_input(const void *first, const void *second)
@@ -122,11 +165,9 @@ bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *out
     engine->inherited.count = 0;
     if (input->settings && !change_settings(engine, input->settings))
         return orders_give_up(engine, FATE_STARVED, "take up the new settings");
-    fate_t fate = attempt(engine, input, true);
-    if (fate != FATE_DONE && (fate = refuse_input(engine, input, fate)) == FATE_DONE)
-        fate = attempt(engine, input, false);
+    fate_t fate = attempt_until_done(engine, input);
     if (fate != FATE_DONE)
-        return orders_give_up(engine, fate, "run the tick even without input");
+        return orders_give_up(engine, fate, input->is_stored ? "replay a tick" : "run the tick even without input");
     if (engine->workers_ran)
         gather_outcome(engine, outcome);
     return true;

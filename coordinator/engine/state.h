@@ -4,13 +4,13 @@
 
 #include "coordinator/engine/balance.h"
 #include "coordinator/engine/engine.h"
-#include "coordinator/engine/workers.h"
+#include "coordinator/engine/spill.h"
 
 typedef VEC(frame_t) frames_t;
 
 typedef struct {
     bool open, started;
-    uint64_t worker_failures; /* when it started: the workers that come after a failure know nothing of it */
+    uint64_t worker_stops; /* when it started: the workers that come after a stop know nothing of it */
     void (*answer)(void *context, const engine_part_t *part);
     void *context;
     engine_part_t part;
@@ -20,6 +20,7 @@ typedef struct {
 struct engine {
     memory_t memory;
     workers_t workers;
+    spill_t spill;
     input_writer_t input_writer;
     population_t population;
     balance_t balance;

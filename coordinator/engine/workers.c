@@ -22,15 +22,9 @@ bool workers_open(workers_t *workers, memory_t *memory, void (*wait)(void *, int
 {
     *workers =
         (workers_t){.memory = memory, .wait = wait, .context = context, .epoll_fd = epoll_create1(EPOLL_CLOEXEC)};
-    char self[PATH_MAX - 32] = "";
-    char *slash = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-    if (slash)
-        snprintf(workers->program, sizeof workers->program, "%.*s/agro-zoneworker", (int)(slash - self), self);
-    if (workers->epoll_fd < 0 || access(workers->program, X_OK) != 0) {
-        log_error("cannot use %s, which must be beside the coordinator: %s", workers->program, strerror(errno));
-        return false;
-    }
-    return true;
+    if (workers->epoll_fd < 0)
+        log_error("cannot watch workers: %s", strerror(errno));
+    return workers->epoll_fd >= 0 && worker_program_open(&workers->program);
 }
 
 static int reap(workers_t *workers, unsigned zone)
@@ -52,6 +46,7 @@ void workers_stop(workers_t *workers)
         reap(workers, zone);
         close(workers->sockets[zone]);
     }
+    workers->stops += workers->count > 0;
     workers->count = 0;
 }
 
@@ -63,6 +58,7 @@ void workers_close(workers_t *workers)
         snprintf(name, sizeof name, ZONE_SOCKET_FORMAT, zone);
         unlink(name);
     }
+    worker_program_close(&workers->program);
     if (workers->epoll_fd > 0)
         close(workers->epoll_fd);
 }
@@ -88,7 +84,11 @@ static fate_t diagnose_death(workers_t *workers, unsigned zone)
         return fail(workers, own_fault ? FATE_CRASHED : FATE_KILLED);
     }
     if (WEXITSTATUS(status) == EXIT_STARVED) {
-        workers->memory->starved_bytes = workers->memory->control->zones[zone].starved_bytes;
+        workers->memory->shortage = workers->memory->control->zones[zone].shortage;
+        return fail(workers, FATE_STARVED);
+    }
+    if (WEXITSTATUS(status) == EXIT_OUT_OF_PRIVATE_MEMORY) {
+        workers->memory->shortage = (shortage_t){.of = SHORT_OF_PRIVATE_MEMORY};
         return fail(workers, FATE_STARVED);
     }
     if (WEXITSTATUS(status) == EXIT_DAMAGED)
@@ -182,7 +182,9 @@ static int spawn(workers_t *workers, unsigned zone, int socket)
     snprintf(numbers[0], sizeof numbers[0], "%u", zone);
     snprintf(numbers[1], sizeof numbers[1], "%d", workers->memory->control_fd);
     snprintf(numbers[2], sizeof numbers[2], "%d", socket);
-    char *argv[] = {workers->program, numbers[0], numbers[1], numbers[2], NULL};
+    char file[32];
+    snprintf(file, sizeof file, "/proc/self/fd/%d", worker_program_fd(&workers->program));
+    char *argv[] = {workers->program.path, numbers[0], numbers[1], numbers[2], NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -192,7 +194,7 @@ static int spawn(workers_t *workers, unsigned zone, int socket)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &none);
-    int error = posix_spawn(&workers->pids[zone], workers->program, &actions, &attributes, argv, environ);
+    int error = posix_spawn(&workers->pids[zone], file, &actions, &attributes, argv, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
@@ -222,7 +224,7 @@ fate_t workers_start(workers_t *workers)
     for (unsigned zone = 0; zone < control->workers; zone++) {
         int error = start_worker(workers, zone);
         if (error) {
-            log_warning("cannot start %s: %s", workers->program, strerror(error));
+            log_warning("cannot start %s: %s", workers->program.path, strerror(error));
             return fail(workers, FATE_CRASHED);
         }
     }

@@ -3,8 +3,8 @@
 #define COORDINATOR_ENGINE_WORKERS_H
 
 #include "coordinator/engine/memory.h"
+#include "coordinator/engine/worker_program.h"
 
-#include <limits.h>
 #include <sys/types.h>
 
 /* How an order to the workers ended. */
@@ -12,7 +12,7 @@ typedef enum {
     FATE_DONE,
     FATE_KILLED,  /* or stopped, from outside */
     FATE_CRASHED, /* or hung */
-    FATE_STARVED, /* of shared memory */
+    FATE_STARVED, /* of memory: the shortage says which */
     FATE_DAMAGED, /* records that cannot be restored */
     FATE_COUNT
 } fate_t;
@@ -21,12 +21,13 @@ typedef struct {
     memory_t *memory;
     void (*wait)(void *context, int fd, int timeout_ms);
     void *context;
-    char program[PATH_MAX];
+    worker_program_t program;
     int epoll_fd;
     unsigned count; /* 0 while none run */
     pid_t pids[WORKERS_MAX];
     int sockets[WORKERS_MAX];
     uint64_t failures;
+    uint64_t stops; /* for any reason */
 } workers_t;
 
 /* Logs why it fails. */

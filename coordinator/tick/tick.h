@@ -27,6 +27,7 @@ typedef struct {
     size_t batch_count;
     const settings_t *settings; /* if not NULL, they apply from this tick on; from settings_merge */
     uint64_t on_request;        /* which of EVENTS_ON_REQUEST anybody wants; changes no state */
+    bool is_stored;             /* it has applied before, so no batch may be refused for want of memory */
 } tick_input_t;
 
 typedef struct {

@@ -8,6 +8,9 @@
 /* A snapshot comes early once the journal since the last one is above both of these, which bounds a restart's work. */
 enum { JOURNAL_BYTES_PER_SNAPSHOT = 256 << 20, JOURNAL_TO_SNAPSHOT_RATIO = 4 };
 
+/* A full world may replace its workers at every tick, to undo the input that it refuses. */
+enum { STARTS_BETWEEN_TICKS = 3 };
+
 void snapshots_start(snapshots_t *snapshots, world_t *world, store_t *store, int64_t every_us)
 {
     *snapshots = (snapshots_t){
@@ -46,6 +49,7 @@ static void begin(snapshots_t *snapshots, tick_t next_tick)
     head.receipts = receipts_copy(senders_receipts(world->senders));
     snapshots->has_failed |= !store_begin_snapshot(snapshots->store, next_tick, &head);
     start_interval(snapshots, next_tick);
+    snapshots->starts++;
 }
 
 static void take_part(void *context, const engine_part_t *part)
@@ -69,6 +73,7 @@ static void ask(snapshots_t *snapshots, bool can_wait)
 {
     engine_question_t question = {
         .kind = ASK_SNAPSHOT, .answer = take_part, .context = snapshots, .can_wait = can_wait};
+    snapshots->starts = 0;
     snapshots->is_sweeping = engine_ask(snapshots->world->engine, &question);
 }
 
@@ -82,11 +87,22 @@ static bool is_due(const snapshots_t *snapshots)
     return !store.is_busy && (ticks >= snapshots->every || bytes >= store.snapshot_bytes * JOURNAL_TO_SNAPSHOT_RATIO);
 }
 
+static bool sweep_to_end(snapshots_t *snapshots)
+{
+    while (snapshots->is_sweeping) {
+        if (snapshots_paused(snapshots))
+            store_wait_for_snapshot(snapshots->store);
+        if (!engine_work(snapshots->world->engine, ~(1U << ASK_SNAPSHOT)) || snapshots->has_failed)
+            return false;
+    }
+    return true;
+}
+
 bool snapshots_ask_if_due(snapshots_t *snapshots)
 {
     if (store_takes_snapshots(snapshots->store) && is_due(snapshots))
         ask(snapshots, true);
-    return !snapshots->has_failed;
+    return !snapshots->has_failed && (snapshots->starts <= STARTS_BETWEEN_TICKS || sweep_to_end(snapshots));
 }
 
 unsigned snapshots_paused(const snapshots_t *snapshots)
@@ -108,11 +124,6 @@ bool snapshots_write_last(snapshots_t *snapshots)
         engine_cancel(engine, ASK_SNAPSHOT);
     if (!store_takes_snapshots(snapshots->store) || is_up_to_date(snapshots))
         return true;
-    for (ask(snapshots, false); snapshots->is_sweeping;) {
-        if (snapshots_paused(snapshots))
-            store_wait_for_snapshot(snapshots->store);
-        if (!engine_work(engine, ~(1U << ASK_SNAPSHOT)) || snapshots->has_failed)
-            return false;
-    }
-    return is_up_to_date(snapshots);
+    ask(snapshots, false);
+    return sweep_to_end(snapshots) && is_up_to_date(snapshots);
 }

@@ -15,13 +15,15 @@ typedef struct {
     tick_t last_try_tick;    /* of the last snapshot begun or given up */
     uint64_t last_try_bytes; /* store_journal_bytes then */
     uint64_t replayed_bytes; /* of journal that the start played, until a snapshot is begun */
+    unsigned starts;         /* of the sweep in progress: it starts over whenever the workers are replaced */
     bool is_sweeping, has_failed;
 } snapshots_t;
 
 /* `every_us` is world time, or 0 for the default. */
 void snapshots_start(snapshots_t *snapshots, world_t *world, store_t *store, int64_t every_us);
 
-/* Between ticks, before each engine_work. Costs next to nothing while none is due. */
+/* Between ticks, before each engine_work. Costs next to nothing while none is due. One that keeps having to start
+ * over is swept to its end here, while the ticks wait. */
 bool snapshots_ask_if_due(snapshots_t *snapshots);
 
 /* For engine_work: the bit of ASK_SNAPSHOT while the disk is behind, or 0. Nothing signals its end: look again after

@@ -11,6 +11,7 @@ bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, c
     engine_config_t then = *config;
     then.settings = stored->head->settings;
     then.next_tick = stored->first_tick;
+    then.has_run = true;
     if (!world_open(world, &then))
         return false;
     if (stored->first_tick > 0 && !engine_restore(world->engine, stored->entities, stored->entity_frames)) {
@@ -51,6 +52,7 @@ bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
     uint64_t on_request = tick->input.on_request;
     *tick = (pending_tick_t){ticks->tick->input, check_outcome, ticks};
     tick->input.on_request = on_request;
+    tick->input.is_stored = true;
     return true;
 }
 

@@ -38,7 +38,7 @@ block_t pool_take(arena_t *arena, size_t bytes)
     size_t first = (size_t)header->lines_used + HEADER_LINES;
     size_t end = first + ((size_t)1 << size_class);
     if (end >> BLOCK_LINE_BITS)
-        zone_shm_starve(&arena->shm, bytes);
+        zone_shm_starve(&arena->shm, (shortage_t){.of = SHORT_OF_POOL, .bytes = bytes});
     arena_grow(arena, REGION_POOL, end * LINE_BYTES);
     header->lines_used = (uint32_t)(end - HEADER_LINES);
     return (block_t)(size_class << BLOCK_LINE_BITS | first);

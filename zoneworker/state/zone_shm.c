@@ -2,9 +2,9 @@
 
 #include "common/base/crash.h"
 
-_Noreturn void zone_shm_starve(const zone_shm_t *shm, size_t bytes)
+_Noreturn void zone_shm_starve(const zone_shm_t *shm, shortage_t shortage)
 {
-    shm->own->starved_bytes = bytes;
+    shm->own->shortage = shortage;
     shm->give_up();
     abort();
 }
@@ -13,9 +13,9 @@ void zone_shm_grow(const zone_shm_t *shm, segment_t *segment, size_t bytes)
 {
     if (bytes <= segment->bytes)
         return;
-    uint64_t lacking = control_grow(shm->control, segment, bytes);
-    if (lacking)
-        zone_shm_starve(shm, lacking);
+    shortage_t shortage = control_grow(shm->control, segment, bytes);
+    if (shortage.of)
+        zone_shm_starve(shm, shortage);
     CRASH_POINT("arena_grown");
 }
 
@@ -28,5 +28,5 @@ void zone_shm_attach(const zone_shm_t *shm, segment_t *segment, segment_info_t *
 void zone_shm_follow(const zone_shm_t *shm, segment_t *segment)
 {
     if (!segment_follow(segment))
-        zone_shm_starve(shm, atomic_load(&segment->info->bytes));
+        zone_shm_starve(shm, (shortage_t){.of = SHORT_OF_ADDRESSES, .bytes = atomic_load(&segment->info->bytes)});
 }

@@ -12,7 +12,7 @@ typedef struct {
 } zone_shm_t;
 
 void zone_shm_grow(const zone_shm_t *shm, segment_t *segment, size_t bytes);
-_Noreturn void zone_shm_starve(const zone_shm_t *shm, size_t bytes);
+_Noreturn void zone_shm_starve(const zone_shm_t *shm, shortage_t shortage);
 
 /* Attaches and maps, or only catches up with a segment that another process has resized. */
 void zone_shm_attach(const zone_shm_t *shm, segment_t *segment, segment_info_t *info, bool writable);

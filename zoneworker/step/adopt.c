@@ -1,5 +1,6 @@
 #include "zoneworker/step/adopt.h"
 
+#include "common/base/must_unpack.h"
 #include "proto/records.pb-c.h"
 #include "zoneworker/state/lists.h"
 #include "zoneworker/state/others.h"
@@ -62,7 +63,7 @@ static bool put_image(step_t *step, image_t *image, slot_t slot, bool restoring)
 static bool put_records(step_t *step, const uint8_t *packed, size_t bytes, size_t first, size_t count, bool restoring)
 {
     const tables_t *tables = &step->tables;
-    Agro__Records__Records *message = agro__records__records__unpack(NULL, bytes, packed);
+    Agro__Records__Records *message = agro__records__records__unpack(MUST_UNPACK, bytes, packed);
     bool sound = message && message->n_length == message->n_id;
     image_t image = {0};
     for (size_t i = 0, start = 0; sound && i < MIN(message->n_id, first + count); start += message->length[i++]) {
