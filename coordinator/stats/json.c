@@ -138,6 +138,7 @@ void stats_write_json(const cluster_stats_t *stats, FILE *out)
     put_count(root, "recoveries", engine->recoveries);
     put_count(root, "poisoned_ticks", engine->poisoned_ticks);
     put_count(root, "shared_memory_bytes", engine->shared_bytes);
+    put_count(root, "spilled_bytes", engine->spilled_bytes);
     put_store(root, &stats->store);
     put_ms(root, "tick_thread_cpu_ms", (double)stats->tick_thread_cpu_ns);
     put_ms(root, "critical_path_ms", (double)engine->critical_path_ns);

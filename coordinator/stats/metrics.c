@@ -73,6 +73,7 @@ static void write_world(FILE *out, const cluster_stats_t *stats)
     write_count(out, "recoveries_total", engine->recoveries, "Rollbacks after a worker died or hung.");
     write_count(out, "poisoned_ticks_total", engine->poisoned_ticks, "Ticks that ran without their input.");
     write_count(out, "shared_memory_bytes", engine->shared_bytes, "Shared memory committed.");
+    write_count(out, "spilled_bytes", engine->spilled_bytes, "Moved to disk for want of shared memory.");
     write_count(out, "journal_bytes_total", stats->store.journal_bytes, "Bytes written to the journal.");
     write_count(out, "snapshots_total", stats->store.snapshots, "Snapshots written.");
     write_count(out, "failed_snapshots_total", stats->store.failed_snapshots, "Snapshots that could not be written.");
