@@ -31,6 +31,8 @@ bool input_writer_fill(input_writer_t *input_writer, tick_batch_t *batches, size
 
 /* At the commit: adds a faction that the workers have given the next number, by its value in the input. */
 void input_writer_add_faction(input_writer_t *input_writer, uint32_t value);
+
+/* Forgets the factions that the batches added, and gives back the memory that they took. */
 void input_writer_undo(input_writer_t *input_writer);
 
 /* Whether the batch holds no command but despawn and clear. */
