@@ -51,7 +51,8 @@ void ledger_sort(credit_t *items, uint32_t count)
 {
     if (count <= SHORTEST_FULL_RUN)
         return;
-    credit_t *spare = must_realloc(NULL, count / 2, sizeof *spare); /* a run is as long as all after it together, or longer */
+    /* A run is at least as long as all after it together. */
+    credit_t *spare = must_realloc(NULL, count / 2, sizeof *spare);
     uint32_t start = (count - 1) / SHORTEST_FULL_RUN * SHORTEST_FULL_RUN;
     while (start) {
         uint32_t length = last_run_length(start);

@@ -1,6 +1,7 @@
 #include "zoneworker/state/record.h"
 
 #define ROW(field, max) WORD_COLUMN(struct image_head, row.field, max)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define ROW_POINT(field) ROW(field.x, COORDINATE), ROW(field.y, COORDINATE), ROW(field.z, COORDINATE)
 #define HEAD(field, max) WORD_COLUMN(struct image_head, field, max)
 #define AS_VALUE_COLUMN(name, type, max, ...) WORD_COLUMN(rare_t, name, max),
