@@ -30,7 +30,7 @@ static void a_new_worker_undoes_only_what_was_not_committed(void **state)
 {
     (void)state;
     memory_t memory;
-    assert_true(memory_open(&memory) && memory_set_zones(&memory, 1));
+    assert_true(memory_open(&memory, NULL, NULL) && memory_set_zones(&memory, 1));
     zone_shm_t shm = {memory.control, &memory.control->zones[0], abort};
     block_t blocks[BLOCKS] = {0};
     random_t random = {3};
