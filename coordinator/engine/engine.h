@@ -1,7 +1,6 @@
 /* The engine: the workers, their shared memory, the directory and the zone cuts, seen as one machine that runs ticks.
- * It knows nothing of clients, the clock or the store. A worker that dies is dealt with inside these calls, and shows
- * only in the stats, as does work that cannot be refused and goes on on disk when shared memory is full.
- * One thread may use it. */
+ * It knows nothing of clients, the clock or the store. These calls recover from a worker's death, and use the disk for
+ * work that cannot be refused when shared memory is full; both show only in the stats. One thread may use it. */
 #ifndef COORDINATOR_ENGINE_ENGINE_H
 #define COORDINATOR_ENGINE_ENGINE_H
 
@@ -46,7 +45,7 @@ const settings_t *engine_settings(const engine_t *engine);
 bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *outcome);
 void engine_commit(engine_t *engine);
 
-/* Between ticks. Answers in progress start again. If the machine has no room for the change, it logs why and goes on
+/* Between ticks. Answers in progress start again. If the machine has no room for more workers, it logs why and goes on
  * as it was, which the stats show. */
 bool engine_resize(engine_t *engine, unsigned workers);
 

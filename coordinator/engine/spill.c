@@ -1,6 +1,5 @@
 #include "coordinator/engine/spill.h"
 
-#include "common/base/crash.h"
 #include "common/base/log.h"
 
 #include <errno.h>
@@ -63,7 +62,6 @@ static bool move_group(const group_t *group, const char *folder)
         int fd = folder ? open(folder, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600) : segment_create();
         if (fd < 0 || !segment_move(group->infos[i], group->segments[i], fd, folder != NULL))
             return false;
-        CRASH_POINT("segment_moved");
     }
     return true;
 }

@@ -88,6 +88,23 @@ a_world_that_outgrows_memory_by_itself_runs_and_restarts() {
     done
 }
 
+# A snapshot of a full world takes several slices, and starts over with new workers. These die once in every tick.
+a_snapshot_that_keeps_starting_over_is_finished() {
+    AGRO_SHM_LIMIT=4000000 cluster_start --stepped --workers 1 --data "$TMP/saved"
+    agro send --step 'spawn 900001 npc 0 0' 'spawn 900002 player 30 0'
+    fill
+    cluster_stop
+    local crashes=routed:0:1:$TMP/passes first tick
+    for tick in {1..12}; do crashes+=,routed:$tick:1:$TMP/passes-$tick; done
+    AGRO_SHM_LIMIT=4000000 AGRO_CRASH=$crashes cluster_start --stepped --workers 1 --data "$TMP/saved" --snapshot-every 0.1
+    first=$(stats .tick)
+    agro send --step 'damage 900002 900001 1'
+    agro step 12
+    cluster_stop
+    tick=$(grep -om1 'snapshot-[0-9]*' "$CLUSTER_LOG")
+    assert test $((10#${tick#*-})) -lt $((first + 10))
+}
+
 # Others in its cgroup take all the memory, and give it back. A debug build reads a mock of the cgroup.
 everything_moves_back_when_there_is_room() {
     local root=$TMP/root
@@ -109,3 +126,4 @@ a_full_world_takes_new_settings_and_can_be_cleared
 removals_go_through_and_fewer_workers_fit
 a_world_that_outgrows_memory_by_itself_runs_and_restarts
 everything_moves_back_when_there_is_room
+a_snapshot_that_keeps_starting_over_is_finished
