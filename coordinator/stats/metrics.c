@@ -29,11 +29,19 @@ static void write_time(FILE *out, const char *name, int64_t ns, const char *help
     fprintf(out, "agro_%s %.6f\n", name, seconds((double)ns));
 }
 
+/* The reasons before unknown_id explain events, and only three of them also refuse. */
+static bool can_refuse(unsigned reason)
+{
+    return reason >= REASON_UNKNOWN_ID || reason == REASON_DEAD || reason == REASON_HOMING ||
+           reason == REASON_SANCTUARY;
+}
+
+/* Zeros too: Prometheus sees no rise in a series that first appears above 0. */
 static void write_reasons(FILE *out, const char *name, const uint64_t counts[REASON_COUNT], const char *help)
 {
     declare(out, name, help);
     for (unsigned reason = 0; reason < REASON_COUNT; reason++)
-        if (counts[reason] > 0)
+        if (can_refuse(reason) || counts[reason] > 0)
             fprintf(out, "agro_%s{reason=\"%s\"} %" PRIu64 "\n", name, reason_name(reason), counts[reason]);
 }
 

@@ -6,7 +6,12 @@ ask() {
     socat -t "$WAIT_SECONDS" - "UNIX-CONNECT:$AGRO_DIR/stats.sock"
 }
 
+series() {
+    echo metrics | ask | grep -v '^#' | cut -d' ' -f1
+}
+
 cluster_start --workers 2 --log-json
+first_series=$(series)
 assert_matches "$(jq -r 'select(.level == "info").message' "$CLUSTER_LOG")" '^ready: 2 workers'
 assert_exit 1 agro reload
 assert_contains "$ERR" 'no world file'
@@ -34,6 +39,10 @@ assert promtool check metrics <<<"$metrics"
 assert_contains "$metrics" $'\nagro_entities 2\n'
 assert_contains "$metrics" 'agro_refused_commands_total{reason="unknown_id"} 1'
 assert_contains "$metrics" 'agro_zone_stage_seconds_total{zone="1",stage="think"}'
+# Prometheus misses the first rise of a series that was not there at 0.
+assert_equal "$(series)" "$first_series"
+assert_contains "$metrics" 'agro_refused_commands_total{reason="dead"} 0'
+assert_contains "$metrics" 'agro_refused_requests_total{reason="no_memory"} 0'
 
 assert_contains "$(printf help | ask)" metrics
 assert_contains "$(printf 'stats\0\n' | ask)" 'unknown request'
