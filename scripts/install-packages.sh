@@ -17,8 +17,9 @@ packages_of() {
     fuzz) echo clang libclang-rt-dev ;;
     compat) echo git ;;
     deb) echo dpkg-dev ;;
+    deb-check) echo lintian systemd ;;
     *)
-        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz, compat and deb" >&2
+        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz, compat, deb and deb-check" >&2
         return 2
         ;;
     esac
