@@ -13,6 +13,15 @@ strip --strip-unneeded "${binaries[@]}"
 strip --strip-debug "$root/usr/lib/libagro.a"
 gzip -9n "$root/usr/share/man/man1/agro.1"
 
+# No address under .invalid exists. Whoever hands the package on sets these two variables.
+maintainer="${DEBFULLNAME:-Local build} <${DEBEMAIL:-nobody@agro.invalid}>"
+changelog=$(<packaging/debian/changelog.in)
+changelog=${changelog//@VERSION@/$VERSION}
+changelog=${changelog/@MAINTAINER@/"$maintainer"}
+changelog=${changelog/@DATE@/$(date -R -d "@${SOURCE_DATE_EPOCH:-$EPOCHSECONDS}")}
+gzip -9n <<<"$changelog" >"$root/usr/share/doc/agro/changelog.gz"
+install -m 644 -t "$root/usr/share/doc/agro" packaging/debian/copyright
+
 install -D -m 755 -t "$root/DEBIAN" packaging/debian/{postinst,prerm}
 echo "activate-noawait ldconfig" >"$root/DEBIAN/triggers"
 echo "libagro ${SONAME##*.} agro (>= $VERSION)" >"$root/DEBIAN/shlibs"
@@ -26,7 +35,7 @@ architecture=$(dpkg --print-architecture)
 control=$(<packaging/debian/control.in)
 control=${control/@VERSION@/$VERSION}
 control=${control/@ARCHITECTURE@/$architecture}
-control=${control/@MAINTAINER@/"${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>"}
+control=${control/@MAINTAINER@/"$maintainer"}
 control=${control/@KIB@/$(du -sk "$root/usr" | cut -f1)}
 echo "${control/@DEPENDS@/${depends#shlibs:Depends=}}" >"$root/DEBIAN/control"
 

@@ -52,7 +52,11 @@ done
 # These must work with no `make` before them. Only their prerequisites are in question, so they need no optimising.
 export CFLAGS='-O0 -g0 -fno-lto'
 run_line 'make install'
-run_line 'make deb && dpkg-deb --info build/agro_*.deb'
+"$checkout/scripts/install-packages.sh" deb-check
+run_line 'make deb && dpkg-deb --info build/agro_*.deb && lintian --fail-on error build/agro_*.deb'
+# It only warns of a line that it ignores, so any word about the unit is a failure.
+assert_exit 0 systemd-analyze verify --man=no "$PREFIX/lib/systemd/system/agro.service"
+assert_lacks "$OUT$ERR" agro.service
 
 rm -rf "$work"
 echo "readme: every command works"
