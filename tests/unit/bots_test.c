@@ -125,7 +125,7 @@ static void tasks_run_by_time_and_then_by_arrival(void **state)
 {
     (void)state;
     tasks_t tasks;
-    tasks_open(&tasks);
+    tasks_open(&tasks, "test.lua");
     start(&tasks, "log = log .. 'c'", 30);
     start(&tasks, "log = 'a'; coroutine.yield(); log = log .. 'e'", 10);
     start(&tasks, "log = log .. 'd'", 30);
@@ -146,7 +146,7 @@ static void a_runaway_cannot_catch_its_own_end(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         tasks_t tasks;
-        tasks_open(&tasks);
+        tasks_open(&tasks, "test.lua");
         start(&tasks, scripts[i], 0);
         assert_false(tasks_run_first(&tasks, 0));
         assert_non_null(strstr(tasks.sandbox.runaway, "test.lua:2:"));

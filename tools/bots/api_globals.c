@@ -10,6 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+#define TABLE_KEY "agro.table" /* in the registry */
+
 enum { TALLIES_MAX = 10000, TALLY_NAME_BYTES_MAX = 200 };
 
 static int now(lua_State *lua)
@@ -144,5 +146,29 @@ void api_globals_register(swarm_t *swarm)
     api_entities_register(swarm);
     api_events_register(swarm);
     add_facts(swarm, lua);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, TABLE_KEY);
     lua_setglobal(lua, "agro");
+}
+
+/* Pops the value. Raw, since a metamethod would run outside any task. */
+static void set_count_if_table(lua_State *lua, uint32_t count)
+{
+    if (lua_istable(lua, -1)) {
+        lua_pushliteral(lua, "count");
+        lua_pushinteger(lua, count);
+        lua_rawset(lua, -3);
+    }
+    lua_pop(lua, 1);
+}
+
+void api_globals_set_count(lua_State *lua, uint32_t count)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, TABLE_KEY);
+    set_count_if_table(lua, count);
+    lua_pushglobaltable(lua);
+    lua_pushliteral(lua, "agro");
+    lua_rawget(lua, -2);
+    set_count_if_table(lua, count);
+    lua_pop(lua, 1);
 }

@@ -7,4 +7,7 @@
 /* Sets the global `agro`, once the swarm is connected. */
 void api_globals_register(swarm_t *swarm);
 
+/* Sets `agro.count` after the top level has run, whatever that did to the table or the global. */
+void api_globals_set_count(lua_State *lua, uint32_t count);
+
 #endif

@@ -6,6 +6,7 @@
 #include "common/base/rundir.h"
 #include "tools/bots/api.h"
 #include "tools/bots/api_globals.h"
+#include "tools/bots/error_report.h"
 #include "tools/support/shipped.h"
 #include "tools/support/text/words.h"
 
@@ -40,8 +41,10 @@ int script_load(swarm_t *swarm)
     char path[PATH_MAX];
     if (!shipped_script(swarm->config->script, path))
         return EXIT_USAGE;
-    if (luaL_loadfilex(lua, path, "t") != LUA_OK)
-        return complain(EXIT_USAGE, "%s", lua_tostring(lua, -1));
+    if (luaL_loadfilex(lua, path, "t") != LUA_OK) {
+        error_report(lua, 0);
+        return EXIT_USAGE;
+    }
     set_search_path(lua, path);
     return EXIT_SUCCESS;
 }
@@ -133,9 +136,7 @@ static int read_plan(swarm_t *swarm)
 static int start_bots(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
-    if (lua_getglobal(lua, "agro") == LUA_TTABLE)
-        set_integer(lua, "count", swarm->results.bots);
-    lua_pop(lua, 1);
+    api_globals_set_count(lua, swarm->results.bots);
     for (uint32_t index = 1; index <= swarm->results.bots; index++) {
         uint64_t id = api_new_id(swarm);
         lua_pushvalue(lua, -1);

@@ -37,9 +37,10 @@ typedef struct {
     int64_t duration_us;
     int64_t now_us; /* since the start: the time for which the running task was due */
     uint64_t next_id, last_id;
-    int run_folder_fd;  /* locked by the run that has the lowest ids; or -1 */
-    int64_t lost_at_ns; /* when the cluster went out of reach, or 0 */
-    bool cut_off;       /* from the cluster, for good */
+    int run_folder_fd;   /* locked by the run that has the lowest ids; or -1 */
+    int64_t lost_at_ns;  /* when the cluster went out of reach, or 0 */
+    int64_t heard_at_ns; /* when it last sent anything, or a signal had yet to come */
+    bool cut_off;        /* from the cluster, for good */
     bool stopping, failed;
 } swarm_t;
 

@@ -17,10 +17,11 @@ enum {
     LOG_PROGRESS_US = 5000000,
 };
 
-static void free_swarm(swarm_t *swarm)
+/* False, having said why, if a finalizer of the script had to be stopped. */
+static bool free_swarm(swarm_t *swarm)
 {
     listeners_free(&swarm->listeners);
-    tasks_close(&swarm->tasks);
+    bool clean = tasks_close(&swarm->tasks);
     agro_close(swarm->client);
     pending_free(&swarm->pending);
     mirror_free(&swarm->mirror);
@@ -29,6 +30,7 @@ static void free_swarm(swarm_t *swarm)
     if (swarm->run_folder_fd >= 0)
         close(swarm->run_folder_fd);
     free(swarm);
+    return clean;
 }
 
 static int join_world(swarm_t *swarm)
@@ -53,8 +55,9 @@ int swarm_open(const swarm_config_t *config, swarm_t **opened)
     swarm_t *swarm = must_calloc(1, sizeof *swarm);
     swarm->config = config;
     swarm->run_folder_fd = -1;
+    swarm->heard_at_ns = clock_now_ns();
     swarm->pending.open.serial = 1;
-    tasks_open(&swarm->tasks);
+    tasks_open(&swarm->tasks, config->script);
     int status = script_load(swarm);
     if (status == EXIT_SUCCESS)
         status = join_world(swarm);
@@ -172,6 +175,6 @@ static size_t remove_ours(swarm_t *swarm)
 int swarm_close(swarm_t *swarm)
 {
     size_t left = remove_ours(swarm);
-    free_swarm(swarm);
-    return left ? complain(EXIT_FAILURE, "%zu of the bots' entities could not be despawned", left) : EXIT_SUCCESS;
+    int status = free_swarm(swarm) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return left ? complain(EXIT_FAILURE, "%zu of the bots' entities could not be despawned", left) : status;
 }

@@ -1,5 +1,8 @@
 #include "tools/bots/tasks.h"
 
+#include "tools/bots/error_report.h"
+#include "tools/bots/finalizers.h"
+
 static bool sooner(const task_t *a, const task_t *b)
 {
     return a->due_us != b->due_us ? a->due_us < b->due_us : a->order < b->order;
@@ -46,18 +49,20 @@ task_t *tasks_first(const tasks_t *tasks)
     return tasks->heap.count ? tasks->heap.at[0] : NULL;
 }
 
-void tasks_open(tasks_t *tasks)
+void tasks_open(tasks_t *tasks, const char *script)
 {
     *tasks = (tasks_t){0};
-    tasks->lua = sandbox_open(&tasks->sandbox);
+    tasks->lua = sandbox_open(&tasks->sandbox, script);
+    finalizers_confine(tasks->lua);
 }
 
-void tasks_close(tasks_t *tasks)
+bool tasks_close(tasks_t *tasks)
 {
-    lua_close(tasks->lua);
+    bool clean = sandbox_close(&tasks->sandbox, tasks->lua);
     for (size_t i = 0; i < tasks->heap.count; i++)
         free(tasks->heap.at[i]);
     VEC_FREE(&tasks->heap);
+    return clean;
 }
 
 static void make_thread(tasks_t *tasks, task_t *task, lua_State *from, int arguments)
@@ -90,16 +95,11 @@ static int resume(tasks_t *tasks, task_t *task, int *results)
     int arguments = task->arguments;
     task->arguments = 0;
     task->parked = false;
-    tasks->sandbox.instructions = 0;
     tasks->running = task;
-    tasks->sandbox.running = true;
-    int status = lua_resume(task->thread, NULL, arguments, results);
-    tasks->sandbox.running = false;
+    int status = sandbox_resume(task->thread, arguments, results);
     tasks->running = NULL;
-    if (tasks->sandbox.runaway[0])
-        status = LUA_ERRRUN;
     if (status != LUA_OK && status != LUA_YIELD)
-        sandbox_report_error(&tasks->sandbox, task->thread, task->bot);
+        error_report(task->thread, task->bot);
     return status;
 }
 
@@ -129,7 +129,7 @@ bool tasks_call(tasks_t *tasks)
     int results = 0, status = resume(tasks, &task, &results);
     if (status == LUA_YIELD) {
         lua_pushliteral(task.thread, "a script's top level cannot wait");
-        sandbox_report_error(&tasks->sandbox, task.thread, 0);
+        error_report(task.thread, 0);
     } else if (status == LUA_OK) {
         lua_settop(task.thread, 1);
         lua_xmove(task.thread, tasks->lua, 1);

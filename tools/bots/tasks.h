@@ -31,8 +31,10 @@ typedef struct {
 } tasks_t;
 
 /* `tasks` must stay where it is until it is closed. */
-void tasks_open(tasks_t *tasks);
-void tasks_close(tasks_t *tasks);
+void tasks_open(tasks_t *tasks, const char *script);
+
+/* Runs the finalizers that are left. False, having said why, if one had to be stopped. */
+bool tasks_close(tasks_t *tasks);
 
 /* Pops a function and its arguments from `from`, and makes them a task. NULL if there are TASKS_MAX already. */
 task_t *tasks_start(tasks_t *tasks, lua_State *from, int arguments, int64_t due_us);

@@ -3,8 +3,9 @@
 #include "common/base/clock.h"
 #include "tools/bots/api_events.h"
 #include "tools/bots/refresh.h"
+#include "tools/support/interrupt.h"
 
-enum { PATIENCE_SECONDS = 10, MESSAGES_PER_POLL = 256, DRAIN_POLL_MS = 100 };
+enum { PATIENCE_SECONDS = 10, INTERRUPTED_PATIENCE_SECONDS = 5, MESSAGES_PER_POLL = 256, DRAIN_POLL_MS = 100 };
 
 bool traffic_send(swarm_t *swarm)
 {
@@ -155,6 +156,9 @@ void traffic_poll(swarm_t *swarm, int timeout_ms)
     refresh_begin_if_free(swarm);
     for (int i = 0; i < MESSAGES_PER_POLL && !swarm->cut_off; i++) {
         const agro_message_t *message = agro_poll(swarm->client, i ? 0 : timeout_ms);
+        watchdog_note_progress(&swarm->tasks.sandbox.watchdog);
+        if (message->type != AGRO_MESSAGE_NONE || !interrupt_came())
+            swarm->heard_at_ns = clock_now_ns();
         if (message->type == AGRO_MESSAGE_NONE) {
             if (i == 0 && pending->unanswered.count && agro_world(swarm->client)->stepped)
                 send_probe(swarm);
@@ -165,6 +169,8 @@ void traffic_poll(swarm_t *swarm, int timeout_ms)
     refresh_begin_if_free(swarm);
     if (swarm->lost_at_ns && clock_now_ns() - swarm->lost_at_ns > PATIENCE_SECONDS * SECOND_NS)
         swarm_cut_off(swarm, "the cluster has been out of reach for 10 s");
+    if (interrupt_came() && clock_now_ns() - swarm->heard_at_ns > INTERRUPTED_PATIENCE_SECONDS * SECOND_NS)
+        swarm_cut_off(swarm, "a signal came, and the cluster has been silent for 5 s");
 }
 
 bool traffic_drain(swarm_t *swarm)
