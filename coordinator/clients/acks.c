@@ -106,7 +106,7 @@ batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcom
 {
     acks->marks.count = 0;
     for (const receipt_t *early = receipts_oldest(acks->unmarked); early; early = receipts_next(early))
-        *VEC_ADD(&acks->marks) = (batch_mark_t){early->name, early->ack.number, &early->ack, true};
+        *VEC_ADD(&acks->marks) = (batch_mark_t){early->name, early->ack.number, &early->ack, true, {0}};
 
     VEC_RESERVE(&acks->refused_rows, outcome->refusal_count);
     VEC_RESERVE(&acks->refused_reasons, outcome->refusal_count);
