@@ -166,7 +166,7 @@ void agro_close(agro_client_t *client);
 const agro_error_t *agro_last_error(const agro_client_t *client);
 
 typedef struct {
-    uint64_t id;             /* new whenever state was lost */
+    uint64_t id;             /* new whenever state that this client saw was lost */
     uint64_t tick_us;        /* tick N is at time N * tick_us */
     uint64_t next_tick;      /* agro_poll has returned the events of all ticks before this one */
     uint64_t connected_tick; /* the first tick that had not committed when the connection was made */

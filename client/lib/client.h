@@ -13,7 +13,8 @@ struct agro_client {
     lib_batch_t batch;
     lib_unanswered_t batches, questions;
     uint64_t last_number, last_tag;
-    uint64_t step_until; /* the furthest asked for */
+    uint64_t last_applied; /* of its own batches, in this world */
+    uint64_t step_until;   /* the furthest asked for */
     struct {
         uint64_t number, until;
     } begun_step; /* the furthest whose batch has been acknowledged */

@@ -69,8 +69,10 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
     lib_unanswered_remove(&client->batches, ack->number);
     for (size_t i = 0; i < count; i++)
         refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};
-    if (!ack->refused && !ack->unknown)
+    if (!ack->refused && !ack->unknown) {
         client->world.last_batch = MAX(client->world.last_batch, ack->number);
+        client->last_applied = MAX(client->last_applied, ack->number);
+    }
     client->ack = (agro_ack_t){.number = ack->number,
                                .tick = ack->tick,
                                .refusals = refusals,

@@ -14,6 +14,11 @@ void lib_session_dial(agro_client_t *client)
     hello.world_id = client->welcome ? client->world.id : client->resume_world;
     hello.from_tick = client->welcome ? client->world.next_tick : client->resume_tick;
     hello.resume = client->welcome || client->resume_world;
+    hello.last_applied = client->last_applied;
+    if (client->welcome) {
+        hello.starts = client->welcome->welcome->starts;
+        hello.n_starts = client->welcome->welcome->n_starts;
+    }
     Agro__Request request = AGRO__REQUEST__INIT;
     request.body_case = AGRO__REQUEST__BODY_HELLO;
     request.hello = &hello;
@@ -87,7 +92,7 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
     } else if (again || expected_world) {
         client->owes_new_world = true;
         client->lost_until = client->last_number;
-        client->step_until = client->begun_step.until = 0;
+        client->last_applied = client->step_until = client->begun_step.until = 0;
     }
     client->last_number = MAX(client->last_number, last_used);
     client->owes_connected = true;

@@ -118,7 +118,7 @@ batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcom
         else if (entry->type == ENTRY_FORGET)
             *VEC_ADD(&acks->marks) = (batch_mark_t){.name = entry->name};
     }
-    return (batch_marks_t){acks->marks.at, acks->marks.count};
+    return (batch_marks_t){.at = acks->marks.at, .count = acks->marks.count};
 }
 
 void acks_end_tick(acks_t *acks)

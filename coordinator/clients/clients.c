@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "coordinator/clients/rewind.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct clients {
     uint8_t *request_memory;
     event_history_t history;
     sessions_t sessions;
+    rewind_t rewind;
     batches_t *batches;
     question_queue_t *questions;
     uint64_t on_request; /* of the running tick */
@@ -75,6 +77,7 @@ void clients_close(clients_t *clients)
         sessions_close(&clients->sessions, LIST_FIRST(&clients->sessions.all));
     question_queue_free(clients->questions);
     batches_free(clients->batches);
+    rewind_free(&clients->rewind);
     event_history_free(&clients->history);
     endpoint_close(clients->endpoint);
     free(clients->request_memory);
@@ -101,14 +104,16 @@ static void refuse_message(clients_t *clients, const incoming_t *message, sessio
     outgoing_free(error);
 }
 
-static void welcome(clients_t *clients, session_t *session)
+static void welcome(clients_t *clients, session_t *session, uint64_t world_id)
 {
     const world_t *world = clients->config.world;
     const settings_t *settings = world->changed_settings ? world->changed_settings : engine_settings(world->engine);
     char **names = must_calloc(settings->template_count + settings->faction_count, sizeof *names);
     Agro__Welcome message = AGRO__WELCOME__INIT;
     message.version = PROTOCOL_VERSION;
-    message.world_id = world->id;
+    message.world_id = world_id;
+    message.starts = clients->rewind.starts;
+    message.n_starts = COUNT_OF(clients->rewind.starts);
     message.next_tick = clients->history.next_tick;
     message.tick_us = (uint64_t)settings->tick_us;
     message.last_batch = batches_last_committed(clients->batches, session->name);
@@ -155,8 +160,10 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
     session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
     session->sender_id = hello->sender_id;
     session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
-    welcome(clients, session);
-    if (hello->resume && hello->world_id == clients->config.world->id)
+    bool is_sender = !session->read_only && !clients->config.replay;
+    uint64_t world_id = rewind_greet(&clients->rewind, hello, is_sender, clients->history.next_tick);
+    welcome(clients, session, world_id);
+    if (hello->resume && hello->world_id == world_id)
         sessions_resume(sessions, session, hello->from_tick);
 }
 
@@ -260,6 +267,7 @@ void clients_recall(clients_t *clients, const tick_outcome_t *outcome)
 void clients_start(clients_t *clients)
 {
     event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
+    rewind_init(&clients->rewind, clients->config.world, clients->history.next_tick);
     if (!clients->config.world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
 }
@@ -287,7 +295,9 @@ tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, siz
 
 batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome)
 {
-    return batches_prepare_acks(clients->batches, outcome);
+    batch_marks_t marks = batches_prepare_acks(clients->batches, outcome);
+    marks.start_id = rewind_start_to_mark(&clients->rewind);
+    return marks;
 }
 
 void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)

@@ -51,6 +51,15 @@ void head_pack(const head_t *head, envelope_t *envelope)
         mark->name = (char *)receipt->name;
         mark->receipt = (Agro__Ack *)&receipt->ack;
     }
+    uint64_t start_ids[STARTS_MAX];
+    uint32_t start_ticks[STARTS_MAX];
+    message.start_ids = start_ids;
+    message.start_ticks = start_ticks;
+    message.n_start_ids = message.n_start_ticks = head->starts.count;
+    for (size_t i = 0; i < head->starts.count; i++) {
+        start_ids[i] = head->starts.at[i].id;
+        start_ticks[i] = head->starts.at[i].first_tick;
+    }
     envelope_message(envelope, CHUNK_HEAD, &message.base);
     free((void *)message.receipts);
     for (size_t i = 0; i < message.n_senders; i++)
@@ -66,7 +75,7 @@ bool head_unpack(frame_t payload, head_t *head)
     if (!message)
         return false;
     if (message->world_id && message->settings.len && message->n_senders <= SENDERS_MAX &&
-        are_valid(message->receipts, message->n_receipts, true))
+        message->n_start_ids == message->n_start_ticks && are_valid(message->receipts, message->n_receipts, true))
         head->senders = sender_marks_unpack(message->senders, message->n_senders);
     if (head->senders)
         head->settings = settings_unpack(message->settings.data, message->settings.len);
@@ -76,6 +85,8 @@ bool head_unpack(frame_t payload, head_t *head)
         head->receipts = receipts_new();
         for (size_t i = 0; i < message->n_receipts; i++)
             receipts_keep(head->receipts, message->receipts[i]->name, message->receipts[i]->receipt);
+        for (size_t i = 0; i < message->n_start_ids; i++)
+            starts_add(&head->starts, (start_t){message->start_ids[i], message->start_ticks[i]});
     } else {
         head_free(head);
     }
@@ -114,6 +125,7 @@ void tick_pack(const stored_tick_t *entry, reason_t which, envelope_t *envelope)
 {
     Agro__Store__Tick message = AGRO__STORE__TICK__INIT;
     message.digest = entry->digest;
+    message.start_id = entry->marks.start_id;
     if (entry->input.settings)
         message.settings.data = settings_pack(entry->input.settings, &message.settings.len);
     message.batches = new_batches(entry->input.batch_count);
@@ -176,7 +188,7 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
     }
     tick->entry = (stored_tick_t){
         .input = {.batches = batches, .batch_count = message->n_batches, .settings = tick->settings},
-        .marks = {tick->marks, message->n_marks},
+        .marks = {tick->marks, message->n_marks, message->start_id},
         .digest = message->digest,
     };
     sender_marks_add_imprints(tick->marks, message->n_marks, &tick->entry.input);

@@ -4,6 +4,7 @@
 
 #include "coordinator/store/envelope.h"
 #include "coordinator/tick/senders.h"
+#include "coordinator/tick/starts.h"
 
 /* All of a world but its entities. It owns what it points to. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     sender_t *senders;
     size_t sender_count;
     receipts_t *receipts; /* NULL for none */
+    starts_t starts;
 } head_t;
 
 void head_pack(const head_t *head, envelope_t *envelope);

@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     const batch_mark_t *at;
     size_t count;
+    uint64_t start_id; /* in the first tick after a start, its id; otherwise 0 */
 } batch_marks_t;
 
 senders_t *senders_new(void);

@@ -46,6 +46,7 @@ static void begin(snapshots_t *snapshots, tick_t next_tick)
     head_t head = {.world_id = world->id, .settings = must_calloc(1, settings_bytes(settings))};
     memcpy(head.settings, settings, settings_bytes(settings));
     head.senders = senders_list(world->senders, &head.sender_count);
+    head.starts = world->starts;
     head.receipts = receipts_copy(senders_receipts(world->senders));
     snapshots->has_failed |= !store_begin_snapshot(snapshots->store, next_tick, &head);
     start_interval(snapshots, next_tick);

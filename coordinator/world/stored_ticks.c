@@ -19,6 +19,7 @@ bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, c
         return false;
     }
     senders_restore(world->senders, stored->head->senders, stored->head->sender_count, stored->head->receipts);
+    world->starts = stored->head->starts;
     world->id = stored->world_id;
     return true;
 }

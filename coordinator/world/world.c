@@ -42,6 +42,7 @@ bool world_apply_tick(world_t *world, const pending_tick_t *tick, tick_outcome_t
         return false;
     for (size_t i = 0; i < marks.count; i++)
         senders_mark(world->senders, &marks.at[i], outcome->tick);
+    starts_add(&world->starts, (start_t){marks.start_id, outcome->tick});
     engine_commit(world->engine);
     drop_changed_settings(world);
     return true;

@@ -1,5 +1,5 @@
 /* A batch that is sent again after a restart gets the answer that it had, from the journal or from a snapshot.
- * Another batch with its number never does. */
+ * Another batch with its number never does, and a client that saw more than the folder holds is told. */
 #include "tests/support/unit.h"
 
 #include "coordinator/store/folder.h"
@@ -129,11 +129,50 @@ static void thousands_in_flight_get_their_own_answers_and_no_other_batch_does(vo
     remove_folder(data);
 }
 
+static uint64_t id_on_resuming(const raw_cluster_t *cluster, const char *name, uint64_t world, uint64_t from_tick)
+{
+    raw_client_t client = raw_connect(cluster);
+    raw_send_hello(&client, name, 0, world, from_tick);
+    uint64_t id = raw_expect(&client, AGRO__REPLY__BODY_WELCOME)->welcome->world_id;
+    raw_close(&client);
+    return id;
+}
+
+static void a_client_that_gives_only_a_tick_learns_that_it_saw_another_future(void **state)
+{
+    (void)state;
+    char data[] = "/tmp/agro-test.XXXXXX";
+    assert_non_null(mkdtemp(data));
+    raw_cluster_t cluster = start(data);
+    raw_client_t game = raw_join(&cluster, "game", 0);
+    uint64_t world = game.reply->welcome->world_id;
+    raw_send_batch(&game, 1, 0, 5);
+    raw_read_until(&game, 5);
+    raw_close(&game);
+    restart(&cluster, data, SIGTERM);
+    assert_int_not_equal(id_on_resuming(&cluster, "watcher", world, 6), world);
+
+    raw_client_t clock = raw_join(&cluster, "clock", 0);
+    assert_int_equal(clock.reply->welcome->world_id, world);
+    raw_send_batch(&clock, 1, 0, 20);
+    raw_read_until(&clock, 20);
+    raw_close(&clock);
+    uint64_t renewed = id_on_resuming(&cluster, "game", world, 6);
+    assert_int_not_equal(renewed, world);
+    assert_int_equal(id_on_resuming(&cluster, "clock", world, 20), world);
+    assert_int_equal(id_on_resuming(&cluster, "game", renewed, 20), renewed);
+    restart(&cluster, data, SIGTERM);
+    assert_int_equal(id_on_resuming(&cluster, "game", renewed, 20), renewed);
+    raw_cluster_stop(&cluster);
+    remove_folder(data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(refusals_outlast_a_kill_and_a_clean_stop),
         cmocka_unit_test(thousands_in_flight_get_their_own_answers_and_no_other_batch_does),
+        cmocka_unit_test(a_client_that_gives_only_a_tick_learns_that_it_saw_another_future),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PATIENCE_MS = 60000, HP = 1000000 };
 
@@ -284,6 +285,54 @@ static void a_client_that_wakes_never_gets_the_ack_of_its_stand_in(void **state)
     assert_int_equal(dummy_hp(rig), HP - 1);
 }
 
+static void run_ticks(rig_t *rig, agro_client_t *client, uint64_t ticks)
+{
+    uint64_t end = agro_world(client)->connected_tick + ticks;
+    assert_int_equal(agro_step_until(client, end, NULL), AGRO_OK);
+    while (agro_world(client)->next_tick < end)
+        await(rig, client, AGRO_MESSAGE_TICK);
+}
+
+/* Starts the cluster, has a passing client run ticks, and stops it. */
+static void run_unseen(rig_t *rig, uint64_t ticks)
+{
+    start_cluster(rig, true);
+    agro_client_t *clock = connect_with(rig, (agro_config_t){0});
+    run_ticks(rig, clock, ticks);
+    agro_close(clock);
+    assert_int_equal(private_cluster_stop(&rig->cluster), 0);
+}
+
+static void a_rewound_world_is_new_to_who_saw_more_however_far_it_has_run_since(void **state)
+{
+    rig_t *rig = *state;
+    start_with_a_dummy(rig, true);
+    rig->other = connect_with(rig, (agro_config_t){.events = AGRO_EVENTS_DEFAULT});
+    char journal[sizeof rig->data + 32];
+    struct stat backup;
+    snprintf(journal, sizeof journal, "%s/journal-0000000000", rig->data);
+    assert_int_equal(stat(journal, &backup), 0);
+    agro_damage(rig->client, 0, 1, 1);
+    step(rig, rig->client);
+    while (agro_world(rig->other)->next_tick < 2)
+        await(rig, rig->other, AGRO_MESSAGE_TICK);
+    kill_cluster(rig);
+    assert_int_equal(truncate(journal, backup.st_size), 0);
+    run_unseen(rig, 10);
+    start_cluster(rig, true);
+    await(rig, rig->other, AGRO_MESSAGE_NEW_WORLD);
+    await(rig, rig->client, AGRO_MESSAGE_NEW_WORLD);
+    step(rig, rig->client);
+
+    /* Nothing more is lost, and a start that runs no tick changes nothing. */
+    for (int starts = 0; starts < 2; starts++) {
+        kill_cluster(rig);
+        start_cluster(rig, true);
+        await(rig, rig->client, AGRO_MESSAGE_CONNECTED);
+        assert_int_equal(dummy_hp(rig), HP);
+    }
+}
+
 static void a_sender_is_held_back_before_the_cluster_must_refuse(void **state)
 {
     rig_t *rig = *state;
@@ -320,6 +369,7 @@ int main(void)
         TEST(a_restarted_game_resumes_or_is_told_of_the_gap),
         TEST(a_namesake_takes_over_and_numbers_on),
         TEST(a_client_that_wakes_never_gets_the_ack_of_its_stand_in),
+        TEST(a_rewound_world_is_new_to_who_saw_more_however_far_it_has_run_since),
         TEST(a_sender_is_held_back_before_the_cluster_must_refuse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

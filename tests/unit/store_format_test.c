@@ -146,7 +146,7 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
     settings_t *settings = settings_default();
     settings->capacity = 1234;
     envelope_t envelope = {0};
-    tick_pack(&(stored_tick_t){{batches, 3, settings, 0}, {marks, 2}, 77}, REASON_NONE, &envelope);
+    tick_pack(&(stored_tick_t){{batches, 3, settings, 0}, {marks, 2, 55}, 77}, REASON_NONE, &envelope);
 
     unpacked_tick_t tick = {0};
     assert_true(tick_unpack(envelope_payload(&envelope), &tick));
@@ -160,6 +160,7 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
     assert_int_equal(tick.entry.marks.count, 2);
     assert_string_equal(tick.entry.marks.at[1].name, "gone");
     assert_int_equal(tick.entry.marks.at[0].number, 12);
+    assert_int_equal(tick.entry.marks.start_id, 55);
     assert_int_equal(tick.entry.digest, 77);
 
     batches[0].count = TICK_COMMANDS_MAX + 1;
@@ -203,8 +204,9 @@ static void marks_with_no_imprint_get_one_only_where_their_batch_is_certain(void
 static void make_snapshot(sample_t *sample)
 {
     sample->end = label_write(&(label_t){FORMAT_SNAPSHOT, FIRST_TICK, 99}, sample->bytes);
-    head_t head = {5, settings_default(), &(sender_t){"realm", 12, 39, &(fate_t){12, {0xfeed, 4}, 39, true}, 1, 1}, 1,
-                   NULL};
+    head_t head = {
+        5,    settings_default(), &(sender_t){"realm", 12, 39, &(fate_t){12, {0xfeed, 4}, 39, true}, 1, 1}, 1,
+        NULL, {{{55, 30}}, 1}};
     envelope_t envelope = {0};
     head_pack(&head, &envelope);
     free(head.settings);
@@ -238,6 +240,8 @@ static void a_snapshot_is_good_only_when_whole(void **state)
     assert_string_equal(parsed.head.senders[0].name, "realm");
     assert_int_equal(parsed.head.senders[0].last_batch, 12);
     assert_int_equal(parsed.head.senders[0].tick, 39);
+    const starts_t *starts = &parsed.head.starts;
+    assert_true(starts->count == 1 && starts->at[0].id == 55 && starts->at[0].first_tick == 30);
     const fate_t *fate = parsed.head.senders[0].fates;
     assert_true(parsed.head.senders[0].fate_count == 1 && parsed.head.senders[0].fresh_count == 1);
     assert_true(fate->number == 12 && fate->imprint.hash == 0xfeed && fate->imprint.from_tick == 4);
