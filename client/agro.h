@@ -241,7 +241,7 @@ agro_status_t agro_send(agro_client_t *client, uint64_t *number);
 
 /* On a stepped cluster: as agro_send, and then run ticks, the batch applying in the first. agro_step runs `ticks`
  * beyond those that this client has seen or asked for; agro_step_until runs until `next_tick` have run since the world
- * began. The step is over when agro_world()->next_tick gets there. */
+ * began. The step is over when agro_world()->next_tick gets there. agro_close stops it where it is. */
 agro_status_t agro_step(agro_client_t *client, uint64_t ticks, uint64_t *number);
 agro_status_t agro_step_until(agro_client_t *client, uint64_t next_tick, uint64_t *number);
 

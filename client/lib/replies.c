@@ -62,7 +62,8 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
     const lib_letter_t *batch = lib_unanswered_find(&client->batches, ack->number);
     if (!batch)
         return;
-    if (batch->step_until > client->begun_step.until) {
+    /* A step that can never run must not hide later ones that can. */
+    if (batch->step_until > client->begun_step.until && ack->refused != AGRO__REASON__REASON_OUT_OF_RANGE) {
         client->begun_step.number = ack->number;
         client->begun_step.until = batch->step_until;
     }

@@ -47,8 +47,7 @@ static agro_world_t world_of(const Agro__Welcome *welcome)
     };
 }
 
-/* A cluster that starts again has forgotten a step that it had begun. A repeat of that batch applies nothing, but
- * steps. */
+/* A step stops with its session. A repeat of its batch applies nothing, but steps. */
 static void finish_step(agro_client_t *client)
 {
     Agro__Batch batch = AGRO__BATCH__INIT;

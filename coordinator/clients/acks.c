@@ -127,7 +127,7 @@ void acks_end_tick(acks_t *acks)
         receipts_void(acks->unmarked, early->name, early->ack.number);
 }
 
-void acks_send(acks_t *acks, queue_entry_t *entry)
+void acks_send(acks_t *acks, session_t *session, queue_entry_t *entry)
 {
     Agro__Ack *ack = &entry->ack;
     if (ack->refused) {
@@ -135,7 +135,6 @@ void acks_send(acks_t *acks, queue_entry_t *entry)
         log_warning("tick %" PRIu64 " refused batch %" PRIu64 " of client \"%s\": %s: %s", ack->tick, entry->number,
                     entry->name, reason_name(ack->refused), ack->detail);
     }
-    session_t *session = sessions_by_serial(acks->sessions, entry->name, entry->session);
     post_ack(acks, session, ack);
     if (session)
         session->tick_owed = true;

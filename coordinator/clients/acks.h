@@ -30,8 +30,8 @@ void acks_number_taken(acks_t *acks, session_t *session, uint64_t number);
 /* After the tick has run: fills in the ack of each batch that it took. The marks are valid until the next call here. */
 batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcome_t *outcome);
 
-/* After the commit: the first once, and the second for each batch that was prepared. */
+/* After the commit: the first once, and the second for each batch that was prepared, with its session or NULL. */
 void acks_end_tick(acks_t *acks);
-void acks_send(acks_t *acks, queue_entry_t *entry);
+void acks_send(acks_t *acks, session_t *session, queue_entry_t *entry);
 
 #endif

@@ -13,9 +13,10 @@ enum { SPARE_STEPS = 1024 };
 
 enum { LATE_SHARE_LEAST = 65536 /* commands */, LATE_GROWTH_DIVISOR = 8 };
 
-void batch_queue_init(batch_queue_t *queue)
+void batch_queue_init(batch_queue_t *queue, const sessions_t *sessions)
 {
     memset(queue, 0, sizeof *queue);
+    queue->sessions = sessions;
     STAILQ_INIT(&queue->entries);
 }
 
@@ -90,35 +91,89 @@ bool batch_queue_has_room(const batch_queue_t *queue, uint32_t commands, size_t 
 
 /* ---- Steps ---- */
 
+static void set_step(batch_queue_t *queue, queue_entry_t *entry, tick_t step_until)
+{
+    queue->steps -= entry->step_until > 0;
+    queue->steps += step_until > 0;
+    entry->step_until = step_until;
+}
+
+void batch_queue_hand_over_step(batch_queue_t *queue, const session_t *session)
+{
+    if (strcmp(session->name, queue->step.name) != 0)
+        return;
+    queue->step.session = session->serial;
+    queue->abandoned.until = 0;
+}
+
+/* A client that reconnects asks for its step again, which must then end before its later batches apply. */
+static bool continue_step(batch_queue_t *queue, const session_t *session, tick_t step_until)
+{
+    const step_t *step = &queue->step;
+    if (step_until == step->until)
+        batch_queue_hand_over_step(queue, session);
+    return step->session == session->serial && step_until <= step->until;
+}
+
 void batch_queue_push_step(batch_queue_t *queue, const session_t *session, tick_t step_until, tick_t next_tick)
 {
-    if (step_until > MAX(next_tick, queue->step_until) && queue->size.batches < QUEUE_BATCHES_MAX + SPARE_STEPS)
+    if (step_until > next_tick && !continue_step(queue, session, step_until) &&
+        queue->size.batches < QUEUE_BATCHES_MAX + SPARE_STEPS)
         batch_queue_push(queue, ENTRY_STEP, session, 0, step_until);
 }
 
-/* A step to a tick that has already run leaves its batch to wait like any other. */
+void batch_queue_adopt(batch_queue_t *queue, queue_entry_t *entry, const session_t *session, tick_t step_until)
+{
+    entry->session = session->serial;
+    if (step_until > entry->step_until && !continue_step(queue, session, step_until))
+        set_step(queue, entry, step_until);
+}
+
+/* A step to a tick that has already run leaves its batch to wait like any other. But if a client that has gone ran that
+ * tick, nobody may be left to step, so the batch gets one tick. */
+static tick_t end_of_step(const batch_queue_t *queue, const queue_entry_t *entry, tick_t next_tick)
+{
+    const step_t *abandoned = &queue->abandoned;
+    bool is_overtaken =
+        entry->type == ENTRY_BATCH && entry->step_until > abandoned->from && entry->step_until <= abandoned->until;
+    return is_overtaken ? next_tick + 1 : entry->step_until;
+}
+
 static void begin_step(batch_queue_t *queue, tick_t next_tick)
 {
     size_t place = 1;
     for (queue_entry_t *entry = STAILQ_FIRST(&queue->entries); queue->steps > 0; entry = STAILQ_NEXT(entry, in_queue)) {
-        tick_t until = entry->step_until;
-        queue->steps -= until > 0;
-        entry->step_until = 0;
-        if (until > next_tick) {
-            queue->step_until = until;
+        tick_t until = end_of_step(queue, entry, next_tick);
+        set_step(queue, entry, 0);
+        const session_t *session =
+            until > next_tick ? sessions_by_serial(queue->sessions, entry->name, entry->session) : NULL;
+        if (session) {
+            queue->step = (step_t){next_tick, until, "", session->serial, session->sender_id};
+            memcpy(queue->step.name, entry->name, sizeof entry->name);
             queue->taken = place;
-            memcpy(queue->stepper, entry->name, sizeof entry->name);
             return;
         }
         place++;
     }
 }
 
-bool batch_queue_step(batch_queue_t *queue, tick_t next_tick)
+session_t *batch_queue_stepper(const batch_queue_t *queue, tick_t next_tick)
 {
-    if (queue->step_until <= next_tick)
-        begin_step(queue, next_tick);
-    return queue->step_until > next_tick;
+    const step_t *step = &queue->step;
+    return step->until > next_tick ? sessions_by_serial(queue->sessions, step->name, step->session) : NULL;
+}
+
+session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick)
+{
+    session_t *stepper = batch_queue_stepper(queue, next_tick);
+    if (stepper)
+        return stepper;
+    if (queue->step.until > next_tick) {
+        queue->abandoned = queue->step;
+        queue->abandoned.until = next_tick;
+    }
+    begin_step(queue, next_tick);
+    return batch_queue_stepper(queue, next_tick);
 }
 
 /* ---- A tick's share ---- */

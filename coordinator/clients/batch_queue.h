@@ -37,14 +37,22 @@ typedef struct {
     uint64_t batches, commands, bytes;
 } queue_size_t;
 
+/* It runs only while its session lasts. */
 typedef struct {
+    tick_t from, until;
+    char name[CLIENT_NAME_BYTES];
+    uint64_t session, sender_id;
+} step_t;
+
+typedef struct {
+    const sessions_t *sessions;
     STAILQ_HEAD(, queue_entry) entries;
     LIST_HEAD(, queue_entry) buckets[QUEUE_BUCKETS]; /* by name and number */
     queue_size_t size;
     size_t steps; /* entries that ask for one */
 
-    tick_t step_until; /* of the step in progress */
-    char stepper[CLIENT_NAME_BYTES];
+    step_t step;      /* the latest to begin */
+    step_t abandoned; /* the latest that outlasted its session, with `until` where it stopped */
 
     size_t taken;           /* the entries at the head that go into the coming or running tick */
     uint64_t last_commands; /* that the latest tick took */
@@ -52,7 +60,7 @@ typedef struct {
     size_t own_count; /* the batches at the start of `input` that came from no client */
 } batch_queue_t;
 
-void batch_queue_init(batch_queue_t *queue);
+void batch_queue_init(batch_queue_t *queue, const sessions_t *sessions);
 void batch_queue_free(batch_queue_t *queue);
 
 /* For one more entry, with that many commands and bytes. */
@@ -68,13 +76,22 @@ queue_entry_t *batch_queue_find(const batch_queue_t *queue, const char *name, ui
 /* Gives an entry its commands. May move the contents out of `commands`. */
 void batch_queue_fill(batch_queue_t *queue, queue_entry_t *entry, uint32_t count, zmq_msg_t *commands);
 
-/* Adds an ENTRY_STEP, unless the clock will get that far anyway. It may go a little over the queue's limit. */
+/* Adds an ENTRY_STEP, unless the latest step serves. It may go a little over the queue's limit. */
 void batch_queue_push_step(batch_queue_t *queue, const session_t *session, tick_t step_until, tick_t next_tick);
 
 void batch_queue_pop(batch_queue_t *queue);
 
-/* On a stepped cluster: whether a step asks for this tick. A step that begins takes the entries up to its own. */
-bool batch_queue_step(batch_queue_t *queue, tick_t next_tick);
+/* Has the latest step go on for this session, if it has the name of the one that began it. */
+void batch_queue_hand_over_step(batch_queue_t *queue, const session_t *session);
+
+/* Makes a waiting batch and its step those of the session that has sent it again. */
+void batch_queue_adopt(batch_queue_t *queue, queue_entry_t *entry, const session_t *session, tick_t step_until);
+
+/* The session whose step in progress asks for this tick, or NULL. */
+session_t *batch_queue_stepper(const batch_queue_t *queue, tick_t next_tick);
+
+/* The same, but if there is none the next step begins, and takes the entries up to its own. */
+session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick);
 
 /* In real time: takes all that waits, or less for a tick that starts late. */
 void batch_queue_take(batch_queue_t *queue, bool is_late);

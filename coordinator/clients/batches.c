@@ -19,7 +19,7 @@ batches_t *batches_new(const batches_config_t *config)
     batches_t *batches = must_calloc(1, sizeof *batches);
     batches->config = *config;
     batches->received = senders_new();
-    batch_queue_init(&batches->queue);
+    batch_queue_init(&batches->queue, config->sessions);
     acks_init(&batches->acks, config->sessions, config->world);
     return batches;
 }
@@ -79,7 +79,8 @@ static void receive_repeat(batches_t *batches, session_t *session, uint64_t numb
     batch_queue_t *queue = &batches->queue;
     queue_entry_t *waiting = batch_queue_find(queue, session->name, number);
     if (waiting && imprint_is_repeat(waiting->imprint, imprint)) {
-        waiting->session = session->serial;
+        if (waiting->session != session->serial)
+            batch_queue_adopt(queue, waiting, session, step_until);
         if (batch_queue_has_room(queue, 0, 0))
             batch_queue_push(queue, ENTRY_REPEAT, session, number, 0)->imprint = imprint;
         return;
@@ -88,7 +89,7 @@ static void receive_repeat(batches_t *batches, session_t *session, uint64_t numb
         acks_number_taken(&batches->acks, session, number);
     else
         acks_repeat(&batches->acks, session, number, imprint);
-    /* A restart may have cut its step short. */
+    /* A restart or a lost connection may have cut its step short. */
     batch_queue_push_step(queue, session, step_until, next_tick(batches));
 }
 
@@ -125,10 +126,22 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
     }
 }
 
-void batches_forget(batches_t *batches, const session_t *session)
+void batches_greet(batches_t *batches, const session_t *session, bool resumes)
 {
+    if (resumes && !session->read_only && batches->queue.step.sender_id == session->sender_id)
+        batch_queue_hand_over_step(&batches->queue, session);
+    /* The newcomer may want to step, so this is the time to learn whether the stepper was killed. */
+    session_t *stepper = batch_queue_stepper(&batches->queue, next_tick(batches));
+    if (stepper)
+        sessions_break_silence(stepper);
+}
+
+void batches_part(batches_t *batches, const session_t *session, bool forget)
+{
+    if (batches->queue.step.session == session->serial)
+        batches->queue.step.name[0] = '\0';
     uint64_t last = batches_last_received(batches, session->name);
-    if (last > 0 && batch_queue_has_room(&batches->queue, 0, 0))
+    if (forget && last > 0 && batch_queue_has_room(&batches->queue, 0, 0))
         batch_queue_push(&batches->queue, ENTRY_FORGET, session, last, 0);
 }
 
@@ -136,10 +149,8 @@ void batches_forget(batches_t *batches, const session_t *session)
 
 bool batches_step_is_due(batches_t *batches)
 {
-    if (!batch_queue_step(&batches->queue, next_tick(batches)))
-        return false;
-    const session_t *stepper = sessions_by_name(batches->config.sessions, batches->queue.stepper, false);
-    return !stepper || !stepper->blocked_ns;
+    const session_t *stepper = batch_queue_step(&batches->queue, next_tick(batches));
+    return stepper && !stepper->blocked_ns;
 }
 
 tick_input_t batches_take(batches_t *batches, const tick_batch_t *own, size_t own_count, bool is_late)
@@ -162,18 +173,21 @@ void batches_acknowledge(batches_t *batches, const tick_outcome_t *outcome)
     acks_end_tick(&batches->acks);
     for (size_t i = 0; !STAILQ_EMPTY(&queue->entries); i++) {
         queue_entry_t *entry = STAILQ_FIRST(&queue->entries);
+        session_t *session = sessions_by_serial(batches->config.sessions, entry->name, entry->session);
         if (entry->type == ENTRY_REPEAT)
-            acks_repeat(&batches->acks, sessions_by_serial(batches->config.sessions, entry->name, entry->session),
-                        entry->number, entry->imprint);
+            acks_repeat(&batches->acks, session, entry->number, entry->imprint);
         else if (i >= queue->taken)
             break;
         else if (entry->type == ENTRY_BATCH)
-            acks_send(&batches->acks, entry);
+            acks_send(&batches->acks, session, entry);
         else if (entry->type == ENTRY_FORGET && last_in(batches->received, entry->name) <= entry->number)
             senders_note(batches->received, entry->name, 0, outcome->tick);
+        /* It was adopted after another client's step had taken it. */
+        if (session && entry->step_until > 0)
+            batch_queue_push_step(queue, session, entry->step_until, next_tick(batches));
         batch_queue_pop(queue);
     }
     queue->taken = 0;
-    if (next_tick(batches) == queue->step_until)
+    if (next_tick(batches) == queue->step.until)
         sessions_owe_all_a_tick(batches->config.sessions);
 }

@@ -22,14 +22,18 @@ void batches_free(batches_t *batches);
 /* Queues a Batch request, or answers it at once. May move the contents out of `commands`. */
 void batches_receive(batches_t *batches, session_t *session, const request_t *request, zmq_msg_t *commands);
 
-/* Has the world forget this session's name once its queued batches have applied. */
-void batches_forget(batches_t *batches, const session_t *session);
+/* For each new session. One that resumes its client's earlier session goes on with that one's step. */
+void batches_greet(batches_t *batches, const session_t *session, bool resumes);
+
+/* At a Goodbye. With `forget`, the world forgets the name once its queued batches have applied. */
+void batches_part(batches_t *batches, const session_t *session, bool forget);
 
 /* This name's last batch; 0 if it has none. */
 uint64_t batches_last_committed(const batches_t *batches, const char *name);
 uint64_t batches_last_received(const batches_t *batches, const char *name);
 
-/* On a stepped cluster: whether a client has asked for the next tick, and has taken what it was sent so far. */
+/* On a stepped cluster: whether a client has asked for the next tick, is still there, and has taken what it was sent so
+ * far. */
 bool batches_step_is_due(batches_t *batches);
 
 /* `own` are batches from no client, which go first. In real time, a tick that starts late may leave some waiting.

@@ -163,14 +163,15 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
     bool is_sender = !session->read_only && !clients->config.replay;
     uint64_t world_id = rewind_greet(&clients->rewind, hello, is_sender, clients->history.next_tick);
     welcome(clients, session, world_id);
-    if (hello->resume && hello->world_id == world_id)
+    bool resumes = hello->resume && hello->world_id == world_id;
+    if (resumes)
         sessions_resume(sessions, session, hello->from_tick);
+    batches_greet(clients->batches, session, resumes);
 }
 
 static void part_with(clients_t *clients, session_t *session, const Agro__Goodbye *goodbye)
 {
-    if (goodbye->forget && !session->read_only)
-        batches_forget(clients->batches, session);
+    batches_part(clients->batches, session, goodbye->forget && !session->read_only);
     session->kinds = 0;
     sessions_close(&clients->sessions, session);
 }

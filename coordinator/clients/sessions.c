@@ -248,6 +248,11 @@ void sessions_owe_all_a_tick(sessions_t *sessions)
         session->tick_owed = true;
 }
 
+void sessions_break_silence(session_t *session)
+{
+    session->sent_ns -= SILENCE_NS;
+}
+
 uint64_t sessions_kinds(const sessions_t *sessions)
 {
     uint64_t kinds = 0;

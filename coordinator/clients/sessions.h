@@ -68,6 +68,9 @@ void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tic
 
 void sessions_owe_all_a_tick(sessions_t *sessions);
 
+/* The next flush tells it the latest tick, and so finds out if it has gone. */
+void sessions_break_silence(session_t *session);
+
 /* Sends each session what it will take, and closes those that are gone or too far behind. Returns the time by which it
  * should be called again. */
 int64_t sessions_flush(sessions_t *sessions, int64_t now_ns);
