@@ -30,6 +30,7 @@ struct clients {
 /* One message from a client. Frames after the second are only counted. */
 typedef struct {
     route_t route;
+    int connection;
     bool read_only;
     zmq_msg_t head, body;
     size_t more_frames;
@@ -158,6 +159,7 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
         return;
     }
     session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
+    session->connection = message->connection;
     session->sender_id = hello->sender_id;
     session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
     bool is_sender = !session->read_only && !clients->config.replay;
@@ -176,6 +178,16 @@ static void part_with(clients_t *clients, session_t *session, const Agro__Goodby
     sessions_close(&clients->sessions, session);
 }
 
+/* A client with no key may choose its route, which then passes to it from any connection that had it. */
+static session_t *session_of(clients_t *clients, const incoming_t *message)
+{
+    session_t *session = sessions_by_route(&clients->sessions, &message->route);
+    if (!session || (session->connection == message->connection && session->read_only == message->read_only))
+        return session;
+    sessions_close(&clients->sessions, session);
+    return NULL;
+}
+
 static void dispatch(clients_t *clients, incoming_t *message)
 {
     frame_t head = {zmq_msg_data(&message->head), zmq_msg_size(&message->head)};
@@ -186,10 +198,7 @@ static void dispatch(clients_t *clients, incoming_t *message)
         greet(clients, message, request.body->hello);
         return;
     }
-    /* A client may choose its route, so a session alone does not show which key a message came with. */
-    session_t *session = sessions_by_route(&clients->sessions, &message->route);
-    if (session && session->read_only != message->read_only)
-        session = NULL;
+    session_t *session = session_of(clients, message);
     if (session && session->ending)
         return;
 
@@ -225,6 +234,7 @@ static bool receive_one(clients_t *clients)
         frame = message.more_frames++ == 0 ? &message.body : &extra;
         zmq_msg_recv(frame, socket, ZMQ_DONTWAIT);
     }
+    message.connection = zmq_msg_get(&message.head, ZMQ_SRCFD);
     message.read_only = endpoint_is_read_only(clients->endpoint, &message.head);
     dispatch(clients, &message);
     zmq_msg_close(&message.head);

@@ -4,6 +4,7 @@
 #include "common/base/rundir.h"
 #include "common/base/vec.h"
 #include "common/model/vocabulary.h"
+#include "coordinator/clients/io_barrier.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -15,6 +16,9 @@
 #define ZAP_ADDRESS "inproc://zeromq.zap.01"
 #define MONITOR_ADDRESS "inproc://handshakes"
 #define READ_ONLY_USER "read-only"
+/* ZAP metadata: an empty routing id. It overrides the peer's own, so ZeroMQ makes up one that no other connection has.
+ */
+#define NO_ROUTING_ID "\010Identity\0\0\0\0"
 
 enum {
     /* Messages that ZeroMQ holds for one client. Each keeps a tick's events alive, so this bounds what a stalled client
@@ -32,8 +36,9 @@ struct endpoint {
     endpoint_config_t config;
     void *context, *socket;
     char address[ADDRESS_BYTES];
-    /* With CURVE, a thread owns these two, so that no handshake waits for a tick or delays one. */
+    /* With CURVE, a thread owns these three, so that no handshake waits for a tick or delays one. */
     void *zap, *monitor;
+    io_barrier_t barrier;
     pthread_t authenticator;
     bool authenticates;
 };
@@ -94,14 +99,17 @@ static void check_key(endpoint_t *endpoint)
         log_warning("refused a connection from %s: its key %s is not on the allow-list", request[ZAP_PEER].at,
                     zmq_z85_encode(text, (const uint8_t *)request[ZAP_KEY].at, KEY_BYTES));
     }
-    const char *status = allowed ? "200" : "400";
+    /* ZeroMQ looks for a reply once before it reads the peer's routing id, which would then override ours. */
+    const char *status = "400";
+    if (allowed)
+        status = io_barrier_pass(&endpoint->barrier) ? "200" : "300";
     const char *user = allowed && !allowed->read_only ? "full" : READ_ONLY_USER;
     zmq_send(endpoint->zap, "1.0", strlen("1.0"), ZMQ_SNDMORE);
     zmq_send(endpoint->zap, request[ZAP_ID].at, request[ZAP_ID].bytes, ZMQ_SNDMORE);
     zmq_send(endpoint->zap, status, strlen(status), ZMQ_SNDMORE);
     zmq_send(endpoint->zap, "", 0, ZMQ_SNDMORE);
     zmq_send(endpoint->zap, user, strlen(user), ZMQ_SNDMORE);
-    zmq_send(endpoint->zap, "", 0, 0);
+    zmq_send(endpoint->zap, NO_ROUTING_ID, sizeof NO_ROUTING_ID - 1, 0);
 }
 
 /* A monitor's message is a 16-bit event with a 32-bit value, and then the address that was bound. */
@@ -152,7 +160,7 @@ static bool require_keys(endpoint_t *endpoint)
     endpoint->zap = zmq_socket(endpoint->context, ZMQ_REP);
     endpoint->monitor = zmq_socket(endpoint->context, ZMQ_PAIR);
     if (!endpoint->zap || !endpoint->monitor || !set_number(endpoint->zap, ZMQ_LINGER, 0) ||
-        zmq_bind(endpoint->zap, ZAP_ADDRESS) != 0 ||
+        zmq_bind(endpoint->zap, ZAP_ADDRESS) != 0 || !io_barrier_open(&endpoint->barrier, endpoint->context) ||
         zmq_socket_monitor(endpoint->socket, MONITOR_ADDRESS, failures) != 0 ||
         zmq_connect(endpoint->monitor, MONITOR_ADDRESS) != 0 || !set_number(endpoint->socket, ZMQ_CURVE_SERVER, 1) ||
         zmq_setsockopt(endpoint->socket, ZMQ_CURVE_SECRETKEY, endpoint->config.keys->secret_key, KEY_TEXT_BYTES) != 0 ||
@@ -217,6 +225,7 @@ void endpoint_close(endpoint_t *endpoint)
         zmq_ctx_shutdown(endpoint->context);
         pthread_join(endpoint->authenticator, NULL);
     }
+    io_barrier_close(&endpoint->barrier);
     if (endpoint->zap)
         zmq_close(endpoint->zap);
     if (endpoint->monitor)

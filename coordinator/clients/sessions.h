@@ -12,6 +12,7 @@ enum { OUTBOX_REPLIES_MAX = 2 * QUEUE_BATCHES_MAX, OUTBOX_BYTES_MAX = 128 << 20,
 typedef struct session {
     LIST_ENTRY(session) in_all, by_route, by_name;
     route_t route;
+    int connection;  /* the descriptor that its Hello came through */
     uint64_t serial; /* no other session has had it; never 0 */
     char name[CLIENT_NAME_BYTES];
     uint64_t sender_id; /* from its Hello */

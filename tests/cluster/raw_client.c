@@ -44,7 +44,7 @@ void raw_await_stat(const raw_cluster_t *cluster, const char *field, const char 
     assert_int_equal(raw_stat(cluster, field, inner), value);
 }
 
-raw_client_t raw_connect(const raw_cluster_t *cluster)
+raw_client_t raw_open(const raw_cluster_t *cluster)
 {
     static const int options[][2] = {
         {ZMQ_LINGER, 0}, {ZMQ_RCVHWM, 1}, {ZMQ_RCVTIMEO, PATIENCE_MS}, {ZMQ_SNDTIMEO, PATIENCE_MS}};
@@ -52,9 +52,20 @@ raw_client_t raw_connect(const raw_cluster_t *cluster)
     assert_non_null(client.socket);
     for (size_t i = 0; i < COUNT_OF(options); i++)
         assert_int_equal(zmq_setsockopt(client.socket, options[i][0], &options[i][1], sizeof(int)), 0);
-    char address[PATH_MAX + 32];
-    snprintf(address, sizeof address, "ipc://%s/" RUNDIR_CLIENT_SOCKET, cluster->cluster.dir);
-    assert_int_equal(zmq_connect(client.socket, address), 0);
+    return client;
+}
+
+void raw_dial(raw_client_t *client, const raw_cluster_t *cluster, const char *address)
+{
+    char local[PATH_MAX + 32];
+    snprintf(local, sizeof local, "ipc://%s/" RUNDIR_CLIENT_SOCKET, cluster->cluster.dir);
+    assert_int_equal(zmq_connect(client->socket, address ? address : local), 0);
+}
+
+raw_client_t raw_connect(const raw_cluster_t *cluster)
+{
+    raw_client_t client = raw_open(cluster);
+    raw_dial(&client, cluster, NULL);
     return client;
 }
 

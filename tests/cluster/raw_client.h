@@ -31,6 +31,10 @@ void raw_await_stat(const raw_cluster_t *cluster, const char *field, const char 
 
 /* ZeroMQ reads only one message ahead for it, so the cluster soon notices if it stops reading. */
 raw_client_t raw_connect(const raw_cluster_t *cluster);
+
+/* The same in two parts, so that options can be set in between. A NULL address is the run folder's socket. */
+raw_client_t raw_open(const raw_cluster_t *cluster);
+void raw_dial(raw_client_t *client, const raw_cluster_t *cluster, const char *address);
 void raw_close(raw_client_t *client);
 
 #define RAW_REQUEST(KIND, field, message)                                                                              \
