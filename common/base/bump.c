@@ -4,8 +4,10 @@ static void *take(void *context, size_t bytes)
 {
     bump_t *bump = context;
     size_t start = (bump->used + 7) / 8 * 8;
-    if (start > bump->room || bytes > bump->room - start)
+    if (start > bump->room || bytes > bump->room - start) {
+        bump->has_run_out = true;
         return NULL;
+    }
     bump->used = start + bytes;
     return bump->at + start;
 }

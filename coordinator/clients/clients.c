@@ -193,6 +193,7 @@ static void dispatch(clients_t *clients, incoming_t *message)
     frame_t head = {zmq_msg_data(&message->head), zmq_msg_size(&message->head)};
     request_t request =
         request_decode(head, message->more_frames, zmq_msg_size(&message->body), clients->request_memory);
+    request_check_commands(&request, (frame_t){zmq_msg_data(&message->body), zmq_msg_size(&message->body)});
     Agro__Request__BodyCase type = request.body ? request.body->body_case : AGRO__REQUEST__BODY__NOT_SET;
     if (type == AGRO__REQUEST__BODY_HELLO && !request.refused) {
         greet(clients, message, request.body->hello);

@@ -1,6 +1,7 @@
 #include "coordinator/clients/request.h"
 
 #include "common/base/bump.h"
+#include "coordinator/tick/wire_fields.h"
 
 #include <string.h>
 
@@ -21,11 +22,11 @@ static bool is_client_name(const char *name)
     return length > 0 && length < CLIENT_NAME_BYTES;
 }
 
-static void check_hello(request_t *request, const Agro__Hello *hello)
+static void check_hello(request_t *request, const Agro__Hello *hello, frame_t head)
 {
     if (hello->version != PROTOCOL_VERSION)
         refuse(request, REASON_BAD_VERSION, "this cluster speaks version 1 of the protocol");
-    else if (!is_client_name(hello->name))
+    else if (!is_client_name(hello->name) || wire_has_zero_in_string(&agro__request__descriptor, head))
         refuse(request, REASON_MALFORMED, "a client's name is 1 to 63 bytes of printable ASCII");
 }
 
@@ -71,9 +72,11 @@ request_t request_decode(frame_t head, size_t more_frames, size_t more_bytes, ui
 {
     if (head.bytes > REQUEST_BYTES_MAX)
         return (request_t){NULL, REASON_MALFORMED, "a Request is at most 1 MiB"};
-    bump_t bump = {memory, REQUEST_MEMORY_BYTES, 0};
+    bump_t bump = {memory, REQUEST_MEMORY_BYTES, 0, false};
     ProtobufCAllocator allocator = bump_allocator(&bump);
     const Agro__Request *body = agro__request__unpack(&allocator, head.bytes, head.at);
+    if (!body && bump.has_run_out)
+        return (request_t){NULL, REASON_MALFORMED, "a Request has too many fields; 8,192 always fit"};
     if (!body || body->body_case == AGRO__REQUEST__BODY__NOT_SET)
         return (request_t){NULL, REASON_MALFORMED, "the first frame is not a Request that this cluster knows"};
 
@@ -83,10 +86,16 @@ request_t request_decode(frame_t head, size_t more_frames, size_t more_bytes, ui
     else if (more_frames > 0)
         refuse(&request, REASON_MALFORMED, "only a Batch is followed by a frame");
     else if (body->body_case == AGRO__REQUEST__BODY_HELLO)
-        check_hello(&request, body->hello);
+        check_hello(&request, body->hello, head);
     else if (body->body_case == AGRO__REQUEST__BODY_QUESTION)
         check_question(&request, body->question);
     else if (body->body_case == AGRO__REQUEST__BODY_ADMIN)
         check_admin(&request, body->admin);
     return request;
+}
+
+void request_check_commands(request_t *request, frame_t commands)
+{
+    if (!request->refused && wire_has_zero_in_string(&agro__commands__descriptor, commands))
+        refuse(request, REASON_MALFORMED, "one of its names holds a zero byte");
 }

@@ -16,4 +16,7 @@ typedef struct {
  * The result lives in `memory`, REQUEST_MEMORY_BYTES from malloc, and nothing else is allocated. */
 request_t request_decode(frame_t head, size_t more_frames, size_t more_bytes, uint8_t *memory);
 
+/* For the frame that follows it. This is checked on arrival because a stored batch must go on applying as it did. */
+void request_check_commands(request_t *request, frame_t commands);
+
 #endif

@@ -3,10 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    NAME_UNSEEN = -2,
-    UNPACK_SLACK_BYTES = 8 << 20, /* protobuf-c spends about 100 bytes on each name */
-};
+enum { NAME_UNSEEN = -2 };
 
 void input_writer_open(input_writer_t *writer, memory_t *memory)
 {
@@ -25,7 +22,7 @@ void input_writer_close(input_writer_t *writer)
     VEC_FREE(&writer->origins);
     VEC_FREE(&writer->template_of);
     VEC_FREE(&writer->faction_of);
-    free(writer->bump.at);
+    unpacker_free(&writer->unpacker);
 }
 
 static void *take_input(input_writer_t *writer, size_t bytes, uint64_t *offset)
@@ -44,43 +41,6 @@ bool input_writer_append(input_writer_t *writer, const void *bytes, size_t count
         return true;
     void *room = take_input(writer, count, offset);
     return room && memcpy(room, bytes, count);
-}
-
-static const Agro__Commands *unpack(input_writer_t *writer, frame_t frame)
-{
-    size_t room = 2 * frame.bytes + UNPACK_SLACK_BYTES;
-    if (room > writer->bump.room) {
-        free(writer->bump.at);
-        writer->bump = (bump_t){must_realloc(NULL, room + room / 2, 1), room + room / 2, 0};
-    }
-    bump_t capped = {writer->bump.at, room, 0};
-    ProtobufCAllocator allocator = bump_allocator(&capped);
-    const Agro__Commands *commands = agro__commands__unpack(&allocator, frame.bytes, frame.at);
-    writer->bump.used = MAX(writer->bump.used, capped.used);
-    return commands;
-}
-
-static const char *fault_in(const Agro__Commands *commands, uint32_t count)
-{
-    if (!commands)
-        return "its second frame is not a Commands message with packed columns";
-    if (commands->n_op != count)
-        return "its count is not the length of the op column";
-    const size_t lengths[] = {commands->n_id, commands->n_other, commands->n_amount, commands->n_x, commands->n_y};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        if (lengths[i] && lengths[i] != count)
-            return "a column is neither empty nor as long as the op column";
-    }
-    if (commands->n_option_key != commands->n_option_command || commands->n_option_value != commands->n_option_command)
-        return "the three option columns differ in length";
-    if (commands->n_names > BATCH_NAMES_MAX)
-        return "it has more than 65,536 names";
-    for (size_t i = 0; i < commands->n_option_command; i++) {
-        if (commands->option_command[i] >= count ||
-            (i && commands->option_command[i] < commands->option_command[i - 1]))
-            return "option_command falls, or names a command that is not there";
-    }
-    return NULL;
 }
 
 /* Whether a new name gets a number is up to the workers, which know whether its command applies. */
@@ -140,8 +100,8 @@ static void refuse(tick_batch_t *batch, reason_t reason, const char *detail)
 
 static bool add_batch(input_writer_t *writer, tick_batch_t *given, uint32_t origin)
 {
-    const Agro__Commands *commands = unpack(writer, given->commands);
-    const char *fault = fault_in(commands, given->count);
+    const Agro__Commands *commands = &writer->unpacker.commands;
+    const char *fault = unpacker_read(&writer->unpacker, given->commands, given->count);
     if (fault)
         refuse(given, REASON_MALFORMED, fault);
     else if (given->count > TICK_COMMANDS_MAX - writer->command_count)
@@ -169,13 +129,7 @@ static void trim(input_writer_t *writer)
     segment_shrink(input, peak_note(&writer->input_peak, MAX(writer->used, sizeof(input_t)), input->bytes));
     segment_shrink(routes,
                    peak_note(&writer->routes_peak, writer->command_count * sizeof(routed_command_t), routes->bytes));
-    writer->unpacked_bytes = MAX(writer->unpacked_bytes, writer->bump.used);
-    if (peak_note(&writer->bump_peak, writer->bump.used, writer->unpacked_bytes) < writer->unpacked_bytes) {
-        free(writer->bump.at);
-        writer->bump = (bump_t){0};
-        writer->unpacked_bytes = 0;
-    }
-    writer->bump.used = 0;
+    unpacker_trim(&writer->unpacker);
 }
 
 bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t count)
@@ -204,12 +158,14 @@ bool input_writer_fill(input_writer_t *writer, tick_batch_t *batches, size_t cou
 
 bool input_writer_only_removes(input_writer_t *writer, const tick_batch_t *batch)
 {
-    const Agro__Commands *commands = unpack(writer, batch->commands);
-    for (size_t i = 0; commands && i < commands->n_op; i++) {
+    if (unpacker_read(&writer->unpacker, batch->commands, batch->count))
+        return false;
+    const Agro__Commands *commands = &writer->unpacker.commands;
+    for (size_t i = 0; i < commands->n_op; i++) {
         if (commands->op[i] != OP_DESPAWN && commands->op[i] != OP_CLEAR)
             return false;
     }
-    return commands != NULL;
+    return true;
 }
 
 void input_writer_undo(input_writer_t *writer)

@@ -2,10 +2,9 @@
 #ifndef COORDINATOR_ENGINE_INPUT_WRITER_H
 #define COORDINATOR_ENGINE_INPUT_WRITER_H
 
-#include "common/base/bump.h"
 #include "common/model/names.h"
 #include "coordinator/engine/memory.h"
-#include "coordinator/tick/tick.h"
+#include "coordinator/engine/unpacker.h"
 
 typedef struct {
     memory_t *memory;
@@ -17,9 +16,8 @@ typedef struct {
     name_index_t new_factions; /* those that this tick names, and the world lacks */
     name_index_t templates;
     VEC(int) template_of, faction_of; /* by a batch's names */
-    bump_t bump;
-    size_t unpacked_bytes; /* the most that the bump has held since it was allocated */
-    peak_t input_peak, routes_peak, bump_peak;
+    unpacker_t unpacker;
+    peak_t input_peak, routes_peak;
 } input_writer_t;
 
 /* Call it again whenever the templates change. */

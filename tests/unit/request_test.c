@@ -118,11 +118,41 @@ static void a_message_that_swells_when_unpacked_is_refused(void **state)
     for (size_t i = 0; i < REQUEST_BYTES_MAX; i += 2)
         bytes[i] = 15 << 3;
     memcpy(bytes, goodbye, sizeof goodbye);
-    assert_int_equal(request_decode((frame_t){bytes, 100}, 0, 0, memory).refused, REASON_NONE);
+    assert_int_equal(request_decode((frame_t){bytes, 2 * 8192}, 0, 0, memory).refused, REASON_NONE);
     request_t request = request_decode((frame_t){bytes, REQUEST_BYTES_MAX}, 0, 0, memory);
     assert_null(request.body);
+    assert_non_null(strstr(request.detail, "too many fields"));
     assert_int_equal(request.refused, REASON_MALFORMED);
     free(bytes);
+}
+
+static void a_dump_may_give_its_ids_unpacked(void **state)
+{
+    (void)state;
+    enum { ID_BYTES = 9, DUMP_BYTES = DUMP_IDS_MAX * ID_BYTES, QUESTION_BYTES = DUMP_BYTES + 4 };
+    static uint8_t bytes[QUESTION_BYTES + 4] = {
+        3 << 3 | 2, QUESTION_BYTES % 128 + 128, QUESTION_BYTES / 128 % 128 + 128, QUESTION_BYTES / 128 / 128,
+        2 << 3 | 2, DUMP_BYTES % 128 + 128,     DUMP_BYTES / 128 % 128 + 128,     DUMP_BYTES / 128 / 128};
+    for (size_t i = sizeof bytes - DUMP_BYTES; i < sizeof bytes; i += ID_BYTES)
+        bytes[i] = 1 << 3 | 1;
+    request_t request = request_decode((frame_t){bytes, sizeof bytes}, 0, 0, memory);
+    assert_int_equal(request.refused, REASON_NONE);
+    assert_int_equal(request.body->question->dump->n_ids, DUMP_IDS_MAX);
+}
+
+static void a_name_with_a_zero_byte_is_refused(void **state)
+{
+    (void)state;
+    for (unsigned has_zero = 0; has_zero <= 1; has_zero++) {
+        uint8_t middle = has_zero ? 0 : '-';
+        reason_t expected = has_zero ? REASON_MALFORMED : REASON_NONE;
+        const uint8_t hello[] = {1 << 3 | 2, 7, 1 << 3, 1, 2 << 3 | 2, 3, 'a', middle, 'b'};
+        assert_int_equal(request_decode((frame_t){hello, sizeof hello}, 0, 0, memory).refused, expected);
+        const uint8_t commands[] = {1 << 3 | 2, 4, 1, 0, 0, 0, 10 << 3 | 2, 3, 'a', middle, 'b'};
+        request_t batch = {0};
+        request_check_commands(&batch, (frame_t){commands, sizeof commands});
+        assert_int_equal(batch.refused, expected);
+    }
 }
 
 static void random_bytes_are_a_request_or_are_refused_with_a_cause(void **state)
@@ -152,6 +182,8 @@ int main(void)
         cmocka_unit_test(a_batch_has_one_frame_unless_it_is_empty),
         cmocka_unit_test(questions_and_orders_are_held_to_their_limits),
         cmocka_unit_test(a_message_that_swells_when_unpacked_is_refused),
+        cmocka_unit_test(a_dump_may_give_its_ids_unpacked),
+        cmocka_unit_test(a_name_with_a_zero_byte_is_refused),
         cmocka_unit_test(random_bytes_are_a_request_or_are_refused_with_a_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

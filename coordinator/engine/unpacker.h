@@ -1,0 +1,24 @@
+/* Turns a batch's frame into columns, however its encoder laid them out, and checks their shape. That takes the frame's
+ * size in memory, and at most 1 MiB more. */
+#ifndef COORDINATOR_ENGINE_UNPACKER_H
+#define COORDINATOR_ENGINE_UNPACKER_H
+
+#include "common/base/vec.h"
+#include "common/shm/segment.h"
+#include "coordinator/tick/tick.h"
+
+/* A zeroed one is ready. */
+typedef struct {
+    Agro__Commands commands; /* of the latest frame. A name ends at its first zero byte, as stored batches need. */
+    VEC(uint8_t) memory;     /* its count is the most that a frame has used since the last trim */
+    peak_t peak;
+} unpacker_t;
+
+/* Fills `commands` and returns NULL, or returns what is wrong with the frame. */
+const char *unpacker_read(unpacker_t *unpacker, frame_t frame, uint32_t count);
+
+/* Once a tick: gives back memory that recent ticks have not needed. */
+void unpacker_trim(unpacker_t *unpacker);
+void unpacker_free(unpacker_t *unpacker);
+
+#endif
