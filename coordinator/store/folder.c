@@ -2,6 +2,7 @@
 
 #include "common/base/crash.h"
 #include "common/base/log.h"
+#include "coordinator/store/page_cache.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -76,7 +77,8 @@ bool folder_open(folder_t *folder, const char *path, bool to_write)
         log_error("cannot open the data folder %s: %s", path, strerror(error ? error : errno));
         return false;
     }
-    return !to_write || lock(folder);
+    folder->is_locked = to_write && lock(folder);
+    return folder->is_locked == to_write;
 }
 
 void folder_close(folder_t *folder)
@@ -140,6 +142,19 @@ static int map_open_file(int fd, frame_t *bytes)
     return 0;
 }
 
+/* Returns 0 or an errno. */
+static int check_against_disk(const folder_t *folder, const file_t *file, int fd)
+{
+    cache_check_t check = page_cache_check(fd, file->bytes, folder->is_locked);
+    const char *outcome = !folder->is_locked ? "start its cluster, which writes it again"
+                          : check.error      ? "it cannot be written again"
+                                             : "it has been written again";
+    if (check.lost_bytes)
+        log_warning("part of %s/%s never reached the disk, and was only in the page cache; %s", folder->path,
+                    file->name.text, outcome);
+    return check.error;
+}
+
 /* Returns false if a file has gone since it was listed. */
 static bool map_listed(const folder_t *folder, files_t *files)
 {
@@ -148,6 +163,8 @@ static bool map_listed(const folder_t *folder, files_t *files)
         file_t *file = &files->at[i];
         int fd = openat(folder->fd, file->name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
         file->error = fd < 0 ? errno : map_open_file(fd, &file->bytes);
+        if (file->bytes.at && file->kind != FILE_POISONED)
+            file->error = check_against_disk(folder, file, fd);
         all_there &= file->error != ENOENT;
         if (fd >= 0)
             close(fd);
@@ -175,7 +192,7 @@ void files_free(files_t *files)
 
 int file_fetch(const file_t *file)
 {
-    if (!file->bytes.at)
+    if (file->error || !file->bytes.at)
         return file->error;
     /* Kernels before 5.14 answer EINVAL, and read the file as it is used. */
     bool failed = madvise((void *)file->bytes.at, file->bytes.bytes, MADV_POPULATE_READ) != 0 && errno == EFAULT;
@@ -204,6 +221,15 @@ void folder_prune(const folder_t *folder, tick_t older, tick_t newer)
 int folder_create(const folder_t *folder, const char *name)
 {
     return openat(folder->fd, name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+}
+
+int folder_set_flag(const folder_t *folder, const char *name)
+{
+    int fd = folder_create(folder, name);
+    if (fd < 0)
+        return errno;
+    close(fd);
+    return fsync(folder->fd) == 0 ? 0 : errno;
 }
 
 int folder_rename(const folder_t *folder, const char *from, const char *to)

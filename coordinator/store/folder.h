@@ -8,6 +8,7 @@
 typedef struct {
     int fd; /* -1 when closed */
     char *path;
+    bool is_locked;
 } folder_t;
 
 /* A fresh journal is one whose predecessor is not yet known to be on the disk in full. */
@@ -17,6 +18,9 @@ typedef enum { FILE_SNAPSHOT, FILE_JOURNAL, FILE_FRESH_JOURNAL, FILE_POISONED, F
 
 /* While a file of this name is there, the world is owed a new id. */
 #define NEW_ID_FLAG "new-id"
+
+/* While this one is, the journal may end as after a power cut. */
+#define SYNC_FAILED_FLAG "sync-failed"
 
 typedef struct {
     char text[32];
@@ -40,7 +44,8 @@ bool folder_open(folder_t *folder, const char *path, bool to_write);
 void folder_close(folder_t *folder);
 
 /* Files with other names are left out, and never touched. Both log a failure. Mapped files stay readable whatever a
- * running cluster does to the folder. */
+ * running cluster does to the folder. They show what the disk holds: in a locked folder, whatever a failed sync left
+ * only in the page cache is first written again, and in any other such a file has an `error`. */
 bool folder_list(const folder_t *folder, files_t *files);
 bool folder_map(const folder_t *folder, files_t *files);
 void files_free(files_t *files);
@@ -54,7 +59,8 @@ void folder_prune(const folder_t *folder, tick_t older, tick_t newer);
 /* A descriptor for writing an empty file, or -1 and errno. */
 int folder_create(const folder_t *folder, const char *name);
 
-/* These return 0 or an errno. A rename is synced. */
+/* These return 0 or an errno. A flag, which is an empty file, and a rename are synced. */
+int folder_set_flag(const folder_t *folder, const char *name);
 int folder_rename(const folder_t *folder, const char *from, const char *to);
 int file_write(int fd, frame_t bytes, size_t offset);
 

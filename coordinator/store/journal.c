@@ -10,6 +10,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { ENVELOPE_KEPT_BYTES = 16 << 20 };
@@ -73,6 +74,18 @@ static int settle(journal_t *journal, int previous_fd, int fd, tick_t tick)
     return 0;
 }
 
+/* Returns 0 or an errno. A file that has been removed takes writes and syncs, and keeps none. */
+static int sync_file(int fd)
+{
+    struct stat status;
+    CRASH_POINT("journal_before_sync");
+    if (fdatasync(fd) != 0 || fstat(fd, &status) != 0)
+        return errno;
+    CRASH_POINT("journal_after_sync");
+    file_release_cache(fd);
+    return status.st_nlink ? 0 : ENOENT;
+}
+
 bool journal_sync(journal_t *journal)
 {
     pthread_mutex_lock(&journal->sync_lock);
@@ -86,17 +99,15 @@ bool journal_sync(journal_t *journal)
 
     /* The kernel reports a lost write once, so a second try would only seem to work. */
     int error = 0;
-    if (!journal->has_failed && is_fresh) {
+    if (!journal->has_failed && is_fresh)
         error = settle(journal, previous_fd, fd, tick);
-    } else if (!journal->has_failed && is_dirty) {
-        CRASH_POINT("journal_before_sync");
-        error = fdatasync(fd) == 0 ? 0 : errno;
-        CRASH_POINT("journal_after_sync");
-        file_release_cache(fd);
-    }
+    else if (!journal->has_failed && is_dirty)
+        error = sync_file(fd);
     if (error && !atomic_exchange(&journal->has_failed, true))
         log_error("cannot sync %s/%s: %s; the cluster stops", journal->folder->path, file_name(FILE_JOURNAL, tick).text,
                   strerror(error));
+    if (error && !syncs_always(journal))
+        folder_set_flag(journal->folder, SYNC_FAILED_FLAG);
     pthread_mutex_unlock(&journal->sync_lock);
     return !journal->has_failed;
 }
@@ -124,6 +135,12 @@ static int write_chunk(int fd, frame_t chunk, size_t offset)
     return file_write(fd, chunk, offset);
 }
 
+static void cut_back(const journal_t *journal, size_t offset)
+{
+    if (ftruncate(journal->fd, (off_t)offset) != 0)
+        log_warning("the journal is left with a torn tail, which the next start cuts off");
+}
+
 static bool write_envelope(journal_t *journal)
 {
     if (journal->has_failed)
@@ -132,8 +149,7 @@ static bool write_envelope(journal_t *journal)
     frame_t chunk = envelope_seal(&journal->envelope, &journal->end);
     int error = write_chunk(journal->fd, chunk, offset);
     if (error) {
-        if (ftruncate(journal->fd, (off_t)offset) != 0)
-            log_warning("the journal is left with a torn tail, which the next start cuts off");
+        cut_back(journal, offset);
         return fail(journal, journal->label.tick, error, chunk.bytes);
     }
     journal->is_dirty = true;
@@ -248,23 +264,35 @@ void journal_close(journal_t *journal)
     free(journal);
 }
 
+/* For the chunk at that offset. One that cannot be synced is never acknowledged, and is cut off before the disk can
+ * show it as damage. */
+static bool sync_if_always(journal_t *journal, size_t offset)
+{
+    if (!syncs_always(journal) || journal_sync(journal))
+        return true;
+    cut_back(journal, offset);
+    return false;
+}
+
 bool journal_append(journal_t *journal, const stored_tick_t *entry)
 {
+    size_t offset = journal->end.offset;
     drop_waiting(journal);
     tick_pack(entry, REASON_NONE, &journal->envelope);
     CRASH_POINT("journal_before_write");
     if (!write_envelope(journal))
         return false;
     CRASH_POINT("journal_after_write");
-    return !syncs_always(journal) || journal_sync(journal);
+    return sync_if_always(journal, offset);
 }
 
 bool journal_hold_settings(journal_t *journal, const settings_t *settings)
 {
+    size_t offset = journal->end.offset;
     drop_waiting(journal);
     if (settings)
         journal->waiting.at = settings_pack(settings, &journal->waiting.bytes);
-    return write_waiting(journal) && (!syncs_always(journal) || journal_sync(journal));
+    return write_waiting(journal) && sync_if_always(journal, offset);
 }
 
 bool journal_rotate(journal_t *journal, tick_t next_tick)

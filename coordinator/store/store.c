@@ -166,8 +166,11 @@ bool store_start_writing(store_t *store, const settings_t *settings, const setti
         return true;
     if (!timeline_repair(timeline) || !open_journal(store, settings, *world_id))
         return false;
-    if (timeline->loss && unlinkat(store->folder.fd, NEW_ID_FLAG, 0) == 0)
+    if (timeline->loss) {
+        unlinkat(store->folder.fd, SYNC_FAILED_FLAG, 0);
+        unlinkat(store->folder.fd, NEW_ID_FLAG, 0);
         fsync(store->folder.fd);
+    }
     if ((changed || timeline->waiting.bytes) && !journal_hold_settings(store->journal, changed))
         return false;
     store->writer =

@@ -201,13 +201,18 @@ static bool may_have_lost_unsynced_ticks(const timeline_t *timeline)
     return then[0] && (strcmp(then, timeline->boot) != 0 || strcmp(then, UNKNOWN_BOOT) == 0);
 }
 
-/* Outside the unsynced second before a power cut, only the chunk that was being written can be torn. */
+/* Outside the unsynced second before a power cut or a failed sync, only the chunk that was being written can be torn.
+ */
 static bool judge_tail(timeline_t *timeline)
 {
     if (faccessat(timeline->folder->fd, NEW_ID_FLAG, F_OK, 0) == 0)
         timeline->loss = "the data folder has a file named " NEW_ID_FLAG;
     if (may_have_lost_unsynced_ticks(timeline)) {
         timeline->loss = "the machine may have gone down before the journal's last second was synced";
+        return true;
+    }
+    if (faccessat(timeline->folder->fd, SYNC_FAILED_FLAG, F_OK, 0) == 0) {
+        timeline->loss = "a sync of the journal failed after its ticks were acknowledged";
         return true;
     }
     /* Where every tick is synced, a file gets no tick while it is fresh. */
@@ -336,13 +341,10 @@ static bool fail_to_repair(const folder_t *folder, const file_t *file, int error
 /* The repair removes the evidence of a loss, and the process may die before it records the new id. */
 static bool flag_loss(const folder_t *folder)
 {
-    int fd = folder_create(folder, NEW_ID_FLAG);
-    bool is_flagged = fd >= 0 && fsync(folder->fd) == 0;
-    if (!is_flagged)
-        log_error("cannot write %s/" NEW_ID_FLAG ": %s", folder->path, strerror(errno));
-    if (fd >= 0)
-        close(fd);
-    return is_flagged;
+    int error = folder_set_flag(folder, NEW_ID_FLAG);
+    if (error)
+        log_error("cannot write %s/" NEW_ID_FLAG ": %s", folder->path, strerror(error));
+    return !error;
 }
 
 bool timeline_repair(const timeline_t *timeline)
