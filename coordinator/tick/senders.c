@@ -136,14 +136,15 @@ void senders_mark(senders_t *senders, const batch_mark_t *mark, tick_t tick)
         receipts_void(senders->receipts, mark->name, mark->number);
     if (mark->is_early)
         return;
+    if (senders->fresh_count >= FATES_PER_SWEEP)
+        sweep(senders);
     senders_note(senders, mark->name, mark->number, tick);
     node_t *node = find(senders, mark->name);
     if (!node || !mark->imprint.hash)
         return;
     add_fate(node, (fate_t){mark->number, mark->imprint, tick, mark->receipt != NULL});
     node->entry.fresh_count++;
-    if (++senders->fresh_count >= FATES_PER_SWEEP)
-        sweep(senders);
+    senders->fresh_count++;
 }
 
 static int compare_with_fate(const void *number, const void *fate)
