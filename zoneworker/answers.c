@@ -173,6 +173,8 @@ void answers_work(answers_t *answers, tables_t *tables, outbox_t *outbox)
             close_sweep(sweep);
             continue;
         }
+        /* Compaction may have cut rows off. Those who had them were preserved as they left. */
+        sweep->end = MAX(sweep->next, MIN(sweep->end, tables->row_count));
         if (order->sweep >> kind & 1)
             take_slice(answers, kind, order->slice_bytes);
         hand_in_sweep(sweep, kind, outbox);

@@ -139,9 +139,9 @@ static void derive_from_row(const zone_t *zone, const entity_t *entity, Agro__En
 static void derive_references(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
 {
     tick_t referred_at = RARE(zone, entity, referred_at);
-    if (view_still(zone->views, RARE(zone, entity, owner), referred_at))
+    if (still_there(zone, RARE(zone, entity, owner), referred_at))
         out->owner = RARE(zone, entity, owner_id);
-    if (view_still(zone->views, RARE(zone, entity, redirect), referred_at)) {
+    if (still_there(zone, RARE(zone, entity, redirect), referred_at)) {
         out->redirect_to = RARE(zone, entity, redirect_id);
         out->redirect_percent = RARE(zone, entity, redirect_percent);
         out->redirect_until = RARE(zone, entity, redirect_until);

@@ -22,6 +22,7 @@ static void settle_rows(worker_t *worker, const box_t *bounds, bool hurry)
     const step_t *step = &worker->step;
     uint64_t looks = hurry ? UINT64_MAX : MAX(step->tables.row_count / LOOK_SHARE, LOOK_LEAST);
     uint64_t sends = hurry ? SEND_IN_A_HURRY : MAX(step->tables.entity_count / SEND_SHARE, SEND_LEAST);
+    worker->unsettled = MIN(worker->unsettled, step->tables.row_count);
     sends += worker_report(worker)->handoffs;
     for (; worker->unsettled && looks && worker_report(worker)->handoffs < sends; looks--)
         send_away_if_outside(worker, bounds, tables_row(&step->tables, --worker->unsettled));

@@ -55,7 +55,8 @@ static void carry_out(worker_t *worker, const order_t *order)
 static void trim_buffers(worker_t *worker)
 {
     const report_t *report = worker_report(worker);
-    size_t used = report->outbox_bytes + worker->router.commands.count * sizeof(routed_command_t);
+    size_t used = report->outbox_bytes + worker->router.commands.count * sizeof(routed_command_t) +
+                  arena_logged_lines(&worker->step.tables.arena) * LINE_BYTES;
     worker->buffer_bytes = MAX(worker->buffer_bytes, used);
     if (peak_note(&worker->buffer_peak, used, worker->buffer_bytes) == worker->buffer_bytes)
         return;
@@ -69,6 +70,8 @@ static void trim_buffers(worker_t *worker)
     VEC_FREE(&worker->step.tables.changes.left_lists_rows);
     VEC_FREE(&worker->step.departures);
     VEC_FREE(&worker->step.rows);
+    VEC_FREE(&worker->step.wakeups.rows);
+    VEC_FREE(&worker->step.tables.zone.scratch);
     malloc_trim(0);
 }
 

@@ -118,16 +118,23 @@ static void hand_in(worker_t *worker)
     report_t *report = worker_report(worker);
     report->events = step->post.events.count;
     report->digest = events_digest(&step->post.events);
-    report->due = worker->unsettled ? step_zone(step)->now + 1 : phase_next_due(step);
     outbox_add_events(&worker->outbox, BUNDLE_EVENTS, &step->post.events);
     outbox_add_events(&worker->outbox, BUNDLE_REQUESTED, &step->post.requested);
     outbox_add(&worker->outbox, BUNDLE_REFUSALS, step->refusals.at, step->refusals.count * sizeof(refusal_t));
     step->refusals.count = 0;
 }
 
+static tick_t next_due(worker_t *worker)
+{
+    bool has_chores =
+        worker->unsettled || compact_is_pending(&worker->compactor) || worker->buffer_bytes > IDLE_BUFFER_BYTES;
+    return has_chores ? step_zone(&worker->step)->now + 1 : phase_next_due(&worker->step);
+}
+
 void tick_run(worker_t *worker)
 {
     worker->phase_started_ns = clock_now_ns();
+    compact_shrink(&worker->compactor, &worker->step);
     route_slice(&worker->router, &worker->step);
     CRASH_POINT("routed");
     exchange_barrier(&worker->exchange, 0);
@@ -143,5 +150,7 @@ void tick_run(worker_t *worker)
     phase_tidy(&worker->step);
     handoff_run(worker, false);
     hand_in(worker);
+    compact_move(&worker->compactor, &worker->step);
+    worker_report(worker)->due = next_due(worker);
     end_phase(worker, PHASE_FINISH);
 }

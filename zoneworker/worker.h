@@ -6,6 +6,7 @@
 #include "zoneworker/exchange.h"
 #include "zoneworker/mail/sort.h"
 #include "zoneworker/outbox.h"
+#include "zoneworker/step/compact.h"
 #include "zoneworker/step/route.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     answers_t answers;
     router_t router;
     sorter_t sorter;
+    compactor_t compactor;
     int64_t phase_started_ns;
     size_t buffer_bytes; /* a measure of the largest tick since the buffers were last freed */
     peak_t buffer_peak;

@@ -23,6 +23,12 @@
 
 #define VEC_FREE(vec) (free((vec)->at), (vec)->at = NULL, (void)((vec)->count = (vec)->room = 0))
 
+/* Drops the items beyond the first `kept`, and gives back their room. */
+#define VEC_SHRINK(vec, kept)                                                                                          \
+    ((kept) < (vec)->count ? (void)((vec)->count = (vec)->room = (kept),                                               \
+                                    (vec)->at = must_realloc((vec)->at, (vec)->room, VEC_ITEM_BYTES(vec)))             \
+                           : (void)0)
+
 void *vec_grow(void *items, size_t *room, size_t wanted, size_t item_bytes);
 
 /* Ends the process with a message that names the limit. */

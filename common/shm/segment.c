@@ -19,6 +19,7 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20,
     PEAK_TICKS = 24, /* over a second, so that a burst each second keeps its room */
     PEAK_SLACK_BYTES = 128 << 10,
+    SHRINK_STEP_BYTES = 16 << 20,
 };
 
 static size_t round_up(size_t bytes, size_t unit)
@@ -182,12 +183,20 @@ bool segment_move(segment_info_t *info, segment_t *own, int fd, bool is_on_disk)
     return true;
 }
 
+/* segment_rounded adds the 64th back. */
+size_t shrink_step(size_t room, size_t wanted)
+{
+    return MAX(wanted, room - MIN(room, SHRINK_STEP_BYTES + room / 64));
+}
+
 size_t peak_note(peak_t *peak, size_t used, size_t room)
 {
     peak->most = MAX(peak->most, used);
     if (++peak->ticks < PEAK_TICKS)
         return room;
     size_t most = peak->most;
-    *peak = (peak_t){0};
-    return room > 2 * most + PEAK_SLACK_BYTES ? most : room;
+    size_t next = room > 2 * most + PEAK_SLACK_BYTES ? shrink_step(room, most) : room;
+    if (next == most || next == room)
+        *peak = (peak_t){0};
+    return next;
 }

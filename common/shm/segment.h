@@ -48,6 +48,9 @@ bool segment_follow(segment_t *segment);
 /* Gives back what lies beyond `bytes`, which nobody may be using. */
 void segment_shrink(segment_t *segment, size_t bytes);
 
+/* The size to shrink to in this tick, on the way from `room` to `wanted`: the kernel takes time to free pages. */
+size_t shrink_step(size_t room, size_t wanted);
+
 /* Copies a segment into the empty file `fd`, which takes over its descriptor's number, and closes `fd` either way.
  * `own` is this process's mapping, or NULL, and keeps its address. No other process may have the segment. If it fails,
  * it sets errno, and the segment is where it was. */

@@ -37,10 +37,4 @@ typedef struct {
     uint32_t redirect_percent;
 } rare_view_t;
 
-/* `slot` if it still holds the entity that was meant at that tick, or else 0. */
-static inline slot_t view_still(const view_t *views, slot_t slot, tick_t referred_at)
-{
-    return slot && (views[slot].flags & IS_PRESENT) && views[slot].born <= referred_at ? slot : 0;
-}
-
 #endif

@@ -4,14 +4,25 @@
 
 #include <string.h>
 
-enum { DIRECTORY_LEAST = 256, LOOK_AHEAD = 8, KEPT_VERDICTS = 4096 };
+enum { DIRECTORY_LEAST = 256, LOOK_AHEAD = 8, KEPT_VERDICTS = 4096, SLOTS_DROPPED_MAX = 131072 /* in one tick */ };
 
 /* Entries are left 55% full, and rehashed at 70%. */
+static size_t directory_size_for(size_t entities)
+{
+    return MAX(entities * 100 / 55, DIRECTORY_LEAST);
+}
+
+static bool is_too_small(const directory_t *directory, size_t entities)
+{
+    return entities * 10 >= (size_t)directory->size * 7;
+}
+
 static bool resize_directory(population_t *population, size_t entities)
 {
     directory_t *directory = &population->directory;
     segment_t *segment = &population->memory->segments[SEGMENT_DIRECTORY];
-    size_t size = MAX(entities * 100 / 55, DIRECTORY_LEAST);
+    size_t size = directory_size_for(entities);
+    directory_copy_close(&population->smaller);
     if (!memory_grow(population->memory, SEGMENT_DIRECTORY, size * sizeof(directory_entry_t)))
         return false;
     directory->entries = (directory_entry_t *)segment->at;
@@ -33,7 +44,9 @@ bool population_reserve(population_t *population, size_t births)
 {
     size_t entities = population->count + births;
     size_t slots = population->memory->control->slot_count + births - MIN(births, population->free_slots.count);
-    if (entities * 10 >= (size_t)population->directory.size * 7 && !resize_directory(population, entities))
+    if (is_too_small(&population->smaller.copy, entities))
+        directory_copy_close(&population->smaller);
+    if (is_too_small(&population->directory, entities) && !resize_directory(population, entities))
         return false;
     VEC_RESERVE(&population->leaving, slots);
     while (population->leaving.count < slots)
@@ -59,7 +72,8 @@ static void free_scratch(population_t *population)
 
 void population_close(population_t *population)
 {
-    VEC_FREE(&population->free_slots);
+    freeset_free(&population->free_slots);
+    directory_copy_close(&population->smaller);
     VEC_FREE(&population->held_slots);
     VEC_FREE(&population->leaving);
     free_scratch(population);
@@ -69,7 +83,7 @@ static birth_t *give_slot(population_t *population, directory_entry_t *entry, ui
 {
     birth_t *birth = VEC_ADD(&population->births);
     *birth = (birth_t){.id = id, .place = place, .replaced = entry->slot, .earlier = entry->fresh};
-    birth->slot = population->free_slots.count ? population->free_slots.at[--population->free_slots.count]
+    birth->slot = population->free_slots.count ? freeset_take_lowest(&population->free_slots)
                                                : population->memory->control->slot_count++;
     population->count += !entry->slot;
     *entry = (directory_entry_t){id, birth->slot, 0};
@@ -236,6 +250,7 @@ void population_commit(population_t *population)
         uint64_t later = population->births.at[MIN(i + LOOK_AHEAD, population->births.count - 1)].id;
         prefetch(&population->directory.entries[directory_home(&population->directory, later)]);
         directory_find(&population->directory, population->births.at[i].id)->fresh = 0;
+        directory_copy_update(&population->smaller, &population->directory, population->births.at[i].id);
     }
     end_transaction(population);
 }
@@ -251,7 +266,7 @@ void population_undo(population_t *population)
             population->count--;
         }
         if (birth->slot < population->slots_before)
-            *VEC_ADD(&population->free_slots) = birth->slot;
+            freeset_add(&population->free_slots, birth->slot);
     }
     population->memory->control->slot_count = population->slots_before;
     end_transaction(population);
@@ -268,13 +283,69 @@ void population_depart(population_t *population, const departure_t *departures, 
             population->memory->segments[SEGMENT_ZONE_OF].at[slot] = (uint8_t)departures[i].zone;
             continue;
         }
-        directory_entry_t *entry = directory_find(&population->directory, memory_views(population->memory)[slot].id);
+        uint64_t id = memory_views(population->memory)[slot].id;
+        directory_entry_t *entry = directory_find(&population->directory, id);
         if (entry->slot == slot) {
             directory_remove(&population->directory, entry);
+            directory_copy_update(&population->smaller, &population->directory, id);
             population->count--;
         }
-        *VEC_ADD(&population->held_slots) = slot;
+        if (population->holds_slots)
+            *VEC_ADD(&population->held_slots) = slot;
+        else
+            freeset_add(&population->free_slots, slot);
     }
-    while (!population->holds_slots && population->held_slots.count)
-        *VEC_ADD(&population->free_slots) = population->held_slots.at[--population->held_slots.count];
+}
+
+static void drop_free_slots(population_t *population)
+{
+    control_block_t *control = population->memory->control;
+    if (!population->holds_slots) {
+        for (size_t i = 0; i < population->held_slots.count; i++)
+            freeset_add(&population->free_slots, population->held_slots.at[i]);
+        VEC_FREE(&population->held_slots);
+    }
+    control->slot_count = freeset_lower_end(&population->free_slots, control->slot_count, SLOTS_DROPPED_MAX);
+    population->slots_before = control->slot_count;
+}
+
+bool population_shrink_slots(population_t *population)
+{
+    segment_t *segments = population->memory->segments;
+    drop_free_slots(population);
+    size_t slots = population->memory->control->slot_count;
+    waste_note(&population->slots_waste, &segments[SEGMENT_VIEWS], slots * sizeof(view_t), slots * sizeof(view_t));
+    if (!waste_is_due(&population->slots_waste) || !waste_give_back(&segments[SEGMENT_VIEWS], slots * sizeof(view_t)))
+        return false;
+    segment_shrink(&segments[SEGMENT_ZONE_OF], slots);
+    if (segment_follow(&segments[SEGMENT_RARE_VIEWS]))
+        segment_shrink(&segments[SEGMENT_RARE_VIEWS], slots * sizeof(rare_view_t));
+    segment_drop_retired(&segments[SEGMENT_RARE_VIEWS]);
+    VEC_SHRINK(&population->leaving, slots);
+    population->slots_waste = (waste_t){0};
+    return true;
+}
+
+void population_shrink_directory(population_t *population)
+{
+    control_block_t *control = population->memory->control;
+    segment_t *segment = &population->memory->segments[SEGMENT_DIRECTORY];
+    directory_t *directory = &population->directory;
+    directory_copy_t *smaller = &population->smaller;
+    size_t entry_bytes = sizeof *directory->entries;
+    size_t size = directory_size_for(population->count);
+    waste_note(&population->directory_waste, segment, size * entry_bytes, directory->size * entry_bytes);
+    if (!waste_is_due(&population->directory_waste))
+        return;
+    if (!directory_copy_is_open(smaller) && directory->size > 2 * size)
+        directory_copy_open(smaller, (uint32_t)size);
+    if (directory_copy_is_open(smaller)) {
+        if (!directory_copy_fill(smaller, directory, memory_views(population->memory), control->slot_count))
+            return;
+        control->directory_size = directory->size = smaller->copy.size;
+        memcpy(directory->entries, smaller->copy.entries, directory->size * entry_bytes);
+        directory_copy_close(smaller);
+    }
+    if (waste_give_back(segment, directory->size * entry_bytes))
+        population->directory_waste = (waste_t){0};
 }

@@ -3,6 +3,9 @@
 #ifndef COORDINATOR_ENGINE_POPULATION_H
 #define COORDINATOR_ENGINE_POPULATION_H
 
+#include "common/base/freeset.h"
+#include "common/shm/waste.h"
+#include "coordinator/engine/directory_copy.h"
 #include "coordinator/engine/input_writer.h"
 
 /* An entity that has a slot, and no view yet. */
@@ -19,13 +22,16 @@ typedef struct {
     directory_t directory;
     uint32_t count;        /* of entities */
     uint32_t slots_before; /* the slot count before this tick */
-    VEC(slot_t) free_slots, held_slots;
+    freeset_t free_slots;
+    slots_t held_slots;
     bool holds_slots;     /* a sweep may still name those who leave by their slots, so these are not reused */
     VEC(uint8_t) leaving; /* by slot: despawned in this tick */
     VEC(birth_t) births;
     VEC(verdict_t) verdicts;
     VEC(uint32_t) birth_of; /* by verdict */
     VEC(clear_t) clears;
+    waste_t slots_waste, directory_waste;
+    directory_copy_t smaller;
 } population_t;
 
 /* Where a function here returns false, shared memory is full. */
@@ -48,5 +54,10 @@ void population_undo(population_t *population);
 
 /* After the commit. */
 void population_depart(population_t *population, const departure_t *departures, size_t count);
+
+/* Between transactions, each does one tick's share of giving memory back. No entity changes its slot, so the tables by
+ * slot shrink only down to the last that is in use. The first returns true when they have just done so. */
+bool population_shrink_slots(population_t *population);
+void population_shrink_directory(population_t *population);
 
 #endif

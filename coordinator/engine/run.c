@@ -2,6 +2,7 @@
 #include "common/base/crash.h"
 #include "common/base/log.h"
 #include "coordinator/engine/orders.h"
+#include "coordinator/engine/reclaim.h"
 
 #include <stdio.h>
 
@@ -162,6 +163,7 @@ bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *out
     }
     for (size_t i = 0; i < input->batch_count; i++)
         input->batches[i].refused = REASON_NONE;
+    reclaim_before_tick(engine);
     engine->inherited.count = 0;
     if (input->settings && !change_settings(engine, input->settings))
         return orders_give_up(engine, FATE_STARVED, "take up the new settings");

@@ -32,8 +32,10 @@ struct engine {
     VEC(tick_refusal_t) refusals;
     VEC(inherited_t) inherited; /* for the input of a tick that changes the settings */
     open_question_t questions[ASK_COUNT];
-    unsigned paused; /* as given to engine_work */
-    bool cancelled;  /* the workers have not yet heard that some question is */
+    unsigned paused;   /* as given to engine_work */
+    bool cancelled;    /* the workers have not yet heard that some question is */
+    size_t heap_bytes; /* a measure of the largest tick since the heap was last trimmed */
+    peak_t heap_peak;
     engine_stats_t stats;
 };
 

@@ -11,6 +11,19 @@ void wheel_fit(wheel_t *wheel, size_t rows)
     prefer_huge_pages(wheel->due.at, 0, rows * sizeof(tick_t));
 }
 
+void wheel_shrink(wheel_t *wheel, size_t rows)
+{
+    for (rows_t *bucket = wheel->buckets; bucket < wheel->buckets + WHEEL_TICKS; bucket++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < bucket->count; i++) {
+            if (bucket->at[i] < rows)
+                bucket->at[kept++] = bucket->at[i];
+        }
+        VEC_SHRINK(bucket, kept);
+    }
+    VEC_SHRINK(&wheel->due, rows);
+}
+
 void wheel_free(wheel_t *wheel)
 {
     for (size_t i = 0; i < WHEEL_TICKS; i++)

@@ -13,6 +13,8 @@ typedef struct {
 } wheel_t;
 
 void wheel_fit(wheel_t *wheel, size_t rows);
+/* No row from `rows` on may have a timer. */
+void wheel_shrink(wheel_t *wheel, size_t rows);
 void wheel_free(wheel_t *wheel);
 
 /* `due` is after `now`; TICK_NEVER sets nothing. */

@@ -3,7 +3,7 @@
 /* Views still show one that a spawn replaces in this tick, but its id already names its successor. */
 static bool has_left(const zone_t *zone, slot_t slot, uint64_t id, tick_t referred_at)
 {
-    return !view_still(zone->views, slot, referred_at) || holder_of(zone, id) != slot;
+    return !still_there(zone, slot, referred_at) || holder_of(zone, id) != slot;
 }
 
 static void put_owner(zone_t *zone, const entity_t *entity, slot_t owner, uint64_t id)

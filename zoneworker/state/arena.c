@@ -78,6 +78,7 @@ void arena_close(arena_t *arena)
         free(arena->saved[region]);
     }
     segment_detach(&arena->log);
+    buddy_free(&arena->pool_lines);
 }
 
 static void forget_saved_bits(arena_t *arena)
@@ -101,6 +102,7 @@ void arena_begin(arena_t *arena)
     undo_log_t *log = log_of(arena);
     size_t used = sizeof *log + log->count * sizeof(saved_line_t);
     forget_saved_bits(arena);
+    arena->is_short_of_log = false;
     store_in_order(&log->count, 0);
     CRASH_POINT("undo_discarded");
     store_in_order(&log->transaction, arena->shm.control->committed + 1);
@@ -120,6 +122,26 @@ void arena_follow(arena_t *arena, region_t region)
 {
     zone_shm_follow(&arena->shm, &arena->regions[region]);
     fit_saved_bits(arena, region);
+}
+
+size_t arena_logged_lines(const arena_t *arena)
+{
+    return log_of(arena)->count;
+}
+
+/* Other workers may still need memory to finish this tick, so it takes only a small share of what is left. */
+bool arena_can_spare_log(arena_t *arena, size_t lines)
+{
+    const control_block_t *control = arena->shm.control;
+    size_t needed = sizeof(undo_log_t) + (arena_logged_lines(arena) + lines) * sizeof(saved_line_t);
+    if (needed <= arena->log.bytes)
+        return true;
+    if (arena->is_short_of_log)
+        return false;
+    uint64_t share = control_free_bytes(control) / (4 * (uint64_t)control->workers);
+    arena->is_short_of_log =
+        segment_rounded(needed) - arena->log.bytes > share || control_grow(control, &arena->log, needed).of;
+    return !arena->is_short_of_log;
 }
 
 void arena_save_line(arena_t *arena, region_t region, size_t line)

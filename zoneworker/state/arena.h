@@ -4,6 +4,7 @@
 
 #include "common/base/debug.h"
 #include "common/base/prefetch.h"
+#include "zoneworker/state/buddy.h"
 #include "zoneworker/state/zone_shm.h"
 
 /* The views belong to the whole world; a zone writes only those of its own entities. */
@@ -17,6 +18,8 @@ typedef struct {
     uint64_t *saved[REGION_COUNT]; /* a bit per line that is in the log */
     size_t saved_words[REGION_COUNT];
     peak_t log_peak;
+    bool is_short_of_log; /* in this transaction, so that arena_can_spare_log asks the system only once */
+    buddy_t pool_lines;   /* derived from the rows, so taking and giving blocks needs no undo */
 } arena_t;
 
 /* Undoes whatever an earlier worker left uncommitted. It is safe to die in here. */
@@ -29,6 +32,11 @@ void arena_begin(arena_t *arena);
 void arena_grow(arena_t *arena, region_t region, size_t bytes);
 /* Catches up with a region that another process has resized. */
 void arena_follow(arena_t *arena, region_t region);
+
+/* How many lines this transaction has changed. */
+size_t arena_logged_lines(const arena_t *arena);
+/* For changes that can wait: makes room in the log for that many more lines, unless memory is short. */
+bool arena_can_spare_log(arena_t *arena, size_t lines);
 
 /* For arena_write. */
 void arena_save_line(arena_t *arena, region_t region, size_t line);

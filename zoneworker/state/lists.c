@@ -9,6 +9,8 @@
 /* Room for 7 entries and for 3: most lists never grow. */
 enum { FIRST_NPC_BYTES = 256, FIRST_PLAYER_BYTES = 128 };
 
+enum { SHORTENED_LEAST_BYTES = 512 };
+
 ALWAYS_INLINE hates_t hates_of(const zone_t *zone, const entity_t *entity)
 {
     const uint8_t *block = pool_read(&const_tables_of(zone)->arena, entity->hates);
@@ -152,6 +154,41 @@ reason_t haters_left_for(const zone_t *zone, const entity_t *entity)
 {
     const tables_t *tables = const_tables_of(zone);
     return tables->changes.left_lists.at[entity_row(tables, entity)];
+}
+
+/* In place, so that it needs no memory. */
+static void shorten_hates(zone_t *zone, const entity_t *entity)
+{
+    arena_t *arena = &tables_of(zone)->arena;
+    entity_t *edited = tables_write(tables_of(zone), entity, LINE_BYTES);
+    hates_t hates = hates_of(zone, entity);
+    size_t bytes = hates.count * sizeof(entry_t);
+    edited->hates = pool_shorten(arena, entity->hates, MAX(2 * bytes, FIRST_NPC_BYTES));
+    memmove(pool_write(arena, entity->hates, hates_entries_offset(entity->hates), bytes), hates.entries, bytes);
+}
+
+/* The blocks that it goes through fit in the one that it gives back. */
+static void shorten_haters(zone_t *zone, const entity_t *entity)
+{
+    uint32_t count = entity->hater_count;
+    VEC_RESERVE(&zone->scratch, count);
+    memcpy(zone->scratch.at, haters_of(zone, entity), count * sizeof(slot_t));
+    haters_clear(zone, entity);
+    for (uint32_t i = 0; i < count; i++)
+        haters_add(zone, entity, zone->scratch.at[i]);
+}
+
+static bool is_mostly_empty(block_t block, size_t used_bytes)
+{
+    return block_bytes(block) >= SHORTENED_LEAST_BYTES && used_bytes <= block_bytes(block) / 8;
+}
+
+ALWAYS_INLINE void lists_tidy(zone_t *zone, const entity_t *entity)
+{
+    if (is_mostly_empty(entity->hates, entity->hate_count * sizeof(entry_t)))
+        shorten_hates(zone, entity);
+    if (is_mostly_empty(entity->haters, entity->hater_count * sizeof(slot_t)))
+        shorten_haters(zone, entity);
 }
 
 void lists_give_back(zone_t *zone, const entity_t *entity)

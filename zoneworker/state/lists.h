@@ -39,6 +39,9 @@ void haters_leave(zone_t *zone, const entity_t *entity, reason_t reason);
 /* That reason, or REASON_NONE. */
 reason_t haters_left_for(const zone_t *zone, const entity_t *entity);
 
+/* Not for rules: gives back the room of a list that has become far shorter than its block. */
+void lists_tidy(zone_t *zone, const entity_t *entity);
+
 /* Not for rules: frees the memory of both lists, when the row is about to go. */
 void lists_give_back(zone_t *zone, const entity_t *entity);
 

@@ -2,55 +2,53 @@
 
 #include <string.h>
 
-enum { SIZE_CLASSES = 31, HEADER_LINES = 2 };
-
-/* At the start of the pool. A free block starts with the next of its size. */
-typedef struct {
-    uint32_t lines_used; /* after the header */
-    block_t free[SIZE_CLASSES];
-} pool_header_t;
-
-_Static_assert(sizeof(pool_header_t) == (size_t)HEADER_LINES * LINE_BYTES, "blocks start after the header");
-
-static pool_header_t *edit_header(arena_t *arena)
+static unsigned order_for(size_t bytes)
 {
-    return arena_write(arena, REGION_POOL, 0, sizeof(pool_header_t));
+    unsigned order = 0;
+    while ((size_t)LINE_BYTES << order < bytes)
+        order++;
+    return order;
 }
 
+static block_t block_at(size_t first, unsigned order)
+{
+    return (block_t)(order << BLOCK_LINE_BITS | first);
+}
+
+static uint32_t first_line(block_t block)
+{
+    return (uint32_t)(block_offset(block) / LINE_BYTES);
+}
+
+/* Block 0 is none, and may be read like any other, so its line is never given out. */
 void pool_open(arena_t *arena)
 {
-    arena_grow(arena, REGION_POOL, sizeof(pool_header_t));
-    const pool_header_t *header = arena_read(arena, REGION_POOL, 0);
-    segment_shrink(&arena->regions[REGION_POOL], ((size_t)header->lines_used + HEADER_LINES) * LINE_BYTES);
+    arena_grow(arena, REGION_POOL, LINE_BYTES);
+    pool_claim(arena, 0);
+}
+
+void pool_claim(arena_t *arena, block_t block)
+{
+    buddy_claim(&arena->pool_lines, first_line(block), block_order(block));
 }
 
 block_t pool_take(arena_t *arena, size_t bytes)
 {
-    unsigned size_class = 0;
-    while ((size_t)LINE_BYTES << size_class < bytes)
-        size_class++;
-    pool_header_t *header = edit_header(arena);
-    block_t block = header->free[size_class];
-    if (block) {
-        header->free[size_class] = *(const block_t *)pool_read(arena, block);
-        return block;
-    }
-    size_t first = (size_t)header->lines_used + HEADER_LINES;
-    size_t end = first + ((size_t)1 << size_class);
+    unsigned order = order_for(bytes);
+    size_t first = buddy_best_fit(&arena->pool_lines, order);
+    size_t end = first + ((size_t)1 << order);
     if (end >> BLOCK_LINE_BITS)
         zone_shm_starve(&arena->shm, (shortage_t){.of = SHORT_OF_POOL, .bytes = bytes});
-    arena_grow(arena, REGION_POOL, end * LINE_BYTES);
-    header->lines_used = (uint32_t)(end - HEADER_LINES);
-    return (block_t)(size_class << BLOCK_LINE_BITS | first);
+    if (end * LINE_BYTES > arena->regions[REGION_POOL].bytes)
+        arena_grow(arena, REGION_POOL, end * LINE_BYTES);
+    pool_claim(arena, block_at(first, order));
+    return block_at(first, order);
 }
 
 void pool_give(arena_t *arena, block_t block)
 {
-    if (!block)
-        return;
-    block_t *first_free = &edit_header(arena)->free[block >> BLOCK_LINE_BITS];
-    *(block_t *)pool_write(arena, block, 0, sizeof(block_t)) = *first_free;
-    *first_free = block;
+    if (block)
+        buddy_release(&arena->pool_lines, first_line(block), block_order(block));
 }
 
 block_t pool_extend(arena_t *arena, block_t block, size_t used, size_t bytes)
@@ -62,4 +60,26 @@ block_t pool_extend(arena_t *arena, block_t block, size_t used, size_t bytes)
         memcpy(pool_write(arena, larger, 0, used), pool_read(arena, block), used);
     pool_give(arena, block);
     return larger;
+}
+
+block_t pool_shorten(arena_t *arena, block_t block, size_t bytes)
+{
+    unsigned kept = order_for(bytes);
+    for (unsigned order = block_order(block); order-- > kept;)
+        pool_give(arena, block_at(first_line(block) + (1U << order), order));
+    return block_at(first_line(block), kept);
+}
+
+block_t pool_lower(arena_t *arena, block_t block)
+{
+    size_t bytes = block_bytes(block);
+    size_t first = buddy_lowest_fit(&arena->pool_lines, block_order(block));
+    size_t lines = bytes / LINE_BYTES + 1; /* with the one that names the block */
+    if (first > first_line(block) || !arena_can_spare_log(arena, lines))
+        return block;
+    block_t lower = block_at(first, block_order(block));
+    pool_claim(arena, lower);
+    memcpy(pool_write(arena, lower, 0, bytes), pool_read(arena, block), bytes);
+    pool_give(arena, block);
+    return lower;
 }

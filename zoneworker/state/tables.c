@@ -5,7 +5,7 @@
         &(changes)->touched, &(changes)->unpublished, &(changes)->emptied, &(changes)->awake, &(changes)->npcs         \
     }
 
-static void fit_rows(tables_t *tables)
+void tables_fit_rows(tables_t *tables)
 {
     tables->row_room = tables->arena.regions[REGION_ROWS].bytes / sizeof(entity_t);
     rowset_t *sets[] = ROWSETS_OF(&tables->changes);
@@ -35,8 +35,10 @@ void tables_follow(tables_t *tables)
     segment_drop_retired(&arena->regions[REGION_VIEWS]);
     tables->zone.settings = (const settings_t *)tables->settings_segment.at;
     tables->zone.views = (const view_t *)arena->regions[REGION_VIEWS].at;
+    tables->zone.slot_count = control->slot_count;
     tables->zone_of = tables->zone_of_segment.at;
     tables->directory = (directory_t){(directory_entry_t *)tables->directory_segment.at, control->directory_size};
+    VEC_SHRINK(&tables->row_of, arena->regions[REGION_VIEWS].bytes / sizeof(view_t));
     VEC_FIT_ZEROED(&tables->row_of, control->slot_count);
 }
 
@@ -47,12 +49,12 @@ static void find_rows(tables_t *tables)
     while (tables->row_count && !tables_row(tables, tables->row_count - 1)->id)
         tables->row_count--;
     segment_shrink(rows, tables->row_count * sizeof(entity_t));
-    fit_rows(tables);
+    tables_fit_rows(tables);
     for (row_t row = tables->row_count; row-- > 0;) {
         const entity_t *entity = tables_row(tables, row);
         zone_shm_heartbeat(&tables->arena.shm);
         if (!entity->id) {
-            *VEC_ADD(&tables->free_rows) = row;
+            freeset_add(&tables->free_rows, row);
             continue;
         }
         tables->row_of.at[entity->slot] = row;
@@ -76,10 +78,10 @@ void tables_open(tables_t *tables, zone_shm_t shm, unsigned number)
 static row_t take_row(tables_t *tables)
 {
     if (tables->free_rows.count)
-        return tables->free_rows.at[--tables->free_rows.count];
+        return freeset_take_lowest(&tables->free_rows);
     if (tables->row_count == tables->row_room) {
         arena_grow(&tables->arena, REGION_ROWS, (tables->row_room + 1) * sizeof(entity_t));
-        fit_rows(tables);
+        tables_fit_rows(tables);
     }
     return tables->row_count++;
 }
@@ -103,5 +105,17 @@ void tables_remove(tables_t *tables, const entity_t *entity)
         rowset_remove(sets[i], row);
     count(tables, entity, -1);
     *removed = (entity_t){0};
-    *VEC_ADD(&tables->free_rows) = row;
+    freeset_add(&tables->free_rows, row);
+}
+
+const entity_t *tables_move(tables_t *tables, const entity_t *entity)
+{
+    const entity_t *moved = tables_add(tables, entity);
+    rowset_t *sets[] = ROWSETS_OF(&tables->changes);
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        if (rowset_has(sets[i], entity_row(tables, entity)))
+            rowset_add(sets[i], entity_row(tables, moved));
+    }
+    tables_remove(tables, entity);
+    return moved;
 }

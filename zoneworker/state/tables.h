@@ -42,14 +42,14 @@ typedef struct {
     /* Derived from the rows. */
     row_t row_count; /* of which some may be free */
     size_t row_room;
-    rows_t free_rows;
+    freeset_t free_rows;
     VEC(row_t) row_of; /* by slot, for this zone's entities */
     uint64_t entity_count, in_combat_count, fighting_count;
 
     segment_t settings_segment, directory_segment, zone_of_segment, rare_views;
 } tables_t;
 
-/* Rolls back what is not committed, and rebuilds what is derived. */
+/* Rolls back what is not committed, and rebuilds what is derived. blocks_find must follow. */
 void tables_open(tables_t *tables, zone_shm_t shm, unsigned number);
 /* Catches up with what the coordinator has changed. */
 void tables_follow(tables_t *tables);
@@ -58,6 +58,10 @@ void tables_follow(tables_t *tables);
 const entity_t *tables_add(tables_t *tables, const entity_t *entity);
 /* Frees its row, whose blocks must have been given back, and leaves its view alone. */
 void tables_remove(tables_t *tables, const entity_t *entity);
+/* Moves it to the first free row, of which there must be one, and returns it there. Its blocks and view stay. */
+const entity_t *tables_move(tables_t *tables, const entity_t *entity);
+/* After the rows' segment has changed size. */
+void tables_fit_rows(tables_t *tables);
 
 static inline tables_t *tables_of(zone_t *zone)
 {

@@ -10,7 +10,8 @@ typedef struct {
     uint32_t cause; /* the place in the tick's input of the command that led to what is being applied */
     const settings_t *settings;
     const view_t *views; /* of the whole world, by slot */
-    slots_t scratch;     /* for any function that calls no other user of it */
+    slot_t slot_count;
+    slots_t scratch; /* for any function that calls no other user of it */
     struct neighbours *neighbours;
     struct post *post;
 } zone_t;

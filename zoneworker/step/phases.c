@@ -100,6 +100,7 @@ void phase_tidy(step_t *step)
             continue;
         }
         rules_update_combat_flag(&tables->zone, entity);
+        lists_tidy(&tables->zone, entity);
         rare_tidy(&tables->zone, entity);
         set_timer(step, entity);
         wakeups_watch(&step->wakeups, row, entity->target);

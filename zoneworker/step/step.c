@@ -1,7 +1,11 @@
 #include "zoneworker/step/step.h"
 
+#include "zoneworker/state/blocks.h"
 #include "zoneworker/state/lists.h"
 #include "zoneworker/state/rare.h"
+
+/* Entering more entities than this again could make a tick late. */
+enum { REINDEXED_MAX = 8192 };
 
 static void fit_indexes(step_t *step)
 {
@@ -23,7 +27,7 @@ static void rouse(step_t *step, const entity_t *entity)
     neighbours_enter(&step->near, entity);
 }
 
-static void take_up_settings(step_t *step)
+static void index_afresh(step_t *step)
 {
     neighbours_reset(&step->near);
     for (row_t row = 0; row < step->tables.row_count; row++) {
@@ -36,6 +40,7 @@ static void take_up_settings(step_t *step)
 void step_open(step_t *step, zone_shm_t shm, unsigned zone)
 {
     tables_open(&step->tables, shm, zone);
+    blocks_find(&step->tables);
     step_zone(step)->neighbours = &step->near;
     step_zone(step)->post = &step->post;
     step->post.round = 1;
@@ -44,7 +49,7 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone)
     neighbours_open(&step->near, &step->tables);
     wakeups_open(&step->wakeups, &step->tables);
     fit_indexes(step);
-    take_up_settings(step);
+    index_afresh(step);
 }
 
 void step_follow(step_t *step)
@@ -68,7 +73,7 @@ void step_begin(step_t *step)
     unsigned zone = step->tables.number;
     step->bounds = box_widened(cuts_box(&control->cuts, zone), control->cuts.margin[zone]);
     if (control->order.new_settings)
-        take_up_settings(step);
+        index_afresh(step);
 }
 
 const entity_t *step_add(step_t *step, const entity_t *entity)
@@ -81,17 +86,39 @@ const entity_t *step_add(step_t *step, const entity_t *entity)
     return added;
 }
 
-void step_remove(step_t *step, const entity_t *entity, unsigned to)
+static void leave_indexes(step_t *step, const entity_t *entity)
 {
     row_t row = entity_row(&step->tables, entity);
-    *VEC_ADD(&step->departures) = (departure_t){entity->slot, to};
     neighbours_leave(&step->near, entity);
     wakeups_watch(&step->wakeups, row, 0);
     rowset_remove(&step->strayed, row);
     rowset_remove(&step->timers_due, row);
     step->thoughts.due.at[row] = step->timers.due.at[row] = TICK_NEVER;
+}
+
+void step_remove(step_t *step, const entity_t *entity, unsigned to)
+{
+    *VEC_ADD(&step->departures) = (departure_t){entity->slot, to};
+    leave_indexes(step, entity);
     tables_preserve(&step->tables, entity);
     lists_give_back(step_zone(step), entity);
     rare_give_back(step_zone(step), entity);
     tables_remove(&step->tables, entity);
+}
+
+void step_move(step_t *step, const entity_t *entity)
+{
+    leave_indexes(step, entity);
+    rouse(step, tables_move(&step->tables, entity));
+}
+
+void step_shrink_indexes(step_t *step)
+{
+    size_t rows = step->tables.row_room;
+    VEC_SHRINK(&step->tables.changes.left_lists, rows);
+    VEC_SHRINK(&step->wakeups.watched, rows);
+    wheel_shrink(&step->thoughts, rows);
+    wheel_shrink(&step->timers, rows);
+    if (step->tables.row_count <= REINDEXED_MAX)
+        index_afresh(step);
 }

@@ -39,6 +39,11 @@ void step_begin(step_t *step);
 const entity_t *step_add(step_t *step, const entity_t *entity);
 /* Frees its row and all its blocks, and tells the coordinator where it has gone: to a zone, or ZONE_NONE. */
 void step_remove(step_t *step, const entity_t *entity, unsigned to);
+/* After a tick's last stage: moves it to the first free row, and wakes it. */
+void step_move(step_t *step, const entity_t *entity);
+
+/* Gives back what the indexes hold for rows that there is no longer room for. */
+void step_shrink_indexes(step_t *step);
 
 static inline zone_t *step_zone(step_t *step)
 {
