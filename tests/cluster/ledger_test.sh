@@ -40,7 +40,7 @@ agro send --step 'spawn '{2,3,4,1001}' player 1 0' 'spawn 5 npc 1 0 owner=1001' 
 kill -KILL "$(worker_pids)" # the next one gives back the restore's undo log
 agro step
 before=$(stats .shared_memory_bytes)
-assert test "$before" -lt 100000000
+assert test "$before" -lt 170000000 # a block of 64 MB starts at a multiple of its size
 agro send --step 'vanish 2'
 assert test $(($(stats .shared_memory_bytes) - before)) -lt 1000000
 

@@ -66,7 +66,7 @@ outlive() {
 }
 
 survivors_pin_only_views_and_are_unchanged_by_any_death() {
-    local alone small point orders='' crowd=8000
+    local alone small orders crowd=8000
     cluster_start "$TMP/world.ini" --stepped --workers 1
     outlive 0
     alone=$OUT small=$(held)
@@ -79,15 +79,14 @@ survivors_pin_only_views_and_are_unchanged_by_any_death() {
     assert test "$(held)" -lt $((small + crowd * 100 + 500000))
     cluster_stop
 
-    for point in row_moved:9 rows_shrunk:0 blocks_moved:0 pool_shrunk:0; do
-        orders+="$point:1:$TMP/${point%:*},"
+    for orders in "row_moved:9:1:$TMP/row,rows_shrunk:0:1:$TMP/rows" "blocks_moved:9:1:$TMP/block,pool_shrunk:0:1:$TMP/pool"; do
+        AGRO_CRASH=$orders cluster_start "$TMP/world.ini" --stepped --workers 1
+        outlive $crowd
+        assert_equal "$OUT" "$alone"
+        assert stats_show '.recoveries == 2'
+        assert test "$(held)" -lt $((small + crowd * 100 + 500000))
+        cluster_stop
     done
-    AGRO_CRASH=$orders cluster_start "$TMP/world.ini" --stepped --workers 1
-    outlive $crowd
-    assert_equal "$OUT" "$alone"
-    assert stats_show '.recoveries == 4'
-    assert test "$(held)" -lt $((small + crowd * 100 + 500000))
-    cluster_stop
 }
 
 a_crowd_leaves_no_zone_large_and_then_the_workers_sleep() {
