@@ -167,15 +167,10 @@ static void shorten_hates(zone_t *zone, const entity_t *entity)
     memmove(pool_write(arena, entity->hates, hates_entries_offset(entity->hates), bytes), hates.entries, bytes);
 }
 
-/* The blocks that it goes through fit in the one that it gives back. */
 static void shorten_haters(zone_t *zone, const entity_t *entity)
 {
-    uint32_t count = entity->hater_count;
-    VEC_RESERVE(&zone->scratch, count);
-    memcpy(zone->scratch.at, haters_of(zone, entity), count * sizeof(slot_t));
-    haters_clear(zone, entity);
-    for (uint32_t i = 0; i < count; i++)
-        haters_add(zone, entity, zone->scratch.at[i]);
+    entity_t *edited = tables_write(tables_of(zone), entity, LINE_BYTES);
+    edited->haters = pool_shorten(&tables_of(zone)->arena, entity->haters, 2 * sizeof(slot_t) * entity->hater_count);
 }
 
 static bool is_mostly_empty(block_t block, size_t used_bytes)
