@@ -4,6 +4,7 @@
 #include "zoneworker/rules/reach.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/rules/target.h"
+#include "zoneworker/state/haters.h"
 
 static Agro__Entry describe_entry(const zone_t *zone, const entity_t *entity, uint32_t index)
 {

@@ -68,6 +68,7 @@ static void trim_buffers(worker_t *worker)
     events_free(&worker->step.post.requested);
     VEC_FREE(&worker->step.refusals);
     VEC_FREE(&worker->step.tables.changes.left_lists_rows);
+    hater_hints_free(&worker->step.tables.hater_hints);
     VEC_FREE(&worker->step.departures);
     VEC_FREE(&worker->step.rows);
     VEC_FREE(&worker->step.wakeups.rows);

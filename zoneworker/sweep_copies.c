@@ -1,5 +1,7 @@
 #include "zoneworker/sweep_copies.h"
 
+#include "zoneworker/state/haters.h"
+
 #include <string.h>
 #include <sys/mman.h>
 

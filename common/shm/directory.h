@@ -3,6 +3,7 @@
 #ifndef COMMON_SHM_DIRECTORY_H
 #define COMMON_SHM_DIRECTORY_H
 
+#include "common/base/steps.h"
 #include "common/shm/view.h"
 
 typedef struct {
@@ -16,17 +17,21 @@ typedef struct {
     uint32_t size; /* at least one entry is always free */
 } directory_t;
 
+/* Games often put a second small number in an id's high half, so that is spread out before the halves meet. */
 static inline uint32_t directory_home(const directory_t *directory, uint64_t id)
 {
-    return (uint32_t)(((id ^ id >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32) * directory->size >> 32);
+    uint64_t folded = id + (id >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
+    return (uint32_t)((folded * UINT64_C(0x9e3779b97f4a7c15) >> 32) * directory->size >> 32);
 }
 
 /* The entry of `id`, or else the free one where it would go, whose slot is 0. */
 static inline directory_entry_t *directory_find(const directory_t *directory, uint64_t id)
 {
     uint32_t at = directory_home(directory, id);
-    while (directory->entries[at].id != id && directory->entries[at].id)
+    while (directory->entries[at].id != id && directory->entries[at].id) {
         at = at + 1 == directory->size ? 0 : at + 1;
+        COUNT_STEPS(1);
+    }
     return &directory->entries[at];
 }
 

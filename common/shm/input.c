@@ -1,5 +1,7 @@
 #include "common/shm/input.h"
 
+#include "common/base/steps.h"
+
 const input_batch_t *input_batch_of(const input_t *input, uint32_t cause)
 {
     const input_batch_t *batches = input_at(input, input->batches);
@@ -55,13 +57,31 @@ reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t r
     return reason || (sound && !(arguments->given & ~input->accepted.by_op[op])) ? reason : REASON_BAD_VALUE;
 }
 
+/* Two short cuts of one length in a row make the next, as in a skew binary number. */
+void input_link_verdicts(verdict_t *verdicts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        verdict_t *verdict = &verdicts[i];
+        verdict->skip = verdict->earlier;
+        verdict->skipped = 1;
+        const verdict_t *earlier = verdict->earlier ? &verdicts[verdict->earlier - 1] : NULL;
+        if (earlier && earlier->skip && verdicts[earlier->skip - 1].skipped == earlier->skipped) {
+            verdict->skip = verdicts[earlier->skip - 1].skip;
+            verdict->skipped += 2 * earlier->skipped;
+        }
+    }
+}
+
 slot_t input_holder(const input_t *input, const directory_entry_t *entry, uint32_t cause)
 {
     const verdict_t *verdicts = input_at(input, input->verdicts);
     slot_t slot = entry->slot;
-    for (uint32_t fresh = entry->fresh; fresh && verdicts[fresh - 1].cause >= cause;
-         fresh = verdicts[fresh - 1].earlier)
-        slot = verdicts[fresh - 1].replaced;
+    for (uint32_t fresh = entry->fresh; fresh && verdicts[fresh - 1].cause >= cause;) {
+        const verdict_t *verdict = &verdicts[fresh - 1];
+        slot = verdict->replaced;
+        fresh = verdict->skip && verdicts[verdict->skip - 1].cause >= cause ? verdict->skip : verdict->earlier;
+        COUNT_STEPS(1);
+    }
     return slot;
 }
 

@@ -20,6 +20,8 @@ typedef struct {
     slot_t replaced;  /* the id's holder before this spawn, which leaves at once */
     uint32_t earlier; /* the directory's `fresh` before this spawn */
     uint32_t refused; /* a reason */
+    /* A short cut along the chain of `earlier`, in the same terms, and how many links it passes. */
+    uint32_t skip, skipped;
 } verdict_t;
 
 typedef struct {
@@ -81,6 +83,9 @@ uint32_t input_first_option(const input_t *input, const input_batch_t *batch, ui
 /* Reads one command and checks it. `*option` goes from the index of its first option to that of the next command's. */
 reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t row, uint32_t *option,
                     arguments_t *arguments);
+
+/* Fills in the short cuts, with which input_holder is quick however often one id is spawned in a tick. */
+void input_link_verdicts(verdict_t *verdicts, size_t count);
 
 /* Who held the entry's id just before that cause. */
 slot_t input_holder(const input_t *input, const directory_entry_t *entry, uint32_t cause);

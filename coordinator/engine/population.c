@@ -129,7 +129,7 @@ static reason_t judge_spawn(population_t *population, const arguments_t *argumen
     birth_t *birth = give_slot(population, entry, (uint64_t)value[FIELD_ID], place_of(position, instance));
     birth->cause = verdict->cause;
     birth->player = settings->templates[value[OPTION_TEMPLATE]].player;
-    *verdict = (verdict_t){verdict->cause, birth->slot, birth->replaced, birth->earlier, REASON_NONE};
+    *verdict = (verdict_t){verdict->cause, birth->slot, birth->replaced, birth->earlier, .refused = REASON_NONE};
     entry->fresh = (uint32_t)population->verdicts.count;
     return REASON_NONE;
 }
@@ -215,6 +215,7 @@ bool population_admit(population_t *population, input_writer_t *input_writer)
     memory_input(population->memory)->clear_count = (uint32_t)population->clears.count;
     for (size_t i = 0; (spawns || seen >> OP_DESPAWN & 1) && i < input_writer->batches.count; i++)
         judge_batch(population, &input_writer->batches.at[i]);
+    input_link_verdicts(population->verdicts.at, population->verdicts.count);
     if (!input_writer_append(input_writer, population->verdicts.at, population->verdicts.count * sizeof(verdict_t),
                              &offset))
         return false;

@@ -2,7 +2,7 @@
 
 #include "common/base/inline.h"
 #include "zoneworker/mail/post.h"
-#include "zoneworker/state/lists.h"
+#include "zoneworker/state/haters.h"
 #include "zoneworker/state/tables.h"
 
 enum { AUDIENCE_LEAST = 16 };

@@ -7,7 +7,8 @@
 #include "zoneworker/index/nearby.h" /* finding whom a call reaches */
 #include "zoneworker/mail/send.h"    /* messages and events */
 #include "zoneworker/state/edit.h"   /* changing the row */
-#include "zoneworker/state/lists.h"  /* the threat list and the hated-by list */
+#include "zoneworker/state/haters.h" /* the hated-by list */
+#include "zoneworker/state/lists.h"  /* the threat list */
 #include "zoneworker/state/others.h" /* owners and recipients */
 #include "zoneworker/state/rare.h"   /* rare state */
 #include "zoneworker/state/zone.h"   /* the tick, the settings and the views */

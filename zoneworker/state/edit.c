@@ -31,6 +31,8 @@ void entity_set_state(zone_t *zone, const entity_t *entity, state_t state)
     tables_of(zone)->fighting_count -= entity->state == STATE_COMBAT;
     tables_of(zone)->fighting_count += state == STATE_COMBAT;
     entity_edit(zone, entity)->state = state & 3;
+    if (tables_of(zone)->changes.notes_states)
+        *VEC_ADD(&tables_of(zone)->changes.restated) = entity_row(tables_of(zone), entity);
 }
 
 static void change_flags(zone_t *zone, const entity_t *entity, unsigned changed)

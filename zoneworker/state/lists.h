@@ -1,5 +1,5 @@
-/* How an entity's two lists are stored: whom it hates, and who hates it. No rule lives here.
- * Each list's order follows from what has happened to it, and so is the same in any zone. */
+/* How an entity's threat list is stored, and the memory of that and of its hated-by list. No rule lives here.
+ * The list's order follows from what has happened to it, and so is the same in any zone. */
 #ifndef ZONEWORKER_STATE_LISTS_H
 #define ZONEWORKER_STATE_LISTS_H
 
@@ -29,15 +29,6 @@ void hates_remove(zone_t *zone, const entity_t *entity, uint32_t index);
 const marks_t *entry_marks(const zone_t *zone, const entry_t *entry);
 marks_t *hates_edit_marks(zone_t *zone, const entity_t *entity, uint32_t index);
 void hates_remove_marks(zone_t *zone, const entity_t *entity, uint32_t index);
-
-const slot_t *haters_of(const zone_t *zone, const entity_t *entity);
-void haters_add(zone_t *zone, const entity_t *entity, slot_t slot);
-void haters_remove(zone_t *zone, const entity_t *entity, slot_t slot); /* if it is there */
-
-/* Empties its hated-by list, and keeps the reason until the stage ends. */
-void haters_leave(zone_t *zone, const entity_t *entity, reason_t reason);
-/* That reason, or REASON_NONE. */
-reason_t haters_left_for(const zone_t *zone, const entity_t *entity);
 
 /* Not for rules: gives back the room of a list that has become far shorter than its block. */
 void lists_tidy(zone_t *zone, const entity_t *entity);

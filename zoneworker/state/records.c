@@ -1,5 +1,6 @@
 #include "zoneworker/state/records.h"
 
+#include "zoneworker/state/haters.h"
 #include "zoneworker/state/ledger.h"
 
 #include <xxhash.h>

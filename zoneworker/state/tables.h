@@ -3,6 +3,7 @@
 #define ZONEWORKER_STATE_TABLES_H
 
 #include "common/shm/directory.h"
+#include "zoneworker/state/hater_hints.h"
 #include "zoneworker/state/pool.h"
 #include "zoneworker/state/rowset.h"
 #include "zoneworker/state/zone.h"
@@ -18,7 +19,8 @@ typedef struct {
     rowset_t emptied;     /* its threat list has, in this tick */
     rowset_t awake;       /* it will think */
     rowset_t npcs;        /* with `notes_npcs`: an NPC that has changed since the index of idle ones last looked */
-    bool notes_npcs;
+    bool notes_npcs, notes_states;
+    rows_t restated;         /* with `notes_states`: those whose state has been set, perhaps with repeats */
     VEC(uint8_t) left_lists; /* by row: the reason why it has left every list in this stage, if it has */
     rows_t left_lists_rows;
 } changes_t;
@@ -45,6 +47,7 @@ typedef struct {
     freeset_t free_rows;
     VEC(row_t) row_of; /* by slot, for this zone's entities */
     uint64_t entity_count, in_combat_count, fighting_count;
+    hater_hints_t hater_hints;
 
     segment_t settings_segment, directory_segment, zone_of_segment, rare_views;
 } tables_t;

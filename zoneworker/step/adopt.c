@@ -2,6 +2,7 @@
 
 #include "common/base/must_unpack.h"
 #include "proto/records.pb-c.h"
+#include "zoneworker/state/haters.h"
 #include "zoneworker/state/lists.h"
 #include "zoneworker/state/others.h"
 #include "zoneworker/state/rare.h"
