@@ -5,6 +5,7 @@
 #ifndef COMMON_SHM_CONTROL_H
 #define COMMON_SHM_CONTROL_H
 
+#include "common/model/setting_fields.h"
 #include "common/shm/barrier.h"
 #include "common/shm/cuts.h"
 #include "common/shm/segment.h"
@@ -32,7 +33,7 @@ enum {
     SEGMENT_POOL,
     SEGMENT_UNDO,
     SEGMENT_OUTBOX,
-    SEGMENT_PREY,            /* its grid of those who can be noticed */
+    SEGMENT_PREY,            /* its tree of those who can be noticed */
     SEGMENT_PREY_MOVED,      /* the places of those that have changed since the last search */
     SEGMENT_CHANGED_TARGETS, /* the slots of hated entities whose views have changed since the last Think */
     ZONE_SEGMENTS
@@ -103,12 +104,19 @@ typedef struct {
     uint64_t hash[ASK_COUNT];
 } report_t;
 
+/* Which indexes a zone's entities need every zone to keep. */
+typedef struct {
+    uint64_t hunted[FACTIONS_MAX / 64]; /* a bit for each faction that some may notice */
+    bool helpers;                       /* some may call for help */
+} needs_t;
+
 typedef struct {
     _Alignas(64) _Atomic uint64_t progress;
     _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
     shortage_t shortage; /* what it could not get, if it exits with EXIT_STARVED */
     uint32_t changed_target_count, prey_moved_count;
+    needs_t needs;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];
     uint32_t route_groups; /* a bit for each group that has any */

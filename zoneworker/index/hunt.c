@@ -1,114 +1,127 @@
 #include "zoneworker/index/hunt.h"
 
-#include "common/base/geometry.h"
+#include "common/base/steps.h"
 #include "zoneworker/index/neighbours.h"
+#include "zoneworker/index/tree_search.h"
 
 void hunt_again(zone_t *zone, const entity_t *hunter)
 {
     rowset_add(&zone->neighbours->restless, entity_row(tables_of(zone), hunter));
 }
 
-static int by_position(const void *first, const void *second)
+typedef struct {
+    const zone_t *zone;
+    const entity_t *hunter;
+    sight_t sight;
+    hunt_filter_t *filter;
+    slots_t *all;              /* NULL if only the nearest is wanted */
+    uint64_t distance_squared; /* of the nearest so far, or of the edge of sight */
+    uint64_t id;               /* of the nearest so far */
+    slot_t slot;
+} pursuit_t;
+
+static inline bool is_in_sight(const pursuit_t *pursuit, uint64_t distance_squared, int32_t weight)
 {
-    const candidate_t *a = first;
-    const candidate_t *b = second;
-    RETURN_IF_DIFFERENT(a->position.x, b->position.x);
-    RETURN_IF_DIFFERENT(a->position.y, b->position.y);
-    RETURN_IF_DIFFERENT(a->position.z, b->position.z);
-    RETURN_IF_DIFFERENT(a->id, b->id);
-    return 0;
+    return distance_squared <= pursuit->distance_squared &&
+           (!pursuit->sight.per_level ||
+            distance_squared <= squared(sight_radius(&pursuit->sight, (unsigned)prey_weight(weight))));
 }
 
-static void collect_prey(neighbours_t *near, const outlook_t *outlook, const template_t *template)
+static inline bool could_be_nearest(const pursuit_t *pursuit, uint64_t distance_squared, uint64_t id)
 {
-    place_t corner = {
-        {(uint64_t)outlook->cell_x * near->cell, (uint64_t)outlook->cell_y * near->cell, outlook->instance}};
-    box_t cell = {corner,
-                  {{corner.on[AXIS_X] + near->cell - 1, corner.on[AXIS_Y] + near->cell - 1, outlook->instance}}};
-    box_t area = box_widened(cell, template_sight(template));
-    near->found.count = 0;
-    for (unsigned word = 0; word < COUNT_OF(template->hostile_to); word++) {
-        for (uint64_t bits = template->hostile_to[word]; bits; bits &= bits - 1) {
-            for (unsigned zone = 0; zone < near->tables->zones; zone++)
-                neighbours_collect(near, neighbours_prey_of(near, zone), area,
-                                   word * 64 + (unsigned)__builtin_ctzll(bits), &near->found);
+    return distance_squared < pursuit->distance_squared || id <= pursuit->id;
+}
+
+static void consider_leaf(pursuit_t *pursuit, const node_t *leaf, uint32_t layer)
+{
+    const entity_t *hunter = pursuit->hunter;
+    for (unsigned used = leaf->used; used; used &= used - 1) {
+        const member_t *prey = &leaf->members[__builtin_ctz(used)];
+        uint64_t distance = distance_squared(prey->position, hunter->position);
+        COUNT_STEPS(1);
+        if (!is_in_sight(pursuit, distance, prey->weight) || prey->layer != layer ||
+            !could_be_nearest(pursuit, distance, prey->id))
+            continue;
+        const view_t *view = &pursuit->zone->views[prey->slot];
+        if (view->instance != hunter->instance ||
+            !template_is_hostile(entity_template(pursuit->zone, hunter), view->faction) ||
+            !pursuit->filter(pursuit->zone, hunter, prey->slot))
+            continue;
+        if (pursuit->all) {
+            *VEC_ADD(pursuit->all) = prey->slot;
+        } else {
+            pursuit->distance_squared = distance;
+            pursuit->id = prey->id;
+            pursuit->slot = prey->slot;
         }
     }
 }
 
-/* Finds all that a hunter of this template could see from anywhere in this one's cell. */
-static void gather(neighbours_t *near, const entity_t *hunter)
-{
-    const template_t *template = entity_template(&near->tables->zone, hunter);
-    outlook_t outlook = outlook_of(near, hunter);
-    if (outlook_compare(&outlook, &near->gathered) == 0)
-        return;
-    near->gathered = outlook;
-    near->candidates.count = near->spots.count = 0;
-    collect_prey(near, &outlook, template);
-    for (size_t i = 0; i < near->found.count; i++) {
-        const view_t *view = &near->tables->zone.views[near->found.at[i]];
-        if (view->instance == hunter->instance && template_is_hostile(template, view->faction))
-            *VEC_ADD(&near->candidates) = (candidate_t){view->position, near->found.at[i], view->id};
-    }
-    const candidate_t *candidates = near->candidates.at;
-    if (near->candidates.count > 1)
-        qsort(near->candidates.at, near->candidates.count, sizeof *candidates, by_position);
-    for (uint32_t i = 0; i < near->candidates.count; i++) {
-        if (i == 0 || !same_point(candidates[i].position, candidates[i - 1].position))
-            *VEC_ADD(&near->spots) = i;
-    }
-    *VEC_ADD(&near->spots) = (uint32_t)near->candidates.count;
-}
-
 typedef struct {
-    const entity_t *hunter;
-    hunt_filter_t *filter;
-    uint64_t distance_squared; /* of the best so far, or of the edge of sight */
-    const candidate_t *best;
-} pursuit_t;
+    const node_t *node;
+    uint64_t distance_squared;
+} lead_t;
 
-/* Returns false if this spot, and so any beyond it, is too far along x alone. */
-static bool consider_spot(const neighbours_t *near, pursuit_t *pursuit, size_t spot)
+static inline lead_t lead_to(const pursuit_t *pursuit, const tree_table_t *table, link_t link)
 {
-    const candidate_t *candidate = &near->candidates.at[near->spots.at[spot]];
-    const candidate_t *end = near->candidates.at + near->spots.at[spot + 1];
-    if (squared((int64_t)candidate->position.x - pursuit->hunter->position.x) > pursuit->distance_squared)
-        return false;
-    uint64_t distance = distance_squared(candidate->position, pursuit->hunter->position);
-    if (distance > pursuit->distance_squared)
-        return true;
-    while (candidate < end && !pursuit->filter(&near->tables->zone, pursuit->hunter, candidate->slot))
-        candidate++;
-    if (candidate < end &&
-        (!pursuit->best || distance < pursuit->distance_squared || candidate->id < pursuit->best->id)) {
-        pursuit->best = candidate;
-        pursuit->distance_squared = distance;
-    }
-    return true;
+    const node_t *node = tree_node(table, link);
+    return (lead_t){node, extent_distance_squared(&node->extent, pursuit->hunter->position)};
 }
 
-slot_t hunt_nearest(zone_t *zone, const entity_t *hunter, hunt_filter_t *filter)
+/* No member of the branch has a lower id. */
+static uint64_t least_id(const node_t *branch)
 {
-    neighbours_t *near = zone->neighbours;
-    gather(near, hunter);
-    size_t count = near->spots.count - 1;
-    size_t right = 0;
-    for (size_t high = count; right < high;) {
-        size_t middle = (right + high) / 2;
-        if (near->candidates.at[near->spots.at[middle]].position.x < hunter->position.x)
-            right = middle + 1;
-        else
-            high = middle;
+    return branch->word == KEY_ID ? branch->id >> branch->shift >> 1 << 1 << branch->shift : 0;
+}
+
+/* The nearer side of each branch comes first, and on one spot the lower ids. */
+static void search_layer(pursuit_t *pursuit, const tree_table_t *table, area_t area)
+{
+    link_t start = tree_enclosing(table, area);
+    if (!start)
+        return;
+    lead_t leads[TREE_DEPTH_MAX + 1];
+    leads[0] = lead_to(pursuit, table, start);
+    for (size_t count = 1; count;) {
+        lead_t lead = leads[--count];
+        COUNT_STEPS(1);
+        if (!is_in_sight(pursuit, lead.distance_squared, lead.node->weight))
+            continue;
+        if (!lead.node->rank) {
+            consider_leaf(pursuit, lead.node, area.layer);
+        } else if (could_be_nearest(pursuit, lead.distance_squared, least_id(lead.node))) {
+            lead_t low = lead_to(pursuit, table, lead.node->children[0]);
+            lead_t high = lead_to(pursuit, table, lead.node->children[1]);
+            bool is_high_nearer = high.distance_squared < low.distance_squared;
+            leads[count + is_high_nearer] = high;
+            leads[count + !is_high_nearer] = low;
+            count += 2;
+        }
     }
-    pursuit_t pursuit = {hunter, filter, squared(template_sight(entity_template(zone, hunter))), NULL};
-    for (size_t left = right; left > 0 || right < count;) {
-        if (right < count)
-            right = consider_spot(near, &pursuit, right) ? right + 1 : count;
-        if (left > 0)
-            left = consider_spot(near, &pursuit, left - 1) ? left - 1 : 0;
+}
+
+static void search(pursuit_t *pursuit)
+{
+    const neighbours_t *near = pursuit->zone->neighbours;
+    const entity_t *hunter = pursuit->hunter;
+    const template_t *template = entity_template(pursuit->zone, hunter);
+    area_t area = {.radius = sight_radius(&pursuit->sight, 0), .centre = hunter->position};
+    pursuit->distance_squared = squared(area.radius);
+    pursuit->id = UINT64_MAX;
+    for (unsigned word = 0; word < COUNT_OF(template->hostile_to); word++) {
+        for (uint64_t bits = template->hostile_to[word]; bits; bits &= bits - 1) {
+            area.layer = tree_layer(hunter->instance, word * 64 + (unsigned)__builtin_ctzll(bits));
+            for (unsigned zone = 0; zone < near->tables->zones; zone++)
+                search_layer(pursuit, neighbours_prey_of(near, zone), area);
+        }
     }
-    return pursuit.best ? pursuit.best->slot : 0;
+}
+
+slot_t hunt_nearest(zone_t *zone, const entity_t *hunter, sight_t sight, hunt_filter_t *filter)
+{
+    pursuit_t pursuit = {zone, hunter, sight, filter, .all = NULL};
+    search(&pursuit);
+    return pursuit.slot;
 }
 
 static int by_id(const void *a, const void *b, void *views)
@@ -117,18 +130,20 @@ static int by_id(const void *a, const void *b, void *views)
     return 0;
 }
 
-const slots_t *hunt_all(zone_t *zone, const entity_t *hunter, hunt_filter_t *filter)
+/* One is found twice if two hostile factions share a layer. */
+const slots_t *hunt_all(zone_t *zone, const entity_t *hunter, sight_t sight, hunt_filter_t *filter)
 {
-    neighbours_t *near = zone->neighbours;
-    gather(near, hunter);
-    const candidate_t *candidates = near->candidates.at;
     slots_t *found = &zone->scratch;
     found->count = 0;
-    for (size_t i = 0; i < near->candidates.count; i++) {
-        if ((i == 0 || candidates[i].slot != candidates[i - 1].slot) && filter(zone, hunter, candidates[i].slot))
-            *VEC_ADD(found) = candidates[i].slot;
+    search(&(pursuit_t){zone, hunter, sight, filter, .all = found});
+    if (found->count < 2)
+        return found;
+    qsort_r(found->at, found->count, sizeof(slot_t), by_id, (void *)zone->views);
+    size_t kept = 1;
+    for (size_t i = 1; i < found->count; i++) {
+        if (found->at[i] != found->at[kept - 1])
+            found->at[kept++] = found->at[i];
     }
-    if (found->count > 1)
-        qsort_r(found->at, found->count, sizeof(slot_t), by_id, (void *)zone->views);
+    found->count = kept;
     return found;
 }

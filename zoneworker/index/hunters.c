@@ -1,101 +1,126 @@
 #include "zoneworker/index/hunters.h"
 
-enum { REFILE_RUN = 64 };
+#include "common/base/steps.h"
+#include "zoneworker/index/tree_search.h"
+
+enum { AHEAD_MEMBER = 12, CROWD_LEAST = 8 };
+
+/* Where prey has changed. */
+typedef struct {
+    point_t position;
+    uint32_t layer; /* among the hunters */
+} trace_t;
 
 bool hunters_are_pending(const neighbours_t *near)
 {
-    return near->hunting &&
-           (rowset_any(&near->stale_prey) || rowset_any(&near->tables->changes.npcs) || rowset_any(&near->restless));
+    const changes_t *changes = &near->tables->changes;
+    return (near->hunting && rowset_any(&near->stale_prey)) ||
+           (changes->notes_npcs && (rowset_any(&changes->npcs) || rowset_any(&near->restless)));
 }
 
 static bool is_prey(const neighbours_t *near, const entity_t *entity)
 {
-    return (entity->flags & (IS_PRESENT | IS_HIDDEN)) == IS_PRESENT && entity->state != STATE_DEAD &&
-           near->hunted[entity->faction / 64] >> entity->faction % 64 & 1;
+    return (entity->flags & (IS_PRESENT | IS_HIDDEN | IS_IN_SANCTUARY)) == IS_PRESENT && entity->state != STATE_DEAD &&
+           entity->state != STATE_HOMING && near->needs.hunted[entity->faction / 64] >> entity->faction % 64 & 1;
 }
 
-/* In two passes, so that the grid's cache misses overlap. Returns how many places it has added. */
-static uint32_t refile_prey(neighbours_t *near, size_t first, place_t *places)
+static void refile_prey(neighbours_t *near)
 {
-    row_t rows[REFILE_RUN];
-    uint32_t keys[REFILE_RUN];
+    const zone_shm_t *shm = &near->tables->arena.shm;
+    segment_t *traces = &near->moved_of[near->tables->number];
+    const rows_t *rows = &near->rows;
     uint32_t count = 0;
-    for (size_t i = first; i < MIN(first + REFILE_RUN, near->rows.count); i++) {
-        tables_prefetch_row(near->tables, &near->rows, i);
-        const entity_t *entity = tables_row(near->tables, near->rows.at[i]);
+    rowset_drain(&near->stale_prey, &near->rows);
+    for (size_t i = 0; i < rows->count; i++) {
+        tables_prefetch_row(near->tables, rows, i);
+        tree_prefetch(&near->prey, rows->at[MIN(i + AHEAD_MEMBER, rows->count - 1)]);
+        const entity_t *entity = tables_row(near->tables, rows->at[i]);
+        COUNT_STEPS(1);
         if (!is_prey(near, entity)) {
-            grid_remove(&near->prey, near->rows.at[i]);
+            tree_remove(&near->prey, rows->at[i]);
             continue;
         }
-        rows[count] = near->rows.at[i];
-        keys[count] = neighbours_key(near, entity_place(entity), entity->faction);
-        grid_prefetch(&near->prey, rows[count], keys[count]);
-        count++;
+        tree_put(&near->prey, rows->at[i],
+                 &(member_t){entity->id, entity->position, tree_layer(entity->instance, entity->faction),
+                             prey_weight(entity->level), entity->slot});
+        if ((count + 1) * sizeof(trace_t) > traces->bytes)
+            zone_shm_grow(shm, traces, (count + 1) * sizeof(trace_t));
+        ((trace_t *)traces->at)[count++] = (trace_t){entity->position, tree_layer(entity->instance, 0)};
+        zone_shm_heartbeat(shm);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const entity_t *entity = tables_row(near->tables, rows[i]);
-        places[i] = entity_place(entity);
-        grid_put(&near->prey, rows[i], entity->slot, keys[i], entity_place(entity));
-    }
-    return count;
+    segment_shrink(traces, peak_note(&near->moved_peak, count * sizeof(trace_t), traces->bytes));
+    shm->own->prey_moved_count = count;
 }
 
-void hunters_prepare(neighbours_t *near)
+bool hunters_prepare(neighbours_t *near)
 {
-    segment_t *moved = &near->moved_of[near->tables->number];
-    uint32_t count = 0;
-    neighbours_refresh_idle(near);
-    rowset_drain(&near->stale_prey, &near->rows);
-    for (size_t first = 0; first < near->rows.count; first += REFILE_RUN) {
-        zone_shm_grow(&near->tables->arena.shm, moved, (count + REFILE_RUN) * sizeof(place_t));
-        count += refile_prey(near, first, (place_t *)moved->at + count);
-    }
-    segment_shrink(moved, peak_note(&near->moved_peak, count * sizeof(place_t), moved->bytes));
-    near->tables->arena.shm.own->prey_moved_count = count;
-    grid_tighten(&near->prey, near->tables->zone.views);
-    grid_tighten(&near->idle, near->tables->zone.views);
+    neighbours_learn_needs(near);
+    if (near->tables->changes.notes_npcs)
+        neighbours_refresh(near);
+    if (near->hunting)
+        refile_prey(near);
+    else if (near->tables->changes.notes_npcs)
+        rowset_clear(&near->restless);
+    return near->hunting;
+}
+
+static bool are_within(int32_t min, int32_t max, int32_t other_min, int32_t other_max, int64_t distance)
+{
+    return min - distance <= other_max && max + distance >= other_min;
 }
 
 /* How many of a zone's prey have changed, if any can be in sight of this zone's hunters. */
-static uint32_t moved_in_sight(const neighbours_t *near, unsigned zone)
+static uint32_t traces_in_sight(const neighbours_t *near, unsigned zone)
 {
-    box_t sight = box_widened(near->idle.table->box, near->calm_sight);
-    return box_meets(&sight, &neighbours_prey_of(near, zone)->box)
+    const node_t *hunters = tree_node(near->hunters.table, near->hunters.table->root);
+    const tree_table_t *table = neighbours_prey_of(near, zone);
+    const extent_t *ours = &hunters->extent;
+    const extent_t *prey = &tree_node(table, table->root)->extent;
+    return are_within(ours->min.x, ours->max.x, prey->min.x, prey->max.x, hunters->weight) &&
+                   are_within(ours->min.y, ours->max.y, prey->min.y, prey->max.y, hunters->weight)
                ? near->tables->arena.shm.control->zones[zone].prey_moved_count
                : 0;
 }
 
-/* Returns false, part of the way through, if that has taken more steps than `budget`. */
-static bool rouse_around_moved_prey(neighbours_t *near, uint64_t budget)
+/* A crowd of hunters is put out of the way of the traces that follow, and added to `muted`. */
+static void rouse_around(neighbours_t *near, const trace_t *trace, rows_t *muted)
 {
-    uint64_t steps = 0;
-    for (unsigned zone = 0; zone < near->tables->zones; zone++)
-        steps += moved_in_sight(near, zone);
-    for (unsigned zone = 0; zone < near->tables->zones; zone++) {
-        const place_t *moved = (const place_t *)near->moved_of[zone].at;
-        for (uint32_t i = moved_in_sight(near, zone); i-- > 0 && steps <= budget;) {
-            box_t sight = box_widened((box_t){moved[i], moved[i]}, near->calm_sight);
-            near->found.count = 0;
-            neighbours_collect(near, near->idle.table, sight, 0, &near->found);
-            for (size_t k = 0; k < near->found.count; k++)
-                rowset_add(&near->restless, near->tables->row_of.at[near->found.at[k]]);
-            steps += near->found.count / 4;
-            zone_shm_heartbeat(&near->tables->arena.shm);
+    near->found.count = 0;
+    tree_reaching(near->hunters.table, (area_t){trace->layer, RADIUS_ANY, trace->position}, trace->position,
+                  &near->found);
+    for (size_t i = 0; i < near->found.count; i++) {
+        row_t row = near->tables->row_of.at[near->found.at[i]];
+        rowset_add(&near->restless, row);
+        if (near->found.count >= CROWD_LEAST) {
+            tree_set_weight(&near->hunters, row, -1);
+            *VEC_ADD(muted) = row;
         }
     }
-    return steps <= budget;
+    zone_shm_heartbeat(&near->tables->arena.shm);
 }
 
-/* Where the prey outnumber the hunters, or crowd among them, it is cheaper to rouse them all. */
+static void rouse_around_traces(neighbours_t *near, const uint32_t *counts)
+{
+    rows_t *muted = &near->rows;
+    muted->count = 0;
+    for (unsigned zone = 0; zone < near->tables->zones; zone++) {
+        for (uint32_t i = 0; i < counts[zone]; i++)
+            rouse_around(near, (const trace_t *)near->moved_of[zone].at + i, muted);
+    }
+    neighbours_refile(near, muted);
+}
+
+/* Where the traces outnumber the hunters, it is cheaper to rouse them all. */
 static void rouse_hunters(neighbours_t *near)
 {
-    const grid_table_t *idle = near->idle.table;
-    if (rouse_around_moved_prey(near, idle->members + idle->room / 64))
-        return;
-    for (row_t row = 0; row < idle->room; row++) {
-        if (idle->nodes[row].slot)
-            rowset_add(&near->restless, row);
-    }
+    uint32_t counts[WORKERS_MAX];
+    uint64_t traces = 0;
+    for (unsigned zone = 0; zone < near->tables->zones; zone++)
+        traces += counts[zone] = traces_in_sight(near, zone);
+    if (traces <= near->hunters.table->members)
+        rouse_around_traces(near, counts);
+    else
+        tree_add_rows(&near->hunters, &near->restless);
 }
 
 void hunters_restless(neighbours_t *near, rows_t *rows)
@@ -106,24 +131,13 @@ void hunters_restless(neighbours_t *near, rows_t *rows)
         segment_drop_retired(&near->prey_of[zone]);
         segment_drop_retired(&near->moved_of[zone]);
     }
-    if (near->idle.table->members)
+    if (near->hunters.table->members)
         rouse_hunters(near);
     rowset_drain(&near->restless, rows);
-    near->gathered.template = UINT32_MAX;
+    size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        tables_prefetch_row(near->tables, rows, i);
-        const entity_t *hunter = tables_row(near->tables, rows->at[i]);
-        uint32_t sight = template_sight(entity_template(&near->tables->zone, hunter));
-        if (!entity_is_idle_npc(hunter) || !sight)
-            continue;
-        *VEC_ADD(&near->outlooks) = outlook_of(near, hunter);
-        if (sight > near->calm_sight)
-            rowset_add(&near->restless, rows->at[i]);
+        if (tree_has(&near->hunters, rows->at[i]))
+            rows->at[kept++] = rows->at[i];
     }
-    rows->count = near->outlooks.count;
-    if (rows->count)
-        qsort(near->outlooks.at, rows->count, sizeof(outlook_t), outlook_compare);
-    for (size_t i = 0; i < rows->count; i++)
-        rows->at[i] = near->outlooks.at[i].row;
-    VEC_FREE(&near->outlooks);
+    rows->count = kept;
 }

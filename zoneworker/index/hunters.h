@@ -4,14 +4,14 @@
 
 #include "zoneworker/index/neighbours.h"
 
-/* Whether anything has changed that the next search must look at. */
+/* Whether anything has changed that the next chance to notice must look at. */
 bool hunters_are_pending(const neighbours_t *near);
 
-/* Updates this zone's prey, and publishes where any have changed. */
-void hunters_prepare(neighbours_t *near);
+/* Updates this zone's trees, and publishes where any prey have changed. Every zone gets the same answer: whether there
+ * are hunters anywhere. If not, there is no more to do. */
+bool hunters_prepare(neighbours_t *near);
 
-/* The hunters that may find someone, in an order that lets neighbours share one search. Each is calm afterwards,
- * unless hunt_again is called for it. */
+/* The hunters that may find someone. Each is calm afterwards, unless hunt_again is called for it. */
 void hunters_restless(neighbours_t *near, rows_t *rows);
 
 #endif

@@ -1,30 +1,44 @@
 #include "zoneworker/index/nearby.h"
 
 #include "zoneworker/index/neighbours.h"
+#include "zoneworker/index/tree_search.h"
 #include "zoneworker/state/rare.h"
 
-const entities_t *nearby_idle(zone_t *zone, const view_t *centre, uint32_t radius)
+/* The group is a faction among the helpers, and otherwise a pack. */
+static const entities_t *find(neighbours_t *near, const tree_t *tree, const view_t *caller, uint64_t group,
+                              uint32_t radius, point_t goal)
 {
-    neighbours_t *near = zone->neighbours;
-    neighbours_refresh_idle(near);
-    place_t place = place_of(centre->position, centre->instance);
+    neighbours_refresh_in_round(near);
     near->found.count = near->called.count = 0;
-    neighbours_collect(near, near->idle.table, box_widened((box_t){place, place}, radius), 0, &near->found);
-    for (size_t i = 0; i < near->found.count; i++)
-        *VEC_ADD(&near->called) = tables_entity(near->tables, near->found.at[i]);
+    tree_reaching(tree->table, (area_t){tree_layer(caller->instance, group), radius, caller->position}, goal,
+                  &near->found);
+    for (size_t i = 0; i < near->found.count; i++) {
+        const entity_t *npc = tables_entity(near->tables, near->found.at[i]);
+        if (npc->instance == caller->instance &&
+            group == (tree == &near->helpers ? npc->faction : RARE(&near->tables->zone, npc, pack)))
+            *VEC_ADD(&near->called) = npc;
+    }
     return &near->called;
 }
 
-const entities_t *nearby_pack(zone_t *zone, uint64_t instance, uint64_t pack)
+const entities_t *nearby_helpers(zone_t *zone, const view_t *caller, uint32_t radius, const view_t *enemy)
 {
     neighbours_t *near = zone->neighbours;
-    uint32_t key = neighbours_pack_key(instance, pack);
-    near->found.count = near->called.count = 0;
-    grid_collect(near->packs.table, &key, 1, &near->found);
-    for (size_t i = 0; i < near->found.count; i++) {
-        const entity_t *entity = tables_entity(near->tables, near->found.at[i]);
-        if (entity->instance == instance && RARE(zone, entity, pack) == pack)
-            *VEC_ADD(&near->called) = entity;
-    }
-    return &near->called;
+    neighbours_start_helping(near);
+    return find(near, &near->helpers, caller, caller->faction, radius, enemy->position);
+}
+
+const entities_t *nearby_idle_of_pack(zone_t *zone, const view_t *caller, uint64_t pack, const view_t *enemy)
+{
+    return find(zone->neighbours, &zone->neighbours->packs, caller, pack, RADIUS_ANY, enemy->position);
+}
+
+const entities_t *nearby_fighters_of_pack(zone_t *zone, const view_t *caller, uint64_t pack)
+{
+    return find(zone->neighbours, &zone->neighbours->fighters, caller, pack, RADIUS_ANY, (point_t){0});
+}
+
+void nearby_note_template(zone_t *zone, const entity_t *entity)
+{
+    neighbours_enter(zone->neighbours, entity);
 }

@@ -1,12 +1,18 @@
-/* Finding the NPCs of this zone whom a call reaches. They come in no order and perhaps with repeats, and the answer is
- * good until the next of these calls. */
+/* Finding the NPCs of this zone whom a call reaches, during a round of messages. They come in no order, and the answer
+ * is good until the next of these calls. */
 #ifndef ZONEWORKER_INDEX_NEARBY_H
 #define ZONEWORKER_INDEX_NEARBY_H
 
 #include "zoneworker/state/zone.h"
 
-/* With some that are further away, or in another instance. */
-const entities_t *nearby_idle(zone_t *zone, const view_t *centre, uint32_t radius);
-const entities_t *nearby_pack(zone_t *zone, uint64_t instance, uint64_t pack);
+/* Both find idle NPCs in the caller's instance who have the enemy within their range: those of the caller's faction
+ * within `radius` of it, or those of the pack. */
+const entities_t *nearby_helpers(zone_t *zone, const view_t *caller, uint32_t radius, const view_t *enemy);
+const entities_t *nearby_idle_of_pack(zone_t *zone, const view_t *caller, uint64_t pack, const view_t *enemy);
+
+const entities_t *nearby_fighters_of_pack(zone_t *zone, const view_t *caller, uint64_t pack);
+
+/* After an `update` has given the entity another template. */
+void nearby_note_template(zone_t *zone, const entity_t *entity);
 
 #endif

@@ -1,182 +1,195 @@
 #include "zoneworker/index/neighbours.h"
 
-#include "common/base/random.h"
+#include "common/base/steps.h"
 #include "zoneworker/state/rare.h"
 
-#include <string.h>
+#define NPC_TREES_OF(near)                                                                                             \
+    {                                                                                                                  \
+        &(near)->hunters, &(near)->helpers, &(near)->packs, &(near)->fighters                                          \
+    }
 
-static uint32_t cell_key(uint64_t instance, uint64_t cell_x, uint64_t cell_y, unsigned layer)
+void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_of)
 {
-    uint64_t where = (instance * FACTIONS_MAX + layer) * UINT64_C(0x9e3779b97f4a7c15) + (instance >> 56);
-    return (uint32_t)(random_mix(where + (cell_x << 32 | cell_y)) >> 32);
-}
-
-uint32_t neighbours_key(const neighbours_t *near, place_t place, unsigned layer)
-{
-    return cell_key(place.on[AXIS_INSTANCE], (uint32_t)place.on[AXIS_X] / near->cell,
-                    (uint32_t)place.on[AXIS_Y] / near->cell, layer);
-}
-
-uint32_t neighbours_pack_key(uint64_t instance, uint64_t pack)
-{
-    return (uint32_t)(random_mix(random_mix(instance) + pack) >> 32);
-}
-
-static void open_grids(neighbours_t *near)
-{
-    grid_open(&near->prey, &near->prey_of[near->tables->number], near->tables->arena.shm);
-    grid_open(&near->idle, NULL, near->tables->arena.shm);
-    grid_open(&near->packs, NULL, near->tables->arena.shm);
-}
-
-static void close_grids(neighbours_t *near)
-{
-    grid_close(&near->prey);
-    grid_close(&near->idle);
-    grid_close(&near->packs);
-}
-
-void neighbours_open(neighbours_t *near, tables_t *tables)
-{
-    *near = (neighbours_t){.tables = tables};
+    *near = (neighbours_t){.tables = tables, .range_of = range_of};
     const zone_shm_t *shm = &near->tables->arena.shm;
     for (unsigned zone = 0; zone < near->tables->zones; zone++) {
         segment_info_t *segments = shm->control->zones[zone].segments;
         zone_shm_attach(shm, &near->prey_of[zone], &segments[SEGMENT_PREY], zone == near->tables->number);
         zone_shm_attach(shm, &near->moved_of[zone], &segments[SEGMENT_PREY_MOVED], zone == near->tables->number);
     }
-    open_grids(near);
+    neighbours_reset(near);
 }
 
 void neighbours_fit(neighbours_t *near, size_t rows)
 {
     rowset_fit(&near->stale_prey, rows);
     rowset_fit(&near->restless, rows);
+    tree_fit(&near->prey, rows);
+    roster_fit(&near->roster, rows);
+    tree_t *trees[] = NPC_TREES_OF(near);
+    for (size_t i = 0; i < COUNT_OF(trees); i++)
+        tree_fit(trees[i], rows);
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-/* Cells suit the median template, so that one far-sighted tower does not make every search wide. */
-static void measure_cells(neighbours_t *near, const settings_t *settings)
-{
-    VEC(uint32_t) sights = {0};
-    uint32_t help_radius = 0;
-    memset(near->hunted, 0, sizeof near->hunted);
-    for (uint32_t i = 0; i < settings->template_count; i++) {
-        const template_t *template = &settings->templates[i];
-        help_radius = MAX(help_radius, template->player ? 0 : template->help_radius);
-        if (!template_sight(template))
-            continue;
-        *VEC_ADD(&sights) = template_sight(template);
-        for (size_t word = 0; word < COUNT_OF(near->hunted); word++)
-            near->hunted[word] |= template->hostile_to[word];
-    }
-    near->hunting = sights.count > 0;
-    near->helping = help_radius > 0;
-    if (sights.count)
-        qsort(sights.at, sights.count, sizeof *sights.at, by_size);
-    near->cell = MAX(100, sights.count ? sights.at[sights.count / 2] : help_radius);
-    near->calm_sight = 0;
-    for (size_t i = 0; i < sights.count && sights.at[i] <= 3 * (uint64_t)near->cell; i++)
-        near->calm_sight = sights.at[i];
-    VEC_FREE(&sights);
-}
-
+/* It keeps what is hunted: calm hunters in other zones count on hearing of changes here. */
 void neighbours_reset(neighbours_t *near)
 {
-    close_grids(near);
-    open_grids(near);
-    measure_cells(near, near->tables->zone.settings);
-    near->tables->changes.notes_npcs = near->hunting || near->helping;
+    tables_t *tables = near->tables;
+    tree_open(&near->prey, tables, &near->prey_of[tables->number]);
+    tree_t *trees[] = NPC_TREES_OF(near);
+    for (size_t i = 0; i < COUNT_OF(trees); i++)
+        tree_open(trees[i], tables, NULL);
+    roster_open(&near->roster, tables);
+    tables->arena.shm.own->needs = (needs_t){0};
+    tables->changes.notes_npcs = near->needs.helpers = false;
+    VEC_FREE(&tables->changes.restated);
+    VEC_FREE(&near->rows);
+    VEC_FREE(&near->found);
+    VEC_FREE(&near->called);
 }
 
 void neighbours_enter(neighbours_t *near, const entity_t *entity)
 {
-    row_t row = entity_row(near->tables, entity);
-    uint64_t pack = RARE(&near->tables->zone, entity, pack);
-    if (pack)
-        grid_put(&near->packs, row, entity->slot, neighbours_pack_key(entity->instance, pack), entity_place(entity));
+    tables_t *tables = near->tables;
+    row_t row = entity_row(tables, entity);
+    if (!(entity->flags & IS_PRESENT))
+        return;
+    roster_enter(&near->roster, entity);
     if (near->hunting)
         rowset_add(&near->stale_prey, row);
-    if (near->hunting || near->helping)
-        rowset_add(&near->tables->changes.npcs, row);
+    if (entity->flags & IS_PLAYER)
+        return;
+    const template_t *template = entity_template(&tables->zone, entity);
+    needs_t *needs = &tables->arena.shm.own->needs;
+    for (size_t word = 0; template->aggro_radius && word < COUNT_OF(needs->hunted); word++)
+        needs->hunted[word] |= template->hostile_to[word];
+    needs->helpers |= template->help_radius > 0;
+    if (template->aggro_radius || template->help_radius || RARE(&tables->zone, entity, pack))
+        tables->changes.notes_npcs = true;
+    if (tables->changes.notes_npcs)
+        rowset_add(&tables->changes.npcs, row);
+}
+
+static inline void remove_from_idle(neighbours_t *near, row_t row)
+{
+    tree_remove(&near->hunters, row);
+    tree_remove(&near->helpers, row);
+    tree_remove(&near->packs, row);
 }
 
 void neighbours_leave(neighbours_t *near, const entity_t *entity)
 {
     row_t row = entity_row(near->tables, entity);
-    grid_remove(&near->prey, row);
-    grid_remove(&near->idle, row);
-    grid_remove(&near->packs, row);
+    roster_leave(&near->roster, row);
+    tree_remove(&near->prey, row);
+    remove_from_idle(near, row);
+    tree_remove(&near->fighters, row);
     rowset_remove(&near->stale_prey, row);
     rowset_remove(&near->restless, row);
 }
 
-void neighbours_refresh_idle(neighbours_t *near)
+static void add_every_entity(const tables_t *tables, rowset_t *set)
+{
+    for (row_t row = 0; row < tables->row_count; row++) {
+        if (tables_row(tables, row)->id)
+            rowset_add(set, row);
+    }
+}
+
+void neighbours_start_helping(neighbours_t *near)
+{
+    if (near->needs.helpers)
+        return;
+    near->needs.helpers = near->tables->changes.notes_npcs = true;
+    add_every_entity(near->tables, &near->tables->changes.npcs);
+    neighbours_refresh(near);
+}
+
+void neighbours_learn_needs(neighbours_t *near)
+{
+    const zone_control_t *zones = near->tables->arena.shm.control->zones;
+    bool has_more_prey = false;
+    near->hunting = false;
+    for (size_t word = 0; word < COUNT_OF(near->needs.hunted); word++) {
+        uint64_t hunted = 0;
+        for (unsigned zone = 0; zone < near->tables->zones; zone++)
+            hunted |= zones[zone].needs.hunted[word];
+        has_more_prey |= (hunted & ~near->needs.hunted[word]) != 0;
+        near->needs.hunted[word] = hunted;
+        near->hunting |= hunted != 0;
+    }
+    if (has_more_prey)
+        add_every_entity(near->tables, &near->stale_prey);
+    for (unsigned zone = 0; zone < near->tables->zones; zone++) {
+        if (zones[zone].needs.helpers)
+            neighbours_start_helping(near);
+    }
+}
+
+/* A weight below 0 leaves it out. */
+static void file(tree_t *tree, const entity_t *npc, uint64_t group, point_t position, int64_t weight)
+{
+    row_t row = entity_row(tree->tables, npc);
+    if (weight < 0)
+        tree_remove(tree, row);
+    else
+        tree_put(tree, row,
+                 &(member_t){npc->id, position, tree_layer(npc->instance, group), (int32_t)weight, npc->slot});
+}
+
+static void refile_idle_npc(neighbours_t *near, const entity_t *npc, uint64_t pack)
+{
+    const template_t *template = entity_template(&near->tables->zone, npc);
+    int64_t range = near->range_of(&near->tables->zone, npc);
+    int64_t sight =
+        template->aggro_radius ? (int64_t) template->aggro_radius * (template->aggro_per_level ? 2 : 1) : -1;
+    file(&near->hunters, npc, 0, npc->position, MIN(sight, range));
+    file(&near->helpers, npc, npc->faction, npc->position, near->needs.helpers ? range : -1);
+    file(&near->packs, npc, pack, npc->position, pack ? range : -1);
+    if (MIN(sight, range) >= 0)
+        rowset_add(&near->restless, entity_row(near->tables, npc));
+}
+
+static inline void refile_npc(neighbours_t *near, row_t row)
+{
+    const entity_t *npc = tables_row(near->tables, row);
+    uint64_t pack = npc->rare ? RARE(&near->tables->zone, npc, pack) : 0;
+    COUNT_STEPS(1);
+    if (entity_is_idle_npc(npc)) {
+        tree_remove(&near->fighters, row);
+        refile_idle_npc(near, npc, pack);
+        return;
+    }
+    remove_from_idle(near, row);
+    if (pack && npc->state == STATE_COMBAT)
+        file(&near->fighters, npc, pack, (point_t){0}, 0);
+    else
+        tree_remove(&near->fighters, row);
+}
+
+void neighbours_refile(neighbours_t *near, const rows_t *rows)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        tables_prefetch_row(near->tables, rows, i);
+        refile_npc(near, rows->at[i]);
+        zone_shm_heartbeat(&near->tables->arena.shm);
+    }
+}
+
+void neighbours_refresh(neighbours_t *near)
 {
     rowset_drain(&near->tables->changes.npcs, &near->rows);
-    for (size_t i = 0; i < near->rows.count; i++) {
-        tables_prefetch_row(near->tables, &near->rows, i);
-        row_t row = near->rows.at[i];
-        const entity_t *entity = tables_row(near->tables, row);
-        bool hunts = template_sight(entity_template(&near->tables->zone, entity)) > 0;
-        if (!entity_is_idle_npc(entity) || !(hunts || near->helping)) {
-            grid_remove(&near->idle, row);
-            continue;
-        }
-        grid_put(&near->idle, row, entity->slot, neighbours_key(near, entity_place(entity), 0), entity_place(entity));
-        if (hunts)
-            rowset_add(&near->restless, row);
-    }
+    neighbours_refile(near, &near->rows);
 }
 
-void neighbours_collect(const neighbours_t *near, const grid_table_t *table, box_t area, unsigned layer, slots_t *slots)
+/* Of all that the trees hold, a message can change only an NPC's state. */
+void neighbours_refresh_in_round(neighbours_t *near)
 {
-    if (!table->members || !box_meets(&area, &table->box))
-        return;
-    uint32_t first[2];
-    uint32_t last[2];
-    for (unsigned axis = AXIS_X; axis <= AXIS_Y; axis++) {
-        first[axis] = (uint32_t)MAX(area.min.on[axis], table->box.min.on[axis]) / near->cell;
-        last[axis] = (uint32_t)MIN(area.max.on[axis], table->box.max.on[axis]) / near->cell;
-    }
-    if ((uint64_t)(last[0] - first[0] + 1) * (last[1] - first[1] + 1) > table->room) {
-        for (row_t row = 0; row < table->room; row++) {
-            if (table->nodes[row].slot)
-                *VEC_ADD(slots) = table->nodes[row].slot;
-        }
-        return;
-    }
-    uint32_t keys[GRID_KEYS_MAX];
-    size_t count = 0;
-    for (uint32_t x = first[0]; x <= last[0]; x++) {
-        for (uint32_t y = first[1]; y <= last[1]; y++) {
-            keys[count++] = cell_key(area.min.on[AXIS_INSTANCE], x, y, layer);
-            if (count == GRID_KEYS_MAX || (x == last[0] && y == last[1])) {
-                grid_collect(table, keys, count, slots);
-                count = 0;
-            }
-        }
-    }
-}
-
-outlook_t outlook_of(const neighbours_t *near, const entity_t *hunter)
-{
-    place_t place = entity_place(hunter);
-    return (outlook_t){hunter->instance, (uint32_t)place.on[AXIS_X] / near->cell,
-                       (uint32_t)place.on[AXIS_Y] / near->cell, hunter->template, entity_row(near->tables, hunter)};
-}
-
-int outlook_compare(const void *first, const void *second)
-{
-    const outlook_t *a = first;
-    const outlook_t *b = second;
-    RETURN_IF_DIFFERENT(a->instance, b->instance);
-    RETURN_IF_DIFFERENT(a->cell_x, b->cell_x);
-    RETURN_IF_DIFFERENT(a->cell_y, b->cell_y);
-    RETURN_IF_DIFFERENT(a->template, b->template);
-    return 0;
+    changes_t *changes = &near->tables->changes;
+    if (changes->notes_states)
+        neighbours_refile(near, &changes->restated);
+    else
+        neighbours_refresh(near);
+    changes->notes_states = true;
+    changes->restated.count = 0;
 }

@@ -1,33 +1,27 @@
-/* Who is near whom. Three indexes follow the rows: prey (those whom some template may notice; every zone reads every
- * zone's), idle NPCs that may notice or be called, and packs.
+/* Who is near whom: the trees that follow the rows. Each is kept only while some entity can use it, so a template that
+ * no entity has costs nothing.
  *
- * A hunter that has found nobody is calm, and costs nothing until it changes or some prey near it does. */
+ * A hunter that has found nobody is calm, and costs nothing until it changes or some prey within its sight does. */
 #ifndef ZONEWORKER_INDEX_NEIGHBOURS_H
 #define ZONEWORKER_INDEX_NEIGHBOURS_H
 
-#include "zoneworker/index/grid.h"
-#include "zoneworker/state/tables.h"
+#include "zoneworker/index/roster.h"
 
-typedef struct {
-    point_t position;
-    slot_t slot;
-    uint64_t id;
-} candidate_t;
-
-/* Hunters that agree in this share their candidates. */
-typedef struct {
-    uint64_t instance;
-    uint32_t cell_x, cell_y, template;
-    row_t row; /* not compared */
-} outlook_t;
+/* The rules' answer to how far away an idle NPC could start a fight; -1 if it could start none. */
+typedef int32_t range_rule_t(const zone_t *zone, const entity_t *npc);
 
 typedef struct neighbours {
     tables_t *tables;
-    bool hunting, helping; /* whether any template does */
-    uint64_t hunted[FACTIONS_MAX / 64];
-    uint32_t cell;       /* the side of a cell */
-    uint32_t calm_sight; /* hunters that see further are never calm */
-    grid_t prey, idle, packs;
+    range_rule_t *range_of;
+    needs_t needs; /* of all zones, as they stood at the last chance to notice */
+    bool hunting;  /* whether those have any faction hunted */
+
+    tree_t prey;     /* those who can be noticed, by instance and faction. Every zone reads every zone's. */
+    tree_t hunters;  /* idle ones, by instance; the weight is the furthest that each could notice */
+    tree_t helpers;  /* idle NPCs, by instance and faction; the weight is their range */
+    tree_t packs;    /* likewise, by instance and pack */
+    tree_t fighters; /* the members of packs that are fighting, by instance and pack, all on one spot */
+    roster_t roster;
     segment_t prey_of[WORKERS_MAX], moved_of[WORKERS_MAX];
     peak_t moved_peak;
     rowset_t stale_prey, restless;
@@ -36,44 +30,43 @@ typedef struct neighbours {
     rows_t rows;
     slots_t found;
     entities_t called;
-    VEC(outlook_t) outlooks;
-    outlook_t gathered;          /* whose candidates these are */
-    VEC(candidate_t) candidates; /* by position, then id */
-    VEC(uint32_t) spots;         /* where each run of one position starts, and then the count */
 } neighbours_t;
 
-void neighbours_open(neighbours_t *near, tables_t *tables);
+void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_of);
 void neighbours_fit(neighbours_t *near, size_t rows);
 
 /* Empties the indexes and takes up new settings. Every entity must then be entered again. */
 void neighbours_reset(neighbours_t *near);
 
-/* After an entity has come, or its instance has changed; and before it goes. */
+/* After an entity has come, or its instance or template has changed; and before it goes. Not during Think. */
 void neighbours_enter(neighbours_t *near, const entity_t *entity);
 void neighbours_leave(neighbours_t *near, const entity_t *entity);
 
-/* Brings the index of idle NPCs up to date. */
-void neighbours_refresh_idle(neighbours_t *near);
+/* As Think begins: starts the indexes that other zones have come to need. */
+void neighbours_learn_needs(neighbours_t *near);
+void neighbours_start_helping(neighbours_t *near);
 
-/* The furthest that an NPC of this template can notice. */
-static inline uint32_t template_sight(const template_t *template)
+/* Brings the trees of NPCs up to date, for these rows or for all. */
+void neighbours_refile(neighbours_t *near, const rows_t *rows);
+void neighbours_refresh(neighbours_t *near);
+/* The same for a call in a round of messages, but a later call in that round pays only for what has changed. */
+void neighbours_refresh_in_round(neighbours_t *near);
+
+static inline void neighbours_end_round(neighbours_t *near)
 {
-    return template->player ? 0 : template->aggro_radius * (template->aggro_per_level ? 2 : 1);
+    near->tables->changes.notes_states = false;
+    near->tables->changes.restated.count = 0;
 }
 
-/* Adds to `slots` the members of `layer` in the cells that meet `area`, which lies in one instance, and perhaps others.
- * The layer of prey is their faction; that of the idle is 0. */
-void neighbours_collect(const neighbours_t *near, const grid_table_t *table, box_t area, unsigned layer,
-                        slots_t *slots);
-uint32_t neighbours_key(const neighbours_t *near, place_t place, unsigned layer);
-uint32_t neighbours_pack_key(uint64_t instance, uint64_t pack);
-
-static inline const grid_table_t *neighbours_prey_of(const neighbours_t *near, unsigned zone)
+/* From a level to a weight among the prey, and back. The lowest level is seen from furthest. */
+static inline int32_t prey_weight(int32_t level)
 {
-    return (const grid_table_t *)near->prey_of[zone].at;
+    return LEVEL_MAX - level;
 }
 
-outlook_t outlook_of(const neighbours_t *near, const entity_t *hunter);
-int outlook_compare(const void *first, const void *second);
+static inline const tree_table_t *neighbours_prey_of(const neighbours_t *near, unsigned zone)
+{
+    return (const tree_table_t *)near->prey_of[zone].at;
+}
 
 #endif

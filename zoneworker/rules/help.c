@@ -16,23 +16,36 @@ void help_call(zone_t *zone, const entity_t *npc)
 
 static void answer(zone_t *zone, const entity_t *npc, const message_t *call, reason_t reason)
 {
-    if (entity_is_idle_npc(npc) && npc->slot != call->from && can_get_to(zone, npc, call->subject))
+    if (npc->slot != call->from && can_get_to(zone, npc, call->subject))
         listing_add(zone, npc, call->subject, reason, 0);
+}
+
+/* Otherwise nobody could answer, and each such call would go through all who hear it. */
+static bool can_be_answered(const view_t *caller, const view_t *enemy)
+{
+    return enemy->instance == caller->instance && is_available(enemy->flags, enemy->state);
 }
 
 void message_help(zone_t *zone, const message_t *message)
 {
     const view_t *caller = &zone->views[message->from];
-    const entities_t *idle = nearby_idle(zone, caller, (uint32_t)message->amount);
+    const view_t *enemy = &zone->views[message->subject];
+    if (!can_be_answered(caller, enemy))
+        return;
+    const entities_t *idle = nearby_helpers(zone, caller, (uint32_t)message->amount, enemy);
     for (size_t i = 0; i < idle->count; i++) {
-        if (idle->at[i]->faction == caller->faction && can_sense(idle->at[i], caller, (uint32_t)message->amount))
+        if (can_sense(idle->at[i], caller, (uint32_t)message->amount))
             answer(zone, idle->at[i], message, REASON_HELP);
     }
 }
 
 void message_pack(zone_t *zone, const message_t *message)
 {
-    const entities_t *pack = nearby_pack(zone, zone->views[message->from].instance, (uint64_t)message->amount);
-    for (size_t i = 0; i < pack->count; i++)
-        answer(zone, pack->at[i], message, REASON_PACK);
+    const view_t *caller = &zone->views[message->from];
+    const view_t *enemy = &zone->views[message->subject];
+    if (!can_be_answered(caller, enemy))
+        return;
+    const entities_t *idle = nearby_idle_of_pack(zone, caller, (uint64_t)message->amount, enemy);
+    for (size_t i = 0; i < idle->count; i++)
+        answer(zone, idle->at[i], message, REASON_PACK);
 }

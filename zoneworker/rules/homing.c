@@ -54,9 +54,9 @@ reason_t command_evade(zone_t *zone, const entity_t *entity, const command_t *co
 
 void message_pack_home(zone_t *zone, const message_t *message)
 {
-    const entities_t *pack = nearby_pack(zone, zone->views[message->from].instance, (uint64_t)message->amount);
+    const entities_t *pack = nearby_fighters_of_pack(zone, &zone->views[message->from], (uint64_t)message->amount);
     for (size_t i = 0; i < pack->count; i++) {
-        if (pack->at[i]->state == STATE_COMBAT && pack->at[i]->slot != message->from)
+        if (pack->at[i]->slot != message->from)
             turn_home(zone, pack->at[i], REASON_PACK);
     }
 }

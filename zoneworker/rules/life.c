@@ -96,6 +96,7 @@ static void take_template(zone_t *zone, const entity_t *entity, uint16_t number)
     SET_RARE(zone, entity, speed, 0);
     SET_RARE(zone, entity, threat_mult, 0);
     entity_set_flags(zone, entity, HAS_OWN_SPEED | HAS_OWN_THREAT_MULT, false);
+    nearby_note_template(zone, entity);
 }
 
 /* A value that differs from the old template's was set on purpose, and stays. One that was at full health stays so. */

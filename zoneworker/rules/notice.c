@@ -19,24 +19,36 @@ tick_t rules_next_notice_tick(const zone_t *zone)
     return MIN(tick_after(zone->now, every - zone->now % every), tick_of_next_second(zone));
 }
 
-static uint32_t radius_for(const template_t *template, int level, int other_level)
+int32_t rules_idle_range(const zone_t *zone, const entity_t *npc)
 {
-    int64_t radius = template->aggro_radius + (int64_t) template->aggro_per_level * (level - other_level);
-    return (uint32_t)MAX(template->aggro_radius / 4, MIN(radius, 2 * (int64_t) template->aggro_radius));
+    uint32_t furthest = furthest_from_home(zone, npc);
+    return is_available(npc->flags, npc->state) ? (int32_t)MIN(furthest, entity_template(zone, npc)->drop_distance)
+                                                : -1;
+}
+
+/* Each level that it has over the other widens its radius, from a quarter of the usual to twice that. */
+static sight_t sight_of(const zone_t *zone, const entity_t *npc)
+{
+    const template_t *template = entity_template(zone, npc);
+    uint32_t range = (uint32_t)rules_idle_range(zone, npc);
+    return (sight_t){.at_level_0 = template->aggro_radius + (int64_t) template->aggro_per_level * npc->level,
+                     .per_level = template->aggro_per_level,
+                     .least = template->aggro_radius / 4,
+                     .most = MIN(2 * template->aggro_radius, range)};
 }
 
 static bool could_notice(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
-    return !(other->flags & IS_HIDDEN) &&
-           can_sense(npc, other, radius_for(entity_template(zone, npc), npc->level, other->level)) &&
-           can_list(zone, npc, slot) && can_get_to(zone, npc, slot);
+    sight_t sight = sight_of(zone, npc);
+    return can_sense(npc, other, sight_radius(&sight, other->level)) && can_list(zone, npc, slot) &&
+           can_get_to(zone, npc, slot);
 }
 
 /* The game checks line of sight, and answers with `threat`. */
 static void report_everyone(zone_t *zone, const entity_t *npc)
 {
-    const slots_t *seen = hunt_all(zone, npc, could_notice);
+    const slots_t *seen = hunt_all(zone, npc, sight_of(zone, npc), could_notice);
     for (size_t i = 0; i < seen->count; i++)
         send_event(zone, (event_t){EVENT_NOTICED, .id = npc->id, .other = zone->views[seen->at[i]].id});
     if (seen->count)
@@ -51,7 +63,7 @@ void rules_notice(zone_t *zone, const entity_t *npc)
     } else if (confirms) {
         report_everyone(zone, npc);
     } else {
-        slot_t nearest = hunt_nearest(zone, npc, could_notice);
+        slot_t nearest = hunt_nearest(zone, npc, sight_of(zone, npc), could_notice);
         if (nearest)
             listing_add(zone, npc, nearest, REASON_NOTICE, 0);
     }

@@ -51,14 +51,16 @@ reason_t command_threat(zone_t *zone, const entity_t *entity, const command_t *c
 reason_t command_scale_threat(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     reason_t refused = command->other ? refusal_unless_listed(zone, entity, command) : refusal_for_npc(entity, command);
-    for (uint32_t i = 0; !refused && i < entity->hate_count; i++) {
-        if (command->other && hates_of(zone, entity).slots[i] != command->other)
-            continue;
+    if (refused)
+        return refused;
+    uint32_t first = command->other ? hates_find(zone, entity, command->other) : 0;
+    uint32_t end = command->other ? first + 1 : entity->hate_count;
+    for (uint32_t i = first; i < end; i++) {
         entry_t *entry = hates_edit(zone, entity, i);
         entry->threat = threat_scaled(entry->threat, (uint32_t)command->amount, MULT_ONE);
         entity_set_flags(zone, entity, HAS_CHANGED_LIST, true);
     }
-    return refused;
+    return REASON_NONE;
 }
 
 /* A taunt matches the highest stored threat and never adds to it, so that tank swaps do not snowball. */

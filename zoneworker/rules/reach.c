@@ -1,14 +1,17 @@
 #include "zoneworker/rules/reach.h"
 
-bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+uint32_t furthest_from_home(const zone_t *zone, const entity_t *npc)
 {
     const template_t *template = entity_template(zone, npc);
-    const view_t *other = &zone->views[slot];
-    if (other->instance != npc->instance)
-        return false;
     if (!speed_of(zone, npc))
-        return within(home_of(npc), other->position, template->reach);
-    return template->homing == HOMING_NONE || within(home_of(npc), other->position, template->leash_radius);
+        return template->reach;
+    return template->homing == HOMING_NONE ? UINT32_MAX : template->leash_radius;
+}
+
+bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+{
+    const view_t *other = &zone->views[slot];
+    return other->instance == npc->instance && within(home_of(npc), other->position, furthest_from_home(zone, npc));
 }
 
 /* To the nearest hundredth; halves go away from the start. */

@@ -63,6 +63,9 @@ static inline bool cannot_close_in(const zone_t *zone, const entity_t *npc, cons
 /* Whether it could go and fight the other without breaking its leash. */
 bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot);
 
+/* The furthest from its home that it can get to anyone. */
+uint32_t furthest_from_home(const zone_t *zone, const entity_t *npc);
+
 /* One tick's walk toward `goal`, ending no nearer than `short_by`. */
 void walk_toward(zone_t *zone, const entity_t *npc, point_t goal, uint32_t short_by);
 

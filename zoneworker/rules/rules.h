@@ -34,6 +34,10 @@ bool rules_is_notice_tick(const zone_t *zone);
 tick_t rules_next_notice_tick(const zone_t *zone);
 void rules_notice(zone_t *zone, const entity_t *npc);
 
+/* How far away an enemy can be, for an idle NPC to fight it unprovoked; -1 if it can fight nobody. The indexes pass
+ * over those beyond it, so it must never be too small. */
+int32_t rules_idle_range(const zone_t *zone, const entity_t *npc);
+
 /* Returns the tick by which it must think again, even if neither it nor its target changes. Thinking more often than
  * that changes nothing. */
 tick_t rules_think(zone_t *zone, const entity_t *entity);

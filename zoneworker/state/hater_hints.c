@@ -65,6 +65,7 @@ uint32_t hater_hints_find(hater_hints_t *hints, slot_t hated, const slot_t *hate
         return index;
     index = search_long(haters, count, hater);
     hints->searched += index;
+    COUNT_STEPS(index / SEARCHES_PER_LEARNING);
     if (hints->searched > (uint64_t)count * SEARCHES_PER_LEARNING)
         learn(hints, hated, haters, count);
     return index;

@@ -1,7 +1,5 @@
 #include "zoneworker/state/slot_search.h"
 
-#include "common/base/steps.h"
-
 uint32_t search_portable(const slot_t *slots, uint32_t count, slot_t wanted)
 {
     uint32_t at = 0;
@@ -28,7 +26,6 @@ __attribute__((target("avx2"))) static uint32_t search_avx2(const slot_t *slots,
 
 uint32_t search_long(const slot_t *slots, uint32_t count, slot_t wanted)
 {
-    COUNT_STEPS(count / 32);
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         return search_avx2(slots, count, wanted);

@@ -18,7 +18,7 @@ typedef struct {
     rowset_t unpublished; /* its view may be out of date */
     rowset_t emptied;     /* its threat list has, in this tick */
     rowset_t awake;       /* it will think */
-    rowset_t npcs;        /* with `notes_npcs`: an NPC that has changed since the index of idle ones last looked */
+    rowset_t npcs;        /* with `notes_npcs`: an NPC that has changed since the trees of NPCs last looked */
     bool notes_npcs, notes_states;
     rows_t restated;         /* with `notes_states`: those whose state has been set, perhaps with repeats */
     VEC(uint8_t) left_lists; /* by row: the reason why it has left every list in this stage, if it has */

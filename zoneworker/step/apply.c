@@ -1,6 +1,7 @@
 #include "zoneworker/step/apply.h"
 
 #include "common/base/random.h"
+#include "common/base/steps.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/step/fetch.h"
 #include "zoneworker/step/route.h"
@@ -84,6 +85,7 @@ static reason_t run_with_new_faction(step_t *step, const routed_command_t *route
 static inline void apply_slice(step_t *step, const routed_command_t *commands, size_t count, unsigned group)
 {
     tables_t *tables = &step->tables;
+    COUNT_STEPS(count);
     for (size_t i = 0; i < count; i++) {
         fetch_for_command(tables, commands + i, count - i, group);
         tables->zone.cause = commands[i].cause;
@@ -121,12 +123,35 @@ static void clear_if_covered(step_t *step, const entity_t *entity)
         command_clear(zone, entity, &(command_t){0});
 }
 
+static void list_in_scope(const step_t *step, const clear_t *clear, rows_t *rows)
+{
+    if (clear->scope == SCOPE_PLAYERS) {
+        roster_list_players(&step->near.roster, rows);
+    } else if (clear->scope == SCOPE_INSTANCE) {
+        roster_list_instance(&step->near.roster, clear->instance, rows);
+    } else {
+        rows->count = 0;
+        for (row_t row = 0; row < step->tables.row_count; row++) {
+            if (tables_row(&step->tables, row)->id)
+                *VEC_ADD(rows) = row;
+        }
+    }
+}
+
+/* Each scope is gone through once, however many clears name it. One that is in several leaves only once. */
 void apply_clears(step_t *step)
 {
-    for (row_t row = 0; row < step->tables.row_count; row++) {
-        if (tables_row(&step->tables, row)->id)
-            clear_if_covered(step, tables_row(&step->tables, row));
-        zone_shm_heartbeat(step_shm(step));
+    const clear_t *clears = input_at(step->input, step->input->clears);
+    for (uint32_t i = 0; i < step->input->clear_count; i++) {
+        if (i && clears[i].scope == clears[i - 1].scope && clears[i].instance == clears[i - 1].instance)
+            continue;
+        list_in_scope(step, &clears[i], &step->rows);
+        COUNT_STEPS(step->rows.count);
+        for (size_t k = 0; k < step->rows.count; k++) {
+            tables_prefetch_row(&step->tables, &step->rows, k);
+            clear_if_covered(step, tables_row(&step->tables, step->rows.at[k]));
+            zone_shm_heartbeat(step_shm(step));
+        }
     }
 }
 
@@ -187,12 +212,15 @@ void apply_messages(step_t *step, const mailbag_t *inbox)
             zone_shm_heartbeat(step_shm(step));
         }
     }
+    COUNT_STEPS(inbox->messages.count);
+    neighbours_end_round(&step->near);
 }
 
 void apply_thoughts(step_t *step, const rows_t *rows)
 {
     tables_t *tables = &step->tables;
     uint32_t with_list = 0;
+    COUNT_STEPS(rows->count);
     for (size_t i = 0; i < rows->count; i++) {
         row_t row = rows->at[i];
         const entity_t *entity = tables_row(tables, row);

@@ -43,10 +43,7 @@ void phase_timers(step_t *step)
 
 bool phase_prepare_to_notice(step_t *step)
 {
-    if (!step->near.hunting || !rules_is_notice_tick(step_zone(step)))
-        return false;
-    hunters_prepare(&step->near);
-    return true;
+    return rules_is_notice_tick(step_zone(step)) && hunters_prepare(&step->near);
 }
 
 void phase_notice(step_t *step)

@@ -1,5 +1,6 @@
 #include "zoneworker/step/step.h"
 
+#include "zoneworker/rules/rules.h"
 #include "zoneworker/state/blocks.h"
 #include "zoneworker/state/lists.h"
 #include "zoneworker/state/rare.h"
@@ -46,7 +47,7 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone)
     step->post.round = 1;
     segment_attach(&step->input_segment, &shm.control->segments[SEGMENT_INPUT], false);
     segment_attach(&step->routes_segment, &shm.control->segments[SEGMENT_ROUTES], true);
-    neighbours_open(&step->near, &step->tables);
+    neighbours_open(&step->near, &step->tables, rules_idle_range);
     wakeups_open(&step->wakeups, &step->tables);
     fit_indexes(step);
     index_afresh(step);

@@ -1,0 +1,43 @@
+/* An index of rows by layer and position. It is derived from the rows, so it needs no undo. One worker writes it; if
+ * it is in shared memory, others may search it between two barriers. Its memory follows the number of its members. */
+#ifndef ZONEWORKER_INDEX_TREE_H
+#define ZONEWORKER_INDEX_TREE_H
+
+#include "zoneworker/index/tree_layout.h"
+#include "zoneworker/state/tables.h"
+
+typedef struct {
+    tree_table_t *table;
+    const tables_t *tables;
+    segment_t *segment;   /* NULL in private memory */
+    VEC(uint8_t) memory;  /* otherwise */
+    VEC(uint32_t) places; /* by row: its leaf and its index there, or 0 */
+} tree_t;
+
+/* Empties it too. `tree` is zeroed, or has been open. */
+void tree_open(tree_t *tree, const tables_t *tables, segment_t *segment);
+/* No member has a row from `rows` on. */
+void tree_fit(tree_t *tree, size_t rows);
+
+/* Adds the row, or changes it. Its id and slot stay the same until it is removed. */
+void tree_put(tree_t *tree, row_t row, const member_t *member);
+void tree_set_weight(tree_t *tree, row_t row, int32_t weight);
+void tree_remove_member(tree_t *tree, row_t row);
+
+static inline bool tree_has(const tree_t *tree, row_t row)
+{
+    return row < tree->places.count && tree->places.at[row];
+}
+
+static inline void tree_remove(tree_t *tree, row_t row)
+{
+    if (tree_has(tree, row))
+        tree_remove_member(tree, row);
+}
+
+void tree_add_rows(const tree_t *tree, rowset_t *rows);
+
+/* For a tree_put that will come soon. */
+void tree_prefetch(const tree_t *tree, row_t row);
+
+#endif
