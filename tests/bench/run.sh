@@ -4,7 +4,7 @@
 # median beside its target. Exits with 1 if a run failed or gave a wrong result; a missed target is only reported.
 set -euo pipefail
 
-ALL_GROUPS=(still million plot battle projection balance idle crowd latency recovery snapshot release)
+ALL_GROUPS=(still million plot battle projection balance idle crowd growth latency recovery snapshot release)
 RUNS=${RUNS:-5}
 SCALE=${SCALE:-100} # percent of each workload's size
 REFERENCE=${REFERENCE:-}
@@ -128,6 +128,16 @@ group_idle() {
 
 group_crowd() {
     once crowd 2 crowd 10000 --seconds 3 --workers 2
+}
+
+group_growth() {
+    local shape limit size
+    while read -r -u 3 shape limit; do
+        for size in small:10000 large:100000; do
+            taskset -c "$(cores 2)" "$HERE/growth.sh" "$AGRO" "$shape" "$(scaled "${size#*:}")" |
+                jq --argjson limit "$limit" '.limit = $limit' | keep "${size%:*}_$shape"
+        done
+    done 3< <(awk -f "$HERE/shapes.awk")
 }
 
 group_latency() {

@@ -54,6 +54,9 @@ group_by(.round) | map(INDEX(.case // .name))
   row("empty: % of a core"; ["empty"]; .empty | cpu / 10; "under"; 0.5),
   (("boss", "hated", "pile") as $case
    | row("crowd, \($case): longest tick, ms"; [$case]; .[$case].tick_ms.max; "at most"; 50)),
+  ((.[0][] | select(.shape and (.name | startswith("large_")))) as {$shape, $limit}
+   | row("growth, \($shape): CPU for ten times the size"; ["small_\($shape)", "large_\($shape)"];
+         .["large_\($shape)"].cpu_ms / .["small_\($shape)"].cpu_ms; "at most"; $limit)),
   row("half load: 1,000,000 entities at this --rate"; ["half_load"]; .half_load.rate),
   row("  stepped, wall ms a second"; ["half_load"]; .half_load.wall_ms_per_second),
   row("  p99 from a command to its event, ms"; ["latency"]; .latency.latency_ms.p99; "under"; 100),
