@@ -40,6 +40,7 @@ a_full_world_takes_new_settings_and_can_be_cleared() {
     assert_contains "$ERR" no_memory
     agro send --step 'clear all'
     assert stats_show '.entities == 0'
+    wait_until moves_back
     spawn_crowd 1 1000 npc 5000 | agro send --step
     cluster_stop
 }
