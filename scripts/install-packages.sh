@@ -10,7 +10,7 @@ packages_of() {
             libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev
         ;;
     test)
-        echo libcmocka-dev g++ jq socat procps curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
+        echo libcmocka-dev g++ jq socat procps iproute2 curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
             chromium
         ;;
     lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;
