@@ -2,8 +2,10 @@
 
 #include "client/lib/error.h"
 #include "common/base/clock.h"
+#include "common/base/tcp_watch.h"
 #include "common/base/units.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -18,12 +20,19 @@ enum {
     UNREAD_MESSAGES_MAX = 64, /* beyond these, replies wait in the cluster, under its limits */
     HANDSHAKE_MS = 10000,
     REBUFFS_MAX = 3,
-    KEEPALIVE_SECONDS = 5,
-    SILENT_PEER_MS = 20000,
     WATCHED_EVENTS = ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_HANDSHAKE_SUCCEEDED |
                      ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
                      ZMQ_EVENT_HANDSHAKE_FAILED_AUTH,
 };
+
+/* Whether the host of "tcp://HOST:PORT" is a name, and no number. */
+static bool names_a_host(const char *address)
+{
+    char host[INET_ADDRSTRLEN + 1];
+    struct in_addr number;
+    return sscanf(address, "tcp://%16[^:]", host) == 1 && !strchr(address, '[') &&
+           inet_pton(AF_INET, host, &number) != 1;
+}
 
 static agro_status_t take_place(lib_transport_t *transport, const agro_config_t *config, agro_error_t *error)
 {
@@ -36,6 +45,7 @@ static agro_status_t take_place(lib_transport_t *transport, const agro_config_t 
     rundir_close(&transport->dir);
     snprintf(transport->place, sizeof transport->place, "%s",
              transport->over_network ? config->address : transport->dir.path);
+    transport->uses_ipv6 = strchr(transport->place, '[') != NULL;
     return AGRO_OK;
 }
 
@@ -115,15 +125,13 @@ static bool configure(const lib_transport_t *transport)
         {ZMQ_RECONNECT_IVL, NEVER_MS},
         {ZMQ_CONNECT_TIMEOUT, HANDSHAKE_MS},
         {ZMQ_HANDSHAKE_IVL, transport->over_network ? HANDSHAKE_MS : 0},
-        {ZMQ_IPV6, strchr(transport->place, '[') != NULL},
-        {ZMQ_TCP_KEEPALIVE, 1},
-        {ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_SECONDS},
-        {ZMQ_TCP_KEEPALIVE_INTVL, KEEPALIVE_SECONDS},
-        {ZMQ_TCP_MAXRT, SILENT_PEER_MS},
+        {ZMQ_IPV6, transport->uses_ipv6},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (!set_option(transport->socket, options[i][0], options[i][1]))
             return false;
+    if (!tcp_watch_peers(transport->socket))
+        return false;
     return !transport->credentials.server_key[0] ||
            (zmq_setsockopt(transport->socket, ZMQ_CURVE_SERVERKEY, transport->credentials.server_key, KEY_TEXT_BYTES) ==
                 0 &&
@@ -203,7 +211,8 @@ void lib_transport_reset_pause(lib_transport_t *transport)
 
 static void deny(lib_transport_t *transport)
 {
-    error_set(&transport->broken, AGRO_ERROR_DENIED, "%.300s refuses the handshake; %s", transport->place,
+    error_set(&transport->broken, AGRO_ERROR_DENIED,
+              "%.300s refuses the handshake; %s (or it has no room for a connection)", transport->place,
               transport->credentials.server_key[0]
                   ? "check the cluster's public key, and that this client's is on its allow-list"
                   : "it may need a key");
@@ -223,14 +232,27 @@ static void note_rebuff(lib_transport_t *transport)
     error_set(&transport->broken, AGRO_ERROR_NOT_CONNECTED, "%.400s did not finish the handshake", transport->place);
 }
 
+/* ZeroMQ tries one address of one family, so for a name the families take turns. Nobody is there once both have failed.
+ */
+static void note_no_listener(lib_transport_t *transport)
+{
+    find_nobody(transport);
+    if (!names_a_host(transport->place))
+        return;
+    transport->uses_ipv6 = !transport->uses_ipv6;
+    transport->other_family_failed = !transport->other_family_failed;
+    transport->in_doubt = transport->other_family_failed;
+}
+
 static void note_event(lib_transport_t *transport, unsigned event)
 {
+    transport->other_family_failed &= event == ZMQ_EVENT_CONNECT_RETRIED;
     if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED)
         transport->answered = transport->proven = true;
     else if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH || event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL)
         deny(transport);
     else if (event == ZMQ_EVENT_CONNECT_RETRIED)
-        find_nobody(transport);
+        note_no_listener(transport);
     else if (transport->over_network && !transport->answered)
         note_rebuff(transport);
     else

@@ -21,7 +21,9 @@ typedef struct {
     unsigned rebuffs; /* attempts in a row that were turned away in the handshake */
     int64_t dialled_ns;
     bool over_network;
-    int pause_ms; /* before the next attempt */
+    bool uses_ipv6;
+    bool other_family_failed; /* the attempt before this one found nobody, and was the first of a pair */
+    int pause_ms;             /* before the next attempt */
     unsigned attempts;
     agro_error_t broken; /* why this attempt is over, or AGRO_OK; what has arrived can still be read */
     rundir_t dir;
