@@ -40,6 +40,11 @@ static bool resize(engine_t *engine, unsigned workers, question_queue_t *questio
 
 bool admin_obey(const admin_t *admin, const Agro__Admin *order, question_queue_t *questions)
 {
+    if (order->order_case == AGRO__ADMIN__ORDER_RESIZE && order->resize > admin->workers_max) {
+        question_queue_answer_order(questions, REASON_OUT_OF_RANGE,
+                                    "the cluster's `ulimit -n` is too low for that many workers");
+        return true;
+    }
     if (order->order_case == AGRO__ADMIN__ORDER_RESIZE)
         return resize(admin->world->engine, order->resize, questions);
     char why[RELOAD_WHY_BYTES];

@@ -10,6 +10,7 @@
 typedef struct {
     world_t *world;
     store_t *store;
+    unsigned workers_max; /* that there are descriptors for */
     worldfile_request_t world_file;
 } admin_t;
 

@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "coordinator/admin.h"
+#include "coordinator/clients/admission.h"
 #include "coordinator/notify.h"
 #include "coordinator/poller.h"
 #include "coordinator/ticker.h"
@@ -108,6 +109,18 @@ static void sample_load(cluster_t *cluster, int64_t now_ns)
     cluster->sample_due_ns = now_ns + SECOND_NS;
 }
 
+static void tend_run_folder(cluster_t *cluster)
+{
+    if (!run_folder_keep(cluster->config.run_folder))
+        return;
+    if (access(RUNDIR_CLIENT_SOCKET, F_OK) != 0) {
+        clients_listen_again(cluster->clients);
+        cluster->poller.clients_due_ns = 0;
+    }
+    if (access(RUNDIR_STATS_SOCKET, F_OK) != 0)
+        stats_server_listen(cluster->poller.stats);
+}
+
 /* A replay checks the snapshots that a live world takes. */
 static bool tend_snapshots(cluster_t *cluster)
 {
@@ -126,8 +139,10 @@ static bool do_chores(cluster_t *cluster)
     if (answering)
         cluster->poller.clients_due_ns = clients_serve(cluster->clients);
     int64_t now_ns = clock_now_ns();
-    if (now_ns >= cluster->sample_due_ns)
+    if (now_ns >= cluster->sample_due_ns) {
         sample_load(cluster, now_ns);
+        tend_run_folder(cluster);
+    }
     return true;
 }
 
@@ -218,6 +233,7 @@ static void start_parts(cluster_t *cluster)
     cluster->admin = (admin_t){
         .world = world,
         .store = cluster->store,
+        .workers_max = cluster->config.descriptors.workers,
         .world_file = {.path = cluster->config.world_path,
                        .overrides = options->overrides.at,
                        .override_count = options->overrides.count},
@@ -238,8 +254,8 @@ static void announce_ready(cluster_t *cluster)
     sample_load(cluster, cluster->ready_ns);
     log_info("ready: %u worker%s, %" PRIu64 " entities, tick %u, %s, in %s%s%s", stats.zone_count,
              stats.zone_count == 1 ? "" : "s", stats.entities, engine_next_tick(cluster->world.engine),
-             options->stepped ? "stepped" : "real time", cluster->config.run_dir, address[0] ? " and on " : "",
-             address);
+             options->stepped ? "stepped" : "real time", cluster->config.run_folder->dir.path,
+             address[0] ? " and on " : "", address);
     if (options->lifeline_fd < 0)
         notify_service_manager("READY=1");
     if (options->ready_fd >= 0) {
@@ -285,15 +301,26 @@ static bool run(cluster_t *cluster)
     return loop(cluster) && stop(cluster);
 }
 
+static void limit_connections(const cluster_config_t *config)
+{
+    const descriptor_shares_t *shares = &config->descriptors;
+    admission_set_lowest_descriptors(shares->limit - shares->connections, shares->limit - shares->tcp_connections);
+    if (shares->tcp_connections < CLIENTS_MAX && config->options->lifeline_fd < 0)
+        log_warning("the limit of %u open files (`ulimit -n`) leaves room for only %u connections and %u workers",
+                    shares->limit, shares->connections, shares->workers);
+}
+
 bool cluster_run(const cluster_config_t *config)
 {
     const run_options_t *options = config->options;
     cluster_t *cluster = must_calloc(1, sizeof *cluster);
     cluster->config = *config;
     cluster->options = options;
+    limit_connections(config);
     cluster->clients =
         clients_open(&(clients_config_t){config->endpoint, &cluster->world, options->stepped, options->replay});
-    stats_server_t *stats = cluster->clients ? stats_server_open(fill_stats, cluster) : NULL;
+    stats_server_t *stats =
+        cluster->clients ? stats_server_open(fill_stats, cluster, config->descriptors.stats_connections) : NULL;
     cluster->poller = (poller_t){
         .signal_fd = config->signal_fd,
         .lifeline_fd = options->lifeline_fd,

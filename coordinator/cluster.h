@@ -3,18 +3,22 @@
 #define COORDINATOR_CLUSTER_H
 
 #include "coordinator/clients/endpoint.h"
+#include "coordinator/descriptors.h"
 #include "coordinator/options.h"
+#include "coordinator/run_folder.h"
 
 /* Paths are absolute. */
 typedef struct {
     const run_options_t *options;
-    const char *run_dir, *world_path, *data_dir;
+    run_folder_t *run_folder;
+    descriptor_shares_t descriptors;
+    const char *world_path, *data_dir;
     worldfile_t *world; /* its spawns are freed once they are no longer needed */
     endpoint_config_t endpoint;
     int signal_fd; /* a signalfd for SIGINT, SIGTERM and SIGHUP */
 } cluster_config_t;
 
-/* Runs until it is told to stop, or fails and logs why. The working directory must be the locked run folder. */
+/* Runs until it is told to stop, or fails and logs why. */
 bool cluster_run(const cluster_config_t *config);
 
 #endif

@@ -1,16 +1,14 @@
 /* agro-coordinator: checks the options and files, takes the run folder, and runs the cluster in it. */
 #include "common/base/log.h"
-#include "common/base/rundir.h"
 #include "coordinator/cluster.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-enum { WHY_BYTES = PATH_MAX + 256, DESCRIPTORS_WANTED = 16384 };
+enum { WHY_BYTES = PATH_MAX + 256 };
 
 /* What the options name, read before anything starts. */
 typedef struct {
@@ -62,62 +60,40 @@ static int take_signals(void)
     return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-/* The usual soft limit of 1,024 is below what the clients alone may need. */
-static void raise_descriptor_limit(void)
+static int run_in_folder(cluster_config_t *config)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < DESCRIPTORS_WANTED) {
-        limit.rlim_cur = MIN(limit.rlim_max, (rlim_t)DESCRIPTORS_WANTED);
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
-static bool run_in(const rundir_t *dir, const run_options_t *options, user_files_t *files)
-{
-    char *world_path = absolute_path(options->world);
-    char *data_dir = absolute_path(options->data);
-    cluster_config_t config = {
-        .options = options,
-        .run_dir = dir->path,
-        .world_path = world_path,
-        .data_dir = data_dir,
-        .world = &files->world,
-        .endpoint = {options->listen, options->key ? &files->keys : NULL, files->allowed},
-        .signal_fd = take_signals(),
-    };
-    raise_descriptor_limit();
-    bool clean = config.signal_fd >= 0 && fchdir(dir->fd) == 0;
-    if (clean)
-        clean = cluster_run(&config);
-    else
-        log_error("cannot start in %s: %s", dir->path, strerror(errno));
-    free(world_path);
-    free(data_dir);
-    return clean;
+    const run_options_t *options = config->options;
+    if (!descriptors_share_out(options->workers, &config->descriptors))
+        return EXIT_FAILURE;
+    if (!run_folder_take(config->run_folder, options->dir, options->replay ? NULL : config->data_dir))
+        return errno == ENOTDIR ? EXIT_USAGE : EXIT_FAILURE;
+    config->signal_fd = take_signals();
+    if (config->signal_fd < 0)
+        log_error("cannot watch for signals: %s", strerror(errno));
+    bool clean = config->signal_fd >= 0 && cluster_run(config);
+    run_folder_release(config->run_folder, options->lifeline_fd >= 0);
+    return clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int run(const run_options_t *options, user_files_t *files)
 {
     bool private = options->lifeline_fd >= 0;
-    char why[WHY_BYTES];
-    rundir_t dir;
     log_open("coordinator", options->log_json, private ? LOG_WARNING : LOG_INFO);
-    int lock = rundir_open(&dir, options->dir, true, why, sizeof why) ? rundir_lock(&dir, why, sizeof why) : -1;
-    if (lock < 0) {
-        int status = errno == ENOTDIR ? 2 : EXIT_FAILURE;
-        log_error("%s", why);
-        rundir_close(&dir);
-        return status;
-    }
-    bool clean = run_in(&dir, options, files);
-    /* Any other lock file stays: if it went, two clusters could each lock a file of that name. */
-    if (private) {
-        unlinkat(dir.fd, RUNDIR_LOCK, 0);
-        rmdir(dir.path);
-    }
-    close(lock);
-    rundir_close(&dir);
-    return clean ? EXIT_SUCCESS : EXIT_FAILURE;
+    char *world_path = absolute_path(options->world);
+    char *data_dir = absolute_path(options->data);
+    run_folder_t run_folder;
+    cluster_config_t config = {
+        .options = options,
+        .run_folder = &run_folder,
+        .world_path = world_path,
+        .data_dir = data_dir,
+        .world = &files->world,
+        .endpoint = {options->listen, options->key ? &files->keys : NULL, files->allowed},
+    };
+    int status = run_in_folder(&config);
+    free(world_path);
+    free(data_dir);
+    return status;
 }
 
 int main(int argc, char **argv)

@@ -8,7 +8,10 @@
 #include "zoneworker/step/adopt.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
 #include <zmq.h>
 
 /* Some microseconds: about what it costs to sleep and be woken. */
@@ -24,12 +27,21 @@ static void insist(bool succeeded, const char *what)
     abort();
 }
 
+/* The names are abstract, so that they need no folder. Any user can see those, so each is drawn at random, which keeps
+ * others from taking it first, and only this user may connect. */
 static void *open_socket(exchange_t *exchange, int type, unsigned zone)
 {
-    char address[64];
-    snprintf(address, sizeof address, "ipc://" ZONE_SOCKET_FORMAT, zone);
+    uint64_t *name = &step_shm(exchange->step)->control->zones[zone].socket_name;
     void *socket = zmq_socket(exchange->context, type);
     insist(socket, "make a socket");
+    if (type == ZMQ_PULL) {
+        uid_t user = geteuid();
+        insist(getrandom(name, sizeof *name, 0) == sizeof *name &&
+                   zmq_setsockopt(socket, ZMQ_IPC_FILTER_UID, &user, sizeof user) == 0,
+               "make a socket private");
+    }
+    char address[64];
+    snprintf(address, sizeof address, "ipc://@agro-zone-%016" PRIx64, *name);
     insist((type == ZMQ_PULL ? zmq_bind : zmq_connect)(socket, address) == 0, "open a socket between zones");
     return socket;
 }

@@ -87,8 +87,7 @@ int rundir_lock(const rundir_t *dir, char *why, size_t why_bytes)
     if (fd >= 0 && fcntl(fd, F_OFD_SETLK, &whole) == 0)
         return fd;
     if (fd >= 0 && (errno == EAGAIN || errno == EACCES))
-        (void)snprintf(why, why_bytes, "a cluster is already running in %s; stop it, or choose another --dir",
-                       dir->path);
+        (void)snprintf(why, why_bytes, RUNDIR_TAKEN_FORMAT, dir->path);
     else
         (void)snprintf(why, why_bytes, "cannot lock the run folder %s: %s", dir->path, strerror(errno));
     if (fd >= 0)

@@ -10,6 +10,7 @@
 #define RUNDIR_LOCK "lock"
 #define RUNDIR_CLIENT_SOCKET "client.sock"
 #define RUNDIR_STATS_SOCKET "stats.sock"
+#define RUNDIR_TAKEN_FORMAT "a cluster is already running in %s; stop it, or choose another --dir"
 
 enum { SOCKET_PATH_BYTES = 108 };
 

@@ -114,7 +114,8 @@ typedef struct {
     _Alignas(64) _Atomic uint64_t progress;
     _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
-    shortage_t shortage; /* what it could not get, if it exits with EXIT_STARVED */
+    shortage_t shortage;  /* what it could not get, if it exits with EXIT_STARVED */
+    uint64_t socket_name; /* of its PULL socket; set before its first answer */
     uint32_t changed_target_count, prey_moved_count;
     needs_t needs;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
@@ -185,8 +186,5 @@ uint64_t control_free_bytes(const control_block_t *control);
 /* segment_grow, within the limits. If the order keeps the reserve, the tables that last may not outgrow four fifths of
  * shared memory, even while they are on disk. The rest is for running ticks, answering questions and saving. */
 shortage_t control_grow(const control_block_t *control, segment_t *segment, size_t bytes);
-
-/* Where a worker's PULL socket is, within the run folder. */
-#define ZONE_SOCKET_FORMAT "zone-%u.sock"
 
 #endif

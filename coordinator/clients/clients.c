@@ -327,6 +327,11 @@ int clients_fd(const clients_t *clients)
     return clients->fd;
 }
 
+void clients_listen_again(clients_t *clients)
+{
+    endpoint_listen_again(clients->endpoint);
+}
+
 question_queue_t *clients_questions(const clients_t *clients)
 {
     return clients->questions;

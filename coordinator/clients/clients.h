@@ -45,6 +45,9 @@ batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *out
 /* After the commit: events and acknowledgements leave. Then clients_serve is due. */
 void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome);
 
+/* As endpoint_listen_again. Follow it with clients_serve. */
+void clients_listen_again(clients_t *clients);
+
 question_queue_t *clients_questions(const clients_t *clients);
 
 /* See endpoint_address. */

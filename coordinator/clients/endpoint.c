@@ -2,17 +2,21 @@
 
 #include "common/base/log.h"
 #include "common/base/rundir.h"
+#include "common/base/tcp_watch.h"
 #include "common/base/vec.h"
 #include "common/model/vocabulary.h"
 #include "coordinator/clients/io_barrier.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <net/if.h>
+#include <netdb.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#define LOCAL_ADDRESS "ipc://" RUNDIR_CLIENT_SOCKET
 #define ZAP_ADDRESS "inproc://zeromq.zap.01"
 #define MONITOR_ADDRESS "inproc://handshakes"
 #define READ_ONLY_USER "read-only"
@@ -27,6 +31,8 @@ enum {
     /* Well above a batch's limit, so that a batch that is too large is refused by name. Beyond it ZeroMQ hangs up. */
     FRAME_BYTES_MAX = 4 * BATCH_BYTES_MAX,
     LINGER_MS = 250,
+    /* A listener whose socket was removed is kept for a while, because its connections end with it. */
+    LOCAL_LISTENERS_MAX = 4,
 };
 
 /* The frames of a ZAP request for CURVE (ZeroMQ RFC 27). */
@@ -36,6 +42,7 @@ struct endpoint {
     endpoint_config_t config;
     void *context, *socket;
     char address[ADDRESS_BYTES];
+    unsigned local_listeners;
     /* With CURVE, a thread owns these three, so that no handshake waits for a tick or delays one. */
     void *zap, *monitor;
     io_barrier_t barrier;
@@ -93,7 +100,11 @@ static void check_key(endpoint_t *endpoint)
     short_frame_t request[ZAP_FRAMES] = {0};
     if (!receive_frames(endpoint->zap, request, ZAP_FRAMES))
         return;
-    const allowed_key_t *allowed = find_key(&endpoint->config.allowed, &request[ZAP_KEY]);
+    /* A client.sock that was bound again asks too, as the domain cannot be unset. The TCP listener speaks only CURVE.
+     */
+    static const allowed_key_t folder_owner = {.read_only = false};
+    bool is_local = strcmp(request[ZAP_MECHANISM].at, "NULL") == 0;
+    const allowed_key_t *allowed = is_local ? &folder_owner : find_key(&endpoint->config.allowed, &request[ZAP_KEY]);
     if (!allowed) {
         char text[KEY_TEXT_BYTES];
         log_warning("refused a connection from %s: its key %s is not on the allow-list", request[ZAP_PEER].at,
@@ -171,19 +182,52 @@ static bool require_keys(endpoint_t *endpoint)
     return endpoint->authenticates;
 }
 
-static bool bind_tcp(endpoint_t *endpoint)
+static bool bind_to(endpoint_t *endpoint, const char *address, bool ipv6)
 {
-    /* ZeroMQ binds to numbers and interfaces, not to host names. */
+    return set_number(endpoint->socket, ZMQ_IPV6, ipv6) && zmq_bind(endpoint->socket, address) == 0;
+}
+
+/* Binds to the first address of that family that the host's name has. Leaves ENODEV if there is none. */
+static bool bind_to_name(endpoint_t *endpoint, int family)
+{
+    const char *host = endpoint->config.listen + strlen("tcp://");
+    const char *port = strrchr(endpoint->config.listen, ':');
+    char name[ADDRESS_BYTES];
+    char number[INET6_ADDRSTRLEN + IF_NAMESIZE];
+    char address[ADDRESS_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)(port - host), host);
+    struct addrinfo *found = NULL;
+    bool is_known = getaddrinfo(name, NULL, &(struct addrinfo){.ai_family = family}, &found) == 0 &&
+                    getnameinfo(found->ai_addr, found->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST) == 0;
+    if (found)
+        freeaddrinfo(found);
+    errno = ENODEV;
+    return is_known && snprintf(address, sizeof address, "tcp://[%s]%s", number, port) > 0 &&
+           bind_to(endpoint, address, family == AF_INET6);
+}
+
+/* ZeroMQ binds to numbers and interfaces, of one family, and answers ENODEV to all else. "localhost" needs no keys, so
+ * no resolver has a say in it. */
+static bool bind_to_host(endpoint_t *endpoint)
+{
     char address[ADDRESS_BYTES];
     const char *listen = endpoint->config.listen;
     if (strncmp(listen, "tcp://localhost:", strlen("tcp://localhost:")) == 0)
         snprintf(address, sizeof address, "tcp://127.0.0.1%s", strrchr(listen, ':'));
     else
         snprintf(address, sizeof address, "%s", listen);
+    if (bind_to(endpoint, address, strchr(address, '[') != NULL) ||
+        (errno == ENODEV && bind_to(endpoint, address, true)))
+        return true;
+    return errno == ENODEV && endpoint->config.keys &&
+           (bind_to_name(endpoint, AF_INET) || (errno == ENODEV && bind_to_name(endpoint, AF_INET6)));
+}
+
+static bool bind_tcp(endpoint_t *endpoint)
+{
     size_t bytes = sizeof endpoint->address;
-    return (!endpoint->config.keys || require_keys(endpoint)) &&
-           set_number(endpoint->socket, ZMQ_IPV6, strchr(address, '[') != NULL) &&
-           set_number(endpoint->socket, ZMQ_TCP_KEEPALIVE, 1) && zmq_bind(endpoint->socket, address) == 0 &&
+    return (!endpoint->config.keys || require_keys(endpoint)) && tcp_watch_peers(endpoint->socket) &&
+           bind_to_host(endpoint) &&
            zmq_getsockopt(endpoint->socket, ZMQ_LAST_ENDPOINT, endpoint->address, &bytes) == 0;
 }
 
@@ -198,13 +242,14 @@ static bool bind_local(endpoint_t *endpoint)
            set_number(endpoint->socket, ZMQ_SNDHWM, SEND_QUEUE_MESSAGES) &&
            set_number(endpoint->socket, ZMQ_BACKLOG, CLIENTS_MAX) &&
            zmq_setsockopt(endpoint->socket, ZMQ_MAXMSGSIZE, &frame_bytes_max, sizeof frame_bytes_max) == 0 &&
-           zmq_bind(endpoint->socket, "ipc://" RUNDIR_CLIENT_SOCKET) == 0;
+           zmq_bind(endpoint->socket, LOCAL_ADDRESS) == 0;
 }
 
 endpoint_t *endpoint_open(const endpoint_config_t *config)
 {
     endpoint_t *endpoint = must_calloc(1, sizeof *endpoint);
     endpoint->config = *config;
+    endpoint->local_listeners = 1;
     if (!bind_local(endpoint))
         log_error("cannot listen on " RUNDIR_CLIENT_SOCKET " in the run folder: %s", zmq_strerror(errno));
     else if (config->listen && !bind_tcp(endpoint))
@@ -213,6 +258,16 @@ endpoint_t *endpoint_open(const endpoint_config_t *config)
         return endpoint;
     endpoint_close(endpoint);
     return NULL;
+}
+
+void endpoint_listen_again(endpoint_t *endpoint)
+{
+    if (endpoint->local_listeners == LOCAL_LISTENERS_MAX && zmq_unbind(endpoint->socket, LOCAL_ADDRESS) == 0)
+        endpoint->local_listeners = 0;
+    if (set_number(endpoint->socket, ZMQ_CURVE_SERVER, 0) && zmq_bind(endpoint->socket, LOCAL_ADDRESS) == 0)
+        endpoint->local_listeners++;
+    else
+        log_error("cannot listen on " RUNDIR_CLIENT_SOCKET " in the run folder: %s", zmq_strerror(errno));
 }
 
 void endpoint_close(endpoint_t *endpoint)

@@ -25,6 +25,10 @@ endpoint_t *endpoint_open(const endpoint_config_t *config);
 /* Gives replies that are on their way a moment to leave, and removes client.sock. */
 void endpoint_close(endpoint_t *endpoint);
 
+/* Binds client.sock once more, after it was removed. Logs a failure. Clients stay connected, but for every fourth time,
+ * when those that came by the run folder must connect again. */
+void endpoint_listen_again(endpoint_t *endpoint);
+
 /* A ROUTER that never drops a message silently. */
 void *endpoint_socket(const endpoint_t *endpoint);
 

@@ -53,11 +53,6 @@ void workers_stop(workers_t *workers)
 void workers_close(workers_t *workers)
 {
     workers_stop(workers);
-    for (unsigned zone = 0; zone < WORKERS_MAX; zone++) {
-        char name[32];
-        snprintf(name, sizeof name, ZONE_SOCKET_FORMAT, zone);
-        unlink(name);
-    }
     worker_program_close(&workers->program);
     if (workers->epoll_fd > 0)
         close(workers->epoll_fd);

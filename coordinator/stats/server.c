@@ -30,6 +30,7 @@ struct stats_server {
     void (*fill)(void *context, cluster_stats_t *stats);
     void *context;
     uint64_t accepted;
+    unsigned places; /* of `connections`, in use or free */
     connection_t connections[STATS_CONNECTIONS_MAX];
 };
 
@@ -49,24 +50,37 @@ static void hang_up(const stats_server_t *server, connection_t *connection)
     *connection = (connection_t){.fd = -1};
 }
 
-stats_server_t *stats_server_open(void (*fill)(void *context, cluster_stats_t *stats), void *context)
+bool stats_server_listen(stats_server_t *server)
+{
+    const struct sockaddr_un address = {AF_UNIX, RUNDIR_STATS_SOCKET};
+    if (server->listener >= 0) {
+        watch(server, EPOLL_CTL_DEL, server->listener, 0, NULL);
+        close(server->listener);
+    }
+    unlink(RUNDIR_STATS_SOCKET);
+    server->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    bool listens =
+        server->listener >= 0 && bind(server->listener, (const struct sockaddr *)&address, sizeof address) == 0 &&
+        listen(server->listener, SOMAXCONN) == 0 && watch(server, EPOLL_CTL_ADD, server->listener, EPOLLIN, NULL);
+    if (!listens)
+        log_error("cannot listen on " RUNDIR_STATS_SOCKET " in the run folder: %s", strerror(errno));
+    return listens;
+}
+
+stats_server_t *stats_server_open(void (*fill)(void *context, cluster_stats_t *stats), void *context,
+                                  unsigned connections)
 {
     stats_server_t *server = must_calloc(1, sizeof *server);
     server->fill = fill;
     server->context = context;
+    server->places = connections;
     for (size_t i = 0; i < STATS_CONNECTIONS_MAX; i++)
         server->connections[i].fd = -1;
-
-    const struct sockaddr_un address = {AF_UNIX, RUNDIR_STATS_SOCKET};
-    unlink(RUNDIR_STATS_SOCKET);
+    server->listener = -1;
     server->spare_fd = open(".", O_PATH | O_CLOEXEC);
     server->poller = epoll_create1(EPOLL_CLOEXEC);
-    server->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (server->poller >= 0 && server->listener >= 0 &&
-        bind(server->listener, (const struct sockaddr *)&address, sizeof address) == 0 &&
-        listen(server->listener, SOMAXCONN) == 0 && watch(server, EPOLL_CTL_ADD, server->listener, EPOLLIN, NULL))
+    if (stats_server_listen(server))
         return server;
-    log_error("cannot listen on " RUNDIR_STATS_SOCKET " in the run folder: %s", strerror(errno));
     stats_server_close(server);
     return NULL;
 }
@@ -91,27 +105,29 @@ static void turn_away(stats_server_t *server)
 {
     log_warning("turned away a reader of the stats socket: %s", strerror(errno));
     close(server->spare_fd);
-    int fd = accept4(server->listener, NULL, NULL, SOCK_CLOEXEC);
+    int fd = accept(server->listener, NULL, NULL);
     if (fd >= 0)
         close(fd);
     server->spare_fd = open(".", O_PATH | O_CLOEXEC);
 }
 
+/* Not by accept4, which counts a connection among the clients'. */
 static void accept_one(stats_server_t *server)
 {
-    int fd = accept4(server->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    int fd = accept(server->listener, NULL, NULL);
     if (fd < 0 && (errno == EMFILE || errno == ENFILE))
         turn_away(server);
     if (fd < 0)
         return;
     connection_t *oldest = server->connections;
-    for (size_t i = 1; i < STATS_CONNECTIONS_MAX; i++)
+    for (size_t i = 1; i < server->places; i++)
         if (server->connections[i].serial < oldest->serial)
             oldest = &server->connections[i];
     hang_up(server, oldest);
     oldest->fd = fd;
     oldest->serial = ++server->accepted;
-    if (!watch(server, EPOLL_CTL_ADD, fd, EPOLLIN, oldest))
+    if (fcntl(fd, F_SETFD, FD_CLOEXEC) != 0 || fcntl(fd, F_SETFL, O_NONBLOCK) != 0 ||
+        !watch(server, EPOLL_CTL_ADD, fd, EPOLLIN, oldest))
         hang_up(server, oldest);
 }
 

@@ -7,6 +7,7 @@
 #include "coordinator/store/snapshot_writer.h"
 #include "coordinator/store/timeline.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,12 +24,11 @@ struct store {
     uint64_t origin;
 };
 
+/* As the working directory, so that it is followed when it is put back. */
 static bool open_run_folder(store_t *store)
 {
-    char *run_folder = getcwd(NULL, 0);
-    bool is_open = folder_open(&store->folder, run_folder ? run_folder : ".", false);
-    free(run_folder);
-    return is_open;
+    store->folder = (folder_t){.fd = AT_FDCWD, .path = getcwd(NULL, 0)};
+    return store->folder.path || folder_open(&store->folder, ".", false);
 }
 
 static bool open_data_folder(store_t *store)

@@ -13,12 +13,17 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { CONNECTIONS_MAX = 256, SILENCE_SECONDS = 20, WAKE_MS = 250 };
 
+/* The listener, a client of the cluster, and the questions to its stats socket that can be open at once. */
+enum { OWN_DESCRIPTORS = 48, CONNECTIONS_MIN = 8 };
+
 typedef struct {
     const char *allowed_hosts;
+    unsigned connections_max;
     routes_t routes;
 } web_t;
 
@@ -131,8 +136,8 @@ static int serve(web_t *web, int fd)
     address_t own = own_address(fd);
     struct MHD_Daemon *server = MHD_start_daemon(
         MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL, on_request, web,
-        MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)SILENCE_SECONDS, MHD_OPTION_END);
+        MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT, web->connections_max, MHD_OPTION_CONNECTION_TIMEOUT,
+        (unsigned)SILENCE_SECONDS, MHD_OPTION_END);
     if (!server)
         return complain(EXIT_FAILURE, "cannot start the HTTP server: %s", strerror(errno));
     bool everywhere = strcmp(own.host, "0.0.0.0") == 0 || strcmp(own.host, "::") == 0;
@@ -150,7 +155,13 @@ static int serve(web_t *web, int fd)
 
 int server_run(const server_config_t *config)
 {
-    web_t web = {.allowed_hosts = config->allowed_hosts};
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    if (files.rlim_cur < OWN_DESCRIPTORS + CONNECTIONS_MIN)
+        return complain(EXIT_FAILURE, "the limit of %u open files is too low: raise `ulimit -n` to at least %d",
+                        (unsigned)files.rlim_cur, OWN_DESCRIPTORS + CONNECTIONS_MIN);
+    web_t web = {.allowed_hosts = config->allowed_hosts,
+                 .connections_max = (unsigned)MIN(files.rlim_cur - OWN_DESCRIPTORS, (rlim_t)CONNECTIONS_MAX)};
     int fd = -1;
     int status = listen_on(config->address, config->port, &fd);
     if (status != EXIT_SUCCESS)
