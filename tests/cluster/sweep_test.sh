@@ -30,3 +30,13 @@ done
 assert stats_show '.entities == 60000 and .data.failed_snapshots == 0'
 cluster_stop
 assert_exit 0 agro replay "$TMP/data" --workers 1 --events died
+
+# Rows may also move, and their table shrink, while it is swept.
+cluster_start "$TMP/world.ini" --workers 1 --data "$TMP/data" --snapshot-every 0.01
+wait_until stats_show ".data.snapshots > $(stats .data.snapshots)"
+awk 'BEGIN { for (i = 1; i <= 30000; i++) if (i % 8)
+    printf "despawn %d\ndespawn %d\n", i, i + (i > 20000 ? 200000 : 100000) }' | agro send
+wait_until stats_show ".data.snapshots > $(stats .data.snapshots)"
+assert stats_show '.entities == 7500 and .recoveries == 0 and .data.failed_snapshots == 0'
+cluster_kill
+assert_exit 0 agro replay "$TMP/data" --workers 1 --events died
