@@ -5,6 +5,7 @@
 #include "zoneworker/step/adopt.h"
 #include "zoneworker/step/publish.h"
 #include "zoneworker/tick.h"
+#include "zoneworker/trim.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -49,31 +50,6 @@ static void carry_out(worker_t *worker, const order_t *order)
                              order->restore_count))
         _exit(EXIT_DAMAGED);
     CRASH_POINT("transaction_done");
-}
-
-/* One huge tick, such as the one that spawns the world, should not keep its memory for ever. */
-static void trim_buffers(worker_t *worker)
-{
-    const report_t *report = worker_report(worker);
-    size_t used = report->outbox_bytes + worker->router.commands.count * sizeof(routed_command_t) +
-                  arena_logged_lines(&worker->step.tables.arena) * LINE_BYTES;
-    worker->buffer_bytes = MAX(worker->buffer_bytes, used);
-    if (peak_note(&worker->buffer_peak, used, worker->buffer_bytes) == worker->buffer_bytes)
-        return;
-    worker->buffer_bytes = 0;
-    exchange_trim(&worker->exchange);
-    router_free(&worker->router);
-    sorter_free(&worker->sorter);
-    events_free(&worker->step.post.events);
-    events_free(&worker->step.post.requested);
-    VEC_FREE(&worker->step.refusals);
-    VEC_FREE(&worker->step.tables.changes.left_lists_rows);
-    hater_hints_free(&worker->step.tables.hater_hints);
-    VEC_FREE(&worker->step.departures);
-    VEC_FREE(&worker->step.rows);
-    VEC_FREE(&worker->step.wakeups.rows);
-    VEC_FREE(&worker->step.tables.zone.scratch);
-    malloc_trim(0);
 }
 
 static bool answer_and_await_order(worker_t *worker, int socket)

@@ -6,6 +6,7 @@
 #include "zoneworker/step/apply.h"
 #include "zoneworker/step/phases.h"
 #include "zoneworker/step/publish.h"
+#include "zoneworker/trim.h"
 
 static void end_phase(worker_t *worker, phase_t phase)
 {
@@ -126,8 +127,7 @@ static void hand_in(worker_t *worker)
 
 static tick_t next_due(worker_t *worker)
 {
-    bool has_chores =
-        worker->unsettled || compact_is_pending(&worker->compactor) || worker->buffer_bytes > IDLE_BUFFER_BYTES;
+    bool has_chores = worker->unsettled || compact_is_pending(&worker->compactor) || trim_is_pending(worker);
     return has_chores ? step_zone(&worker->step)->now + 1 : phase_next_due(&worker->step);
 }
 

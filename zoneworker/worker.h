@@ -20,6 +20,7 @@ typedef struct {
     int64_t phase_started_ns;
     size_t buffer_bytes; /* a measure of the largest tick since the buffers were last freed */
     peak_t buffer_peak;
+    unsigned trims_left;
 
     /* After the cuts move, every row is looked at once, a share in each tick. */
     uint32_t cuts_version;

@@ -19,7 +19,7 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20,
     PEAK_TICKS = 24, /* over a second, so that a burst each second keeps its room */
     PEAK_SLACK_BYTES = 128 << 10,
-    SHRINK_STEP_BYTES = 16 << 20,
+    SHRINK_STEP_BYTES = 8 << 20,
 };
 
 static size_t round_up(size_t bytes, size_t unit)
