@@ -2,6 +2,9 @@
 
 #include <malloc.h>
 
+/* So that it does not fall in the ticks in which the buffers shrink. */
+enum { HEAP_TRIM_DELAY_TICKS = 12 };
+
 static bool any_worker_buffer_is_large(const control_block_t *control)
 {
     static const unsigned buffers[] = {SEGMENT_UNDO, SEGMENT_OUTBOX, SEGMENT_CHANGED_TARGETS};
@@ -22,11 +25,14 @@ static void trim_heap(engine_t *engine)
     for (unsigned zone = 0; engine->workers_ran && zone < control->workers; zone++)
         used += control->zones[zone].report.outbox_bytes;
     engine->heap_bytes = MAX(engine->heap_bytes, used);
-    if (peak_note(&engine->heap_peak, used, engine->heap_bytes) == engine->heap_bytes)
-        return;
-    engine->heap_bytes = 0;
-    VEC_FREE(&engine->refusals);
-    malloc_trim(0);
+    if (peak_note(&engine->heap_peak, used, engine->heap_bytes) < engine->heap_bytes) {
+        engine->heap_bytes = 0;
+        engine->ticks_to_heap_trim = HEAP_TRIM_DELAY_TICKS;
+    }
+    if (engine->ticks_to_heap_trim && !--engine->ticks_to_heap_trim) {
+        VEC_FREE(&engine->refusals);
+        malloc_trim(0);
+    }
 }
 
 void reclaim_before_tick(engine_t *engine)

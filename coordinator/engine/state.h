@@ -36,6 +36,7 @@ struct engine {
     bool cancelled;    /* the workers have not yet heard that some question is */
     size_t heap_bytes; /* a measure of the largest tick since the heap was last trimmed */
     peak_t heap_peak;
+    unsigned ticks_to_heap_trim;
     engine_stats_t stats;
 };
 

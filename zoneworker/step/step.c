@@ -120,6 +120,7 @@ void step_shrink_indexes(step_t *step)
     VEC_SHRINK(&step->wakeups.watched, rows);
     wheel_shrink(&step->thoughts, rows);
     wheel_shrink(&step->timers, rows);
+    neighbours_fit(&step->near, rows);
     if (step->tables.row_count <= REINDEXED_MAX)
         index_afresh(step);
 }
