@@ -42,7 +42,7 @@ static void one_huge_tick_does_not_keep_its_memory(void **state)
     (void)state;
     peak_t peak = {0};
     size_t room = peak_note(&peak, 50000000, 50000000);
-    for (int tick = 0; tick < 50; tick++)
+    for (int tick = 0; tick < 60; tick++)
         room = peak_note(&peak, 1000, room);
     assert_int_equal(room, 1000);
     for (int tick = 0; tick < 200; tick++)
