@@ -264,7 +264,8 @@ bool play_rig_logged_a_bug(const play_rig_t *rig, char *line, size_t line_bytes)
         return false;
     bool found = false;
     while (!found && fgets(line, (int)line_bytes, file))
-        found = strstr(line, "Sanitizer") || strstr(line, "runtime error") || strstr(line, "Assertion");
+        found = strstr(line, "Sanitizer") || strstr(line, "runtime error") || strstr(line, "Assertion") ||
+                (strstr(line, ") died: ") && !strstr(line, ") died: Killed"));
     fclose(file);
     return found;
 }

@@ -61,7 +61,7 @@ typedef struct {
 
 play_holdings_t play_rig_holdings(const play_rig_t *rig);
 
-/* Whether the log shows a failed assertion or a sanitizer's report, which a recovery would otherwise hide. */
+/* Whether the log shows a crash, a failed assertion or a sanitizer's report, which a recovery would otherwise hide. */
 bool play_rig_logged_a_bug(const play_rig_t *rig, char *line, size_t line_bytes);
 void play_rig_show_log(const play_rig_t *rig);
 
