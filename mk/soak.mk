@@ -28,4 +28,4 @@ run-soak-play: $(PROGRAMS) $(BUILD)/bin/agro-play
 	$(PLAY) soak --worker-kills $(PLAY_KILLS) --coordinator-kills $$(($(PLAY_KILLS) / 10)) --worker-stops $$(($(PLAY_KILLS) / 100))
 
 $(SOAK_LANES): run-soak-%: $(PROGRAMS) $(BUILD)/bin/agro-soak
-	$(BUILD)/bin/agro-soak --seed $$(($(SEED) + $* * 1000000)) --worker-kills $$((($(KILLS) + 1) / 2))
+	$(BUILD)/bin/agro-soak --seed $$(($(SEED) + $* * 1000000)) --quiet-rounds 2 --worker-kills $$((($(KILLS) + 1) / 2))

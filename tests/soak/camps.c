@@ -83,9 +83,9 @@ static size_t pick(camps_t *camps)
 
 size_t camps_add_change(camps_t *camps, agro_client_t *client, camps_work_t work)
 {
-    if (work != WORK_LEAVE)
+    if (work == WORK_HERDS || work == WORK_FIGHTS)
         return add_spawns(camps, client, work);
-    size_t note = pick(camps);
+    size_t note = work == WORK_LEAVE ? pick(camps) : 0;
     if (!note)
         return 0;
     camp_t *camp = &camps->all.at[note - 1];

@@ -13,6 +13,7 @@ typedef enum {
     WORK_HERDS,  /* idle NPCs, which take rows */
     WORK_FIGHTS, /* long lists, which take the pool, and crowds that notice, whose ticks are large with no input */
     WORK_LEAVE,
+    WORK_STAY,
 } camps_work_t;
 
 typedef struct {

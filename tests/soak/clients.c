@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 
 enum { POLL_MS = 5, GRUNT_ID = SOAK_FIXTURES, NOBODY_ID, WITNESS_COLUMNS = 6 };
@@ -65,6 +66,12 @@ void soak_clients_close(soak_clients_t *clients)
 
 /* ---- Sending ---- */
 
+static bool send_batch(soak_clients_t *clients, agro_client_t *client, bool asks_for_tick, uint64_t *number)
+{
+    return call(clients, client,
+                asks_for_tick ? agro_step_until(client, ++clients->ticks_asked, number) : agro_send(client, number));
+}
+
 bool soak_send(soak_clients_t *clients, unsigned game, camps_work_t work, bool has_bad_row)
 {
     agro_client_t *client = clients->games[game].client;
@@ -80,13 +87,14 @@ bool soak_send(soak_clients_t *clients, unsigned game, camps_work_t work, bool h
     }
     int64_t fade_us = (int64_t)(LEDGER_FADE_TICKS * agro_world(client)->tick_us);
     agro_fade(client, entry->witness, (int64_t)entry->serial, fade_us);
-    return call(clients, client, agro_send(client, &entry->number));
+    bool asks_for_tick = clients->games[game].asks_for_tick;
+    clients->games[game].asks_for_tick = false;
+    return send_batch(clients, client, asks_for_tick, &entry->number);
 }
 
 bool soak_step(soak_clients_t *clients)
 {
-    agro_client_t *auditor = clients->auditor;
-    return call(clients, auditor, clients->rig->is_real_time ? agro_send(auditor, NULL) : agro_step(auditor, 1, NULL));
+    return send_batch(clients, clients->auditor, !clients->rig->is_real_time, NULL);
 }
 
 bool soak_note_request(soak_clients_t *clients, agro_status_t asked)
@@ -194,11 +202,12 @@ bool soak_settle(soak_clients_t *clients)
         if (!needs_ack && !is_stepping && !shares_name && !clients->open_requests)
             break;
         if (play_rig_has_ended(clients->rig))
-            return soak_fault(findings, "the cluster ended by itself: wait status %d", clients->rig->status);
+            return (clients->rig->crash && clients->rig->status == SIGKILL) ||
+                   soak_fault(findings, "the cluster ended by itself: wait status %d", clients->rig->status);
         if (clock_now_ns() > deadline_ns)
             return soak_fault(findings, "%s", shares_name ? "two clients keep one name" : "an answer never comes");
         /* A batch that came just after a step waits for another. */
-        if (poll(waits, wait_count, POLL_MS) == 0 && needs_tick && !is_stepping)
+        if (poll(waits, wait_count, POLL_MS) == 0 && needs_tick && !is_stepping && !clients->rig->crash)
             soak_step(clients);
     }
     return !findings->fault[0];

@@ -14,7 +14,8 @@ typedef struct {
     agro_client_t *client; /* NULL while there is none */
     uint64_t sender;       /* in the ledger; never used again */
     bool is_contested;
-    bool is_hung; /* it does not poll */
+    bool is_hung;       /* it does not poll */
+    bool asks_for_tick; /* with its next batch */
 } soak_game_t;
 
 /* Zero all but the pointers. */
@@ -25,6 +26,7 @@ typedef struct {
     agro_client_t *auditor;
     soak_game_t games[GAME_COUNT];
     uint64_t last_sender;
+    uint64_t ticks_asked; /* by all of them, since one may not yet have seen another's step */
 
     /* From the auditor's answers. */
     unsigned open_requests;
@@ -52,7 +54,8 @@ bool soak_step(soak_clients_t *clients);
 /* `asked` is what a question or order of the auditor returned. */
 bool soak_note_request(soak_clients_t *clients, agro_status_t asked);
 
-/* Polls all that are not hung, until they have every answer and at most one of them has the rivals' name. */
+/* Polls all that are not hung, until they have every answer and at most one of them has the rivals' name. Or
+ * until the coordinator has died at the rig's crash point. */
 bool soak_settle(soak_clients_t *clients);
 
 /* Runs a tick and dumps the fixtures, as an audit needs. */

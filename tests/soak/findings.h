@@ -21,6 +21,7 @@
     COUNT(worker_kills, true)                                                                                          \
     COUNT(recoveries, true)                                                                                            \
     COUNT(coordinator_kills, true)                                                                                     \
+    COUNT(lost_replies, false)                                                                                         \
     COUNT(stops, true)                                                                                                 \
     COUNT(reloads, true)                                                                                               \
     COUNT(resizes, true)                                                                                               \

@@ -15,6 +15,7 @@ static const unsigned ordeals[] = {
     TROUBLE_RESIZE,
     TROUBLE_TAKEOVER,
     TROUBLE_STOP,
+    TROUBLE_LOST_REPLY,
     TROUBLE_COORDINATOR_KILL | TROUBLE_RELOAD,
     TROUBLE_COORDINATOR_KILL | TROUBLE_TAKEOVER,
     TROUBLE_COORDINATOR_KILL | TROUBLE_TAKEOVER | TROUBLE_HANG,
@@ -25,7 +26,7 @@ enum { ROUNDS_PER_ORDEAL = 10 };
 
 typedef struct {
     soak_world_t world;
-    unsigned spared;
+    unsigned spared, quiet_rounds;
     unsigned troubles; /* of the last round */
 } life_t;
 
@@ -34,7 +35,13 @@ static bool run_round(life_t *life, camps_work_t work, unsigned troubles)
     if (random_below(&life->world.random, 10))
         troubles |= TROUBLE_WORKER_KILL;
     life->troubles = troubles & ~life->spared;
-    return soak_round(&life->world, work, life->troubles);
+    if (!soak_round(&life->world, work, life->troubles))
+        return false;
+    life->troubles = TROUBLE_WORKER_KILL & ~life->spared;
+    for (unsigned i = 0; i < life->quiet_rounds; i++)
+        if (!soak_round(&life->world, WORK_STAY, life->troubles))
+            return false;
+    return true;
 }
 
 static bool run_random_round(life_t *life, camps_work_t work)
@@ -85,7 +92,7 @@ static bool refill(life_t *life, uint64_t first_room)
 {
     soak_world_t *world = &life->world;
     unsigned spared = life->spared;
-    life->spared |= TROUBLE_COORDINATOR_KILL | TROUBLE_STOP | TROUBLE_RESIZE;
+    life->spared |= TROUBLE_COORDINATOR_KILL | TROUBLE_STOP | TROUBLE_LOST_REPLY | TROUBLE_RESIZE;
     if (!empty(life) || !fill(life, WORK_HERDS))
         return false;
     life->spared = spared;
@@ -126,9 +133,9 @@ static void report(const life_t *life, uint64_t seed)
             rig->scratch);
 }
 
-bool soak_live(soak_findings_t *findings, uint64_t seed, unsigned spared)
+bool soak_live(soak_findings_t *findings, uint64_t seed, unsigned spared, unsigned quiet_rounds)
 {
-    life_t life = {.world = {.findings = findings, .random = {seed}}, .spared = spared};
+    life_t life = {.world = {.findings = findings, .random = {seed}}, .spared = spared, .quiet_rounds = quiet_rounds};
     soak_world_t *world = &life.world;
     world->rig = rig_for(&world->random);
     if (!play_rig_open(&world->rig)) {

@@ -4,7 +4,8 @@
 
 #include "tests/soak/findings.h"
 
-/* `spared` are bits of soak_trouble_t to leave out. After a fault, it says where, and keeps the cluster's folder. */
-bool soak_live(soak_findings_t *findings, uint64_t seed, unsigned spared);
+/* `spared` are bits of soak_trouble_t to leave out. Each round is followed by `quiet_rounds` of small batches and a
+ * worker kill. After a fault, it says where, and keeps the cluster's folder. */
+bool soak_live(soak_findings_t *findings, uint64_t seed, unsigned spared, unsigned quiet_rounds);
 
 #endif

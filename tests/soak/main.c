@@ -8,14 +8,16 @@
 
 int main(int argc, char **argv)
 {
-    uint64_t seed = 1, kills = 0, spared = 0;
+    uint64_t seed = 1, kills = 0, spared = 0, quiet_rounds = 0;
     const flag_t flags[] = {
         {"seed", "N", "of the first world (1)", .number = &seed},
         {"worker-kills", "N", "go on to further seeds until there were this many (0)", .number = &kills},
+        {"quiet-rounds", "N", "cheap rounds of small batches and a worker kill, after each other round (0)",
+         .number = &quiet_rounds, .max = 100},
         {"spare", "SUM",
          "to narrow a failure down, leave out 1 worker kills, 2 coordinator kills, 4 stops, 8 reloads, 16 resizes, "
-         "32 takeovers, 64 hung clients",
-         .number = &spared, .max = 2 * TROUBLE_HANG - 1},
+         "32 takeovers, 64 hung clients, 128 lost replies",
+         .number = &spared, .max = 2 * TROUBLE_LOST_REPLY - 1},
         {0},
     };
     const usage_t usage = {.name = "soak",
@@ -31,11 +33,11 @@ int main(int argc, char **argv)
     soak_findings_t findings = {0};
     for (;; seed++) {
         uint64_t kills_before = findings.worker_kills;
-        if (!soak_live(&findings, seed, (unsigned)spared))
+        if (!soak_live(&findings, seed, (unsigned)spared, (unsigned)quiet_rounds))
             return complain(EXIT_FAILURE,
-                            "to repeat it: %s --seed %" PRIu64 " --spare %" PRIu64
+                            "to repeat it: %s --seed %" PRIu64 " --quiet-rounds %" PRIu64 " --spare %" PRIu64
                             " (a seed does not fix where in a tick a kill lands, so it may take several runs)",
-                            argv[0], seed, spared);
+                            argv[0], seed, quiet_rounds, spared);
         if (findings.worker_kills >= kills)
             break;
         if (findings.worker_kills == kills_before)

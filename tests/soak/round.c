@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { STEPPED_TICK_MS = 50, REAL_TICK_MS = 10, BATCHES_MAX = 2, WORKERS_AFTER_RESIZE = 3, DELAY_MAX_US = 4000 };
@@ -100,15 +101,14 @@ static bool give_order(soak_world_t *world, unsigned troubles)
     return true;
 }
 
-static void note_order(soak_world_t *world, unsigned troubles)
+static bool check_order(soak_world_t *world, unsigned troubles)
 {
-    bool is_obeyed = !world->clients.refused;
     if (troubles & TROUBLE_RELOAD) {
-        world->findings->reloads += is_obeyed;
-        world->grunt_max_hp *= is_obeyed;
-    } else if (troubles & TROUBLE_RESIZE) {
-        world->findings->resizes += is_obeyed;
+        world->findings->reloads++;
+        return !world->clients.refused || soak_fault(world->findings, "a reload is refused for want of memory");
     }
+    world->findings->resizes += troubles & TROUBLE_RESIZE && !world->clients.refused;
+    return true;
 }
 
 static bool strike(soak_world_t *world, unsigned troubles, pid_t worker)
@@ -123,6 +123,26 @@ static bool strike(soak_world_t *world, unsigned troubles, pid_t worker)
     bool kills = troubles & TROUBLE_COORDINATOR_KILL;
     ++*(kills ? &world->findings->coordinator_kills : &world->findings->stops);
     return end_with(world, kills ? SIGKILL : SIGTERM) && start(world);
+}
+
+/* A kill from outside hardly ever lands there, so this takes a crash point. The loner's batch asks for the fatal tick
+ * itself, and so is sure to be in it. */
+static bool lose_reply(soak_world_t *world, camps_work_t work)
+{
+    soak_clients_t *clients = &world->clients;
+    soak_findings_t *findings = world->findings;
+    uint64_t known_repeats = findings->repeated - findings->unknown;
+    char crash[2 * RIG_PATH_BYTES];
+    snprintf(crash, sizeof crash, "before_replies:0:1:%s/passes-%u", world->rig.scratch, world->rounds);
+    world->rig.crash = crash;
+    clients->games[GAME_LONER].asks_for_tick = true;
+    bool has_died = end_with(world, SIGKILL) && start(world) && send_all(world, work) && soak_settle(clients);
+    world->rig.crash = NULL;
+    findings->lost_replies++;
+    if (!has_died || !end_with(world, SIGKILL) || !start(world) || !soak_settle(clients))
+        return false;
+    return findings->repeated - findings->unknown > known_repeats ||
+           soak_fault(findings, "a batch whose reply was lost is not answered as a repeat");
 }
 
 /* ---- Checks ---- */
@@ -142,7 +162,7 @@ static bool audit(soak_world_t *world)
     if (!ledger_open_count(ledger) && stats.entities != entities)
         return soak_fault(world->findings, "the world has %" PRIu64 " entities, and the ledger %" PRIu64,
                           stats.entities, entities);
-    if (world->grunt_max_hp && world->clients.grunt_max_hp != world->grunt_max_hp)
+    if (world->clients.grunt_max_hp != world->grunt_max_hp)
         return soak_fault(world->findings, "a reload was accepted, but max_hp is %" PRIu64 " and not %" PRIu64,
                           world->clients.grunt_max_hp, world->grunt_max_hp);
     return true;
@@ -162,6 +182,8 @@ static bool replay(soak_world_t *world)
 bool soak_round(soak_world_t *world, camps_work_t work, unsigned troubles)
 {
     world->rounds++;
+    if (troubles & TROUBLE_LOST_REPLY && !world->rig.is_real_time)
+        return lose_reply(world, work) && audit(world);
     play_stats_t stats;
     if (!read_stats(world, &stats))
         return false;
@@ -171,8 +193,7 @@ bool soak_round(soak_world_t *world, camps_work_t work, unsigned troubles)
         !give_order(world, troubles) || !soak_step(&world->clients) || !strike(world, troubles, worker) ||
         (takes_over && hangs && !take_over(world, work, true)) || !soak_settle(&world->clients))
         return false;
-    note_order(world, troubles);
-    return audit(world) && (!(troubles & TROUBLE_COORDINATOR_KILL) || replay(world));
+    return check_order(world, troubles) && audit(world) && (!(troubles & TROUBLE_COORDINATOR_KILL) || replay(world));
 }
 
 bool soak_end(soak_world_t *world)

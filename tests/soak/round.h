@@ -10,8 +10,9 @@ typedef enum {
     TROUBLE_STOP = 1 << 2,
     TROUBLE_RELOAD = 1 << 3,
     TROUBLE_RESIZE = 1 << 4,
-    TROUBLE_TAKEOVER = 1 << 5, /* a second client takes the rivals' name */
-    TROUBLE_HANG = 1 << 6,     /* with a takeover: the first sleeps through the round, and comes back in the next */
+    TROUBLE_TAKEOVER = 1 << 5,   /* a second client takes the rivals' name */
+    TROUBLE_HANG = 1 << 6,       /* with a takeover: the first sleeps through the round, and comes back in the next */
+    TROUBLE_LOST_REPLY = 1 << 7, /* alone, and if stepped: the coordinator dies between a commit and its replies */
 } soak_trouble_t;
 
 /* Whatever returns false has left a fault in `findings`. */
@@ -22,7 +23,7 @@ typedef struct {
     ledger_t ledger;
     camps_t camps;
     soak_clients_t clients;
-    uint64_t grunt_max_hp; /* as last loaded; 0 after a refused reload, which a restart may yet apply */
+    uint64_t grunt_max_hp; /* as last written */
     uint64_t recoveries;   /* of this coordinator, at the last audit */
     unsigned rounds;
 } soak_world_t;
