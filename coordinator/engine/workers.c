@@ -178,7 +178,8 @@ static int spawn(workers_t *workers, unsigned zone, int socket)
     snprintf(numbers[1], sizeof numbers[1], "%d", workers->memory->control_fd);
     snprintf(numbers[2], sizeof numbers[2], "%d", socket);
     char file[32];
-    snprintf(file, sizeof file, "/proc/self/fd/%d", worker_program_fd(&workers->program));
+    int program = worker_program_fd(&workers->program);
+    snprintf(file, sizeof file, "/proc/self/fd/%d", program);
     char *argv[] = {workers->program.path, numbers[0], numbers[1], numbers[2], NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -186,6 +187,7 @@ static int spawn(workers_t *workers, unsigned zone, int socket)
     sigemptyset(&none);
     posix_spawn_file_actions_init(&actions);
     pass_descriptors(workers, zone, socket, &actions);
+    posix_spawn_file_actions_adddup2(&actions, program, program); /* valgrind opens it again after its own exec */
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &none);
