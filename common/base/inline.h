@@ -5,4 +5,7 @@
 
 #define ALWAYS_INLINE extern inline __attribute__((always_inline))
 
+/* The same for a static one, which the compiler would stop inlining once the program has grown enough. */
+#define STATIC_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #endif

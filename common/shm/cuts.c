@@ -1,25 +1,8 @@
 #include "common/shm/cuts.h"
 
-box_t box_empty(void)
+static box_t box_empty(void)
 {
     return (box_t){.min = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}}};
-}
-
-void box_include(box_t *box, place_t place)
-{
-    for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
-        box->min.on[axis] = MIN(box->min.on[axis], place.on[axis]);
-        box->max.on[axis] = MAX(box->max.on[axis], place.on[axis]);
-    }
-}
-
-bool box_meets(const box_t *a, const box_t *b)
-{
-    for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
-        if (MAX(a->min.on[axis], b->min.on[axis]) > MIN(a->max.on[axis], b->max.on[axis]))
-            return false;
-    }
-    return true;
 }
 
 box_t box_widened(box_t box, uint64_t margin)

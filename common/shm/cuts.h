@@ -51,10 +51,6 @@ static inline bool box_holds(const box_t *box, place_t place)
     return holds;
 }
 
-box_t box_empty(void);
-void box_include(box_t *box, place_t place);
-bool box_meets(const box_t *a, const box_t *b);
-
 /* Wider by `margin` in x and y. */
 box_t box_widened(box_t box, uint64_t margin);
 

@@ -8,7 +8,7 @@ enum { AHEAD_MEMBER = 12, CROWD_LEAST = 8 };
 /* Where prey has changed. */
 typedef struct {
     point_t position;
-    uint32_t layer; /* among the hunters */
+    uint64_t instance;
 } trace_t;
 
 bool hunters_are_pending(const neighbours_t *near)
@@ -45,7 +45,7 @@ static void refile_prey(neighbours_t *near)
                              prey_weight(entity->level), entity->slot});
         if ((count + 1) * sizeof(trace_t) > traces->bytes)
             zone_shm_grow(shm, traces, (count + 1) * sizeof(trace_t));
-        ((trace_t *)traces->at)[count++] = (trace_t){entity->position, tree_layer(entity->instance, 0)};
+        ((trace_t *)traces->at)[count++] = (trace_t){entity->position, entity->instance};
         zone_shm_heartbeat(shm);
     }
     segment_shrink(traces, peak_note(&near->moved_peak, count * sizeof(trace_t), traces->bytes));
@@ -86,8 +86,8 @@ static uint32_t traces_in_sight(const neighbours_t *near, unsigned zone)
 static void rouse_around(neighbours_t *near, const trace_t *trace, rows_t *muted)
 {
     near->found.count = 0;
-    tree_reaching(near->hunters.table, (area_t){trace->layer, RADIUS_ANY, trace->position}, trace->position,
-                  &near->found);
+    tree_reaching(near->hunters.table, (area_t){tree_layer(trace->instance, 0), RADIUS_ANY, trace->position},
+                  trace->position, &near->found);
     for (size_t i = 0; i < near->found.count; i++) {
         row_t row = near->tables->row_of.at[near->found.at[i]];
         rowset_add(&near->restless, row);

@@ -3,6 +3,7 @@
 #define ZONEWORKER_STATE_ARENA_H
 
 #include "common/base/debug.h"
+#include "common/base/inline.h"
 #include "common/base/prefetch.h"
 #include "zoneworker/state/buddy.h"
 #include "zoneworker/state/zone_shm.h"
@@ -54,7 +55,7 @@ static inline void arena_prefetch_write(const arena_t *arena, region_t region, s
 }
 
 /* The pointer is good until the transaction ends. */
-static inline void *arena_write(arena_t *arena, region_t region, size_t offset, size_t bytes)
+STATIC_ALWAYS_INLINE void *arena_write(arena_t *arena, region_t region, size_t offset, size_t bytes)
 {
     DEBUG_ASSERT(bytes && offset + bytes <= arena->regions[region].bytes);
     for (size_t line = offset / LINE_BYTES; line <= (offset + bytes - 1) / LINE_BYTES; line++) {

@@ -1,5 +1,6 @@
 #include "zoneworker/step/route.h"
 
+#include "common/base/inline.h"
 #include "common/base/random.h"
 
 #include <string.h>
@@ -118,7 +119,7 @@ static void add_holders_zones(router_t *router, const step_t *step)
         router->bins.at[i] += (uint8_t)(step->tables.zone_of[router->holders.at[i]] * GROUP_COUNT);
 }
 
-static void prefetch_entry(const step_t *step, uint64_t column, uint32_t row)
+STATIC_ALWAYS_INLINE void prefetch_entry(const step_t *step, uint64_t column, uint32_t row)
 {
     uint64_t id = (uint64_t)input_cell64(step->input, column, row);
     prefetch(&step->tables.directory.entries[directory_home(&step->tables.directory, id)]);
