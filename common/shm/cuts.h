@@ -43,12 +43,15 @@ static inline int32_t place_coordinate(uint64_t on_axis)
     return (int32_t)((int64_t)MIN(on_axis, 2 * (uint64_t)POSITION_MAX) - POSITION_MAX);
 }
 
+static inline bool box_holds_on(const box_t *box, place_t place, unsigned axis)
+{
+    return place.on[axis] >= box->min.on[axis] && place.on[axis] <= box->max.on[axis];
+}
+
 static inline bool box_holds(const box_t *box, place_t place)
 {
-    bool holds = true;
-    for (unsigned axis = 0; axis < AXIS_COUNT; axis++)
-        holds &= place.on[axis] >= box->min.on[axis] && place.on[axis] <= box->max.on[axis];
-    return holds;
+    return box_holds_on(box, place, AXIS_X) && box_holds_on(box, place, AXIS_Y) &&
+           box_holds_on(box, place, AXIS_INSTANCE);
 }
 
 /* Wider by `margin` in x and y. */

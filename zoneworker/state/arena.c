@@ -144,7 +144,7 @@ bool arena_can_spare_log(arena_t *arena, size_t lines)
     return !arena->is_short_of_log;
 }
 
-void arena_save_line(arena_t *arena, region_t region, size_t line)
+ALWAYS_INLINE void arena_save_line(arena_t *arena, region_t region, size_t line)
 {
     uint64_t count = atomic_load_explicit(&log_of(arena)->count, memory_order_relaxed);
     size_t needed = sizeof(undo_log_t) + (count + 1) * sizeof(saved_line_t);

@@ -54,7 +54,7 @@ static void grow_hates(zone_t *zone, entity_t *entity)
     entity->hates = larger;
 }
 
-static void set_slot(zone_t *zone, block_t block, uint32_t index, slot_t slot)
+STATIC_ALWAYS_INLINE void set_slot(zone_t *zone, block_t block, uint32_t index, slot_t slot)
 {
     *(slot_t *)pool_write(&tables_of(zone)->arena, block, index * sizeof slot, sizeof slot) = slot;
 }

@@ -29,7 +29,7 @@ static inline const void *pool_read(const arena_t *arena, block_t block)
     return arena_read(arena, REGION_POOL, block_offset(block));
 }
 
-static inline void *pool_write(arena_t *arena, block_t block, size_t offset, size_t bytes)
+STATIC_ALWAYS_INLINE void *pool_write(arena_t *arena, block_t block, size_t offset, size_t bytes)
 {
     DEBUG_ASSERT(block && offset + bytes <= block_bytes(block));
     return arena_write(arena, REGION_POOL, block_offset(block) + offset, bytes);

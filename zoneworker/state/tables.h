@@ -116,7 +116,7 @@ static inline void tables_preserve(tables_t *tables, const entity_t *entity)
 }
 
 /* The first `bytes` of the row, to write to. It notes no change. */
-static inline entity_t *tables_write(tables_t *tables, const entity_t *entity, size_t bytes)
+STATIC_ALWAYS_INLINE entity_t *tables_write(tables_t *tables, const entity_t *entity, size_t bytes)
 {
     tables_preserve(tables, entity);
     return arena_write(&tables->arena, REGION_ROWS, entity_row(tables, entity) * sizeof *entity, bytes);

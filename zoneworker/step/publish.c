@@ -1,6 +1,7 @@
 #include "zoneworker/step/publish.h"
 
 #include "common/base/geometry.h"
+#include "common/base/inline.h"
 #include "zoneworker/mail/send.h"
 #include "zoneworker/state/others.h"
 #include "zoneworker/state/rare.h"
@@ -40,7 +41,7 @@ static inline view_t view_from(const zone_t *zone, const entity_t *entity)
     return view;
 }
 
-static view_t *edit_view(step_t *step, const entity_t *entity)
+STATIC_ALWAYS_INLINE view_t *edit_view(step_t *step, const entity_t *entity)
 {
     return arena_write(&step->tables.arena, REGION_VIEWS, entity->slot * sizeof(view_t), sizeof(view_t));
 }
@@ -81,7 +82,7 @@ static void note_if_prey(step_t *step, const entity_t *entity)
         rowset_add(&step->near.stale_prey, entity_row(&step->tables, entity));
 }
 
-static void note_move(step_t *step, const entity_t *entity)
+STATIC_ALWAYS_INLINE void note_move(step_t *step, const entity_t *entity)
 {
     note_if_strayed(step, entity);
     if (!(entity->flags & IS_PLAYER))
