@@ -25,10 +25,13 @@ trap clean_up EXIT
 awk -v shape="$SHAPE" -v n="$SIZE" -f "$(dirname "$0")/shapes.awk" | awk -v folder="$SCRATCH" '
     BEGIN { world = folder "/world.ini"; print "[world]" >world }
     $1 == "set" { print "[" $2 "]" >world; for (i = 3; i <= NF; i++) print $i >world; next }
-    { printf "%s", ($2 ~ /^(expect|end)$/ ? "" : substr($0, length($1) + 2) "\n") >sprintf("%s/%04.0f.tick", folder, $1 * 20) }'
+    { file = sprintf("%s/%04.0f.tick", folder, $1 * 20) }
+    $2 == "expect" || $2 == "end" { printf "" >file; next }
+    { print substr($0, length($1) + 2) >file }'
 
 mkfifo "$SCRATCH/ready"
-AGRO_STEPS=$SCRATCH/steps "$AGRO" run "$SCRATCH/world.ini" --stepped --workers 1 --ready-fd 9 9>"$SCRATCH/ready" 2>"$SCRATCH/log" >&2 &
+AGRO_STEPS=$SCRATCH/steps "$AGRO" run "$SCRATCH/world.ini" --stepped --workers 1 --ready-fd 9 \
+    9>"$SCRATCH/ready" 2>"$SCRATCH/log" >&2 &
 if ! read -r _ <"$SCRATCH/ready"; then
     cat "$SCRATCH/log" >&2
     exit 1
@@ -37,7 +40,8 @@ fi
 reading() {
     local steps=0
     [[ ! -e $SCRATCH/steps ]] || steps=$(od -An -tu8 "$SCRATCH/steps")
-    "$AGRO" stats --json | jq -c --argjson steps "$steps" '{cpu_ms: (.tick_thread_cpu_ms + .zones[0].busy_cpu_ms), steps: $steps}'
+    "$AGRO" stats --json |
+        jq -c --argjson steps "$steps" '{cpu_ms: (.tick_thread_cpu_ms + .zones[0].busy_cpu_ms), steps: $steps}'
 }
 
 next=0

@@ -85,7 +85,8 @@ function calm(i) {
 function clear(i, round) {
     for (i = 1; i <= n; i++) spawn(i, "npc", anywhere() " instance=" i % 2 * 1000)
     for (round = 0; round < 4; round++) {
-        for (i = 1; i <= 10; i++) at(1 + 2 * round * TICK, "spawn " PLAYER + i (i % 2 ? " npc" : " player") " 0 0 instance=5")
+        for (i = 1; i <= 10; i++)
+            at(1 + 2 * round * TICK, "spawn " PLAYER + i (i % 2 ? " npc" : " player") " 0 0 instance=5")
         at(1 + 2 * round * TICK, "clear players")
         at(1 + (2 * round + 1) * TICK, "clear instance=5")
     }
@@ -233,7 +234,8 @@ function mixed_place(side) {
 }
 
 function mixed_spawn(seconds, i) {
-    if (i % 3) at(seconds, "spawn " i " m" below(5) " " mixed_place() " level=" 1 + below(9) " pack=" (below(2) ? 0 : 1 + below(n / 40)))
+    if (i % 3) at(seconds, "spawn " i " m" below(5) " " mixed_place() " level=" 1 + below(9) \
+        " pack=" (below(2) ? 0 : 1 + below(n / 40)))
     else at(seconds, "spawn " i " player " mixed_place() " level=" 1 + below(9))
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# In each shape of the growth benchmark, steps grow no faster than the size. Large indexes change no result across zones.
+# Steps grow no faster than the size in each shape of the growth benchmark, and zones change no large result.
 source tests/support/cluster.sh
 
 steps() {

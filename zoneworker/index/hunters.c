@@ -113,7 +113,7 @@ static void rouse_around_traces(neighbours_t *near, const uint32_t *counts)
 /* Where the traces outnumber the hunters, it is cheaper to rouse them all. */
 static void rouse_hunters(neighbours_t *near)
 {
-    uint32_t counts[WORKERS_MAX];
+    uint32_t counts[WORKERS_MAX] = {0};
     uint64_t traces = 0;
     for (unsigned zone = 0; zone < near->tables->zones; zone++)
         traces += counts[zone] = traces_in_sight(near, zone);
