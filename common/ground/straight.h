@@ -1,0 +1,13 @@
+/* Following a straight line over a map. A line may run along a wall and touch its corners. */
+#ifndef COMMON_GROUND_STRAIGHT_H
+#define COMMON_GROUND_STRAIGHT_H
+
+#include "common/ground/footing.h"
+
+/* Where one stands after walking straight to `to`, whose height does not matter. No footing if a wall is in the way. */
+footing_t straight_walk(const ground_t *ground, footing_t from, point_t to);
+
+/* Whether the line ends on that very footing, and not on another floor. */
+bool straight_is_clear(const ground_t *ground, footing_t from, footing_t to, bool over_water);
+
+#endif
