@@ -36,20 +36,21 @@ typedef enum AGRO_WIDE {
     AGRO_OP_NONE, AGRO_OP_SPAWN, AGRO_OP_MOVE, AGRO_OP_REVIVE, AGRO_OP_SANCTUARY, AGRO_OP_COOLDOWN, AGRO_OP_UPDATE,
     AGRO_OP_FADE, AGRO_OP_REDIRECT, AGRO_OP_IMMUNE, AGRO_OP_DAMAGE, AGRO_OP_HEAL, AGRO_OP_ASSIST, AGRO_OP_VANISH,
     AGRO_OP_THREAT, AGRO_OP_SCALE_THREAT, AGRO_OP_JOIN, AGRO_OP_EVADE, AGRO_OP_TAUNT, AGRO_OP_FIXATE, AGRO_OP_DETAUNT,
-    AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR
+    AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR, AGRO_OP_GOTO, AGRO_OP_FLEE
 } agro_op_t;
 
 typedef enum AGRO_WIDE {
     AGRO_OPTION_NONE, AGRO_OPTION_TEMPLATE, AGRO_OPTION_Z, AGRO_OPTION_MAX_HP, AGRO_OPTION_HP, AGRO_OPTION_LEVEL,
     AGRO_OPTION_OWNER, AGRO_OPTION_PACK, AGRO_OPTION_INSTANCE, AGRO_OPTION_DURATION, AGRO_OPTION_KIND,
-    AGRO_OPTION_THREAT_MULT, AGRO_OPTION_THREAT_BONUS, AGRO_OPTION_SPEED, AGRO_OPTION_FACTION, AGRO_OPTION_HIDDEN
+    AGRO_OPTION_THREAT_MULT, AGRO_OPTION_THREAT_BONUS, AGRO_OPTION_SPEED, AGRO_OPTION_FACTION, AGRO_OPTION_HIDDEN,
+    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE
 } agro_option_t;
 
 typedef enum AGRO_WIDE {
     AGRO_EVENT_NONE, AGRO_EVENT_SPAWNED, AGRO_EVENT_DESPAWNED, AGRO_EVENT_REVIVED, AGRO_EVENT_DAMAGED,
     AGRO_EVENT_HEALED, AGRO_EVENT_LISTED, AGRO_EVENT_DROPPED, AGRO_EVENT_TARGET, AGRO_EVENT_COMBAT, AGRO_EVENT_HOMING,
     AGRO_EVENT_HOME, AGRO_EVENT_DIED, AGRO_EVENT_CREDIT, AGRO_EVENT_COOLDOWN_READY, AGRO_EVENT_NOTICED,
-    AGRO_EVENT_REFUSED, AGRO_EVENT_MOVED, AGRO_EVENT_METER
+    AGRO_EVENT_REFUSED, AGRO_EVENT_MOVED, AGRO_EVENT_METER, AGRO_EVENT_LEG, AGRO_EVENT_ARRIVED, AGRO_EVENT_FLEEING
 } agro_event_kind_t;
 
 typedef enum AGRO_WIDE {
@@ -73,7 +74,9 @@ typedef enum AGRO_WIDE {
     /* A refused batch, question, order or connection */
     AGRO_REASON_MALFORMED, AGRO_REASON_BATCH_TOO_LARGE, AGRO_REASON_QUEUE_FULL, AGRO_REASON_TOO_MANY_CLIENTS,
     AGRO_REASON_HELLO_NEEDED, AGRO_REASON_BAD_VERSION, AGRO_REASON_REPLACED, AGRO_REASON_READ_ONLY,
-    AGRO_REASON_NOT_STEPPED, AGRO_REASON_NO_MEMORY, AGRO_REASON_POISONED, AGRO_REASON_TOO_SLOW
+    AGRO_REASON_NOT_STEPPED, AGRO_REASON_NO_MEMORY, AGRO_REASON_POISONED, AGRO_REASON_TOO_SLOW,
+    /* More for a refused command */
+    AGRO_REASON_NO_PATH
 } agro_reason_t;
 
 typedef enum AGRO_WIDE {
@@ -189,7 +192,7 @@ const agro_world_t *agro_world(const agro_client_t *client);
  * its limits or memory. The cluster checks the values. Comments name the options that may follow. */
 
 void agro_spawn(agro_client_t *client, uint64_t id, const char *template_name, int32_t x,
-                int32_t y);                                               /* Z MAX_HP HP LEVEL OWNER PACK INSTANCE */
+                int32_t y); /* Z MAX_HP HP LEVEL OWNER PACK INSTANCE WANDER_RADIUS ROUTE */
 void agro_move(agro_client_t *client, uint64_t id, int32_t x, int32_t y); /* Z INSTANCE */
 void agro_revive(agro_client_t *client, uint64_t id);                     /* HP */
 void agro_sanctuary(agro_client_t *client, uint64_t id, int64_t duration_us);
@@ -217,6 +220,8 @@ void agro_control(agro_client_t *client, uint64_t id, agro_control_t control, in
 void agro_kill(agro_client_t *client, uint64_t id, uint64_t killer); /* killer 0: nobody */
 void agro_despawn(agro_client_t *client, uint64_t id);
 void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance); /* instance: for AGRO_SCOPE_INSTANCE */
+void agro_goto(agro_client_t *client, uint64_t id, int32_t x, int32_t y);      /* Z */
+void agro_flee(agro_client_t *client, uint64_t id, int64_t duration_us);
 
 /* Any command, by the protocol's columns. */
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
@@ -279,7 +284,10 @@ agro_status_t agro_reload(agro_client_t *client, uint64_t *tag); /* the template
 typedef struct {
     uint16_t kind;   /* an agro_event_kind_t */
     uint16_t reason; /* an agro_reason_t: LISTED, DROPPED, TARGET, HOMING, REFUSED */
-    uint32_t reserved;
+    union {
+        uint32_t reserved;
+        uint32_t speed; /* LEG */
+    };
     uint64_t id;
     union {
         uint64_t other;  /* LISTED, DROPPED, NOTICED, METER; the attacker in CREDIT */
@@ -288,14 +296,14 @@ typedef struct {
         uint64_t killer; /* DIED */
         uint64_t item;   /* COOLDOWN_READY */
         uint64_t batch;  /* REFUSED, perhaps another client's */
-        int64_t x;       /* MOVED */
+        int64_t x;       /* MOVED, LEG */
     };
     union {
         int64_t amount; /* DAMAGED, HEALED, CREDIT */
         int64_t threat; /* METER */
         uint64_t tap;   /* DIED */
         int64_t row;    /* REFUSED */
-        int64_t y;      /* MOVED */
+        int64_t y;      /* MOVED, LEG */
     };
     union {
         int64_t value;
@@ -303,7 +311,7 @@ typedef struct {
         int64_t on;   /* COMBAT */
         uint64_t top; /* DIED */
         int64_t op;   /* REFUSED */
-        int64_t z;    /* MOVED */
+        int64_t z;    /* MOVED, LEG */
     };
 } agro_event_t;
 
@@ -335,6 +343,7 @@ typedef struct {
                                none would */
     uint64_t fixate_until, taunt_until, detaunt_until, unreachable_until;
     agro_rank_t rank;
+    bool out_of_sight, no_path; /* on a map */
 } agro_entry_t;
 
 typedef struct {
@@ -372,6 +381,14 @@ typedef struct {
     uint64_t leash_grace_until;
     uint64_t gives_up_at;                                     /* while every entry is unreachable */
     uint32_t leash_radius, leash_limit, reach, drop_distance; /* leash_radius is 0 with homing=none */
+    uint64_t flee_until;
+    uint32_t wander_radius;
+    const char *route;  /* "" for none */
+    uint32_t leg_speed; /* 0 unless it is walking, in a straight line to: */
+    int32_t leg_x, leg_y, leg_z;
+    bool has_errand; /* a goto, to: */
+    int32_t errand_x, errand_y, errand_z;
+    const char *map; /* of its instance; "" for none */
 } agro_entity_t;
 
 #define AGRO_PICTURE_STATE 3u /* masks the agro_state_t in a picture's `state` */

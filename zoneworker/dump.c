@@ -1,9 +1,12 @@
 #include "zoneworker/dump.h"
 
+#include "zoneworker/rules/errand.h"
+#include "zoneworker/rules/idle.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/reach.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/rules/target.h"
+#include "zoneworker/rules/walk.h"
 
 static Agro__Entry describe_entry(const zone_t *zone, const entity_t *entity, uint32_t index)
 {
@@ -22,6 +25,10 @@ static Agro__Entry describe_entry(const zone_t *zone, const entity_t *entity, ui
     out.renewed_at = entry->renewed;
     out.forgotten_at = review_forgets_at(zone, entity, entry);
     out.threat_needed = (uint64_t)target_threat_needed(zone, entity, index);
+    if (zone->terrains && distance != FAR_AWAY) {
+        out.out_of_sight = !is_in_sight(zone, entity, other);
+        out.no_path = !(entity->flags & IS_PLAYER) && !has_path_to(zone, entity, hates.slots[index]);
+    }
     if (marks) {
         out.fixate_until = marks->until[MARK_FIXATE];
         out.taunt_until = marks->until[MARK_TAUNT];
@@ -125,14 +132,53 @@ static void derive_from_row(const zone_t *zone, const entity_t *entity, Agro__En
     out->x = entity->position.x;
     out->y = entity->position.y;
     out->z = entity->position.z;
-    out->home_x = home_of(entity).x;
-    out->home_y = home_of(entity).y;
-    out->home_z = home_of(entity).z;
+    out->home_x = home_of(zone, entity).x;
+    out->home_y = home_of(zone, entity).y;
+    out->home_z = home_of(zone, entity).z;
     out->target = zone->views[entity->target].id;
     out->target_reason = (Agro__Reason)(entity->target ? entity->target_reason : REASON_NONE);
     out->review_at = entity->hate_count ? review_at_or_after(zone, entity, zone->now) : 0;
     out->homing_until = entity->state == STATE_HOMING ? entity->until : 0;
     out->respawn_at = entity->state == STATE_DEAD ? entity->until : 0;
+}
+
+/* Where a moving NPC is bound, and how fast; 0 if it stands. One that flees has no goal. */
+static uint32_t speed_and_goal(const zone_t *zone, const entity_t *npc, point_t *goal)
+{
+    const template_t *template = entity_template(zone, npc);
+    if (template->player || template->movement == MOVEMENT_HOST || npc->flags & (IS_CONTROLLED | IS_FLEEING) ||
+        !speed_of(zone, npc))
+        return 0;
+    *goal = npc->flags & HAS_ERRAND ? errand_place(zone, npc) : npc->home;
+    if (npc->flags & HAS_ERRAND || npc->state == STATE_HOMING)
+        return speed_of(zone, npc);
+    if (npc->state == STATE_IDLE)
+        return idle_goal(zone, npc, goal) ? template->walk_speed : 0;
+    if (!npc->target || can_strike(zone, npc, &zone->views[npc->target]) ||
+        ranks_has_no_path(zone, npc, hates_find(zone, npc, npc->target)))
+        return 0;
+    *goal = zone->views[npc->target].position;
+    return speed_of(zone, npc);
+}
+
+static void derive_walking(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
+{
+    const map_t *map = terrain_of(zone, entity->instance).map;
+    const patrol_route_t *route = entity->flags & IS_PLAYER ? NULL : route_of(zone, entity);
+    point_t goal = {0};
+    out->map = map ? (char *)map->name : out->map;
+    out->route = route ? (char *)route->name : out->route;
+    out->wander_radius = wanders(zone, entity) ? wander_radius_of(zone, entity) : 0;
+    out->leg_speed = speed_and_goal(zone, entity, &goal);
+    point_t leg = out->leg_speed ? walk_next_turn(zone, entity, goal) : (point_t){0};
+    out->leg_x = leg.x;
+    out->leg_y = leg.y;
+    out->leg_z = leg.z;
+    out->has_errand = (entity->flags & HAS_ERRAND) != 0;
+    point_t errand = out->has_errand ? errand_place(zone, entity) : (point_t){0};
+    out->errand_x = errand.x;
+    out->errand_y = errand.y;
+    out->errand_z = errand.z;
 }
 
 /* An owner or a recipient that has left is not shown. */
@@ -155,6 +201,7 @@ void dump_add(dump_t *dump, const zone_t *zone, const entity_t *entity)
     derive_from_row(zone, entity, &out);
     derive_from_settings(zone, entity, &out);
     derive_references(zone, entity, &out);
+    derive_walking(zone, entity, &out);
     describe_lists(dump, zone, entity, &out);
     describe_credit(dump, zone, entity, &out);
 

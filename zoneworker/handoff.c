@@ -11,6 +11,7 @@ static void send_away_if_outside(worker_t *worker, const box_t *bounds, const en
     if (!entity->id || box_holds(bounds, entity_place(entity)))
         return;
     unsigned zone = cuts_zone(&step_shm(step)->control->cuts, entity_place(entity));
+    worker->exchange.leaving[zone].is_handoff = true;
     records_add(&worker->exchange.leaving[zone], step_zone(step), entity);
     step_remove(step, entity, zone);
     worker_report(worker)->handoffs++;

@@ -71,6 +71,7 @@ NO_MORE_THAN(TABLE_ROWS(RANKS), rank, Rank)
 #define MEMBER_AMOUNT amount
 #define MEMBER_VALUE value
 #define MEMBER_REASON reason
+#define MEMBER_SPEED reserved
 #define SAME_PLACE_FIELD(COLUMN, name, SHOWN) \
     static_assert(offsetof(agro_event_t, name) == offsetof(agro_event_t, MEMBER_##COLUMN), \
                   "agro_event_t and the table of events have " #name " in different columns");

@@ -33,6 +33,10 @@ agro_status_t lib_events_add(lib_events_t *events, const Agro__Events *frame, ui
                                            .other = frame->other[i],
                                            .amount = frame->amount[i],
                                            .value = frame->value[i]};
+        if (kind == AGRO_EVENT_LEG) {
+            events->at[count].z = (int32_t)frame->value[i];
+            events->at[count].speed = (uint32_t)((uint64_t)frame->value[i] >> 32);
+        }
         count += kind < 64 && (wanted >> kind & 1);
     }
     events->count = count;

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 /* The squared distance between instances. */
 #define FAR_AWAY UINT64_MAX
@@ -39,6 +40,27 @@ static inline int64_t root_of(uint64_t square)
     while (squared(root) < square)
         root++;
     return root;
+}
+
+/* To the nearest hundredth; halves go away from the start. */
+static inline int32_t part_way(int32_t from, int32_t to, int64_t travel, int64_t distance)
+{
+    int64_t moved = (llabs((int64_t)to - from) * travel + distance / 2) / distance;
+    return (int32_t)(to < from ? from - moved : from + moved);
+}
+
+/* The point `travel` along the line between two that are `distance` apart, or its end. */
+static inline point_t point_along(point_t from, point_t to, int64_t travel, int64_t distance)
+{
+    if (travel >= distance || distance <= 0)
+        return to;
+    return (point_t){part_way(from.x, to.x, travel, distance), part_way(from.y, to.y, travel, distance),
+                     part_way(from.z, to.z, travel, distance)};
+}
+
+static inline int64_t distance_between(point_t a, point_t b)
+{
+    return root_of(distance_squared(a, b));
 }
 
 #endif

@@ -9,14 +9,6 @@
 enum { SPAWN_TABLE_ROWS_MAX = 12000000 };
 
 typedef struct {
-    uint64_t id, pack, instance;
-    int64_t max_hp; /* 0: the template's */
-    int32_t level;  /* -1: the template's */
-    uint32_t template;
-    point_t position;
-} spawn_t;
-
-typedef struct {
     const char *path; /* for messages */
     const settings_t *settings;
     uint64_t first_id;

@@ -73,7 +73,8 @@ static bool join_edges(draft_ground_t *draft, char why[GROUND_WHY_BYTES])
         edge->twin = *find_edge(corners, table, 2 * count, corners[edge->next].at, edge->at) - 1;
         edge->is_wall = edge->twin == GROUND_NONE || !is_floor(draft, edge->polygon) ||
                         !is_floor(draft, corners[edge->twin].polygon);
-        draft->polygons[edge->polygon].ways_out += !edge->is_wall;
+        if (!edge->is_wall)
+            draft->polygons[edge->polygon].ways_out++;
     }
     free(table);
     return true;

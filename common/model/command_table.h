@@ -19,6 +19,7 @@
     X(key, uint64_t, .type = VALUE_KEY) \
     X(position, int32_t, NUMBER(2, -POSITION_MAX, POSITION_MAX)) \
     X(speed, int64_t, NUMBER(2, 0, POSITION_MAX)) \
+    X(distance, int64_t, NUMBER(2, 0, POSITION_MAX)) \
     X(health, int64_t, NUMBER(0, 1, AMOUNT_MAX)) \
     X(amount, int64_t, NUMBER(0, 0, AMOUNT_MAX)) \
     X(level, int64_t, NUMBER(0, 0, LEVEL_MAX)) \
@@ -49,7 +50,9 @@
     X(THREAT_BONUS, threat_bonus, signed_threat) \
     X(SPEED, speed, speed) \
     X(FACTION, faction, name) \
-    X(HIDDEN, hidden, flag)
+    X(HIDDEN, hidden, flag) \
+    X(WANDER_RADIUS, wander_radius, distance) \
+    X(ROUTE, route, name)
 
 /* X(NAME, name, stage, function, help, (required arguments, in order), (those written key=value)).
  *
@@ -59,7 +62,8 @@
 #define COMMANDS(X) \
     X(SPAWN, spawn, STAGE_ARRIVE, DERIVED, "bring an entity into the world", \
       (COLUMN(FIELD_ID, id, entity), OPTION(TEMPLATE), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), \
-      (OPTION(Z), OPTION(MAX_HP), OPTION(HP), OPTION(LEVEL), OPTION(OWNER), OPTION(PACK), OPTION(INSTANCE))) \
+      (OPTION(Z), OPTION(MAX_HP), OPTION(HP), OPTION(LEVEL), OPTION(OWNER), OPTION(PACK), OPTION(INSTANCE), \
+       OPTION(WANDER_RADIUS), OPTION(ROUTE))) \
     X(MOVE, move, STAGE_ARRIVE, DERIVED, "put an entity somewhere else", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), \
       (OPTION(Z), OPTION(INSTANCE))) \
@@ -116,7 +120,11 @@
     X(DESPAWN, despawn, STAGE_LEAVE, DERIVED, "take an entity out of the world", \
       (COLUMN(FIELD_ID, id, entity)), ()) \
     X(CLEAR, clear, STAGE_LEAVE, BY_HAND, "despawn all players, everything, or one instance", \
-      (COLUMN(FIELD_AMOUNT, scope, scope)), (OPTION(INSTANCE)))
+      (COLUMN(FIELD_AMOUNT, scope, scope)), (OPTION(INSTANCE))) \
+    X(GOTO, goto, STAGE_ACT, DERIVED, "send an NPC to a place", \
+      (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), (OPTION(Z))) \
+    X(FLEE, flee, STAGE_ACT, DERIVED, "make an NPC run from its target for a time", \
+      (COLUMN(FIELD_ID, id, entity), OPTION(DURATION)), ())
 
 /* clang-format on */
 

@@ -25,12 +25,14 @@ enum {
     HAS_OWN_SPEED = 1 << 14,
     HAS_OWN_THREAT_MULT = 1 << 15,
     HAS_FULL_LEDGER = 1 << 16, /* it has reached LEDGER_FULL */
+    IS_FLEEING = 1 << 17,
+    HAS_ERRAND = 1 << 18, /* it is carrying out a `goto` */
 
     FLAG_BITS = 22, /* as many as a row has room for */
 
     /* Those that other entities see. */
     VIEW_FLAGS = IS_PRESENT | IS_PLAYER | IS_IN_SANCTUARY | IS_IMMUNE | IS_INCAPACITATED | IS_HIDDEN,
-    FIGHT_FLAGS = HAS_MARKS | WAS_CALLED | HAD_TARGET, /* cleared when the fight ends */
+    FIGHT_FLAGS = HAS_MARKS | WAS_CALLED | HAD_TARGET | HAS_ERRAND, /* cleared when the fight ends */
     IS_CONTROLLED = IS_STUNNED | IS_ROOTED | IS_INCAPACITATED,
     IS_HELD = IS_CONTROLLED | IS_IMMUNE, /* its list neither decays nor forgets */
 };
@@ -56,7 +58,8 @@ enum {
  *   TIMER(name, flag, lasts)            a timed effect: the tick at whose start it is over; `flag` is set meanwhile
  *   LIST(name, item, most, lasts)       of an ITEM below
  *
- * `lasts` is FOR_LIFE, FOR_THE_FIGHT or WHILE(a timer). The fight ends when the entity dies or turns home. */
+ * `lasts` is FOR_LIFE, FOR_THE_FIGHT or WHILE(a timer). The fight ends when the entity dies or turns home.
+ * A VALUE may also be UNSAVED: it is handed off, but is in no snapshot or hash, so only requested events may use it. */
 #define RARE_STATE(VALUE, TIMER, LIST) \
     VALUE(pack,                uint64_t, UINT64_MAX,   FOR_LIFE) \
     VALUE(owner_id,            uint64_t, UINT64_MAX,   FOR_LIFE) \
@@ -79,7 +82,38 @@ enum {
     VALUE(speed,               uint32_t, POSITION_MAX, FOR_LIFE) /* with HAS_OWN_SPEED */ \
     VALUE(threat_mult,         uint32_t, MULT_MAX,     FOR_LIFE) /* with HAS_OWN_THREAT_MULT */ \
     LIST(ledger,               credit,   LEDGER_MAX,    FOR_LIFE) /* see zoneworker/state/ledger.h; stored by rising id */ \
-    LIST(cooldowns,            cooldown, COOLDOWNS_MAX, FOR_LIFE) /* in the order started */
+    LIST(cooldowns,            cooldown, COOLDOWNS_MAX, FOR_LIFE) /* in the order started */ \
+    /* Where a `goto` or a wander leads. */ \
+    VALUE(errand_x,            int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    VALUE(errand_y,            int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    VALUE(errand_z,            int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    /* On a map: its path's next turn, the goal that that was found for, and when to search again, or 0 for no path. */ \
+    VALUE(turn_x,              int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    VALUE(turn_y,              int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    VALUE(goal_x,              int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    VALUE(goal_y,              int32_t,  COORDINATE,   FOR_THE_FIGHT) \
+    VALUE(search_at,           tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
+    TIMER(flee_until,          IS_FLEEING,             FOR_THE_FIGHT) \
+    VALUE(has_fled,            uint8_t,  1,            FOR_THE_FIGHT) \
+    /* A `goto` has taken it off its route, and whether it is on a wander's walk. */ \
+    VALUE(left_route,          uint8_t,  1,            FOR_LIFE) \
+    VALUE(is_wandering,        uint8_t,  1,            FOR_THE_FIGHT) \
+    /* When its idle pause ends, and the player whose nearness lets it wander. */ \
+    VALUE(pause_until,         tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
+    VALUE(waker_id,            uint64_t, UINT64_MAX,   FOR_THE_FIGHT) \
+    VALUE(route_point,         uint32_t, UINT32_MAX,   FOR_LIFE) \
+    /* 1 + what its spawn gave in place of its template's. */ \
+    VALUE(own_wander_radius,   uint32_t, UINT32_MAX,   FOR_LIFE) \
+    VALUE(own_route,           uint32_t, UINT32_MAX,   FOR_LIFE) \
+    /* The last `leg` that clients were sent, while they still think it is under way. */ \
+    VALUE(leg_from_x,          int32_t,  COORDINATE,   UNSAVED) \
+    VALUE(leg_from_y,          int32_t,  COORDINATE,   UNSAVED) \
+    VALUE(leg_from_z,          int32_t,  COORDINATE,   UNSAVED) \
+    VALUE(leg_to_x,            int32_t,  COORDINATE,   UNSAVED) \
+    VALUE(leg_to_y,            int32_t,  COORDINATE,   UNSAVED) \
+    VALUE(leg_to_z,            int32_t,  COORDINATE,   UNSAVED) \
+    VALUE(leg_pace,            uint32_t, POSITION_MAX, UNSAVED) \
+    VALUE(leg_since,           tick_t,   TICK_NEVER,   UNSAVED)
 
 /* The items of those lists. ITEM_credit gives credit_t, and so on. Add only at the end of each. */
 #define ITEM_credit(COLUMN) \
@@ -146,7 +180,19 @@ enum {
     FIELD(leash_limit,        HUNDREDTHS, NOT_PRINTED,          DERIVED) \
     FIELD(reach,              HUNDREDTHS, NOT_PRINTED,          TEMPLATE) \
     FIELD(drop_distance,      HUNDREDTHS, NOT_PRINTED,          TEMPLATE) \
-    FIELD(targets_nearest,    FLAG,       NOT_PRINTED,          DERIVED)
+    FIELD(targets_nearest,    FLAG,       NOT_PRINTED,          DERIVED) \
+    FIELD(flee_until,         TICK,       IF_SET,               RARE) \
+    FIELD(wander_radius,      HUNDREDTHS, IF_SET,               DERIVED) \
+    FIELD(route,              NAME,       IF_SET,               DERIVED) \
+    FIELD(map,                NAME,       IF_SET,               DERIVED) \
+    FIELD(leg_x,              HUNDREDTHS, WITH(leg_speed),      DERIVED) \
+    FIELD(leg_y,              HUNDREDTHS, WITH(leg_speed),      DERIVED) \
+    FIELD(leg_z,              HUNDREDTHS, WITH(leg_speed),      DERIVED) \
+    FIELD(leg_speed,          HUNDREDTHS, IF_SET,               DERIVED) \
+    FIELD(has_errand,         FLAG,       IF_SET,               DERIVED) \
+    FIELD(errand_x,           HUNDREDTHS, WITH(has_errand),     DERIVED) \
+    FIELD(errand_y,           HUNDREDTHS, WITH(has_errand),     DERIVED) \
+    FIELD(errand_z,           HUNDREDTHS, WITH(has_errand),     DERIVED)
 
 /* Likewise for each entry of its threat list: Entry and agro_entry_t. */
 #define DUMPED_ENTRY(FIELD) \
@@ -162,7 +208,9 @@ enum {
     FIELD(fixate_until,       TICK,       IF_SET,               DERIVED) \
     FIELD(taunt_until,        TICK,       IF_SET,               DERIVED) \
     FIELD(detaunt_until,      TICK,       IF_SET,               DERIVED) \
-    FIELD(unreachable_until,  TICK,       IF_SET,               DERIVED)
+    FIELD(unreachable_until,  TICK,       IF_SET,               DERIVED) \
+    FIELD(out_of_sight,       FLAG,       IF_SET,               DERIVED) \
+    FIELD(no_path,            FLAG,       IF_SET,               DERIVED)
 
 /* clang-format on */
 
@@ -180,7 +228,15 @@ typedef enum {
     DUMP_REASON,
 } dump_unit_t;
 
+/* What the `lasts` column can say, beside WHILE. */
+enum { FOR_LIFE = 1000, FOR_THE_FIGHT, UNSAVED };
+#define WHILE(timer) TIMER_##timer
+
 /* For a kind of row that an expansion has no use for. */
 #define SKIP_ROW(...)
+
+/* TIMER_stun_until and so on. */
+#define AS_TIMER_NUMBER(name, ...) TIMER_##name,
+typedef enum { RARE_STATE(SKIP_ROW, AS_TIMER_NUMBER, SKIP_ROW) TIMER_COUNT } effect_t;
 
 #endif

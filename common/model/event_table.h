@@ -36,7 +36,11 @@
     X(MOVED, moved, UNPRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, x, HUNDREDTHS), FIELD(AMOUNT, y, HUNDREDTHS), \
        FIELD(VALUE, z, HUNDREDTHS))) \
     X(METER, meter, UNPRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, other, UNSIGNED), \
-       FIELD(AMOUNT, threat, HUNDREDTHS)))
+       FIELD(AMOUNT, threat, HUNDREDTHS))) \
+    X(LEG, leg, UNPRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, x, HUNDREDTHS), FIELD(AMOUNT, y, HUNDREDTHS), \
+       FIELD(VALUE, z, HUNDREDTHS), FIELD(SPEED, speed, HUNDREDTHS))) \
+    X(ARRIVED, arrived, PRINTED, (FIELD(ID, id, UNSIGNED))) \
+    X(FLEEING, fleeing, PRINTED, (FIELD(ID, id, UNSIGNED)))
 
 /* X(NAME, name, where it is given): IN_EVENTS, which covers refused commands; or IN_REPLIES, to a whole request. */
 #define REASONS(X) \
@@ -97,7 +101,8 @@
     X(NOT_STEPPED, not_stepped, IN_REPLIES) \
     X(NO_MEMORY, no_memory, IN_REPLIES) \
     X(POISONED, poisoned, IN_REPLIES) \
-    X(TOO_SLOW, too_slow, IN_REPLIES)
+    X(TOO_SLOW, too_slow, IN_REPLIES) \
+    X(NO_PATH, no_path, IN_EVENTS)
 
 /* clang-format on */
 

@@ -5,7 +5,8 @@
 #include "common/model/table.h"
 #include "common/model/vocabulary.h"
 
-typedef enum { COLUMN_ID, COLUMN_OTHER, COLUMN_AMOUNT, COLUMN_VALUE, COLUMN_REASON } event_column_t;
+/* On the wire, SPEED is the high half of a leg's VALUE. */
+typedef enum { COLUMN_ID, COLUMN_OTHER, COLUMN_AMOUNT, COLUMN_VALUE, COLUMN_REASON, COLUMN_SPEED } event_column_t;
 typedef enum { SHOWN_UNSIGNED, SHOWN_HUNDREDTHS, SHOWN_FLAG, SHOWN_REASON, SHOWN_OP } event_shown_t;
 
 typedef struct {

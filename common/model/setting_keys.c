@@ -12,6 +12,7 @@ static const number_format_t capacity = {0, 1, CAPACITY_MAX, ROUND_NEVER};
 static const number_format_t seconds = {6, 0, DURATION_MAX_US, ROUND_UP};
 static const number_format_t health = {0, 1, AMOUNT_MAX, ROUND_NEVER};
 static const number_format_t amount = {0, 0, AMOUNT_MAX, ROUND_NEVER};
+static const number_format_t seeds = {0, 0, UINT32_MAX, ROUND_NEVER};
 static const number_format_t level = {0, 0, LEVEL_MAX, ROUND_NEVER};
 static const number_format_t entries = {0, 2, HATES_MAX, ROUND_NEVER};
 static const number_format_t distance = {2, 0, POSITION_MAX, ROUND_NEAREST};
@@ -34,6 +35,16 @@ static int64_t twice_leash_radius(const template_t *template)
     return MIN(INT64_C(2) * template->leash_radius, POSITION_MAX);
 }
 
+static int64_t half_of_speed(const template_t *template)
+{
+    return template->speed / 2;
+}
+
+static int64_t four_leash_radii(const template_t *template)
+{
+    return MIN(INT64_C(4) * template->leash_radius, POSITION_MAX);
+}
+
 #define KEY_IN(type, key, field) .name = (key), offsetof(type, field), sizeof(((type *)NULL)->field)
 #define WORLD_KEY(field) KEY_IN(settings_t, #field, field)
 #define TEMPLATE_KEY(field) KEY_IN(template_t, #field, field)
@@ -45,6 +56,8 @@ static const setting_key_t world_rows[] = {
     {KEY_IN(settings_t, "tick", tick_us), SETTING_SECONDS, &tick_length, SECOND_US / 20},
     {WORLD_KEY(notice_every), SETTING_PERIOD, &seconds, SECOND_US / 4},
     {WORLD_KEY(capacity), SETTING_NUMBER, &capacity, 8000000},
+    {WORLD_KEY(seed), SETTING_NUMBER, &seeds, 0},
+    {WORLD_KEY(wake_radius), SETTING_NUMBER, &distance, 10000},
     {.name = "spawns", .kind = SETTING_PATH},
     {.name = "first_spawn_id", .kind = SETTING_ID, .initial = 1000000001},
     {.name = "fallback_template", .kind = SETTING_TEMPLATE},
@@ -94,6 +107,13 @@ static const setting_key_t template_rows[] = {
     {TEMPLATE_KEY(unreachable_after), SETTING_DURATION, &seconds, 5 * SECOND_US},
     {TEMPLATE_KEY(homing), SETTING_CHOICE, NULL, HOMING_IMMUNE, homings},
     {TEMPLATE_KEY(homing_timeout), SETTING_DURATION, &seconds, 20 * SECOND_US},
+    {TEMPLATE_KEY(flies), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(path_limit), SETTING_NUMBER, &distance, .derive = four_leash_radii},
+    {TEMPLATE_KEY(walk_speed), SETTING_NUMBER, &distance, .derive = half_of_speed},
+    {TEMPLATE_KEY(wander_radius), SETTING_NUMBER, &distance, 0},
+    {TEMPLATE_KEY(wander_every), SETTING_PERIOD, &seconds, 8 * SECOND_US},
+    {TEMPLATE_KEY(flee_below), SETTING_PERCENT, &share, 0},
+    {TEMPLATE_KEY(flee_for), SETTING_DURATION, &seconds, 5 * SECOND_US},
 };
 
 const setting_keys_t world_keys = {world_rows, COUNT_OF(world_rows) - sizeof(corrections_t) / sizeof(bool)};

@@ -22,6 +22,8 @@ enum {
     SEGMENT_RARE_VIEWS,
     SEGMENT_INPUT,
     SEGMENT_ROUTES, /* a routed_command_t per command */
+    SEGMENT_MAPS,
+    SEGMENT_INSTANCES,
     WORLD_SEGMENTS
 };
 
@@ -108,6 +110,7 @@ typedef struct {
     _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
     shortage_t shortage; /* what it could not get, if it exits with EXIT_STARVED */
+    bool has_sleepers;   /* some wanderer there has waited for a player, as of the last tick's end */
     uint32_t changed_target_count, prey_moved_count;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];

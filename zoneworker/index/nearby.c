@@ -1,6 +1,7 @@
 #include "zoneworker/index/nearby.h"
 
 #include "zoneworker/index/neighbours.h"
+#include "zoneworker/index/sleepers.h"
 #include "zoneworker/state/rare.h"
 
 const entities_t *nearby_idle(zone_t *zone, const view_t *centre, uint32_t radius)
@@ -27,4 +28,9 @@ const entities_t *nearby_pack(zone_t *zone, uint64_t instance, uint64_t pack)
             *VEC_ADD(&near->called) = entity;
     }
     return &near->called;
+}
+
+const entities_t *nearby_sleepers(zone_t *zone, const view_t *player)
+{
+    return sleepers_near(zone->sleepers, player);
 }

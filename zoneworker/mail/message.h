@@ -22,7 +22,8 @@
 #define BROADCASTS(X) \
     X(HELP, help)           /* to idle NPCs within `amount` of the sender: fight `subject` */ \
     X(PACK, pack)           /* to pack `amount` in the sender's instance: fight `subject` */ \
-    X(PACK_HOME, pack_home) /* likewise: turn home */
+    X(PACK_HOME, pack_home) /* likewise: turn home */ \
+    X(PLAYER_NEAR, player_near) /* to wanderers that wait for a player: here is one */
 
 #define AS_MESSAGE_KIND(NAME, name) MESSAGE_##NAME,
 typedef enum { MESSAGES(AS_MESSAGE_KIND) BROADCASTS(AS_MESSAGE_KIND) } message_kind_t;

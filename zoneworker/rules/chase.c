@@ -1,6 +1,7 @@
 #include "zoneworker/rules/chase.h"
 
-#include "zoneworker/rules/reach.h"
+#include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/walk.h"
 
 static tick_t swing(zone_t *zone, const entity_t *npc)
 {
@@ -18,14 +19,21 @@ static tick_t swing(zone_t *zone, const entity_t *npc)
 
 tick_t chase_target(zone_t *zone, const entity_t *npc)
 {
-    const template_t *template = entity_template(zone, npc);
     const view_t *target = &zone->views[npc->target];
     if (npc->flags & (IS_STUNNED | IS_INCAPACITATED))
         return TICK_NEVER;
-    if (is_in_reach(zone, npc, target))
+    if (can_strike(zone, npc, target))
         return swing(zone, npc);
-    if (npc->flags & IS_ROOTED || template->movement == MOVEMENT_HOST)
+    if (npc->flags & IS_ROOTED || entity_template(zone, npc)->movement == MOVEMENT_HOST)
         return TICK_NEVER;
-    walk_toward(zone, npc, target->position, template->reach);
-    return is_in_reach(zone, npc, target) ? swing(zone, npc) : zone->now + 1;
+    if (npc->flags & HAS_MARKS && ranks_has_no_path(zone, npc, hates_find(zone, npc, npc->target)))
+        return TICK_NEVER;
+    stride_t stride = stride_begin(zone, npc, speed_of(zone, npc));
+    walk_result_t result = stride_at(zone, npc, &stride, npc->target);
+    stride_end(zone, npc, &stride);
+    if (can_strike(zone, npc, target))
+        return swing(zone, npc);
+    if (result != WALK_GOES_ON && zone->terrains)
+        ranks_check_path(zone, npc, hates_find(zone, npc, npc->target));
+    return zone->now + 1;
 }

@@ -1,6 +1,7 @@
 /* Damage, and the rule that nobody hurts an NPC from where it cannot answer. */
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
+#include "zoneworker/rules/flee.h"
 #include "zoneworker/rules/life.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/refusals.h"
@@ -114,6 +115,8 @@ static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint3
 {
     if (target->flags & IS_INCAPACITATED)
         effects_set(zone, target, TIMER_incapacitate_until, 0);
+    if (flee_is_due(zone, target))
+        entity_edit(zone, target); /* so that it thinks */
     if (target->flags & IS_PLAYER || !is_from_another(target, blow))
         return;
     credit_record(zone, target, blow->source, index, lost);

@@ -2,10 +2,6 @@
 
 #include "zoneworker/rules/references.h"
 
-/* What the table's `lasts` column can say. */
-enum { FOR_LIFE = TIMER_COUNT, FOR_THE_FIGHT };
-#define WHILE(timer) TIMER_##timer
-
 typedef struct {
     size_t offset;
     unsigned flag, lasts;

@@ -5,10 +5,6 @@
 
 #include "zoneworker/rules/zone.h"
 
-/* TIMER_stun_until and so on. */
-#define AS_TIMER_NUMBER(name, ...) TIMER_##name,
-typedef enum { RARE_STATE(SKIP_ROW, AS_TIMER_NUMBER, SKIP_ROW) TIMER_COUNT } effect_t;
-
 /* Starts the effect, or changes its end, and sets its flag. An `until` of 0 ends it, with all that lasts WHILE it does,
  * so set such values first. */
 void effects_set(zone_t *zone, const entity_t *entity, effect_t effect, tick_t until);

@@ -25,7 +25,7 @@ void message_help(zone_t *zone, const message_t *message)
     const view_t *caller = &zone->views[message->from];
     const entities_t *idle = nearby_idle(zone, caller, (uint32_t)message->amount);
     for (size_t i = 0; i < idle->count; i++) {
-        if (idle->at[i]->faction == caller->faction && can_sense(idle->at[i], caller, (uint32_t)message->amount))
+        if (idle->at[i]->faction == caller->faction && can_sense(zone, idle->at[i], caller, (uint32_t)message->amount))
             answer(zone, idle->at[i], message, REASON_HELP);
     }
 }

@@ -4,9 +4,9 @@
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
-#include "zoneworker/rules/reach.h"
 #include "zoneworker/rules/refusals.h"
 #include "zoneworker/rules/rules.h"
+#include "zoneworker/rules/walk.h"
 
 static void become_idle(zone_t *zone, const entity_t *npc)
 {
@@ -26,7 +26,7 @@ static void turn_home(zone_t *zone, const entity_t *npc, reason_t reason)
     const template_t *template = entity_template(zone, npc);
     uint64_t pack = RARE(zone, npc, pack);
     entity_t *edited = entity_edit(zone, npc);
-    edited->home = home_of(npc);
+    edited->home = home_of(zone, npc);
     edited->homing_reason = (uint8_t)reason;
     if (template->homing != HOMING_NONE)
         send_event(zone, (event_t){EVENT_HOMING, reason, .id = npc->id});
@@ -102,20 +102,27 @@ static void arrive(zone_t *zone, const entity_t *npc)
     send_event(zone, (event_t){EVENT_HOME, .id = npc->id, .value = npc->hp});
 }
 
-void homing_walk(zone_t *zone, const entity_t *npc)
+bool homing_walk(zone_t *zone, const entity_t *npc)
 {
     const template_t *template = entity_template(zone, npc);
-    bool walks = template->movement == MOVEMENT_BUILTIN;
     if (npc->since == zone->now)
-        return;
-    if (walks)
-        walk_toward(zone, npc, npc->home, 0);
-    if (is_near_home(npc, walks ? 0 : template->reach))
+        return true;
+    if (template->movement == MOVEMENT_HOST) {
+        if (is_near_home(npc, template->reach))
+            arrive(zone, npc);
+        return true;
+    }
+    stride_t stride = stride_begin(zone, npc, speed_of(zone, npc));
+    uint64_t in_time = (uint64_t)stride.travel * MIN(template->homing_timeout, 100000U);
+    walk_result_t result = stride_to(zone, npc, &stride, npc->home, MAX(template->path_limit, in_time));
+    stride_end(zone, npc, &stride);
+    if (result == WALK_ARRIVED || is_near_home(npc, 0))
         arrive(zone, npc);
+    return result != WALK_NO_PATH;
 }
 
 void homing_put_home(zone_t *zone, const entity_t *npc)
 {
-    entity_set_position(zone, npc, npc->home);
+    walk_jump(zone, npc, npc->home);
     arrive(zone, npc);
 }

@@ -8,8 +8,8 @@
  * it fights on. `suppressed` says that even its best entry is. */
 bool homing_check(zone_t *zone, const entity_t *npc, bool suppressed);
 
-/* One tick of the way. */
-void homing_walk(zone_t *zone, const entity_t *npc);
+/* One tick of the way. Returns false if it has no path. */
+bool homing_walk(zone_t *zone, const entity_t *npc);
 void homing_put_home(zone_t *zone, const entity_t *npc);
 
 #endif

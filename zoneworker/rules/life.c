@@ -2,9 +2,11 @@
 
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
+#include "zoneworker/rules/idle.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/references.h"
 #include "zoneworker/rules/rules.h"
+#include "zoneworker/rules/walk.h"
 
 /* Its row stays until the tick ends, to take the messages that are on their way. As one of the dead, it does nothing.
  */
@@ -42,6 +44,8 @@ reason_t command_spawn(zone_t *zone, const entity_t *entity, const command_t *co
     };
     *entity_edit(zone, entity) = spawned;
     SET_RARE(zone, entity, pack, (uint64_t)command_option(command, OPTION_PACK, 0));
+    SET_RARE(zone, entity, own_wander_radius, (uint32_t)(command_option(command, OPTION_WANDER_RADIUS, -1) + 1));
+    SET_RARE(zone, entity, own_route, (uint32_t)(command_option(command, OPTION_ROUTE, -1) + 1));
     if (command->other)
         references_set_owner(zone, entity, command->other, command->other_id);
     send_event(zone, (event_t){EVENT_SPAWNED, .id = entity->id});
@@ -72,13 +76,15 @@ static void change_instance(zone_t *zone, const entity_t *entity, uint64_t insta
     entity_t *edited = entity_edit(zone, entity);
     edited->instance = instance;
     edited->home = entity->position;
+    entity_set_flags(zone, entity, HAS_ERRAND, false);
     listing_leave_all(zone, entity, REASON_VANISHED);
 }
 
 reason_t command_move(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     int32_t z = (int32_t)command_option(command, OPTION_Z, entity->position.z);
-    entity_set_position(zone, entity, (point_t){command->x, command->y, z});
+    walk_jump(zone, entity, (point_t){command->x, command->y, z});
+    idle_settle(zone, entity);
     const input_option_t *instance = command_find_option(command, OPTION_INSTANCE);
     if (instance && (uint64_t)instance->value != entity->instance)
         change_instance(zone, entity, (uint64_t)instance->value);
@@ -191,8 +197,11 @@ reason_t command_revive(zone_t *zone, const entity_t *entity, const command_t *c
 
 void life_respawn(zone_t *zone, const entity_t *npc)
 {
-    entity_set_position(zone, npc, npc->origin);
+    walk_jump(zone, npc, npc->origin);
+    SET_RARE(zone, npc, route_point, 0);
+    SET_RARE(zone, npc, left_route, false);
     if (RARE(zone, npc, instance_drift))
         change_instance(zone, npc, npc->instance ^ RARE(zone, npc, instance_drift));
     come_back(zone, npc, npc->max_hp);
+    idle_settle(zone, npc);
 }

@@ -18,9 +18,10 @@ static bool is_unprovoked(reason_t reason)
 void listing_start_fight(zone_t *zone, const entity_t *npc, reason_t reason)
 {
     entity_t *edited = entity_edit(zone, npc);
-    edited->home = home_of(npc);
+    edited->home = home_of(zone, npc);
     edited->until = 0;
     entity_set_state(zone, npc, STATE_COMBAT);
+    entity_set_flags(zone, npc, HAS_ERRAND, false);
     entity_set_flags(zone, npc, WAS_CALLED, reason == REASON_HELP || reason == REASON_PACK);
 }
 

@@ -29,7 +29,7 @@ static bool could_notice(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
     return !(other->flags & IS_HIDDEN) &&
-           can_sense(npc, other, radius_for(entity_template(zone, npc), npc->level, other->level)) &&
+           can_sense(zone, npc, other, radius_for(entity_template(zone, npc), npc->level, other->level)) &&
            can_list(zone, npc, slot) && can_get_to(zone, npc, slot);
 }
 

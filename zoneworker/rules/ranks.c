@@ -50,9 +50,14 @@ static bool is_marked(const zone_t *zone, const entity_t *npc, uint32_t index, m
     return marks && marks->until[mark];
 }
 
+bool ranks_has_no_path(const zone_t *zone, const entity_t *npc, uint32_t index)
+{
+    return is_marked(zone, npc, index, MARK_NO_PATH);
+}
+
 bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
-    return is_marked(zone, npc, index, MARK_UNREACHABLE) ||
+    return is_marked(zone, npc, index, MARK_UNREACHABLE) || ranks_has_no_path(zone, npc, index) ||
            cannot_close_in(zone, npc, &zone->views[hates_of(zone, npc).slots[index]]);
 }
 
@@ -66,7 +71,7 @@ rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
 rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
     if (ranks_unmarked(zone, npc, hates_of(zone, npc).slots[index]) == RANK_SUPPRESSED ||
-        is_marked(zone, npc, index, MARK_UNREACHABLE))
+        is_marked(zone, npc, index, MARK_UNREACHABLE) || ranks_has_no_path(zone, npc, index))
         return RANK_SUPPRESSED;
     if (is_marked(zone, npc, index, MARK_FIXATE))
         return RANK_FIXATED;
@@ -133,4 +138,24 @@ void ranks_expire_marks(zone_t *zone, const entity_t *npc)
         any_left |= left;
     }
     entity_set_flags(zone, npc, HAS_MARKS, any_left);
+}
+
+bool ranks_check_path(zone_t *zone, const entity_t *npc, uint32_t index)
+{
+    if (!zone->terrains || ranks_has_no_path(zone, npc, index) ||
+        has_path_to(zone, npc, hates_of(zone, npc).slots[index]))
+        return false;
+    ranks_mark(zone, npc, index, MARK_NO_PATH, TICK_NEVER);
+    return true;
+}
+
+/* One that the game moves has no chase that would tell it, so it asks about its target too. */
+void ranks_review_paths(zone_t *zone, const entity_t *npc)
+{
+    for (uint32_t i = 0; npc->flags & HAS_MARKS && i < npc->hate_count; i++) {
+        if (ranks_has_no_path(zone, npc, i) && has_path_to(zone, npc, hates_of(zone, npc).slots[i]))
+            ranks_mark(zone, npc, i, MARK_NO_PATH, 0);
+    }
+    if (npc->target && entity_template(zone, npc)->movement == MOVEMENT_HOST)
+        ranks_check_path(zone, npc, hates_find(zone, npc, npc->target));
 }

@@ -22,6 +22,13 @@ bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t inde
 rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index);
 rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot); /* as if its entry had no marks */
 
+/* On a map, an NPC asks whether it has a path to an entry only when the answer matters: before it takes that target,
+ * and when its chase leads nowhere. If it has none, the entry is unreachable until a review finds one. This asks, and
+ * returns whether that has just made the entry unreachable. */
+bool ranks_check_path(zone_t *zone, const entity_t *npc, uint32_t index);
+bool ranks_has_no_path(const zone_t *zone, const entity_t *npc, uint32_t index);
+void ranks_review_paths(zone_t *zone, const entity_t *npc);
+
 /* The entry that an NPC without a target takes: the first of its best rank. */
 uint32_t ranks_best(const zone_t *zone, const entity_t *npc);
 

@@ -1,5 +1,78 @@
 #include "zoneworker/rules/reach.h"
 
+#include "common/ground/sight.h"
+#include "common/ground/straight.h"
+
+static slot_t slot_of_view(const zone_t *zone, const view_t *view)
+{
+    return (slot_t)(view - zone->views);
+}
+
+bool is_in_sight_on_map(const zone_t *zone, const entity_t *entity, const view_t *other)
+{
+    terrain_t terrain = terrain_of(zone, entity->instance);
+    if (!terrain.ground)
+        return true;
+    if (!terrain.ground->is_flat)
+        return sight_is_clear(terrain.ground, entity->position, other->position, terrain.map->eye_height);
+    return straight_is_clear(terrain.ground, terrain_footing(zone, terrain.ground, entity->slot, entity->position),
+                             terrain_footing(zone, terrain.ground, slot_of_view(zone, other), other->position), true);
+}
+
+const patrol_route_t *route_of(const zone_t *zone, const entity_t *npc)
+{
+    uint32_t own = RARE(zone, npc, own_route);
+    uint32_t route = own ? own - 1 : entity_template(zone, npc)->route;
+    if (!route || route > zone->settings->route_count || RARE(zone, npc, left_route))
+        return NULL;
+    return &settings_routes(zone->settings)[route - 1];
+}
+
+footing_t footing_of(const zone_t *zone, const ground_t *ground, const entity_t *npc)
+{
+    footing_t under = terrain_footing(zone, ground, npc->slot, npc->position);
+    if (footing_island(ground, under) != GROUND_NONE)
+        return under;
+    return footing_nearest(ground, npc->position, entity_template(zone, npc)->path_limit, GROUND_NONE);
+}
+
+/* On a flat map heights mean nothing to the ground, and an NPC matches its target's as it would in open space. */
+approach_t approach_to(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from, slot_t slot)
+{
+    uint32_t reach = entity_template(zone, npc)->reach;
+    uint32_t island = footing_island(ground, from);
+    point_t target = zone->views[slot].position;
+    footing_t goal = terrain_footing(zone, ground, slot, target);
+    if (island == GROUND_NONE)
+        return (approach_t){from, 0};
+    if (ground->is_flat)
+        goal.at.z = target.z;
+    if (footing_island(ground, goal) == island && within(goal.at, target, reach))
+        return (approach_t){
+            goal, same_point(goal.at, target) ? reach : reach - (uint32_t)root_of(distance_squared(goal.at, target))};
+    goal = footing_nearest(ground, target, reach, island);
+    if (ground->is_flat)
+        goal.at.z = target.z;
+    return (approach_t){goal, 0};
+}
+
+bool has_path_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+{
+    terrain_t terrain = terrain_of(zone, npc->instance);
+    const template_t *template = entity_template(zone, npc);
+    const view_t *other = &zone->views[slot];
+    if (!terrain.ground || other->instance != npc->instance || can_strike(zone, npc, other))
+        return true;
+    if (template->flies) /* it can go right up to anyone who is not inside a wall */
+        return sight_is_clear(terrain.ground, other->position, other->position, terrain.map->eye_height);
+    footing_t from = footing_of(zone, terrain.ground, npc);
+    footing_t goal = approach_to(zone, terrain.ground, npc, from, slot).goal;
+    return goal.polygon != GROUND_NONE &&
+           (same_point(goal.at, other->position) ||
+            sight_is_clear(terrain.ground, goal.at, other->position, terrain.map->eye_height)) &&
+           terrain_path(zone, terrain.ground, from, goal, chase_limit_of(template));
+}
+
 bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const template_t *template = entity_template(zone, npc);
@@ -7,26 +80,7 @@ bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
     if (other->instance != npc->instance)
         return false;
     if (!speed_of(zone, npc))
-        return within(home_of(npc), other->position, template->reach);
-    return template->homing == HOMING_NONE || within(home_of(npc), other->position, template->leash_radius);
-}
-
-/* To the nearest hundredth; halves go away from the start. */
-static int32_t part_way(int32_t from, int32_t to, int64_t travel, int64_t distance)
-{
-    int64_t moved = (llabs((int64_t)to - from) * travel + distance / 2) / distance;
-    return (int32_t)(to < from ? from - moved : from + moved);
-}
-
-void walk_toward(zone_t *zone, const entity_t *npc, point_t goal, uint32_t short_by)
-{
-    point_t from = npc->position;
-    int64_t distance = root_of(distance_squared(from, goal));
-    int64_t step = speed_of(zone, npc) * zone->settings->tick_us / SECOND_US;
-    int64_t travel = MIN(step, distance - short_by);
-    if (distance > 0 && travel > 0)
-        entity_set_position(zone, npc,
-                            (point_t){part_way(from.x, goal.x, travel, distance),
-                                      part_way(from.y, goal.y, travel, distance),
-                                      part_way(from.z, goal.z, travel, distance)});
+        return within(home_of(zone, npc), other->position, template->reach) && is_in_sight(zone, npc, other);
+    return (template->homing == HOMING_NONE || within(home_of(zone, npc), other->position, template->leash_radius)) &&
+           (!zone->terrains || has_path_to(zone, npc, slot));
 }

@@ -38,6 +38,10 @@ void rules_notice(zone_t *zone, const entity_t *npc);
  * that changes nothing. */
 tick_t rules_think(zone_t *zone, const entity_t *entity);
 
+/* After a change: whether it has nothing to think about, and whether it is a wanderer that a player must wake. */
+bool rules_may_rest(const zone_t *zone, const entity_t *entity);
+bool rules_waits_for_player(const zone_t *zone, const entity_t *entity);
+
 /* Leave, in this order. */
 void rules_give_up_if_alone(zone_t *zone, const entity_t *entity);
 void rules_update_combat_flag(zone_t *zone, const entity_t *entity);

@@ -38,7 +38,8 @@ static void switch_to_highest_rival(zone_t *zone, const entity_t *npc, uint32_t 
     for (uint32_t i = 0; i < hates.count; i++) {
         if (hates.entries[i].threat > incumbent &&
             leads_by(threat_now(zone, hates, i), incumbent, margin_for(zone, npc, hates.slots[i])) &&
-            ranks_of(zone, npc, i) == rank && ranks_comes_before(zone, hates, i, best))
+            ranks_of(zone, npc, i) == rank && ranks_comes_before(zone, hates, i, best) &&
+            !ranks_check_path(zone, npc, i))
             best = i;
     }
     if (best != current)
@@ -52,10 +53,20 @@ static reason_t reason_for(rank_t rank)
     return rank == RANK_TAUNTING ? REASON_TAUNT : REASON_RANK;
 }
 
+static uint32_t best_with_path(zone_t *zone, const entity_t *npc)
+{
+    uint32_t best = ranks_best(zone, npc);
+    while (ranks_check_path(zone, npc, best))
+        best = ranks_best(zone, npc);
+    return best;
+}
+
 rank_t target_choose(zone_t *zone, const entity_t *npc, bool reviewing)
 {
+    if (reviewing && zone->terrains)
+        ranks_review_paths(zone, npc);
     if (!npc->target) {
-        uint32_t best = ranks_best(zone, npc);
+        uint32_t best = best_with_path(zone, npc);
         take(zone, npc, best, npc->flags & HAD_TARGET ? REASON_LOST : REASON_FIRST);
         return ranks_of(zone, npc, best);
     }
@@ -64,9 +75,12 @@ rank_t target_choose(zone_t *zone, const entity_t *npc, bool reviewing)
     uint32_t current = hates_find(zone, npc, npc->target);
     rank_t rank = ranks_of(zone, npc, current);
     if (rank != RANK_NORMAL || npc->flags & HAS_MARKS) {
-        uint32_t best = ranks_best(zone, npc);
-        rank_t best_rank = ranks_of(zone, npc, best);
-        if (best != current && (best_rank < rank || best_rank < RANK_NORMAL)) {
+        for (uint32_t best = ranks_best(zone, npc); best != current; best = ranks_best(zone, npc)) {
+            rank_t best_rank = ranks_of(zone, npc, best);
+            if (best_rank >= rank && best_rank >= RANK_NORMAL)
+                break;
+            if (ranks_check_path(zone, npc, best))
+                continue;
             take(zone, npc, best, reason_for(best_rank));
             return best_rank;
         }
@@ -89,7 +103,8 @@ void target_switch_if_nearer(zone_t *zone, const entity_t *npc, uint32_t index)
 {
     const view_t *attacker = &zone->views[hates_of(zone, npc).slots[index]];
     if (is_rival(zone, npc, index) &&
-        distance_squared_to(npc, attacker) < distance_squared_to(npc, &zone->views[npc->target]))
+        distance_squared_to(npc, attacker) < distance_squared_to(npc, &zone->views[npc->target]) &&
+        !ranks_check_path(zone, npc, index))
         take(zone, npc, index, REASON_NEAREST);
 }
 

@@ -1,20 +1,43 @@
 /* What an entity does of its own accord, by its state. */
 #include "zoneworker/rules/chase.h"
+#include "zoneworker/rules/errand.h"
+#include "zoneworker/rules/flee.h"
 #include "zoneworker/rules/homing.h"
+#include "zoneworker/rules/idle.h"
+#include "zoneworker/rules/legs.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/target.h"
 
+/* One that has no path stands until homing_timeout, unless the game moves it or changes the map. */
 static tick_t go_home(zone_t *zone, const entity_t *npc)
 {
-    homing_walk(zone, npc);
+    bool has_path = homing_walk(zone, npc);
     bool waits_for_host = entity_template(zone, npc)->movement == MOVEMENT_HOST && npc->since != zone->now;
-    return npc->state == STATE_HOMING && !waits_for_host ? zone->now + 1 : TICK_NEVER;
+    if (npc->state == STATE_HOMING)
+        return has_path && !waits_for_host ? zone->now + 1 : TICK_NEVER;
+    return idle_has_a_life(zone, npc) ? zone->now + 1 : TICK_NEVER;
+}
+
+static tick_t follow_orders(zone_t *zone, const entity_t *npc, rank_t rank)
+{
+    if (npc->flags & IS_FLEEING) {
+        flee_run(zone, npc);
+        return zone->now + 1;
+    }
+    if (!(npc->flags & IS_CONTROLLED))
+        errand_walk(zone, npc);
+    homing_check(zone, npc, rank == RANK_SUPPRESSED);
+    return zone->now + 1;
 }
 
 static tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing)
 {
     rank_t rank = target_choose(zone, npc, reviewing);
+    if (flee_is_due(zone, npc))
+        flee_in_fear(zone, npc);
+    if (npc->flags & (IS_FLEEING | HAS_ERRAND))
+        return follow_orders(zone, npc, rank);
     tick_t next = chase_target(zone, npc);
     if (!homing_check(zone, npc, rank == RANK_SUPPRESSED))
         return zone->now + 1;
@@ -22,10 +45,17 @@ static tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing)
     return rank != RANK_NORMAL || npc->flags & HAS_MARKS ? zone->now + 1 : next;
 }
 
-tick_t rules_think(zone_t *zone, const entity_t *entity)
+static tick_t live_without_enemies(zone_t *zone, const entity_t *entity)
+{
+    if (entity->state == STATE_HOMING)
+        return go_home(zone, entity);
+    return entity_is_idle_npc(entity) && idle_has_a_life(zone, entity) ? idle_live(zone, entity) : TICK_NEVER;
+}
+
+static inline tick_t think(zone_t *zone, const entity_t *entity)
 {
     if (!entity->hate_count)
-        return entity->state == STATE_HOMING ? go_home(zone, entity) : TICK_NEVER;
+        return live_without_enemies(zone, entity);
     tick_t review_at = review_at_or_after(zone, entity, zone->now);
     bool reviewing = review_at == zone->now;
     if (reviewing) {
@@ -36,4 +66,26 @@ tick_t rules_think(zone_t *zone, const entity_t *entity)
         return TICK_NEVER;
     tick_t next = entity->flags & IS_PLAYER ? TICK_NEVER : fight(zone, entity, reviewing);
     return MIN(next, review_at);
+}
+
+tick_t rules_think(zone_t *zone, const entity_t *entity)
+{
+    point_t was_at = entity->position;
+    tick_t next = think(zone, entity);
+    if (zone->sleepers && entity->flags & IS_PLAYER) {
+        tick_t waking = idle_wake_wanderers(zone, entity);
+        return MIN(next, waking);
+    }
+    if (!legs_is_under_way(zone, entity))
+        return next;
+    if (same_point(was_at, entity->position))
+        legs_end(zone, entity);
+    return zone->now + 1;
+}
+
+bool rules_may_rest(const zone_t *zone, const entity_t *entity)
+{
+    if (entity->hate_count || entity->state == STATE_HOMING)
+        return false;
+    return !entity_is_idle_npc(entity) || !idle_has_a_life(zone, entity);
 }

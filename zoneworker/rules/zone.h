@@ -3,13 +3,14 @@
 #ifndef ZONEWORKER_RULES_ZONE_H
 #define ZONEWORKER_RULES_ZONE_H
 
-#include "zoneworker/index/hunt.h"   /* looking for prey */
-#include "zoneworker/index/nearby.h" /* finding whom a call reaches */
-#include "zoneworker/mail/send.h"    /* messages and events */
-#include "zoneworker/state/edit.h"   /* changing the row */
-#include "zoneworker/state/lists.h"  /* the threat list and the hated-by list */
-#include "zoneworker/state/others.h" /* owners and recipients */
-#include "zoneworker/state/rare.h"   /* rare state */
-#include "zoneworker/state/zone.h"   /* the tick, the settings and the views */
+#include "zoneworker/index/hunt.h"    /* looking for prey */
+#include "zoneworker/index/nearby.h"  /* finding whom a call reaches */
+#include "zoneworker/index/terrain.h" /* maps, which only reach.h and walk.h ask */
+#include "zoneworker/mail/send.h"     /* messages and events */
+#include "zoneworker/state/edit.h"    /* changing the row */
+#include "zoneworker/state/lists.h"   /* the threat list and the hated-by list */
+#include "zoneworker/state/others.h"  /* owners and recipients */
+#include "zoneworker/state/rare.h"    /* rare state */
+#include "zoneworker/state/zone.h"    /* the tick, the settings and the views */
 
 #endif

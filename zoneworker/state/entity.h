@@ -47,10 +47,12 @@ typedef struct {
     block_t marks;
 } entry_t;
 
-typedef enum { MARK_FIXATE, MARK_TAUNT, MARK_DETAUNT, MARK_UNREACHABLE, MARK_COUNT } mark_t;
+/* The game says that an entry is UNREACHABLE. NO_PATH is what the NPC has found out on a map. */
+typedef enum { MARK_FIXATE, MARK_TAUNT, MARK_DETAUNT, MARK_UNREACHABLE, MARK_NO_PATH, MARK_COUNT } mark_t;
 
 typedef struct {
     tick_t until[MARK_COUNT];
+    uint32_t unused;                /* so that there is no padding to compare */
     uint64_t order[MARK_TAUNT + 1]; /* the tick and cause of a fixate and a taunt: the newest is the greatest */
 } marks_t;
 

@@ -28,6 +28,7 @@ static const word_column_t marks_columns[] = {
     WORD_COLUMN(marks_t, until[MARK_FIXATE], TICK_NEVER), WORD_COLUMN(marks_t, until[MARK_TAUNT], TICK_NEVER),
     WORD_COLUMN(marks_t, until[MARK_DETAUNT], TICK_NEVER), WORD_COLUMN(marks_t, until[MARK_UNREACHABLE], TICK_NEVER),
     WORD_COLUMN(marks_t, order[MARK_FIXATE], UINT64_MAX), WORD_COLUMN(marks_t, order[MARK_TAUNT], UINT64_MAX),
+    WORD_COLUMN(marks_t, until[MARK_NO_PATH], TICK_NEVER),
 };
 static const word_column_t hater_columns[] = {{0, sizeof(uint64_t), UINT64_MAX, false}};
 /* clang-format on */

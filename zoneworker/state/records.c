@@ -25,6 +25,16 @@ static void take_lists(image_t *image, const zone_t *zone, const entity_t *entit
         *VEC_ADD(&image->haters) = zone->views[haters[i]].id;
 }
 
+static void leave_out_unsaved(image_t *image)
+{
+    static const uint8_t zeros[sizeof(rare_t)];
+#define ZERO_IF_UNSAVED(name, type, max, lasts)                                                                        \
+    if ((int)(lasts) == UNSAVED)                                                                                       \
+        image->rare.name = 0;
+    RARE_STATE(ZERO_IF_UNSAVED, SKIP_ROW, SKIP_ROW)
+    image->has_rare = memcmp((const uint8_t *)&image->rare, zeros, sizeof zeros) != 0;
+}
+
 static void take_image(image_t *image, const zone_t *zone, const entity_t *entity)
 {
     image->head.row = *entity;
@@ -47,6 +57,8 @@ uint64_t records_add_copy(records_t *records, const zone_t *zone, const entity_t
     size_t start = records->words.count;
     take_lists(&records->image, zone, entity, hates, haters);
     take_image(&records->image, zone, entity);
+    if (entity->rare && !records->is_handoff)
+        leave_out_unsaved(&records->image);
     record_write(&records->image, &records->words);
     size_t length = records->words.count - start;
     *VEC_ADD(&records->id) = entity->id;

@@ -13,7 +13,8 @@ typedef struct {
     VEC(int32_t) x, y;
     VEC(uint32_t) length;
     words_t words;
-    image_t image; /* scratch */
+    image_t image;   /* scratch */
+    bool is_handoff; /* it takes UNSAVED state too */
 } records_t;
 
 /* Returns the entity's share of the state hash. */

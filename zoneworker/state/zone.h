@@ -13,6 +13,8 @@ typedef struct {
     slots_t scratch;     /* for any function that calls no other user of it */
     struct neighbours *neighbours;
     struct post *post;
+    struct terrains *terrains; /* NULL in a world without maps */
+    struct sleepers *sleepers; /* NULL until some wanderer, in any zone, has waited for a player */
 } zone_t;
 
 static inline const template_t *entity_template(const zone_t *zone, const entity_t *entity)

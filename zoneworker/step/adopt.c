@@ -53,6 +53,7 @@ static bool put_image(step_t *step, image_t *image, slot_t slot, bool restoring)
     const entity_t *entity = step_add(step, &image->head.row);
     put_rare(zone, entity, image, restoring);
     neighbours_enter(&step->near, entity);
+    step_file_sleeper(step, entity);
     if (!put_lists(zone, entity, image))
         return false;
     if (restoring)

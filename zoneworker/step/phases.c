@@ -27,9 +27,27 @@ static void retune(step_t *step)
     }
 }
 
+/* Players make themselves known only once some zone has sleepers. Until then it would change nothing. Other zones say
+ * so before the tick's first barrier. */
+static void look_for_sleepers(step_t *step)
+{
+    tables_t *tables = &step->tables;
+    bool any = false;
+    for (unsigned zone = 0; zone < tables->zones && !tables->zone.sleepers; zone++)
+        any |= step_shm(step)->control->zones[zone].has_sleepers;
+    if (!any)
+        return;
+    tables->zone.sleepers = &step->sleepers;
+    for (row_t row = 0; row < tables->row_count; row++) {
+        if (tables_row(tables, row)->flags & IS_PLAYER)
+            rowset_add(&tables->changes.awake, row);
+    }
+}
+
 void phase_timers(step_t *step)
 {
     tables_t *tables = &step->tables;
+    look_for_sleepers(step);
     if (step->input->inherited)
         retune(step);
     wheel_turn(&step->timers, tables->zone.now, &step->timers_due);
@@ -103,7 +121,8 @@ void phase_tidy(step_t *step)
         rare_tidy(&tables->zone, entity);
         set_timer(step, entity);
         wakeups_watch(&step->wakeups, row, entity->target);
-        if (!entity->hate_count && entity->state != STATE_HOMING)
+        step_file_sleeper(step, entity);
+        if (rules_may_rest(&tables->zone, entity))
             rowset_remove(&tables->changes.awake, row);
     }
     rowset_clear(&tables->changes.touched);
@@ -114,7 +133,7 @@ tick_t phase_next_due(const step_t *step)
 {
     const zone_t *zone = &step->tables.zone;
     if (rowset_any(&step->tables.changes.awake) || rowset_any(&step->timers_due) ||
-        step_shm(step)->own->changed_target_count)
+        step_shm(step)->own->changed_target_count || (step_shm(step)->own->has_sleepers && !zone->sleepers))
         return zone->now + 1;
     tick_t thought = wheel_next(&step->thoughts, zone->now);
     tick_t timer = wheel_next(&step->timers, zone->now);

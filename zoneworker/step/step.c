@@ -1,5 +1,6 @@
 #include "zoneworker/step/step.h"
 
+#include "zoneworker/rules/rules.h"
 #include "zoneworker/state/lists.h"
 #include "zoneworker/state/rare.h"
 
@@ -14,6 +15,16 @@ static void fit_indexes(step_t *step)
     neighbours_fit(&step->near, rows);
 }
 
+void step_file_sleeper(step_t *step, const entity_t *entity)
+{
+    if (!rules_waits_for_player(step_zone(step), entity)) {
+        sleepers_remove(&step->sleepers, entity_row(&step->tables, entity));
+        return;
+    }
+    sleepers_put(&step->sleepers, entity);
+    step_shm(step)->own->has_sleepers = true;
+}
+
 /* Whatever it was waiting for, it will work out again. */
 static void rouse(step_t *step, const entity_t *entity)
 {
@@ -26,9 +37,12 @@ static void rouse(step_t *step, const entity_t *entity)
 static void take_up_settings(step_t *step)
 {
     neighbours_reset(&step->near);
+    sleepers_reset(&step->sleepers, &step->tables);
     for (row_t row = 0; row < step->tables.row_count; row++) {
-        if (tables_row(&step->tables, row)->id)
+        if (tables_row(&step->tables, row)->id) {
             rouse(step, tables_row(&step->tables, row));
+            step_file_sleeper(step, tables_row(&step->tables, row));
+        }
         zone_shm_heartbeat(step_shm(step));
     }
 }
@@ -43,6 +57,7 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone)
     segment_attach(&step->routes_segment, &shm.control->segments[SEGMENT_ROUTES], true);
     neighbours_open(&step->near, &step->tables);
     wakeups_open(&step->wakeups, &step->tables);
+    terrains_open(&step->terrains, &step->tables);
     fit_indexes(step);
     take_up_settings(step);
 }
@@ -50,6 +65,7 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone)
 void step_follow(step_t *step)
 {
     tables_follow(&step->tables);
+    terrains_follow(&step->terrains, &step->tables);
     segment_t *segments[] = {&step->input_segment, &step->routes_segment};
     for (size_t i = 0; i < COUNT_OF(segments); i++) {
         zone_shm_follow(step_shm(step), segments[i]);
@@ -86,6 +102,7 @@ void step_remove(step_t *step, const entity_t *entity, unsigned to)
     row_t row = entity_row(&step->tables, entity);
     *VEC_ADD(&step->departures) = (departure_t){entity->slot, to};
     neighbours_leave(&step->near, entity);
+    sleepers_remove(&step->sleepers, row);
     wakeups_watch(&step->wakeups, row, 0);
     rowset_remove(&step->strayed, row);
     rowset_remove(&step->timers_due, row);

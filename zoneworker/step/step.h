@@ -4,6 +4,8 @@
 
 #include "common/shm/input.h"
 #include "zoneworker/index/neighbours.h"
+#include "zoneworker/index/sleepers.h"
+#include "zoneworker/index/terrains.h"
 #include "zoneworker/index/wakeups.h"
 #include "zoneworker/index/wheel.h"
 #include "zoneworker/mail/post.h"
@@ -23,6 +25,8 @@ typedef struct {
 
     wakeups_t wakeups;
     neighbours_t near;
+    sleepers_t sleepers;
+    terrains_t terrains;
     wheel_t thoughts, timers;
     post_t post;
     new_factions_t new_factions;
@@ -34,6 +38,9 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone);
 /* Catches up with what the coordinator has changed. Begin also starts a transaction. */
 void step_follow(step_t *step);
 void step_begin(step_t *step);
+
+/* Brings the index of waiting wanderers up to date for an entity that may have changed. */
+void step_file_sleeper(step_t *step, const entity_t *entity);
 
 /* Gives the entity a row, and wakes it. Pointers to other rows do not last through this. */
 const entity_t *step_add(step_t *step, const entity_t *entity);

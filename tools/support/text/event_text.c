@@ -11,7 +11,8 @@ uint64_t event_value(const agro_event_t *event, event_column_t column)
                                [COLUMN_OTHER] = event->other,
                                [COLUMN_AMOUNT] = (uint64_t)event->amount,
                                [COLUMN_VALUE] = (uint64_t)event->value,
-                               [COLUMN_REASON] = event->reason};
+                               [COLUMN_REASON] = event->reason,
+                               [COLUMN_SPEED] = event->speed};
     return values[column];
 }
 

@@ -1,0 +1,231 @@
+#include "zoneworker/rules/walk.h"
+
+#include "common/base/inline.h"
+#include "common/ground/straight.h"
+#include "zoneworker/rules/legs.h"
+
+/* A path to a goal that has moved is kept this long, unless the goal has moved this far, in hundredths. */
+#define SEARCH_EVERY_US (4 * SECOND_US / 10)
+enum { GOAL_DRIFT_MAX = 400, TURNS_IN_A_TICK_MAX = 64 };
+
+static inline walk_result_t fly(zone_t *zone, const entity_t *npc, stride_t *stride, point_t goal, uint32_t short_by)
+{
+    point_t from = npc->position;
+    int64_t distance = distance_between(from, goal);
+    int64_t wanted = MAX(distance - short_by, 0);
+    int64_t travel = MIN(stride->travel, wanted);
+    if (travel > 0)
+        entity_set_position(zone, npc, point_along(from, goal, travel, distance));
+    if (event_is_wanted(zone, EVENT_LEG))
+        stride->aim = point_along(from, goal, wanted, distance);
+    stride->travel -= travel;
+    return travel == wanted ? WALK_ARRIVED : WALK_GOES_ON;
+}
+
+/* Rounding can put a point of a line that runs along a wall just inside it. One of its neighbours is then not. */
+static footing_t step_near(const ground_t *ground, footing_t from, point_t place)
+{
+    static const heading_t nudges[] = {{0, 0}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+    footing_t end = {place, GROUND_NONE};
+    for (size_t i = 0; i < COUNT_OF(nudges) && end.polygon == GROUND_NONE; i++)
+        end = straight_walk(ground, from, (point_t){place.x + nudges[i].x, place.y + nudges[i].y, place.z});
+    if (ground->is_flat)
+        end.at.z = place.z;
+    return end;
+}
+
+/* As `fly`, over the ground. WALK_NO_PATH means that a wall is in the way, and it has not moved. */
+static walk_result_t tread(zone_t *zone, const entity_t *npc, const ground_t *ground, stride_t *stride, footing_t *from,
+                           point_t goal, uint32_t short_by)
+{
+    point_t start = ground->is_flat ? npc->position : from->at;
+    int64_t distance = distance_between(start, goal);
+    int64_t wanted = MAX(distance - short_by, 0);
+    int64_t travel = MIN(stride->travel, wanted);
+    footing_t end = step_near(ground, *from, point_along(start, goal, travel, distance));
+    if (end.polygon == GROUND_NONE)
+        return WALK_NO_PATH;
+    entity_set_position(zone, npc, end.at);
+    *from = end;
+    if (event_is_wanted(zone, EVENT_LEG))
+        stride->aim = point_along(start, goal, wanted, distance);
+    stride->travel -= travel;
+    return travel == wanted ? WALK_ARRIVED : WALK_GOES_ON;
+}
+
+static void keep_turn(zone_t *zone, const entity_t *npc, point_t turn, point_t goal, tick_t search_at)
+{
+    SET_RARE(zone, npc, turn_x, turn.x);
+    SET_RARE(zone, npc, turn_y, turn.y);
+    SET_RARE(zone, npc, goal_x, goal.x);
+    SET_RARE(zone, npc, goal_y, goal.y);
+    SET_RARE(zone, npc, search_at, search_at);
+}
+
+static void forget_turn(zone_t *zone, const entity_t *npc)
+{
+    if (RARE(zone, npc, search_at))
+        keep_turn(zone, npc, (point_t){0}, (point_t){0}, 0);
+}
+
+static bool knows_next_turn(const zone_t *zone, const entity_t *npc, point_t goal)
+{
+    tick_t search_at = RARE(zone, npc, search_at);
+    point_t was_for = {RARE(zone, npc, goal_x), RARE(zone, npc, goal_y), goal.z};
+    return search_at && within(was_for, goal, zone->now < search_at ? GOAL_DRIFT_MAX : 0);
+}
+
+point_t walk_next_turn(const zone_t *zone, const entity_t *npc, point_t goal)
+{
+    return RARE(zone, npc, search_at) ? (point_t){RARE(zone, npc, turn_x), RARE(zone, npc, turn_y), npc->position.z}
+                                      : goal;
+}
+
+static walk_result_t follow_path(zone_t *zone, const entity_t *npc, const ground_t *ground, stride_t *stride,
+                                 footing_t from, approach_t approach, uint64_t limit)
+{
+    footing_t goal = approach.goal;
+    if (from.polygon == GROUND_NONE || goal.polygon == GROUND_NONE)
+        return WALK_NO_PATH;
+    point_t onto = {from.at.x, from.at.y, ground->is_flat ? npc->position.z : from.at.z};
+    bool is_off_ground =
+        onto.x != npc->position.x || onto.y != npc->position.y || onto.z - npc->position.z > FOOTING_SINKS_MAX;
+    if (is_off_ground && fly(zone, npc, stride, onto, 0) != WALK_ARRIVED)
+        return WALK_GOES_ON;
+
+    for (unsigned turns = 0; turns < TURNS_IN_A_TICK_MAX; turns++) {
+        if (straight_is_clear(ground, from, goal, false)) {
+            forget_turn(zone, npc);
+            return tread(zone, npc, ground, stride, &from, goal.at, approach.short_by);
+        }
+        bool knew = knows_next_turn(zone, npc, goal.at);
+        if (!knew) {
+            const path_t *path = terrain_path(zone, ground, from, goal, limit);
+            if (!path) {
+                forget_turn(zone, npc);
+                return WALK_NO_PATH;
+            }
+            keep_turn(zone, npc, path->turns.at[0].at, goal.at,
+                      tick_after(zone->now, ticks_of(SEARCH_EVERY_US, zone->settings->tick_us)));
+        }
+        point_t turn = walk_next_turn(zone, npc, goal.at);
+        turn.z = ground->is_flat ? npc->position.z : from.at.z;
+        walk_result_t result = tread(zone, npc, ground, stride, &from, turn, 0);
+        if (result == WALK_GOES_ON)
+            break;
+        forget_turn(zone, npc);
+        if (result == WALK_NO_PATH && !knew)
+            return WALK_NO_PATH;
+    }
+    return WALK_GOES_ON;
+}
+
+static walk_result_t stride_at_on_map(zone_t *zone, const entity_t *npc, stride_t *stride, slot_t slot)
+{
+    const template_t *template = entity_template(zone, npc);
+    const view_t *other = &zone->views[slot];
+    const ground_t *ground = other->instance == npc->instance ? ground_under(zone, npc) : NULL;
+    bool is_hidden = is_in_reach(zone, npc, other); /* or it would be striking */
+    if (!ground)
+        return fly(zone, npc, stride, other->position, is_hidden ? 0 : template->reach);
+    footing_t from = footing_of(zone, ground, npc);
+    approach_t approach = approach_to(zone, ground, npc, from, slot);
+    /* On a slope, the last hundredth may be too little to move it on the level. */
+    approach.short_by = is_hidden ? 0 : approach.short_by - MIN(approach.short_by, ground->is_flat ? 0U : 3U);
+    return follow_path(zone, npc, ground, stride, from, approach, chase_limit_of(template));
+}
+
+ALWAYS_INLINE walk_result_t stride_at(zone_t *zone, const entity_t *npc, stride_t *stride, slot_t slot)
+{
+    if (zone->terrains)
+        return stride_at_on_map(zone, npc, stride, slot);
+    return fly(zone, npc, stride, zone->views[slot].position, entity_template(zone, npc)->reach);
+}
+
+/* A place that was given without its height may lie under a hill. */
+static footing_t footing_at(const zone_t *zone, const ground_t *ground, const entity_t *npc, point_t place,
+                            uint32_t radius)
+{
+    footing_t footing = terrain_goal(zone, ground, npc->slot, place);
+    if (footing.polygon == GROUND_NONE && !ground->is_flat)
+        footing = footing_under(ground, (point_t){place.x, place.y, ground->bounds.max.z});
+    if (footing_island(ground, footing) == GROUND_NONE)
+        footing = footing_nearest(ground, place, radius, GROUND_NONE);
+    if (ground->is_flat)
+        footing.at.z = place.z;
+    return footing;
+}
+
+walk_result_t stride_to(zone_t *zone, const entity_t *npc, stride_t *stride, point_t place, uint64_t limit)
+{
+    const ground_t *ground = ground_under(zone, npc);
+    if (!ground)
+        return fly(zone, npc, stride, place, 0);
+    approach_t approach = {footing_at(zone, ground, npc, place, entity_template(zone, npc)->path_limit), 0};
+    return follow_path(zone, npc, ground, stride, footing_of(zone, ground, npc), approach, limit);
+}
+
+bool walk_is_possible(const zone_t *zone, const entity_t *npc, point_t place, uint64_t limit)
+{
+    const ground_t *ground = ground_under(zone, npc);
+    return !ground ||
+           terrain_path(zone, ground, footing_of(zone, ground, npc), footing_at(zone, ground, npc, place, 0), limit);
+}
+
+static point_t point_ahead(point_t from, heading_t heading, int64_t length)
+{
+    int64_t size = MAX(1, distance_between((point_t){0}, (point_t){heading.x, heading.y, 0}));
+    int64_t x = from.x + heading.x * length / size;
+    int64_t y = from.y + heading.y * length / size;
+    return (point_t){(int32_t)MAX(-POSITION_MAX, MIN(x, POSITION_MAX)),
+                     (int32_t)MAX(-POSITION_MAX, MIN(y, POSITION_MAX)), from.z};
+}
+
+void stride_away(zone_t *zone, const entity_t *npc, stride_t *stride, point_t place, heading_t otherwise)
+{
+    /* Cosines and sines in thousandths: straight on, and then ever further to each side, up to a right angle. */
+    static const heading_t veers[] = {{1000, 0},   {866, 500}, {866, -500}, {500, 866},
+                                      {500, -866}, {0, 1000},  {0, -1000}};
+    const ground_t *ground = ground_under(zone, npc);
+    heading_t away = heading_to(place, npc->position);
+    away = heading_to((point_t){0}, point_ahead((point_t){0}, away.x || away.y ? away : otherwise, 1000));
+    footing_t from = ground ? footing_of(zone, ground, npc) : (footing_t){npc->position, 0};
+    if (from.polygon == GROUND_NONE)
+        return;
+    if (from.at.x != npc->position.x || from.at.y != npc->position.y) {
+        fly(zone, npc, stride, (point_t){from.at.x, from.at.y, ground->is_flat ? npc->position.z : from.at.z}, 0);
+        return;
+    }
+    /* It looks a second ahead, and only if that is barred on all sides, one step. */
+    const int64_t lengths[] = {MAX(stride->speed, stride->travel), stride->travel};
+    for (size_t i = 0; i < COUNT_OF(lengths) * COUNT_OF(veers); i++) {
+        heading_t veer = veers[i % COUNT_OF(veers)];
+        heading_t way = {away.x * veer.x - away.y * veer.y, away.x * veer.y + away.y * veer.x};
+        point_t aim =
+            point_ahead(ground && !ground->is_flat ? from.at : npc->position, way, lengths[i / COUNT_OF(veers)]);
+        if (!ground) {
+            fly(zone, npc, stride, aim, 0);
+            return;
+        }
+        if (straight_walk(ground, from, aim).polygon != GROUND_NONE &&
+            tread(zone, npc, ground, stride, &from, aim, 0) != WALK_NO_PATH)
+            return;
+    }
+}
+
+ALWAYS_INLINE void stride_end(zone_t *zone, const entity_t *npc, const stride_t *stride)
+{
+    if (event_is_wanted(zone, EVENT_LEG) && !same_point(stride->start, npc->position))
+        legs_follow(zone, npc, stride->start, stride->aim, stride->speed);
+}
+
+ALWAYS_INLINE void walk_jump(zone_t *zone, const entity_t *entity, point_t place)
+{
+    bool is_walker = !(entity->flags & IS_PLAYER) && !same_point(entity->position, place);
+    entity_set_position(zone, entity, place);
+    if (!is_walker)
+        return;
+    forget_turn(zone, entity);
+    if (event_is_wanted(zone, EVENT_LEG) && entity_template(zone, entity)->movement == MOVEMENT_BUILTIN)
+        legs_note_jump(zone, entity);
+}
