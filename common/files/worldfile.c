@@ -121,5 +121,8 @@ void worldfile_free(worldfile_t *loaded)
 {
     free(loaded->settings);
     free(loaded->spawns);
+    for (size_t i = 0; i < loaded->map_file_count; i++)
+        free(loaded->map_files[i].file);
+    free(loaded->map_files);
     *loaded = (worldfile_t){0};
 }

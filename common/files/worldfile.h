@@ -3,6 +3,7 @@
 #define COMMON_FILES_WORLDFILE_H
 
 #include "common/files/spawntable.h"
+#include "common/model/map_files.h"
 
 #include <stdio.h>
 
@@ -29,6 +30,8 @@ typedef struct {
     spawn_t *spawns;
     size_t spawn_count;
     size_t fallback_count; /* of the spawns, those that `fallback_template` stands in for */
+    map_file_t *map_files; /* of the settings' maps, each distinct file once */
+    size_t map_file_count;
     size_t warning_count;
 } worldfile_t;
 
