@@ -10,15 +10,16 @@ packages_of() {
             libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev
         ;;
     test)
-        echo libcmocka-dev g++ jq socat procps curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
+        echo libcmocka-dev g++ jq socat procps iproute2 curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
             chromium
         ;;
     lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;
     fuzz) echo clang libclang-rt-dev ;;
     compat) echo git ;;
     deb) echo dpkg-dev ;;
+    deb-check) echo lintian systemd ;;
     *)
-        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz, compat and deb" >&2
+        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz, compat, deb and deb-check" >&2
         return 2
         ;;
     esac

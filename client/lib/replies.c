@@ -62,15 +62,18 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
     const lib_letter_t *batch = lib_unanswered_find(&client->batches, ack->number);
     if (!batch)
         return;
-    if (batch->step_until > client->begun_step.until) {
+    /* A step that can never run must not hide later ones that can. */
+    if (batch->step_until > client->begun_step.until && ack->refused != AGRO__REASON__REASON_OUT_OF_RANGE) {
         client->begun_step.number = ack->number;
         client->begun_step.until = batch->step_until;
     }
     lib_unanswered_remove(&client->batches, ack->number);
     for (size_t i = 0; i < count; i++)
         refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};
-    if (!ack->refused && !ack->unknown)
+    if (!ack->refused && !ack->unknown) {
         client->world.last_batch = MAX(client->world.last_batch, ack->number);
+        client->last_applied = MAX(client->last_applied, ack->number);
+    }
     client->ack = (agro_ack_t){.number = ack->number,
                                .tick = ack->tick,
                                .refusals = refusals,

@@ -5,6 +5,7 @@
 #ifndef COMMON_SHM_CONTROL_H
 #define COMMON_SHM_CONTROL_H
 
+#include "common/model/setting_fields.h"
 #include "common/shm/barrier.h"
 #include "common/shm/cuts.h"
 #include "common/shm/segment.h"
@@ -34,7 +35,7 @@ enum {
     SEGMENT_POOL,
     SEGMENT_UNDO,
     SEGMENT_OUTBOX,
-    SEGMENT_PREY,            /* its grid of those who can be noticed */
+    SEGMENT_PREY,            /* its tree of those who can be noticed */
     SEGMENT_PREY_MOVED,      /* the places of those that have changed since the last search */
     SEGMENT_CHANGED_TARGETS, /* the slots of hated entities whose views have changed since the last Think */
     ZONE_SEGMENTS
@@ -105,13 +106,21 @@ typedef struct {
     uint64_t hash[ASK_COUNT];
 } report_t;
 
+/* Which indexes a zone's entities need every zone to keep. */
+typedef struct {
+    uint64_t hunted[FACTIONS_MAX / 64]; /* a bit for each faction that some may notice */
+    bool helpers;                       /* some may call for help */
+} needs_t;
+
 typedef struct {
     _Alignas(64) _Atomic uint64_t progress;
     _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
-    shortage_t shortage; /* what it could not get, if it exits with EXIT_STARVED */
-    bool has_sleepers;   /* some wanderer there has waited for a player, as of the last tick's end */
+    shortage_t shortage;  /* what it could not get, if it exits with EXIT_STARVED */
+    uint64_t socket_name; /* of its PULL socket; set before its first answer */
+    bool has_sleepers;    /* some wanderer there has waited for a player, as of the last tick's end */
     uint32_t changed_target_count, prey_moved_count;
+    needs_t needs;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];
     uint32_t route_groups; /* a bit for each group that has any */
@@ -180,8 +189,5 @@ uint64_t control_free_bytes(const control_block_t *control);
 /* segment_grow, within the limits. If the order keeps the reserve, the tables that last may not outgrow four fifths of
  * shared memory, even while they are on disk. The rest is for running ticks, answering questions and saving. */
 shortage_t control_grow(const control_block_t *control, segment_t *segment, size_t bytes);
-
-/* Where a worker's PULL socket is, within the run folder. */
-#define ZONE_SOCKET_FORMAT "zone-%u.sock"
 
 #endif

@@ -106,7 +106,7 @@ batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcom
 {
     acks->marks.count = 0;
     for (const receipt_t *early = receipts_oldest(acks->unmarked); early; early = receipts_next(early))
-        *VEC_ADD(&acks->marks) = (batch_mark_t){early->name, early->ack.number, &early->ack, true};
+        *VEC_ADD(&acks->marks) = (batch_mark_t){early->name, early->ack.number, &early->ack, true, {0}};
 
     VEC_RESERVE(&acks->refused_rows, outcome->refusal_count);
     VEC_RESERVE(&acks->refused_reasons, outcome->refusal_count);
@@ -118,7 +118,7 @@ batch_marks_t acks_prepare(acks_t *acks, batch_queue_t *queue, const tick_outcom
         else if (entry->type == ENTRY_FORGET)
             *VEC_ADD(&acks->marks) = (batch_mark_t){.name = entry->name};
     }
-    return (batch_marks_t){acks->marks.at, acks->marks.count};
+    return (batch_marks_t){.at = acks->marks.at, .count = acks->marks.count};
 }
 
 void acks_end_tick(acks_t *acks)
@@ -127,7 +127,7 @@ void acks_end_tick(acks_t *acks)
         receipts_void(acks->unmarked, early->name, early->ack.number);
 }
 
-void acks_send(acks_t *acks, queue_entry_t *entry)
+void acks_send(acks_t *acks, session_t *session, queue_entry_t *entry)
 {
     Agro__Ack *ack = &entry->ack;
     if (ack->refused) {
@@ -135,7 +135,6 @@ void acks_send(acks_t *acks, queue_entry_t *entry)
         log_warning("tick %" PRIu64 " refused batch %" PRIu64 " of client \"%s\": %s: %s", ack->tick, entry->number,
                     entry->name, reason_name(ack->refused), ack->detail);
     }
-    session_t *session = sessions_by_serial(acks->sessions, entry->name, entry->session);
     post_ack(acks, session, ack);
     if (session)
         session->tick_owed = true;

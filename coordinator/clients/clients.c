@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "coordinator/clients/rewind.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct clients {
     uint8_t *request_memory;
     event_history_t history;
     sessions_t sessions;
+    rewind_t rewind;
     batches_t *batches;
     question_queue_t *questions;
     uint64_t on_request; /* of the running tick */
@@ -28,6 +30,7 @@ struct clients {
 /* One message from a client. Frames after the second are only counted. */
 typedef struct {
     route_t route;
+    int connection;
     bool read_only;
     zmq_msg_t head, body;
     size_t more_frames;
@@ -75,6 +78,7 @@ void clients_close(clients_t *clients)
         sessions_close(&clients->sessions, LIST_FIRST(&clients->sessions.all));
     question_queue_free(clients->questions);
     batches_free(clients->batches);
+    rewind_free(&clients->rewind);
     event_history_free(&clients->history);
     endpoint_close(clients->endpoint);
     free(clients->request_memory);
@@ -101,14 +105,16 @@ static void refuse_message(clients_t *clients, const incoming_t *message, sessio
     outgoing_free(error);
 }
 
-static void welcome(clients_t *clients, session_t *session)
+static void welcome(clients_t *clients, session_t *session, uint64_t world_id)
 {
     const world_t *world = clients->config.world;
     const settings_t *settings = world->changed_settings ? world->changed_settings : engine_settings(world->engine);
     char **names = must_calloc(settings->template_count + settings->faction_count, sizeof *names);
     Agro__Welcome message = AGRO__WELCOME__INIT;
     message.version = PROTOCOL_VERSION;
-    message.world_id = world->id;
+    message.world_id = world_id;
+    message.starts = clients->rewind.starts;
+    message.n_starts = COUNT_OF(clients->rewind.starts);
     message.next_tick = clients->history.next_tick;
     message.tick_us = (uint64_t)settings->tick_us;
     message.last_batch = batches_last_committed(clients->batches, session->name);
@@ -153,19 +159,33 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
         return;
     }
     session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
+    session->connection = message->connection;
     session->sender_id = hello->sender_id;
     session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
-    welcome(clients, session);
-    if (hello->resume && hello->world_id == clients->config.world->id)
+    bool is_sender = !session->read_only && !clients->config.replay;
+    uint64_t world_id = rewind_greet(&clients->rewind, hello, is_sender, clients->history.next_tick);
+    welcome(clients, session, world_id);
+    bool resumes = hello->resume && hello->world_id == world_id;
+    if (resumes)
         sessions_resume(sessions, session, hello->from_tick);
+    batches_greet(clients->batches, session, resumes);
 }
 
 static void part_with(clients_t *clients, session_t *session, const Agro__Goodbye *goodbye)
 {
-    if (goodbye->forget && !session->read_only)
-        batches_forget(clients->batches, session);
+    batches_part(clients->batches, session, goodbye->forget && !session->read_only);
     session->kinds = 0;
     sessions_close(&clients->sessions, session);
+}
+
+/* A client with no key may choose its route, which then passes to it from any connection that had it. */
+static session_t *session_of(clients_t *clients, const incoming_t *message)
+{
+    session_t *session = sessions_by_route(&clients->sessions, &message->route);
+    if (!session || (session->connection == message->connection && session->read_only == message->read_only))
+        return session;
+    sessions_close(&clients->sessions, session);
+    return NULL;
 }
 
 static void dispatch(clients_t *clients, incoming_t *message)
@@ -173,15 +193,13 @@ static void dispatch(clients_t *clients, incoming_t *message)
     frame_t head = {zmq_msg_data(&message->head), zmq_msg_size(&message->head)};
     request_t request =
         request_decode(head, message->more_frames, zmq_msg_size(&message->body), clients->request_memory);
+    request_check_commands(&request, (frame_t){zmq_msg_data(&message->body), zmq_msg_size(&message->body)});
     Agro__Request__BodyCase type = request.body ? request.body->body_case : AGRO__REQUEST__BODY__NOT_SET;
     if (type == AGRO__REQUEST__BODY_HELLO && !request.refused) {
         greet(clients, message, request.body->hello);
         return;
     }
-    /* A client may choose its route, so a session alone does not show which key a message came with. */
-    session_t *session = sessions_by_route(&clients->sessions, &message->route);
-    if (session && session->read_only != message->read_only)
-        session = NULL;
+    session_t *session = session_of(clients, message);
     if (session && session->ending)
         return;
 
@@ -217,6 +235,7 @@ static bool receive_one(clients_t *clients)
         frame = message.more_frames++ == 0 ? &message.body : &extra;
         zmq_msg_recv(frame, socket, ZMQ_DONTWAIT);
     }
+    message.connection = zmq_msg_get(&message.head, ZMQ_SRCFD);
     message.read_only = endpoint_is_read_only(clients->endpoint, &message.head);
     dispatch(clients, &message);
     zmq_msg_close(&message.head);
@@ -260,6 +279,7 @@ void clients_recall(clients_t *clients, const tick_outcome_t *outcome)
 void clients_start(clients_t *clients)
 {
     event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
+    rewind_init(&clients->rewind, clients->config.world, clients->history.next_tick);
     if (!clients->config.world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
 }
@@ -287,7 +307,9 @@ tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, siz
 
 batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome)
 {
-    return batches_prepare_acks(clients->batches, outcome);
+    batch_marks_t marks = batches_prepare_acks(clients->batches, outcome);
+    marks.start_id = rewind_start_to_mark(&clients->rewind);
+    return marks;
 }
 
 void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)
@@ -303,6 +325,11 @@ void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)
 int clients_fd(const clients_t *clients)
 {
     return clients->fd;
+}
+
+void clients_listen_again(clients_t *clients)
+{
+    endpoint_listen_again(clients->endpoint);
 }
 
 question_queue_t *clients_questions(const clients_t *clients)

@@ -12,6 +12,7 @@ enum { OUTBOX_REPLIES_MAX = 2 * QUEUE_BATCHES_MAX, OUTBOX_BYTES_MAX = 128 << 20,
 typedef struct session {
     LIST_ENTRY(session) in_all, by_route, by_name;
     route_t route;
+    int connection;  /* the descriptor that its Hello came through */
     uint64_t serial; /* no other session has had it; never 0 */
     char name[CLIENT_NAME_BYTES];
     uint64_t sender_id; /* from its Hello */
@@ -67,6 +68,9 @@ void sessions_post(sessions_t *sessions, session_t *session, outgoing_t *outgoin
 void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tick);
 
 void sessions_owe_all_a_tick(sessions_t *sessions);
+
+/* The next flush tells it the latest tick, and so finds out if it has gone. */
+void sessions_break_silence(session_t *session);
 
 /* Sends each session what it will take, and closes those that are gone or too far behind. Returns the time by which it
  * should be called again. */

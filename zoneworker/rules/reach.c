@@ -73,14 +73,18 @@ bool has_path_to(const zone_t *zone, const entity_t *npc, slot_t slot)
            terrain_path(zone, terrain.ground, from, goal, chase_limit_of(template));
 }
 
-bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+uint32_t furthest_from_home(const zone_t *zone, const entity_t *npc)
 {
     const template_t *template = entity_template(zone, npc);
-    const view_t *other = &zone->views[slot];
-    if (other->instance != npc->instance)
-        return false;
     if (!speed_of(zone, npc))
-        return within(home_of(zone, npc), other->position, template->reach) && is_in_sight(zone, npc, other);
-    return (template->homing == HOMING_NONE || within(home_of(zone, npc), other->position, template->leash_radius)) &&
-           (!zone->terrains || has_path_to(zone, npc, slot));
+        return template->reach;
+    return template->homing == HOMING_NONE ? UINT32_MAX : template->leash_radius;
+}
+
+bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+{
+    const view_t *other = &zone->views[slot];
+    if (other->instance != npc->instance || !within(home_of(zone, npc), other->position, furthest_from_home(zone, npc)))
+        return false;
+    return !zone->terrains || (speed_of(zone, npc) ? has_path_to(zone, npc, slot) : is_in_sight(zone, npc, other));
 }

@@ -95,6 +95,9 @@ static inline bool cannot_close_in(const zone_t *zone, const entity_t *npc, cons
 /* Whether it could go and fight the other without breaking its leash. */
 bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot);
 
+/* The furthest from its home that it can get to anyone. */
+uint32_t furthest_from_home(const zone_t *zone, const entity_t *npc);
+
 /* Whether it can walk, within path_limit, to a place from which it could strike the other. True in open space. */
 bool has_path_to(const zone_t *zone, const entity_t *npc, slot_t slot);
 

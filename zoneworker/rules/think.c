@@ -72,7 +72,7 @@ tick_t rules_think(zone_t *zone, const entity_t *entity)
 {
     point_t was_at = entity->position;
     tick_t next = think(zone, entity);
-    if (zone->sleepers && entity->flags & IS_PLAYER) {
+    if (zone->has_sleepers && entity->flags & IS_PLAYER) {
         tick_t waking = idle_wake_wanderers(zone, entity);
         return MIN(next, waking);
     }

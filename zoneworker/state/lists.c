@@ -9,6 +9,8 @@
 /* Room for 7 entries and for 3: most lists never grow. */
 enum { FIRST_NPC_BYTES = 256, FIRST_PLAYER_BYTES = 128 };
 
+enum { SHORTENED_LEAST_BYTES = 512 };
+
 ALWAYS_INLINE hates_t hates_of(const zone_t *zone, const entity_t *entity)
 {
     const uint8_t *block = pool_read(&const_tables_of(zone)->arena, entity->hates);
@@ -105,53 +107,34 @@ void hates_remove_marks(zone_t *zone, const entity_t *entity, uint32_t index)
     entry->marks = 0;
 }
 
-ALWAYS_INLINE const slot_t *haters_of(const zone_t *zone, const entity_t *entity)
+/* In place, so that it needs no memory. */
+static void shorten_hates(zone_t *zone, const entity_t *entity)
 {
-    return pool_read(&const_tables_of(zone)->arena, entity->haters);
+    arena_t *arena = &tables_of(zone)->arena;
+    entity_t *edited = tables_write(tables_of(zone), entity, LINE_BYTES);
+    hates_t hates = hates_of(zone, entity);
+    size_t bytes = hates.count * sizeof(entry_t);
+    edited->hates = pool_shorten(arena, entity->hates, MAX(2 * bytes, FIRST_NPC_BYTES));
+    memmove(pool_write(arena, entity->hates, hates_entries_offset(entity->hates), bytes), hates.entries, bytes);
 }
 
-static void haters_clear(zone_t *zone, const entity_t *entity)
+static void shorten_haters(zone_t *zone, const entity_t *entity)
 {
-    entity_t *edited = entity_edit(zone, entity);
-    pool_give(&tables_of(zone)->arena, entity->haters);
-    edited->haters = 0;
-    edited->hater_count = 0;
+    entity_t *edited = tables_write(tables_of(zone), entity, LINE_BYTES);
+    edited->haters = pool_shorten(&tables_of(zone)->arena, entity->haters, 2 * sizeof(slot_t) * entity->hater_count);
 }
 
-void haters_add(zone_t *zone, const entity_t *entity, slot_t slot)
+static bool is_mostly_empty(block_t block, size_t used_bytes)
 {
-    entity_t *edited = entity_edit(zone, entity);
-    size_t used = entity->hater_count * sizeof slot;
-    edited->haters = pool_extend(&tables_of(zone)->arena, entity->haters, used, used + sizeof slot);
-    set_slot(zone, entity->haters, edited->hater_count++, slot);
+    return block_bytes(block) >= SHORTENED_LEAST_BYTES && used_bytes <= block_bytes(block) / 8;
 }
 
-void haters_remove(zone_t *zone, const entity_t *entity, slot_t slot)
+ALWAYS_INLINE void lists_tidy(zone_t *zone, const entity_t *entity)
 {
-    const slot_t *haters = haters_of(zone, entity);
-    uint32_t index = search_slots(haters, entity->hater_count, slot);
-    if (index == entity->hater_count)
-        return;
-    uint32_t last = --entity_edit(zone, entity)->hater_count;
-    if (last)
-        set_slot(zone, entity->haters, index, haters[last]);
-    else
-        haters_clear(zone, entity);
-}
-
-void haters_leave(zone_t *zone, const entity_t *entity, reason_t reason)
-{
-    changes_t *changes = &tables_of(zone)->changes;
-    row_t row = entity_row(tables_of(zone), entity);
-    haters_clear(zone, entity);
-    changes->left_lists.at[row] = (uint8_t)reason;
-    *VEC_ADD(&changes->left_lists_rows) = row;
-}
-
-reason_t haters_left_for(const zone_t *zone, const entity_t *entity)
-{
-    const tables_t *tables = const_tables_of(zone);
-    return tables->changes.left_lists.at[entity_row(tables, entity)];
+    if (is_mostly_empty(entity->hates, entity->hate_count * sizeof(entry_t)))
+        shorten_hates(zone, entity);
+    if (is_mostly_empty(entity->haters, entity->hater_count * sizeof(slot_t)))
+        shorten_haters(zone, entity);
 }
 
 void lists_give_back(zone_t *zone, const entity_t *entity)

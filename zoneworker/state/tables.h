@@ -3,6 +3,7 @@
 #define ZONEWORKER_STATE_TABLES_H
 
 #include "common/shm/directory.h"
+#include "zoneworker/state/hater_hints.h"
 #include "zoneworker/state/pool.h"
 #include "zoneworker/state/rowset.h"
 #include "zoneworker/state/zone.h"
@@ -17,8 +18,9 @@ typedef struct {
     rowset_t unpublished; /* its view may be out of date */
     rowset_t emptied;     /* its threat list has, in this tick */
     rowset_t awake;       /* it will think */
-    rowset_t npcs;        /* with `notes_npcs`: an NPC that has changed since the index of idle ones last looked */
-    bool notes_npcs;
+    rowset_t npcs;        /* with `notes_npcs`: an NPC that has changed since the trees of NPCs last looked */
+    bool notes_npcs, notes_states;
+    rows_t restated;         /* with `notes_states`: those whose state has been set, perhaps with repeats */
     VEC(uint8_t) left_lists; /* by row: the reason why it has left every list in this stage, if it has */
     rows_t left_lists_rows;
 } changes_t;
@@ -42,14 +44,15 @@ typedef struct {
     /* Derived from the rows. */
     row_t row_count; /* of which some may be free */
     size_t row_room;
-    rows_t free_rows;
+    freeset_t free_rows;
     VEC(row_t) row_of; /* by slot, for this zone's entities */
     uint64_t entity_count, in_combat_count, fighting_count;
+    hater_hints_t hater_hints;
 
     segment_t settings_segment, directory_segment, zone_of_segment, rare_views;
 } tables_t;
 
-/* Rolls back what is not committed, and rebuilds what is derived. */
+/* Rolls back what is not committed, and rebuilds what is derived. blocks_find must follow. */
 void tables_open(tables_t *tables, zone_shm_t shm, unsigned number);
 /* Catches up with what the coordinator has changed. */
 void tables_follow(tables_t *tables);
@@ -58,6 +61,10 @@ void tables_follow(tables_t *tables);
 const entity_t *tables_add(tables_t *tables, const entity_t *entity);
 /* Frees its row, whose blocks must have been given back, and leaves its view alone. */
 void tables_remove(tables_t *tables, const entity_t *entity);
+/* Moves it to the first free row, of which there must be one, and returns it there. Its blocks and view stay. */
+const entity_t *tables_move(tables_t *tables, const entity_t *entity);
+/* After the rows' segment has changed size. */
+void tables_fit_rows(tables_t *tables);
 
 static inline tables_t *tables_of(zone_t *zone)
 {

@@ -33,11 +33,11 @@ static void look_for_sleepers(step_t *step)
 {
     tables_t *tables = &step->tables;
     bool any = false;
-    for (unsigned zone = 0; zone < tables->zones && !tables->zone.sleepers; zone++)
+    for (unsigned zone = 0; zone < tables->zones && !tables->zone.has_sleepers; zone++)
         any |= step_shm(step)->control->zones[zone].has_sleepers;
     if (!any)
         return;
-    tables->zone.sleepers = &step->sleepers;
+    tables->zone.has_sleepers = true;
     for (row_t row = 0; row < tables->row_count; row++) {
         if (tables_row(tables, row)->flags & IS_PLAYER)
             rowset_add(&tables->changes.awake, row);
@@ -61,10 +61,7 @@ void phase_timers(step_t *step)
 
 bool phase_prepare_to_notice(step_t *step)
 {
-    if (!step->near.hunting || !rules_is_notice_tick(step_zone(step)))
-        return false;
-    hunters_prepare(&step->near);
-    return true;
+    return rules_is_notice_tick(step_zone(step)) && hunters_prepare(&step->near);
 }
 
 void phase_notice(step_t *step)
@@ -118,6 +115,7 @@ void phase_tidy(step_t *step)
             continue;
         }
         rules_update_combat_flag(&tables->zone, entity);
+        lists_tidy(&tables->zone, entity);
         rare_tidy(&tables->zone, entity);
         set_timer(step, entity);
         wakeups_watch(&step->wakeups, row, entity->target);
@@ -133,7 +131,7 @@ tick_t phase_next_due(const step_t *step)
 {
     const zone_t *zone = &step->tables.zone;
     if (rowset_any(&step->tables.changes.awake) || rowset_any(&step->timers_due) ||
-        step_shm(step)->own->changed_target_count || (step_shm(step)->own->has_sleepers && !zone->sleepers))
+        step_shm(step)->own->changed_target_count || (step_shm(step)->own->has_sleepers && !zone->has_sleepers))
         return zone->now + 1;
     tick_t thought = wheel_next(&step->thoughts, zone->now);
     tick_t timer = wheel_next(&step->timers, zone->now);

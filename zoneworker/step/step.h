@@ -4,7 +4,6 @@
 
 #include "common/shm/input.h"
 #include "zoneworker/index/neighbours.h"
-#include "zoneworker/index/sleepers.h"
 #include "zoneworker/index/terrains.h"
 #include "zoneworker/index/wakeups.h"
 #include "zoneworker/index/wheel.h"
@@ -25,7 +24,6 @@ typedef struct {
 
     wakeups_t wakeups;
     neighbours_t near;
-    sleepers_t sleepers;
     terrains_t terrains;
     wheel_t thoughts, timers;
     post_t post;
@@ -46,6 +44,11 @@ void step_file_sleeper(step_t *step, const entity_t *entity);
 const entity_t *step_add(step_t *step, const entity_t *entity);
 /* Frees its row and all its blocks, and tells the coordinator where it has gone: to a zone, or ZONE_NONE. */
 void step_remove(step_t *step, const entity_t *entity, unsigned to);
+/* After a tick's last stage: moves it to the first free row, and wakes it. */
+void step_move(step_t *step, const entity_t *entity);
+
+/* Gives back what the indexes hold for rows that there is no longer room for. */
+void step_shrink_indexes(step_t *step);
 
 static inline zone_t *step_zone(step_t *step)
 {
