@@ -2,5 +2,10 @@
 .PHONY: bench
 bench:
 	@scripts/install-packages.sh build test
-	@$(MAKE) all
-	@RUNS='$(RUNS)' SCALE='$(SCALE)' REFERENCE='$(REFERENCE)' RELEASE='$(RELEASE)' tests/bench/run.sh $(BUILD)/bin/agro $(BUILD)/bench $(ONLY)
+	@$(MAKE) all $(BUILD)/bench/detour
+	@RUNS='$(RUNS)' SCALE='$(SCALE)' REFERENCE='$(REFERENCE)' RELEASE='$(RELEASE)' DETOUR=$(BUILD)/bench/detour \
+		tests/bench/run.sh $(BUILD)/bin/agro $(BUILD)/bench $(ONLY)
+
+$(BUILD)/bench/detour: tests/bench/detour.cpp $(BUILD)/obj/common.a
+	@mkdir -p $(@D)
+	@$(CXX) -I. -isystem /usr/include/recastnavigation $(MODE_FLAGS_$(MODE)) $^ -lRecast -lDetour $(LIBS) -o $@

@@ -32,7 +32,7 @@
 void *vec_grow(void *items, size_t *room, size_t wanted, size_t item_bytes);
 
 /* Ends the process with a message that names the limit. */
-_Noreturn void out_of_memory(size_t bytes);
+__attribute__((noreturn)) void out_of_memory(size_t bytes);
 
 /* Has out_of_memory exit with this status and no message, for a parent that will explain. Call it before any thread. */
 void out_of_memory_exits_with(int status);

@@ -1,5 +1,5 @@
 /* A map, ready to be asked about. It is one block that holds no pointer and is never written, so processes can share
- * it. Every answer about it is worked out in whole numbers, and so is the same on every machine. */
+ * it. Every answer about it is the same on every machine. */
 #ifndef COMMON_GROUND_GROUND_H
 #define COMMON_GROUND_GROUND_H
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Lengths here are in sixteenths of a hundredth. An estimate from rounded points can be too long by under the slack. */
-enum { FINE = 16, ESTIMATE_SLACK = 6 * FINE };
+enum { FINE = 16, ESTIMATE_SLACK = 3 * FINE };
 
 /* Where a straight leg begins. */
 typedef struct {
@@ -49,9 +49,11 @@ typedef struct {
     uint32_t steps;
 } search_t;
 
-static int64_t length_of(heading_t heading)
+/* A little over the truth, so that of two equal paths the one with fewer turns wins. IEEE 754 fixes every bit of a
+ * square root, and the product is exact, so all machines agree. */
+static inline int64_t length_of(heading_t heading)
 {
-    return root_of((uint64_t)dot(heading, heading) * FINE * FINE);
+    return (int64_t)(sqrt((double)dot(heading, heading)) * FINE) + 1;
 }
 
 /* Of equals the newest goes first, which is the one that is further along. */
@@ -118,9 +120,9 @@ static int64_t least_left(const search_t *search, const cone_t *cone)
     return length_of(side) + length_of(minus(goal, side)) - ESTIMATE_SLACK;
 }
 
-static void enqueue_cone(search_t *search, cone_t cone)
+static int64_t estimate_of(const search_t *search, const cone_t *cone)
 {
-    enqueue(search, cone, search->scratch->roots.at[cone.root].walked + least_left(search, &cone));
+    return search->scratch->roots.at[cone->root].walked + least_left(search, cone);
 }
 
 static bool holds_goal(const search_t *search, uint32_t polygon)
@@ -170,7 +172,7 @@ static void reach_bend(search_t *search, uint32_t root, uint32_t corner, heading
     enqueue(search, cone, walked + length_of(heading_to(seen->at, search->goal)));
 }
 
-static bool leads_somewhere(const search_t *search, const corner_t *edge)
+static inline bool leads_somewhere(const search_t *search, const corner_t *edge)
 {
     if (edge->is_wall)
         return false;
@@ -198,7 +200,7 @@ static void look_around(search_t *search, uint32_t root, uint32_t polygon, headi
         cone.right = right_is_wanted ? cone.right : ahead;
         cone.left = left_is_wanted ? cone.left : ahead;
         if (cross(cone.right, cone.left) > 0)
-            enqueue_cone(search, cone);
+            enqueue(search, cone, estimate_of(search, &cone));
     }
 }
 
@@ -218,8 +220,33 @@ static void go_round_bend(search_t *search, uint32_t root)
     }
 }
 
-/* Carries a cone over its polygon. If it leaves by just one edge, that becomes `cone` and the result is true, which
- * spares it the queue. */
+/* Of the cones that leave a polygon, the most promising. The others are queued. */
+typedef struct {
+    cone_t cone;
+    int64_t estimate; /* only once there are two */
+    unsigned count;
+} leaving_t;
+
+static void add_leaving(search_t *search, leaving_t *leaving, cone_t cone)
+{
+    if (!leaving->count++) {
+        leaving->cone = cone;
+        return;
+    }
+    if (leaving->count == 2)
+        leaving->estimate = estimate_of(search, &leaving->cone);
+    int64_t estimate = estimate_of(search, &cone);
+    if (estimate >= leaving->estimate) {
+        enqueue(search, cone, estimate);
+        return;
+    }
+    enqueue(search, leaving->cone, leaving->estimate);
+    leaving->cone = cone;
+    leaving->estimate = estimate;
+}
+
+/* Carries a cone over its polygon. If just one leaves it, or one that would be the next in the queue, that becomes
+ * `cone` and the result is true. */
 static bool cross_polygon(search_t *search, cone_t *cone)
 {
     const corner_t *corners = search->corners;
@@ -228,29 +255,39 @@ static bool cross_polygon(search_t *search, cone_t *cone)
     heading_t goal = heading_to(from, search->goal);
     search->steps++;
     if (holds_goal(search, corners[entering.edge].polygon) && cross(entering.right, goal) >= 0 &&
-        cross(goal, entering.left) >= 0)
+        cross(goal, entering.left) >= 0) {
         reach_goal(search, entering.root);
-
-    unsigned leaving = 0;
-    uint32_t first = corners[entering.edge].next;
-    for (uint32_t i = first; i != entering.edge; i = corners[i].next) {
-        heading_t right = heading_to(from, corners[i].at);
-        heading_t left = heading_to(from, corners[corners[i].next].at);
-        if (cross(right, entering.left) < 0)
-            break;
-        if (corners[i].bend && i != first && cross(entering.right, right) >= 0)
-            reach_bend(search, entering.root, i, right);
-        right = cross(entering.right, right) > 0 ? right : entering.right;
-        left = cross(left, entering.left) > 0 ? left : entering.left;
-        if (cross(right, left) <= 0 || !leads_somewhere(search, &corners[i]))
-            continue;
-        if (leaving++)
-            enqueue_cone(search, *cone);
-        *cone = (cone_t){right, left, entering.root, corners[i].twin};
+        return false; /* nothing else in the cone can do better */
     }
-    if (leaving > 1)
-        enqueue_cone(search, *cone);
-    return leaving == 1;
+
+    leaving_t leaving = {.count = 0};
+    uint32_t first = corners[entering.edge].next;
+    heading_t right = heading_to(from, corners[first].at);
+    int64_t past_right = cross(entering.right, right);
+    for (uint32_t i = first; i != entering.edge; i = corners[i].next) {
+        heading_t left = heading_to(from, corners[corners[i].next].at);
+        int64_t next_past_right = cross(entering.right, left);
+        int64_t short_of_left = cross(left, entering.left);
+        if (past_right >= 0 && corners[i].bend && i != first)
+            reach_bend(search, entering.root, i, right);
+        if (next_past_right > 0 && leads_somewhere(search, &corners[i])) {
+            cone_t part = {past_right > 0 ? right : entering.right, short_of_left > 0 ? left : entering.left,
+                           entering.root, corners[i].twin};
+            if (cross(part.right, part.left) > 0)
+                add_leaving(search, &leaving, part);
+        }
+        if (short_of_left < 0)
+            break;
+        right = left;
+        past_right = next_past_right;
+    }
+    const struct path_scratch *scratch = search->scratch;
+    *cone = leaving.cone;
+    if (leaving.count < 2 || (leaving.estimate < search->best &&
+                              (!scratch->queue.count || leaving.estimate <= scratch->queue.at[0].estimate)))
+        return leaving.count > 0;
+    enqueue(search, leaving.cone, leaving.estimate);
+    return false;
 }
 
 static void begin(search_t *search, footing_t from, footing_t to)
@@ -270,17 +307,17 @@ static void begin(search_t *search, footing_t from, footing_t to)
 static path_result_t run(search_t *search)
 {
     struct path_scratch *scratch = search->scratch;
-    while (scratch->queue.count && scratch->queue.at[0].estimate < search->best) {
-        if (search->steps >= PATH_STEPS_MAX)
-            return PATH_TOO_HARD;
+    while (scratch->queue.count && scratch->queue.at[0].estimate < search->best && search->steps < PATH_STEPS_MAX) {
         cone_t cone = dequeue(scratch);
         if (cone.root && root_at_bend(search, search->corners[scratch->roots.at[cone.root].corner].bend) != cone.root)
             continue; /* a shorter way there has been found since */
         if (cone.edge == GROUND_NONE)
             go_round_bend(search, cone.root);
-        while (cone.edge != GROUND_NONE && cross_polygon(search, &cone))
+        while (cone.edge != GROUND_NONE && search->steps < PATH_STEPS_MAX && cross_polygon(search, &cone))
             continue;
     }
+    if (search->steps >= PATH_STEPS_MAX)
+        return PATH_TOO_HARD;
     return search->best_root == GROUND_NONE ? PATH_TOO_LONG : PATH_FOUND;
 }
 
@@ -300,7 +337,7 @@ path_result_t path_find(const ground_t *ground, footing_t from, footing_t to, ui
     path->turns.count = path->length = 0;
     if (footing_island(ground, from) == GROUND_NONE || footing_island(ground, from) != footing_island(ground, to))
         return PATH_NONE;
-    int64_t limit = (int64_t)MIN(length_limit, INT64_MAX / 2 / FINE) * FINE;
+    int64_t limit = (int64_t)MIN(length_limit, INT64_MAX / 2 / FINE) * FINE + FINE / 2;
     int64_t length = length_of(heading_to(from.at, to.at));
     if (length > limit)
         return PATH_TOO_LONG;

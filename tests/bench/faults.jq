@@ -2,7 +2,7 @@
 [
     (.[] | select(.workload == "still" and (.fighting != .npcs or (.refused // 0) > 0 or (.deaths // 0) > 0))
      | "\(.name): \(.fighting) of \(.npcs) NPCs fought, \(.deaths) died and \(.refused) commands were refused"),
-    (.[] | select(.workload | IN("battle", "corner", "instances")) | select(.deaths == 0 or .fighting == 0)
+    (.[] | select(.workload | IN("battle", "town", "corner", "instances")) | select(.deaths == 0 or .fighting == 0)
      | "\(.name): \(.fighting) NPCs fought and \(.deaths) died"),
     (.[] | select(.workload == "crowd" and .fighting == 0) | "\(.name): nobody fought"),
     (.[] | select(.workload and .workload != "empty" and .commands == 0) | "\(.name): no command was sent"),

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Usage: [RUNS=5] [SCALE=100] [REFERENCE=program] [RELEASE=program] run.sh AGRO OUT_DIR [GROUP...]
+# Usage: [RUNS=5] [SCALE=100] [REFERENCE=program] [RELEASE=program] [DETOUR=program] run.sh AGRO OUT_DIR [GROUP...]
 # Runs every group once per round, so that a noisy minute falls on both sides of a ratio. Then prints each figure's
 # median beside its target. Exits with 1 if a run failed or gave a wrong result; a missed target is only reported.
 set -euo pipefail
 
-ALL_GROUPS=(still million plot battle projection balance idle crowd growth latency recovery snapshot release)
+ALL_GROUPS=(still million plot battle projection balance idle crowd growth ground latency recovery snapshot release)
 RUNS=${RUNS:-5}
 SCALE=${SCALE:-100} # percent of each workload's size
 REFERENCE=${REFERENCE:-}
@@ -138,6 +138,14 @@ group_growth() {
                 jq --argjson limit "$limit" '.limit = $limit' | keep "${size%:*}_$shape"
         done
     done 3< <(awk -f "$HERE/shapes.awk")
+}
+
+group_ground() {
+    once battle 2 battle 100000 --seconds 4 --workers 1
+    once town 2 town 100000 --seconds 4 --workers 1
+    once wander 2 wander 1000000 --seconds 4 --workers 1
+    once hidden 2 hidden 10000 --seconds 1 --workers 2
+    [[ -z ${DETOUR:-} ]] || "$DETOUR" | keep detour
 }
 
 group_latency() {

@@ -41,6 +41,11 @@ group_by(.round) | map(INDEX(.case // .name))
   (("still", "battle") as $name
    | row("\($name), 100,000 NPCs: CPU over the release's"; [$name, "released_\($name)"];
          (.[$name] | cpu) / (.["released_\($name)"] | cpu); "at most"; 1)),
+  row("town, 100,000 NPCs: CPU over that of battle"; ["town", "battle"]; (.town | cpu) / (.battle | cpu); "at most"; 1.5),
+  row("wander, 1,000,000 NPCs: % of a core"; ["wander"]; .wander | cpu / 10; "under"; 10),
+  row("hidden, 10,000 NPCs: longest tick, ms"; ["hidden"]; .hidden.tick_ms.max; "at most"; 50),
+  row("a chase's path: microseconds"; ["detour"]; .detour.ours_us),
+  row("  CPU over that of Detour"; ["detour"]; .detour.ours_us / .detour.detour_us; "at most"; 1),
   row("battle, 200,000 NPCs, 2 workers: wall ms a second"; ["battle_2"]; .battle_2.wall_ms_per_second),
   row("  speed over 1 worker with everything on 1 core"; ["battle_1", "battle_2"];
       .battle_1.wall_ms_per_second / .battle_2.wall_ms_per_second; "at least"; 1.7),

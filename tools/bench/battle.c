@@ -1,6 +1,7 @@
 /* `battle`: parties of 5 players walk, pull a camp of 4 NPCs, kill it, rest until it has respawned, and pull again.
  * Only these commands take health from an NPC, so the workload knows when each dies and returns without being told.
- * `corner` and `instances` are battles in which half the parties then move elsewhere. */
+ * `corner` and `instances` are battles in which half the parties then move elsewhere, and `town` is one among walls. */
+#include "tools/bench/walls.h"
 #include "tools/bench/workload.h"
 
 enum {
@@ -17,6 +18,8 @@ enum {
     DUNGEON_INSTANCES = 500,
     CAMPS_PER_RAID = 10,
     MEAN_HIT = 50,
+    PLOT = 25 * UNIT,
+    WALL_LENGTH = 550, /* it stands in the way in a third of the steps of chases */
 };
 
 typedef struct {
@@ -118,6 +121,13 @@ static point_t place_player(play_t *play, camp_t *camp, uint32_t member)
     return at;
 }
 
+/* The centre of the plot that the place is in. */
+static point_t plot_of(point_t place)
+{
+    return (point_t){(place.x + POSITION_MAX) / PLOT * PLOT - POSITION_MAX + PLOT / 2,
+                     (place.y + POSITION_MAX) / PLOT * PLOT - POSITION_MAX + PLOT / 2, 0};
+}
+
 static void spawn_camps(play_t *play, battle_t *battle)
 {
     uint32_t end = part_start(battle->camp_count, play->tick + 1, battle->fight_from);
@@ -125,6 +135,8 @@ static void spawn_camps(play_t *play, battle_t *battle)
         camp_t *camp = &battle->camps[index];
         const town_t *town = random_town(play, battle);
         camp->centre = play_near(play, town->centre, town->radius);
+        if (play->workload->make_map)
+            camp->centre = plot_of(camp->centre);
         spawn_npcs(play, camp, index, battle->fight_from);
         for (uint32_t i = 0; i < FIGHT_PLAYERS; i++)
             play_spawn(play, player_id(play, index, i), ROLE_PLAYER, place_player(play, camp, i), ENDLESS_HP,
@@ -199,6 +211,31 @@ static void battle_tick(play_t *play)
     play_shuffle(play);
 }
 
+static bool is_in_town(const town_t *town, point_t plot)
+{
+    return abs(plot.x - town->centre.x) <= town->radius + 3 * PLOT &&
+           abs(plot.y - town->centre.y) <= town->radius + 3 * PLOT;
+}
+
+/* Plots cover the towns, so each camp has a wall through it. Players walk through walls, as the game may let them. */
+static void town_map(const play_t *play, shapes_t *shapes)
+{
+    const battle_t *battle = play->state;
+    for (const town_t *town = battle->towns; town < battle->towns + TOWNS; town++) {
+        int32_t reach = town->radius + 3 * PLOT - PLOT / 2;
+        point_t first = plot_of((point_t){town->centre.x - reach, town->centre.y - reach, 0});
+        for (point_t plot = first; is_in_town(town, plot); plot = (point_t){first.x, plot.y + PLOT, 0}) {
+            for (; is_in_town(town, plot); plot.x += PLOT) {
+                const town_t *owner = battle->towns;
+                while (!is_in_town(owner, plot))
+                    owner++;
+                if (owner == town)
+                    walls_add_plot(shapes, plot, PLOT, WALL_LENGTH);
+            }
+        }
+    }
+}
+
 static void gathering_open(play_t *play)
 {
     battle_open(play);
@@ -255,6 +292,7 @@ static void instances_tick(play_t *play)
 static const npc_setting_t settings[] = {
     {"aggro_radius", "6"}, {"speed", "7"}, {"swing_damage", "45"}, {"respawn_after", "4"}, {NULL, NULL}};
 
-const workload_t battle_workload = {"battle", NULL, 100000, settings, battle_open, battle_tick};
-const workload_t corner_workload = {"corner", NULL, 100000, settings, gathering_open, corner_tick};
-const workload_t instances_workload = {"instances", NULL, 100000, settings, gathering_open, instances_tick};
+const workload_t battle_workload = {"battle", NULL, 100000, settings, battle_open, battle_tick, NULL};
+const workload_t town_workload = {"town", NULL, 100000, settings, battle_open, battle_tick, town_map};
+const workload_t corner_workload = {"corner", NULL, 100000, settings, gathering_open, corner_tick, NULL};
+const workload_t instances_workload = {"instances", NULL, 100000, settings, gathering_open, instances_tick, NULL};

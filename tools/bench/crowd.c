@@ -104,6 +104,6 @@ static const npc_setting_t boss_settings[] = {{"list_limit", "4096"}, {"swing_da
 static const npc_setting_t hated_settings[] = {{"swing_damage", "1"}, {NULL, NULL}};
 static const npc_setting_t pile_settings[] = {{"aggro_radius", "10"}, {"swing_damage", "1"}, {NULL, NULL}};
 
-const workload_t boss_workload = {"crowd", "boss", DEFAULT_SIZE, boss_settings, boss_open, boss_tick};
-const workload_t hated_workload = {"crowd", "hated", DEFAULT_SIZE, hated_settings, hated_open, hated_tick};
-const workload_t pile_workload = {"crowd", "pile", DEFAULT_SIZE, pile_settings, pile_open, pile_tick};
+const workload_t boss_workload = {"crowd", "boss", DEFAULT_SIZE, boss_settings, boss_open, boss_tick, NULL};
+const workload_t hated_workload = {"crowd", "hated", DEFAULT_SIZE, hated_settings, hated_open, hated_tick, NULL};
+const workload_t pile_workload = {"crowd", "pile", DEFAULT_SIZE, pile_settings, pile_open, pile_tick, NULL};

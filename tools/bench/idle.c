@@ -1,4 +1,5 @@
 /* `idle`: a grid of aggressive NPCs, and players who walk between its rows just out of their notice.
+ * `wander`: the same NPCs, which wander instead of noticing.
  * `empty`: nobody at all. */
 #include "tools/bench/workload.h"
 
@@ -53,6 +54,13 @@ static void idle_tick(play_t *play)
     }
 }
 
+/* Wanderers start at chance times, up to a pause apart. */
+static void wander_open(play_t *play)
+{
+    idle_open(play);
+    play->timed_from += 12 * TICKS_PER_SECOND;
+}
+
 static void empty_open(play_t *play)
 {
     play->timed_from = TICKS_PER_SECOND / 2;
@@ -65,5 +73,7 @@ static void empty_tick(play_t *play)
 
 static const npc_setting_t settings[] = {{"aggro_radius", "9"}, {"swing_damage", "10"}, {NULL, NULL}};
 
-const workload_t idle_workload = {"idle", NULL, 1000000, settings, idle_open, idle_tick};
-const workload_t empty_workload = {"empty", NULL, 0, settings, empty_open, empty_tick};
+const workload_t idle_workload = {"idle", NULL, 1000000, settings, idle_open, idle_tick, NULL};
+static const npc_setting_t wanderers[] = {{"wander_radius", "5"}, {NULL, NULL}};
+const workload_t wander_workload = {"wander", NULL, 1000000, wanderers, wander_open, idle_tick, NULL};
+const workload_t empty_workload = {"empty", NULL, 0, settings, empty_open, empty_tick, NULL};

@@ -103,4 +103,4 @@ static void still_tick(play_t *play)
 
 static const npc_setting_t settings[] = {{NULL, NULL}};
 
-const workload_t still_workload = {"still", NULL, 100000, settings, still_open, still_tick};
+const workload_t still_workload = {"still", NULL, 100000, settings, still_open, still_tick, NULL};

@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/complain.h"
+#include "common/ground/map_file.h"
 #include "tools/bench/progress.h"
 #include "tools/bench/snapshot_watch.h"
 #include "tools/support/private_cluster.h"
@@ -11,10 +12,18 @@
 #include <malloc.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define TICK_NS (SECOND_NS / TICKS_PER_SECOND)
 
-enum { PREPARED_COMMANDS_MAX = 64000000, SETTINGS_MAX = 8, SENDS_MAX = 8, SEND_COMMANDS_LEAST = 8192 };
+enum {
+    PREPARED_COMMANDS_MAX = 64000000,
+    SETTINGS_MAX = 8,
+    MAP_PATH_BYTES = 64,
+    SENDS_MAX = 8,
+    SEND_COMMANDS_LEAST = 8192
+};
 
 typedef struct {
     const trial_config_t *config;
@@ -28,12 +37,39 @@ typedef struct {
     int64_t start_ns, period_ns;       /* of sending in real time */
 } trial_t;
 
-static int start_cluster(const trial_config_t *config, private_cluster_t *cluster)
+/* A file in memory, which the cluster can open by this path until the descriptor is closed. -1 if that fails. */
+static int make_map_file(const play_t *play, char path[MAP_PATH_BYTES])
 {
-    override_t overrides[SETTINGS_MAX];
+    shapes_t shapes = {0};
+    size_t bytes = 0;
+    play->workload->make_map(play, &shapes);
+    uint8_t *file = map_file_pack(&shapes, &bytes);
+    int fd = memfd_create("map", MFD_CLOEXEC);
+    if (fd >= 0 && write(fd, file, bytes) != (ssize_t)bytes) {
+        close(fd);
+        fd = -1;
+    }
+    snprintf(path, MAP_PATH_BYTES, "/proc/%d/fd/%d", (int)getpid(), fd);
+    shapes_free(&shapes);
+    free(file);
+    return fd;
+}
+
+static int start_cluster(const trial_config_t *config, const play_t *play, private_cluster_t *cluster)
+{
+    override_t overrides[SETTINGS_MAX + 2];
     unsigned count = 0;
     for (const npc_setting_t *setting = config->workload->settings; setting->key && count < SETTINGS_MAX; setting++)
         overrides[count++] = (override_t){"bench", 1, "template.npc", setting->key, setting->value};
+
+    char map_path[MAP_PATH_BYTES];
+    int map_fd = config->workload->make_map ? make_map_file(play, map_path) : -1;
+    if (config->workload->make_map && map_fd < 0)
+        return complain(EXIT_FAILURE, "cannot make the workload's map: %s", strerror(errno));
+    if (map_fd >= 0) {
+        overrides[count++] = (override_t){"bench", 2, "map.bench", "file", map_path};
+        overrides[count++] = (override_t){"bench", 2, "map.bench", "instance", "0"};
+    }
 
     const char *extra[6] = {NULL};
     const char **next = extra;
@@ -50,7 +86,10 @@ static int start_cluster(const trial_config_t *config, private_cluster_t *cluste
                                        .overrides = overrides,
                                        .override_count = count,
                                        .extra = extra};
-    return private_cluster_start(&wanted, cluster);
+    int status = private_cluster_start(&wanted, cluster);
+    if (map_fd >= 0)
+        close(map_fd);
+    return status;
 }
 
 /* In real time each batch waits for the one before, so that each gets a tick of its own. */
@@ -240,13 +279,15 @@ static bool run(trial_t *trial, trial_result_t *result)
 int trial_run(const trial_config_t *config, trial_result_t *result)
 {
     trial_t trial = {.config = config, .progress = progress_open(), .ticks = config->seconds * TICKS_PER_SECOND};
-    int status = start_cluster(config, &trial.cluster);
-    if (status != EXIT_SUCCESS)
+    play_open(&trial.play, config->workload, config->size, config->rate_percent);
+    int status = start_cluster(config, &trial.play, &trial.cluster);
+    if (status != EXIT_SUCCESS) {
+        play_close(&trial.play);
         return status;
+    }
     /* Batches are freed and made again in every tick, which should not cost page faults. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    play_open(&trial.play, config->workload, config->size, config->rate_percent);
     *result = (trial_result_t){.npcs = trial.play.npcs, .players = trial.play.players};
 
     bool done = run(&trial, result);

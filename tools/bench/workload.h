@@ -6,6 +6,7 @@
 #include "common/base/random.h"
 #include "common/base/units.h"
 #include "common/base/vec.h"
+#include "common/ground/shapes.h"
 #include "common/model/vocabulary.h"
 
 #include <stdbool.h>
@@ -61,10 +62,11 @@ struct workload {
     const npc_setting_t *settings; /* of the template `npc`; ends with a NULL key */
     void (*open)(play_t *play);
     void (*make_tick)(play_t *play);
+    void (*make_map)(const play_t *play, shapes_t *shapes); /* of instance 0, after `open`; NULL for none */
 };
 
-extern const workload_t still_workload, battle_workload, corner_workload, instances_workload, idle_workload,
-    empty_workload, boss_workload, hated_workload, pile_workload;
+extern const workload_t still_workload, battle_workload, town_workload, wander_workload, corner_workload,
+    instances_workload, idle_workload, empty_workload, boss_workload, hated_workload, pile_workload, hidden_workload;
 
 void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned rate_percent);
 void play_close(play_t *play);

@@ -10,16 +10,19 @@
 
 enum { NPCS_MAX = 3000000, SECONDS_DEFAULT = 5, SECONDS_MAX = 3600, RATE_USUAL = 100, RATE_MAX = 10000 };
 
-static const workload_t *const workloads[] = {&still_workload,     &battle_workload, &corner_workload,
-                                              &instances_workload, &idle_workload,   &empty_workload,
-                                              &boss_workload,      &hated_workload,  &pile_workload};
+static const workload_t *const workloads[] = {&still_workload,  &battle_workload, &town_workload,      &hidden_workload,
+                                              &wander_workload, &corner_workload, &instances_workload, &idle_workload,
+                                              &empty_workload,  &boss_workload,   &hated_workload,     &pile_workload};
 
 static const char about[] = "Measures a workload on a private cluster of real processes.\n"
                             "  still      fights of 4 NPCs and 5 players, in which nobody moves or dies\n"
                             "  battle     the same fights in towns, with moving, chasing, deaths and respawns\n"
+                            "  town       a battle among walls, which stand in the way of a third of the chases\n"
+                            "  hidden     NPCs whose targets all step behind walls in one tick\n"
                             "  corner     a battle, 10 s after half the parties gathered in one corner\n"
                             "  instances  a battle, 10 s after half the parties entered 500 instances of a dungeon\n"
                             "  idle       aggressive NPCs that nobody disturbs, and a walking player for each 1,000\n"
+                            "  wander     the same, but the NPCs wander and notice nobody\n"
                             "  empty      no entities, in real time\n"
                             "  crowd      three cases of too many in one fight: boss, hated and pile";
 
@@ -34,8 +37,8 @@ static void parse(request_t *request, int argc, char **argv)
 {
     trial_config_t *trial = &request->trial;
     const flag_t flags[] = {
-        {"npcs", "N", "the workload's size (100000; idle 1000000; crowd 10000)", .number = &request->npcs,
-         .min = FIGHT_NPCS, .max = NPCS_MAX},
+        {"npcs", "N", "the workload's size (100000; idle and wander 1000000; crowd and hidden 10000)",
+         .number = &request->npcs, .min = FIGHT_NPCS, .max = NPCS_MAX},
         {"seconds", "S", "whole seconds of world time to measure (5)", .number = &request->seconds, .min = 1,
          .max = SECONDS_MAX},
         {"workers", "N", "zone workers (one per usable core)", .number = &request->workers, .min = 1,
