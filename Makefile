@@ -12,20 +12,25 @@ endif
 # Silent, because targets that install packages start without them.
 pkg_config = $(shell pkg-config $(1) 2>/dev/null || true)
 PACKAGES := libzmq libprotobuf-c inih jansson libxxhash libutf8proc lua5.4 libmicrohttpd
+# For agro-bake alone, as is Recast, which has no pkg-config file.
+BAKE_PACKAGES := assimp libxml-2.0 zlib libzstd libsodium
 # The rules are many small files, so a release is optimised as a whole.
 MODE_FLAGS_release := -O2 -g -flto=auto
 MODE_FLAGS_debug := -O1 -g -DAGRO_DEBUG
 MODE_FLAGS_sanitize := -O1 -g -DAGRO_DEBUG -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 INCLUDES := -std=c11 -D_GNU_SOURCE -DAGRO_VERSION='"$(VERSION)"' -I. -isystem $(BUILD)/gen \
-	$(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(PACKAGES)))
+	$(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(PACKAGES) $(BAKE_PACKAGES)))
 CPPFLAGS ?=
 CFLAGS ?=
 LDFLAGS ?=
-COMPILE = $(CC) $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(COMPILE_FLAGS)
+COMPILE_FLAGS = $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MD -MP $(CPPFLAGS) $(CFLAGS)
+as_cxx = -x c++ -std=c++17 -fno-exceptions $(filter-out -std=c11 -Wstrict-prototypes,$(1))
 LINK = $(CC) $(MODE_FLAGS_$(MODE)) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 ARCHIVE = rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 LIBS := $(call pkg_config,--libs $(PACKAGES)) -lcsv -lm
+BAKE_LIBS := $(call pkg_config,--libs $(BAKE_PACKAGES)) -lRecast -lstdc++
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PROTOS := $(wildcard proto/*.proto)
@@ -33,9 +38,10 @@ GENERATED := $(PROTOS:%.proto=$(BUILD)/gen/%.pb-c.h)
 COMMON := $(call objects,common/*) $(PROTOS:%.proto=$(BUILD)/obj/%.pb-c.o)
 WORKER := $(call objects,zoneworker zoneworker/*)
 COORDINATOR := $(call objects,coordinator coordinator/*)
-TOOLS := $(call objects,tools tools/* tools/*/* client/lib)
-OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(TOOLS)
-PROGRAMS := $(addprefix $(BUILD)/bin/,agro agro-coordinator agro-zoneworker)
+BAKE := $(call objects,tools/bake) $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tools/bake/*.cpp))
+TOOLS := $(filter-out $(BAKE),$(call objects,tools tools/* tools/*/* client/lib))
+OBJECTS := $(COMMON) $(WORKER) $(COORDINATOR) $(TOOLS) $(BAKE)
+PROGRAMS := $(addprefix $(BUILD)/bin/,agro agro-coordinator agro-zoneworker agro-bake)
 SONAME := libagro.so.1
 LIBRARIES := $(BUILD)/lib/libagro.a $(BUILD)/lib/libagro.so.$(VERSION)
 # Every object depends on the first. Every archive, and so all that is linked, depends on the second.
@@ -48,7 +54,7 @@ SOURCES_STAMP := $(BUILD)/sources.stamp
 all: $(PROGRAMS) $(OBJECTS)
 
 have-packages:
-	@pkg-config --print-errors --short-errors --exists $(PACKAGES) && command -v protoc-c >/dev/null || \
+	@pkg-config --print-errors --short-errors --exists $(PACKAGES) $(BAKE_PACKAGES) && command -v protoc-c >/dev/null || \
 		{ echo "Libraries or tools that the build needs are missing; 'make packages' installs them." >&2; exit 1; }
 
 $(BUILD)/gen/%.pb-c.c $(BUILD)/gen/%.pb-c.h: %.proto | have-packages
@@ -64,16 +70,22 @@ $(BUILD)/obj/%.o: %.c $(FLAGS_STAMP) | $(GENERATED)
 	@echo "cc $<"
 	@$(COMPILE) -c $< -o $@
 
+$(BUILD)/obj/%.o: %.cpp $(FLAGS_STAMP) | $(GENERATED)
+	@mkdir -p $(@D)
+	@echo "c++ $<"
+	@$(CC) $(call as_cxx,$(COMPILE_FLAGS)) -c $< -o $@
+
 $(BUILD)/obj/common.a: $(COMMON) $(SOURCES_STAMP)
 	@$(ARCHIVE)
 
 $(BUILD)/bin/agro: $(TOOLS) $(BUILD)/obj/common.a
 $(BUILD)/bin/agro-coordinator: $(COORDINATOR) $(BUILD)/obj/common.a
 $(BUILD)/bin/agro-zoneworker: $(WORKER) $(BUILD)/obj/common.a
+$(BUILD)/bin/agro-bake: $(BAKE) $(addprefix $(BUILD)/obj/,tools/support/progress.o tools/support/text/xml_text.o common.a)
 $(BUILD)/bin/%:
 	@mkdir -p $(@D)
 	@echo "link $@"
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(if $(filter agro-bake,$*),$(BAKE_LIBS)) $(LIBS) -o $@
 
 clean:
 	rm -rf build
@@ -90,7 +102,7 @@ $(1):
 	@mkdir -p $$(@D)
 	@printf '%s\n' '$$(subst ','\'',$$($(2)))' >$$@
 endef
-ALL_FLAGS = $(COMPILE) $(LIBRARY_FLAGS) $(LINK) $(LIBS)
+ALL_FLAGS = $(COMPILE) $(LIBRARY_FLAGS) $(LINK) $(LIBS) $(BAKE_LIBS)
 ALL_SOURCES = $(OBJECTS) $(TEST_OBJECTS) $(FUZZ_SUPPORT) $(WEB_FILES)
 $(eval $(call stamp,$(FLAGS_STAMP),ALL_FLAGS))
 $(eval $(call stamp,$(SOURCES_STAMP),ALL_SOURCES))

@@ -23,7 +23,7 @@ $(BUILD)/obj/fuzzed.a: $(filter-out %/main.o,$(OBJECTS)) $(FUZZ_SUPPORT) $(SOURC
 
 $(FUZZERS:%=$(BUILD)/bin/fuzz-%): $(BUILD)/bin/fuzz-%: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/obj/fuzzed.a
 	@mkdir -p $(@D)
-	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
+	@$(LINK) -fsanitize=fuzzer $^ $(BAKE_LIBS) $(LIBS) -o $@
 
 run-fuzzer-%: $(BUILD)/bin/fuzz-% $(BUILD)/bin/agro-zoneworker
 	@mkdir -p $(BUILD)/corpus/$* $(BUILD)/found

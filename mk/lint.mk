@@ -4,7 +4,7 @@ LINT := $(BUILD)/lint
 PRODUCT_FOLDERS := client common coordinator tools zoneworker
 source_files = $(sort $(shell find $(wildcard $(PRODUCT_FOLDERS) examples tests scripts packaging .ci) \
 	-type f $(1)))
-C_FILES = $(call source_files,-name '*.[ch]')
+C_FILES = $(call source_files,-name '*.[ch]' -o -name '*.cpp')
 SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -path 'packaging/debian/p*')
 LUA_FILES = $(call source_files,-name '*.lua')
 PYTHON_FILES = $(call source_files,-name '*.py')
@@ -26,7 +26,7 @@ lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)
 
 # What is in tests/compat/released compiles only in a release's tree.
-lint-c: $(patsubst %,$(LINT)/%.ok,$(filter-out tests/compat/released/%,$(filter %.c,$(C_FILES))))
+lint-c: $(patsubst %,$(LINT)/%.ok,$(filter-out tests/compat/released/%,$(filter %.c %.cpp,$(C_FILES))))
 
 # Compiled both ways, since AGRO_DEBUG changes the code; and optimised, since gcc finds some faults only then.
 # Tests skip the analyzer, which cannot see that a failed cmocka assertion does not return.
@@ -37,6 +37,13 @@ $(LINT)/%.c.ok: %.c .clang-tidy mk/lint.mk $(FLAGS_STAMP) | $(GENERATED)
 	@$(CC) $(LINT_FLAGS) -Werror -O2 -fsyntax-only $<
 	@clang-tidy --quiet $(if $(filter tests/%,$<),'--checks=-clang-analyzer-*') $< -- $(LINT_FLAGS) -DAGRO_DEBUG \
 		-fno-caret-diagnostics
+	@touch $@
+
+$(LINT)/%.cpp.ok: %.cpp .clang-tidy mk/lint.mk $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@$(CC) $(call as_cxx,$(LINT_FLAGS)) -Werror -O2 -MD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@clang-tidy --quiet $< -- $(call as_cxx,$(LINT_FLAGS)) -fno-caret-diagnostics
 	@touch $@
 
 # Calls are read from the objects of a debug build, which makes all that a release does and more.

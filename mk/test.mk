@@ -8,7 +8,7 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(CHOSEN_TESTS))
 # A folder of tests/ with a main.c is a tool for tests: tests/NAME/main.c becomes $(BUILD)/bin/agro-NAME, never installed.
 TEST_TOOLS := $(patsubst tests/%/main.c,$(BUILD)/bin/agro-%,$(wildcard tests/*/main.c))
 TEST_OBJECTS := $(call objects,$(filter-out tests/compat tests/fuzz,$(wildcard tests/*)))
-TEST_LIBS := $(LIBS) $(call pkg_config,--libs cmocka)
+TEST_LIBS := $(BAKE_LIBS) $(LIBS) $(call pkg_config,--libs cmocka)
 
 .PHONY: test run-tests test-programs
 

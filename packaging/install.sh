@@ -58,7 +58,7 @@ copy_tree() {
     done < <(find "$1" -type f -not -path '*/__pycache__/*' -printf '%P\n')
 }
 
-copy 755 bin "$BUILD"/bin/{agro,agro-coordinator,agro-zoneworker}
+copy 755 bin "$BUILD"/bin/{agro,agro-coordinator,agro-zoneworker,agro-bake}
 copy 644 include client/agro.h
 copy 644 lib "$BUILD/lib/libagro.a" "$BUILD/lib/libagro.so.$VERSION"
 link "libagro.so.$VERSION" "lib/$SONAME"

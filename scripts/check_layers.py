@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
-SOURCE_SUFFIXES = ('.c', '.h', '.def', '.inc')
+SOURCE_SUFFIXES = ('.c', '.cpp', '.h', '.def', '.inc')
 
 
 class Layer(NamedTuple):
@@ -87,7 +87,7 @@ def find_includes(table: dict[str, Layer], sources: list[str]) -> Iterator[Use]:
 
 
 def find_calls(table: dict[str, Layer], sources: list[str], object_dir: str) -> Iterator[Use]:
-    source_of = {f'{object_dir}/{unit_of(source)}.o': source for source in sources if source.endswith('.c')}
+    source_of = {f'{object_dir}/{unit_of(source)}.o': source for source in sources if source.endswith(('.c', '.cpp'))}
     listing = subprocess.run(['nm', '--portability', '--print-file-name', '--extern-only', *source_of],
                              stdout=subprocess.PIPE, text=True, check=True).stdout
     definers: dict[str, list[str]] = {}

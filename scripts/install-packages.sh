@@ -7,10 +7,11 @@ packages_of() {
     case $1 in
     build)
         echo gcc libc6-dev binutils make pkg-config protobuf-c-compiler libprotobuf-c-dev libzmq3-dev libinih-dev \
-            libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev
+            libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev \
+            g++ libassimp-dev librecast-dev libxml2-dev zlib1g-dev libzstd-dev libsodium-dev
         ;;
     test)
-        echo libcmocka-dev g++ jq socat procps iproute2 curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
+        echo libcmocka-dev jq socat procps iproute2 curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
             chromium
         ;;
     lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;

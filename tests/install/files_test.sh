@@ -8,7 +8,7 @@ mkdir -p "$root/bin"
 touch "$root/bin/not-ours"
 (umask 077 && project_make install PREFIX=/opt/agro DESTDIR="$stage")
 
-for file in bin/agro{,-coordinator,-zoneworker} include/agro.h lib/libagro.{a,so,so.1} lib/pkgconfig/agro.pc \
+for file in bin/agro{,-coordinator,-zoneworker,-bake} include/agro.h lib/libagro.{a,so,so.1} lib/pkgconfig/agro.pc \
     lib/systemd/system/agro.service share/agro/agro.proto share/agro/examples/game.c share/man/man1/agro.1 \
     share/bash-completion/completions/agro share/doc/agro/integration.md; do
     assert test -s "$root/$file"

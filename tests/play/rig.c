@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/vec.h"
 #include "tools/support/private_cluster.h"
+#include "tools/support/program.h"
 #include "tools/support/stats_query.h"
 
 #include <dirent.h>
@@ -88,7 +89,7 @@ bool play_rig_start(play_rig_t *rig)
         *more++ = seconds;
     }
     int ready[2];
-    if (!coordinator_path(NULL, program) || pipe2(ready, O_CLOEXEC) != 0)
+    if (!program_path(NULL, "agro-coordinator", program) || pipe2(ready, O_CLOEXEC) != 0)
         return false;
     pid_t pid = launch(rig, arguments, ready[1]);
     rig->pid = MAX(pid, 0);

@@ -3,9 +3,9 @@
 
 #include "common/base/clock.h"
 #include "common/base/complain.h"
-#include "tools/bench/progress.h"
 #include "tools/bench/snapshot_watch.h"
 #include "tools/support/private_cluster.h"
+#include "tools/support/progress.h"
 
 #include <errno.h>
 #include <malloc.h>

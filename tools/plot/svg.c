@@ -1,7 +1,7 @@
 #include "tools/plot/svg.h"
 
-#include "common/base/utf8.h"
 #include "tools/support/text/event_text.h"
+#include "tools/support/text/xml_text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,21 +22,6 @@ typedef struct {
     double seconds, points;        /* the lengths of the axes */
     VEC(const attacker_t *) drawn; /* by falling peak */
 } chart_t;
-
-/* XML has no way to write control characters, U+FFFE or U+FFFF. */
-static void write_text(FILE *out, const char *text)
-{
-    while (*text) {
-        uint32_t character = 0;
-        size_t bytes = utf8_read(text, &character);
-        bool writable = bytes && !utf8_is_control(character) && character != 0xfffe && character != 0xffff;
-        if (!writable || character == '<' || character == '>' || character == '&')
-            fprintf(out, "&#%" PRIu32 ";", writable ? character : 0xfffd);
-        else
-            fwrite(text, 1, bytes, out);
-        text += MAX(bytes, 1);
-    }
-}
 
 static double seconds_of(const chart_t *chart, uint64_t tick)
 {
@@ -189,7 +174,7 @@ void svg_draw(FILE *out, const trace_t *trace, uint64_t tick_us)
         "font-family=\"sans-serif\" font-size=\"12\" fill=\"#333b45\">\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<text x=\"%d\" y=\"32\" font-size=\"17\">Threat on ",
         WIDTH, HEIGHT, WIDTH, HEIGHT, LEFT);
-    write_text(out, trace->template_name);
+    xml_text_write(out, trace->template_name);
     fprintf(out, " %" PRIu64 ", and its targets</text>\n", trace->id);
     draw_axes(&chart);
     draw_switches(&chart);

@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/complain.h"
 #include "common/base/vec.h"
+#include "tools/support/program.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,18 +19,6 @@
 enum { STOP_SECONDS = 60 };
 
 typedef VEC(char *) argv_t;
-
-bool coordinator_path(const char *programs, char path[PATH_MAX])
-{
-    char own[PATH_MAX] = "";
-    if (!programs && readlink("/proc/self/exe", own, sizeof own - 1) > 0)
-        *strrchr(own, '/') = '\0';
-    int length = snprintf(path, PATH_MAX, "%s/agro-coordinator", programs ? programs : own);
-    if (length < PATH_MAX && access(path, X_OK) == 0)
-        return true;
-    complain(EXIT_FAILURE, "cannot run %s, which belongs beside agro: %s", path, strerror(errno));
-    return false;
-}
 
 __attribute__((format(printf, 2, 3))) static void add(argv_t *argv, const char *format, ...)
 {
@@ -171,7 +160,7 @@ int private_cluster_start(const private_cluster_config_t *config, private_cluste
 {
     char program[PATH_MAX];
     *cluster = (private_cluster_t){.lifeline_fd = -1};
-    if (!coordinator_path(config->programs, program) || !make_folder(cluster->dir))
+    if (!program_path(config->programs, "agro-coordinator", program) || !make_folder(cluster->dir))
         return EXIT_FAILURE;
 
     int ready[2];

@@ -32,7 +32,4 @@ int private_cluster_start(const private_cluster_config_t *config, private_cluste
 /* Stops it, waits, and removes its folder. Returns 0 if it ended cleanly, else 1. */
 int private_cluster_stop(private_cluster_t *cluster);
 
-/* The path of agro-coordinator in `programs`, as above. False, having said why, if there is none. */
-bool coordinator_path(const char *programs, char path[PATH_MAX]);
-
 #endif

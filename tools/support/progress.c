@@ -1,5 +1,5 @@
 /* Draws the progress bar. */
-#include "tools/bench/progress.h"
+#include "tools/support/progress.h"
 
 #include "common/base/clock.h"
 

@@ -1,6 +1,6 @@
 /* A one-line progress bar on standard error, drawn only if that is a terminal. */
-#ifndef TOOLS_BENCH_PROGRESS_H
-#define TOOLS_BENCH_PROGRESS_H
+#ifndef TOOLS_SUPPORT_PROGRESS_H
+#define TOOLS_SUPPORT_PROGRESS_H
 
 #include <stdbool.h>
 #include <stdint.h>
