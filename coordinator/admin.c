@@ -6,11 +6,12 @@
 static bool reload(const admin_t *admin, reason_t *refused, char why[RELOAD_WHY_BYTES])
 {
     world_t *world = admin->world;
-    settings_t *merged = reload_settings(&admin->world_file, engine_settings(world->engine), why);
+    built_maps_t maps = {0};
+    settings_t *merged = reload_settings(&admin->world_file, world->engine, &maps, why);
     *refused = merged ? REASON_NONE : REASON_BAD_VALUE;
     if (!merged)
         return true;
-    world_change_settings(world, merged);
+    world_change_settings(world, merged, maps);
     if (world->changed_settings)
         log_info("reloaded %s: it applies from tick %u", admin->world_file.path, engine_next_tick(world->engine));
     else

@@ -201,13 +201,14 @@ static bool open_world(cluster_t *cluster)
                    .data_dir = options->replay ? NULL : cluster->config.data_dir,
                    .wait = wait_for_workers,
                    .context = cluster},
+        .world_file = cluster->config.world,
         .keep_settings = !options->world && options->overrides.count == 0,
         .recovered = recall_tick,
     };
     if (!options->replay)
         return startup_run(&cluster->world, cluster->store, &config);
     cluster->world.replay_until = store_world(cluster->store)->end_tick;
-    return stored_ticks_begin(&cluster->replay, &cluster->world, cluster->store, &config.engine);
+    return stored_ticks_begin(&cluster->replay, &cluster->world, cluster->store, &config.engine, config.world_file);
 }
 
 /* Sets up the parts that need an open world. */

@@ -20,7 +20,8 @@ static void make_presentable(char *text)
     json_decref(valid);
 }
 
-static settings_t *read_and_merge(worldfile_request_t request, const settings_t *current, char why[RELOAD_WHY_BYTES])
+static settings_t *read_and_merge(worldfile_request_t request, const engine_t *engine, built_maps_t *maps,
+                                  char why[RELOAD_WHY_BYTES])
 {
     memset(why, 0, RELOAD_WHY_BYTES);
     request.skip_spawns = true;
@@ -36,16 +37,23 @@ static settings_t *read_and_merge(worldfile_request_t request, const settings_t 
         return NULL;
 
     char conflict[RELOAD_WHY_BYTES / 2];
-    settings_t *merged = settings_merge(current, loaded.settings, conflict, sizeof conflict);
+    settings_t *merged = settings_merge(engine_settings(engine), loaded.settings, conflict, sizeof conflict);
+    if (merged && !map_supply_build(&(map_supply_t){&loaded, NULL}, merged, engine, maps)) {
+        snprintf(conflict, sizeof conflict, "a map cannot be used; the cluster's log says why");
+        built_maps_free(maps);
+        free(merged);
+        merged = NULL;
+    }
     if (!merged)
         snprintf(why, RELOAD_WHY_BYTES, "%s: %s", request.path, conflict);
     worldfile_free(&loaded);
     return merged;
 }
 
-settings_t *reload_settings(const worldfile_request_t *source, const settings_t *current, char why[RELOAD_WHY_BYTES])
+settings_t *reload_settings(const worldfile_request_t *source, const engine_t *engine, built_maps_t *maps,
+                            char why[RELOAD_WHY_BYTES])
 {
-    settings_t *merged = read_and_merge(*source, current, why);
+    settings_t *merged = read_and_merge(*source, engine, maps, why);
     make_presentable(why);
     for (const char *line = why; *line;) {
         int length = (int)strcspn(line, "\n");

@@ -37,6 +37,7 @@ static bool journal_tick(void *context, const tick_input_t *input, const tick_ou
 static bool apply_live(ticker_t *ticker, pending_tick_t *tick, tick_outcome_t *outcome)
 {
     tick->input.settings = ticker->world->changed_settings;
+    tick->input.maps = &ticker->world->changed_maps;
     tick->confirm = journal_tick;
     tick->context = ticker;
     return world_apply_tick(ticker->world, tick, outcome);

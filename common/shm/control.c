@@ -69,10 +69,11 @@ uint64_t control_free_bytes(const control_block_t *control)
 /* Also says whether `wanted` is one of those that last. */
 static uint64_t lasting_bytes(const control_block_t *control, const segment_info_t *wanted, bool *lasts)
 {
-    const segment_info_t *lasting[3 + 2 * WORKERS_MAX] = {&control->segments[SEGMENT_DIRECTORY],
-                                                          &control->segments[SEGMENT_VIEWS],
-                                                          &control->segments[SEGMENT_RARE_VIEWS]};
-    size_t count = 3;
+    const segment_info_t *lasting[5 + 2 * WORKERS_MAX] = {
+        &control->segments[SEGMENT_DIRECTORY], &control->segments[SEGMENT_VIEWS],
+        &control->segments[SEGMENT_RARE_VIEWS], &control->segments[SEGMENT_MAPS],
+        &control->segments[SEGMENT_INSTANCES]};
+    size_t count = 5;
     for (unsigned zone = 0; zone < control->workers; zone++) {
         lasting[count++] = &control->zones[zone].segments[SEGMENT_ROWS];
         lasting[count++] = &control->zones[zone].segments[SEGMENT_POOL];

@@ -14,6 +14,7 @@ typedef struct {
     bool pin, shuffle_zones, log_json;
     uint64_t shuffle_seed;
     const settings_t *settings; /* copied */
+    const built_maps_t *maps;   /* all of theirs; copied */
     tick_t next_tick;
     const char *data_dir; /* where to put what shared memory has no room for: absolute and lasting, or NULL */
     bool has_run;         /* the world is a stored one, so it must start even if shared memory is full */
@@ -36,6 +37,8 @@ tick_t engine_next_tick(const engine_t *engine);
 
 /* Includes the factions that commands have added. Valid until the next engine_run or engine_commit. */
 const settings_t *engine_settings(const engine_t *engine);
+
+bool engine_holds_map(const engine_t *engine, uint64_t checksum);
 
 /* ---- Ticks ---- */
 

@@ -16,7 +16,8 @@ static bool start(engine_t *engine, const engine_config_t *config)
         return false;
     memory->control->pin = config->pin;
     memory->control->log_json = config->log_json;
-    if (!memory_put_settings(memory, config->settings) || !population_open(&engine->population, memory))
+    engine->instances.memory = memory;
+    if (!orders_put_settings(engine, config->settings, config->maps) || !population_open(&engine->population, memory))
         return orders_give_up(engine, FATE_STARVED, "start");
     input_writer_open(&engine->input_writer, memory);
     engine->balance = (balance_t){&engine->population, config->shuffle_zones, {config->shuffle_seed}, .ticks = 0};
@@ -44,6 +45,7 @@ void engine_close(engine_t *engine)
     input_writer_close(&engine->input_writer);
     population_close(&engine->population);
     memory_close(&engine->memory);
+    VEC_FREE(&engine->held_maps);
     VEC_FREE(&engine->balance.samples);
     VEC_FREE(&engine->events);
     VEC_FREE(&engine->requested);
@@ -61,6 +63,11 @@ tick_t engine_next_tick(const engine_t *engine)
 const settings_t *engine_settings(const engine_t *engine)
 {
     return memory_settings(&engine->memory);
+}
+
+bool engine_holds_map(const engine_t *engine, uint64_t checksum)
+{
+    return map_memory_find(&engine->held_maps, checksum) != NULL;
 }
 
 int engine_fd(const engine_t *engine)

@@ -43,6 +43,12 @@ fate_t orders_start_workers(engine_t *engine)
     return orders_retry(engine, try_start);
 }
 
+bool orders_put_settings(engine_t *engine, const settings_t *settings, const built_maps_t *maps)
+{
+    return map_memory_follow(&engine->held_maps, &engine->memory, settings, maps) &&
+           instances_follow(&engine->instances, settings) && memory_put_settings(&engine->memory, settings);
+}
+
 bool orders_give_up(const engine_t *engine, fate_t fate, const char *what)
 {
     char why[DETAIL_BYTES] = "the workers keep dying";

@@ -12,6 +12,9 @@ fate_t orders_retry(engine_t *engine, fate_t (*attempt)(engine_t *));
 fate_t orders_carry_out(engine_t *engine);
 fate_t orders_start_workers(engine_t *engine);
 
+/* Puts new settings into shared memory, with their maps. False if it is full. */
+bool orders_put_settings(engine_t *engine, const settings_t *settings, const built_maps_t *maps);
+
 /* Logs why `what` could not be done, and returns false. */
 bool orders_give_up(const engine_t *engine, fate_t fate, const char *what);
 

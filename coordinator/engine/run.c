@@ -141,14 +141,14 @@ static void gather_outcome(engine_t *engine, tick_outcome_t *outcome)
     }
 }
 
-static bool change_settings(engine_t *engine, const settings_t *settings)
+static bool change_settings(engine_t *engine, const tick_input_t *input)
 {
     const settings_t *old = memory_settings(&engine->memory);
     for (uint32_t i = 0; i < old->template_count; i++) {
         const template_t *template = &old->templates[i];
         *VEC_ADD(&engine->inherited) = (inherited_t){template->max_hp, template->level, template->faction};
     }
-    if (!memory_put_settings(&engine->memory, settings))
+    if (!orders_put_settings(engine, input->settings, input->maps))
         return false;
     input_writer_open(&engine->input_writer, &engine->memory);
     return true;
@@ -165,7 +165,7 @@ bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *out
         input->batches[i].refused = REASON_NONE;
     reclaim_before_tick(engine);
     engine->inherited.count = 0;
-    if (input->settings && !change_settings(engine, input->settings))
+    if (input->settings && !change_settings(engine, input))
         return orders_give_up(engine, FATE_STARVED, "take up the new settings");
     fate_t fate = attempt_until_done(engine, input);
     if (fate != FATE_DONE)

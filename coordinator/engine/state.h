@@ -4,6 +4,8 @@
 
 #include "coordinator/engine/balance.h"
 #include "coordinator/engine/engine.h"
+#include "coordinator/engine/instances.h"
+#include "coordinator/engine/map_memory.h"
 #include "coordinator/engine/spill.h"
 
 typedef VEC(frame_t) frames_t;
@@ -22,6 +24,8 @@ struct engine {
     workers_t workers;
     spill_t spill;
     input_writer_t input_writer;
+    held_maps_t held_maps;
+    instances_t instances;
     population_t population;
     balance_t balance;
     tick_t next_tick;

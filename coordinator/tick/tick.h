@@ -4,8 +4,18 @@
 
 #include "common/model/settings.h"
 #include "common/model/vocabulary.h"
+#include "coordinator/tick/built_maps.h"
 
 enum { TICK_COMMANDS_MAX = 16000000, TICK_BATCHES_MAX = QUEUE_BATCHES_MAX + 64, DETAIL_BYTES = 160 };
+enum { OPEN_INSTANCES_MAX = 1000000 };
+
+/* One that has its map from an `open` command. */
+typedef struct {
+    uint64_t instance;
+    uint32_t map; /* its number */
+} open_instance_t;
+
+typedef VEC(open_instance_t) open_instances_t;
 
 typedef struct {
     const uint8_t *at;
@@ -28,6 +38,7 @@ typedef struct {
     const settings_t *settings; /* if not NULL, they apply from this tick on; from settings_merge */
     uint64_t on_request;        /* which of EVENTS_ON_REQUEST anybody wants; changes no state */
     bool is_stored;             /* it has applied before, so no batch may be refused for want of memory */
+    const built_maps_t *maps;   /* with settings: those of their maps that the engine does not hold */
 } tick_input_t;
 
 typedef struct {

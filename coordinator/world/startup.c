@@ -10,7 +10,7 @@ static bool recover(world_t *world, store_t *store, const startup_config_t *conf
 {
     const stored_world_t *stored = store_world(store);
     stored_ticks_t ticks;
-    if (!stored_ticks_begin(&ticks, world, store, &config->engine))
+    if (!stored_ticks_begin(&ticks, world, store, &config->engine, config->world_file))
         return false;
     while (engine_next_tick(world->engine) < stored->end_tick) {
         pending_tick_t tick = {0};
@@ -26,30 +26,33 @@ static bool recover(world_t *world, store_t *store, const startup_config_t *conf
     return true;
 }
 
-static bool merge_settings(world_t *world, const stored_world_t *stored, const settings_t *wanted)
+static bool merge_settings(world_t *world, const map_supply_t *maps, const settings_t *wanted)
 {
     char why[256];
     settings_t *merged = settings_merge(engine_settings(world->engine), wanted, why, sizeof why);
     if (!merged) {
-        log_error("the world file does not fit the world in %s: %s", stored->name, why);
+        log_error("the world file does not fit the world in %s: %s", store_world(maps->store)->name, why);
         return false;
     }
-    world_change_settings(world, merged);
-    return true;
+    built_maps_t built = {0};
+    bool has_maps = map_supply_build(maps, merged, world->engine, &built);
+    world_change_settings(world, merged, built);
+    return has_maps;
 }
 
 /* With no world file, the settings that were waiting for a tick take its place. */
-static bool choose_settings(world_t *world, const stored_world_t *stored, const startup_config_t *config)
+static bool choose_settings(world_t *world, const map_supply_t *maps, const startup_config_t *config)
 {
+    const stored_world_t *stored = store_world(maps->store);
     frame_t packed = stored->waiting_settings;
     if (!config->keep_settings)
-        return merge_settings(world, stored, config->engine.settings);
+        return merge_settings(world, maps, config->engine.settings);
     if (!packed.bytes) /* it only takes up the commands and corrections of this release */
-        return merge_settings(world, stored, engine_settings(world->engine));
+        return merge_settings(world, maps, engine_settings(world->engine));
     settings_t *waiting = settings_unpack(packed.at, packed.bytes);
     if (!waiting)
         log_error("the journal in %s ends with settings that are not valid; give a world file", stored->name);
-    bool is_merged = waiting && merge_settings(world, stored, waiting);
+    bool is_merged = waiting && merge_settings(world, maps, waiting);
     free(waiting);
     return is_merged;
 }
@@ -58,7 +61,8 @@ bool startup_run(world_t *world, store_t *store, const startup_config_t *config)
 {
     const stored_world_t *stored = store_world(store);
     world->is_new = stored->end_tick == 0;
-    bool is_up = world->is_new ? world_open(world, &config->engine)
-                               : recover(world, store, config) && choose_settings(world, stored, config);
+    map_supply_t maps = {config->world_file, store};
+    bool is_up = world->is_new ? world_open(world, &config->engine, &maps)
+                               : recover(world, store, config) && choose_settings(world, &maps, config);
     return is_up && store_start_writing(store, config->engine.settings, world->changed_settings, &world->id);
 }

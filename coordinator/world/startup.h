@@ -6,8 +6,9 @@
 #include "coordinator/world/world.h"
 
 typedef struct {
-    engine_config_t engine; /* `settings` are those wanted from now on; `next_tick` must be 0 */
-    bool keep_settings;     /* no world file was given, so a stored world keeps the settings that it has */
+    engine_config_t engine;        /* `settings` are those wanted from now on; `next_tick` must be 0 */
+    const worldfile_t *world_file; /* for its maps */
+    bool keep_settings;            /* no world file was given, so a stored world keeps the settings that it has */
     /* Gets engine.context and each tick that is played from the journal, so that clients can resume events across a
      * restart. Returning false gives up the start. */
     bool (*recovered)(void *context, const tick_outcome_t *outcome);

@@ -4,15 +4,16 @@
 
 #include <inttypes.h>
 
-bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, const engine_config_t *config)
+bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, const engine_config_t *config,
+                        const worldfile_t *world_file)
 {
-    *ticks = (stored_ticks_t){.world = world, .store = store};
+    *ticks = (stored_ticks_t){.world = world, .store = store, .maps = {world_file, store}};
     const stored_world_t *stored = store_world(store);
     engine_config_t then = *config;
     then.settings = stored->head->settings;
     then.next_tick = stored->first_tick;
     then.has_run = true;
-    if (!world_open(world, &then))
+    if (!world_open(world, &then, &ticks->maps))
         return false;
     if (stored->first_tick > 0 && !engine_restore(world->engine, stored->entities, stored->entity_frames)) {
         log_error("cannot restore %s", store_locate_snapshot(store, stored->first_tick).text);
@@ -54,7 +55,9 @@ bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
     *tick = (pending_tick_t){ticks->tick->input, check_outcome, ticks};
     tick->input.on_request = on_request;
     tick->input.is_stored = true;
-    return true;
+    tick->input.maps = &ticks->world->changed_maps;
+    return !tick->input.settings ||
+           map_supply_build(&ticks->maps, tick->input.settings, ticks->world->engine, &ticks->world->changed_maps);
 }
 
 typedef struct {

@@ -9,12 +9,14 @@
 typedef struct {
     world_t *world;
     store_t *store;
+    map_supply_t maps;
     const stored_tick_t *tick; /* the last one read */
     tick_t unchecked_tick;     /* state hashes before it have been checked */
 } stored_ticks_t;
 
 /* Opens the world as it stood before the store's first tick. The config's settings and next_tick are ignored. */
-bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, const engine_config_t *config);
+bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, const engine_config_t *config,
+                        const worldfile_t *world_file);
 
 /* Sets all of `tick` but its on_request, valid until the next call. The world must be short of the store's end_tick. */
 bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick);

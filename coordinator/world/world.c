@@ -3,10 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool world_open(world_t *world, const engine_config_t *config)
+bool world_open(world_t *world, const engine_config_t *config, const map_supply_t *maps)
 {
     world->senders = senders_new();
-    world->engine = engine_open(config);
+    built_maps_t built = {0};
+    engine_config_t with_maps = *config;
+    with_maps.maps = &built;
+    if (map_supply_build(maps, config->settings, NULL, &built))
+        world->engine = engine_open(&with_maps);
+    built_maps_free(&built);
     return world->engine != NULL;
 }
 
@@ -16,6 +21,7 @@ void world_close(world_t *world)
     if (world->senders)
         senders_free(world->senders);
     free(world->changed_settings);
+    built_maps_free(&world->changed_maps);
     *world = (world_t){0};
 }
 
@@ -23,13 +29,15 @@ static void drop_changed_settings(world_t *world)
 {
     free(world->changed_settings);
     world->changed_settings = NULL;
+    built_maps_free(&world->changed_maps);
 }
 
-void world_change_settings(world_t *world, settings_t *merged)
+void world_change_settings(world_t *world, settings_t *merged, built_maps_t maps)
 {
     const settings_t *current = engine_settings(world->engine);
-    free(world->changed_settings);
+    drop_changed_settings(world);
     world->changed_settings = merged;
+    world->changed_maps = maps;
     if (settings_bytes(merged) == settings_bytes(current) && memcmp(merged, current, settings_bytes(current)) == 0)
         drop_changed_settings(world);
 }

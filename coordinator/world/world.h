@@ -2,9 +2,9 @@
 #ifndef COORDINATOR_WORLD_WORLD_H
 #define COORDINATOR_WORLD_WORLD_H
 
-#include "coordinator/engine/engine.h"
 #include "coordinator/tick/senders.h"
 #include "coordinator/tick/starts.h"
+#include "coordinator/world/map_supply.h"
 
 /* A zeroed one is closed. It owns what it points to. */
 typedef struct {
@@ -14,15 +14,17 @@ typedef struct {
     uint64_t id;                  /* never 0, once it has started */
     bool is_new;                  /* it started with no tick: the first one's input must hold the whole spawn table */
     settings_t *changed_settings; /* if not NULL, the next live tick must carry them */
+    built_maps_t changed_maps;    /* what the engine lacks for the next tick's settings */
     tick_t replay_until;          /* in a replay: the tick after the last stored one */
 } world_t;
 
 /* With no entities. If it fails it has logged why, as engine_open does. Follow it with world_close either way. */
-bool world_open(world_t *world, const engine_config_t *config);
+bool world_open(world_t *world, const engine_config_t *config, const map_supply_t *maps);
 void world_close(world_t *world);
 
-/* Takes settings from settings_merge. They become changed_settings, unless they are those in force. */
-void world_change_settings(world_t *world, settings_t *merged);
+/* Takes over settings from settings_merge, and what map_supply_build has built for them. They become changed_settings,
+ * unless they are those in force. */
+void world_change_settings(world_t *world, settings_t *merged, built_maps_t maps);
 
 /* What a source of ticks makes: the clients for a live tick, and stored_ticks for a stored one. */
 typedef struct {

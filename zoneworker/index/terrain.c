@@ -6,7 +6,7 @@
 terrain_t terrain_look_up(const zone_t *zone, uint64_t instance)
 {
     const uint8_t *maps = zone->terrains->maps.at;
-    uint64_t map = instance_maps_find((const instance_maps_t *)zone->terrains->instances.at, instance)->map;
+    uint32_t map = maps_of_instance(zone->terrains->instances.at, instance);
     if (!map)
         return (terrain_t){0};
     return (terrain_t){(const ground_t *)(maps + ((const maps_t *)maps)->grounds[map - 1]),
