@@ -227,7 +227,7 @@ void agro_flee(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
                   int32_t y);
 
-/* Give the last command an option. Cast ids, packs and instances to int64_t. Only TEMPLATE and FACTION take a name,
+/* Give the last command an option. Cast ids, packs and instances to int64_t. TEMPLATE, FACTION and ROUTE take a name,
  * and they take no number. */
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value);
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name);

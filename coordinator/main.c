@@ -25,7 +25,7 @@ static bool read_files(const run_options_t *options, user_files_t *files)
         fprintf(stderr, "%s\n", why);
         return false;
     }
-    worldfile_request_t request = {options->world, options->overrides.at, options->overrides.count, false, stderr};
+    worldfile_request_t request = {options->world, options->overrides.at, options->overrides.count, .messages = stderr};
     if (!worldfile_load(&request, &files->world)) {
         files->world = (worldfile_t){0};
         return false;

@@ -45,7 +45,7 @@ static void add_option(agro_client_t *client, agro_option_t option, int64_t valu
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 {
     if (option_takes_name(option))
-        misuse(client, "a template or a faction is given with agro_with_name");
+        misuse(client, "a template, a faction or a route is given with agro_with_name");
     else
         add_option(client, option, value);
 }
@@ -53,11 +53,11 @@ void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name)
 {
     if (!option_takes_name(option))
-        misuse(client, "only a template or a faction has a name; give other options with agro_with");
+        misuse(client, "only a template, a faction or a route has a name; give other options with agro_with");
     else if (name)
         add_option(client, option, lib_batch_name(&client->batch, name));
     else
-        misuse(client, "the name of a template or a faction is NULL");
+        misuse(client, "the name of a template, a faction or a route is NULL");
 }
 
 size_t agro_batch_size(const agro_client_t *client)

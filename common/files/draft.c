@@ -3,12 +3,15 @@
 #include "common/base/nearest.h"
 #include "common/files/cell.h"
 #include "common/files/textfile.h"
+#include "common/model/geography.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
-#define SECTION_RULE "a section is [world] or [template.NAME]"
+#define SECTION_RULE "a section is [world], [template.NAME], [route.NAME] or [map.NAME]"
 
 static section_t *add_template(draft_t *draft, const char *name)
 {
@@ -31,6 +34,15 @@ static void free_section(section_t *section, const setting_keys_t *table)
     for (size_t i = 0; i < table->count; i++)
         free(section->keys[i].text);
     free(section->keys);
+    VEC_FREE(&section->points);
+}
+
+static void free_named(named_sections_t *named, const setting_keys_t *table)
+{
+    for (size_t i = 0; i < named->sections.count; i++)
+        free_section(&named->sections.at[i], table);
+    VEC_FREE(&named->sections);
+    name_index_free(&named->names);
 }
 
 void draft_free(draft_t *draft)
@@ -40,24 +52,58 @@ void draft_free(draft_t *draft)
         free_section(&draft->templates.at[i], &template_keys);
     VEC_FREE(&draft->templates);
     name_index_free(&draft->names);
+    free_named(&draft->routes, &route_keys);
+    free_named(&draft->maps, &map_keys);
     free(draft->settings);
+}
+
+/* Folds the name of a section, and reports why if that is none of `names` and cannot become one. */
+static bool check_name(const draft_t *draft, file_line_t where, const char *what, const char *text,
+                       const name_index_t *names, size_t most, char name[NAME_BYTES])
+{
+    if (!name_fold(text, name))
+        diagnostics_error(draft->diagnostics, where, "'%.80s' cannot name a %s; " NAME_RULE, text, what);
+    else if (names == &draft->routes.names && strcmp(name, NO_ROUTE_NAME) == 0)
+        diagnostics_error(draft->diagnostics, where, "'%s' cannot name a route, since it stands for no route", name);
+    else if (names->names.count == most && name_index_find(names, name) == NAME_UNKNOWN)
+        diagnostics_error(draft->diagnostics, where, "no room for %s '%s'; a world has at most %zu", what, name, most);
+    else
+        return true;
+    return false;
 }
 
 static void open_template(draft_t *draft, file_line_t where, const char *text)
 {
     char name[NAME_BYTES];
-    if (!name_fold(text, name)) {
-        diagnostics_error(draft->diagnostics, where, "'%.80s' cannot name a template; " NAME_RULE, text);
+    if (!check_name(draft, where, "template", text, &draft->names, TEMPLATES_MAX, name))
         return;
-    }
     int number = name_index_find(&draft->names, name);
-    if (number == NAME_UNKNOWN && draft->templates.count == TEMPLATES_MAX) {
-        diagnostics_error(draft->diagnostics, where, "no room for template '%s'; a world has at most %d", name,
-                          TEMPLATES_MAX);
-        return;
-    }
     draft->open = number == NAME_UNKNOWN ? add_template(draft, name) : &draft->templates.at[number];
     draft->table = &template_keys;
+}
+
+static void open_named(draft_t *draft, file_line_t where, const char *text, const setting_keys_t *table)
+{
+    bool is_map = table == &map_keys;
+    named_sections_t *named = is_map ? &draft->maps : &draft->routes;
+    char name[NAME_BYTES];
+    if (!check_name(draft, where, is_map ? "map" : "route", text, &named->names, is_map ? MAPS_MAX : ROUTES_MAX, name))
+        return;
+    size_t number = (size_t)name_index_add(&named->names, name);
+    if (number == named->sections.count)
+        *VEC_ADD(&named->sections) = (section_t){.keys = must_calloc(table->count, sizeof(given_t)), .where = where};
+    draft->open = &named->sections.at[number];
+    draft->table = table;
+}
+
+/* NAME, if the section is KIND.NAME. */
+static const char *name_after(const char *section, const char *kind)
+{
+    if (strncasecmp(section, kind, strlen(kind)) != 0)
+        return NULL;
+    const char *dot = section + strlen(kind);
+    dot += strspn(dot, " \t");
+    return *dot == '.' ? dot + 1 : NULL;
 }
 
 void draft_open(draft_t *draft, file_line_t where, const char *section)
@@ -66,13 +112,16 @@ void draft_open(draft_t *draft, file_line_t where, const char *section)
     draft->opened_any = true;
     if (!section)
         return;
-    size_t word_bytes = strcspn(section, ". \t");
-    const char *dot = section + word_bytes + strspn(section + word_bytes, " \t");
+    const char *name = NULL;
     if (strcasecmp(section, "world") == 0) {
         draft->open = &draft->world;
         draft->table = &world_keys;
-    } else if (*dot == '.' && word_bytes == strlen("template") && strncasecmp(section, "template", word_bytes) == 0) {
-        open_template(draft, where, dot + 1);
+    } else if ((name = name_after(section, "template"))) {
+        open_template(draft, where, name);
+    } else if ((name = name_after(section, "route"))) {
+        open_named(draft, where, name, &route_keys);
+    } else if ((name = name_after(section, "map"))) {
+        open_named(draft, where, name, &map_keys);
     } else {
         diagnostics_error(draft->diagnostics, where, "unknown section [%.80s]; " SECTION_RULE, section);
     }
@@ -94,11 +143,19 @@ static int find_key(const setting_keys_t *table, const char *text)
 
 static void refuse_key(const draft_t *draft, file_line_t where, const char *key)
 {
-    bool in_world = draft->table == &world_keys;
-    if (find_key(in_world ? &template_keys : &world_keys, key) != NAME_UNKNOWN) {
-        diagnostics_error(draft->diagnostics, where, "the key '%.80s' is in the wrong section; it belongs in %s", key,
-                          in_world ? "[template.NAME]" : "[world]");
-        return;
+    static const struct {
+        const setting_keys_t *table;
+        const char *heading;
+    } homes[] = {{&world_keys, "[world]"},
+                 {&template_keys, "[template.NAME]"},
+                 {&route_keys, "[route.NAME]"},
+                 {&map_keys, "[map.NAME]"}};
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        if (find_key(homes[i].table, key) != NAME_UNKNOWN) {
+            diagnostics_error(draft->diagnostics, where, "the key '%.80s' is in the wrong section; it belongs in %s",
+                              key, homes[i].heading);
+            return;
+        }
     }
     nearest_t nearest = {.word = key};
     for (size_t i = 0; i < draft->table->count; i++)
@@ -125,13 +182,16 @@ static const char *read_number(const setting_key_t *key, char *text, int64_t *nu
     text_trim(text);
     if (strchr(text, ','))
         return "has a comma (write decimals with a point, and thousands with no mark)";
-    if ((key->kind == SETTING_ID || key->format->decimals == 0) && cell_is_ambiguous(text))
+    if ((!key->format || key->format->decimals == 0) && cell_is_ambiguous(text))
         return "is ambiguous (write thousands with no mark)";
-    if (key->kind != SETTING_ID)
+    if (key->format)
         return cell_cause(number_parse(text, key->format, number));
     if (cell_has_exponent(text))
         return CELL_HAS_EXPONENT;
-    return number_parse_id(text, (uint64_t *)number) == NUMBER_OK && *number != 0 ? NULL : "is not an id";
+    bool is_whole = number_parse_id(text, (uint64_t *)number) == NUMBER_OK;
+    if (key->kind == SETTING_INSTANCE)
+        return is_whole ? NULL : "is not an instance's number";
+    return is_whole && *number != 0 ? NULL : "is not an id";
 }
 
 static const char *read_choice(const setting_key_t *key, const char *text, int64_t *number)
@@ -201,6 +261,18 @@ static bool read_factions(const draft_t *draft, const setting_key_t *key, char *
     return valid;
 }
 
+static bool read_points(const draft_t *draft, file_line_t where, char *text)
+{
+    draft->open->points_go_on = *text && text[strlen(text) - 1] == ',';
+    return route_points_read(text, where, draft->diagnostics, &draft->open->points);
+}
+
+static bool may_be_none(const draft_t *draft, const setting_key_t *key)
+{
+    return key->kind == SETTING_PATH || key->kind == SETTING_ROUTE || key->kind == SETTING_INSTANCE ||
+           (key->kind == SETTING_TEMPLATE && draft->table == &world_keys);
+}
+
 /* Reports a text that it refuses, and may change any text. */
 static bool read_value(const draft_t *draft, const setting_key_t *key, char *text, given_t *given)
 {
@@ -211,11 +283,16 @@ static bool read_value(const draft_t *draft, const setting_key_t *key, char *tex
         return read_faction(draft, key, text, given);
     if (key->kind == SETTING_FACTIONS)
         return read_factions(draft, key, none ? NULL : text, given);
-    if (none && (key->kind == SETTING_PATH || (key->kind == SETTING_TEMPLATE && draft->table == &world_keys)))
+    if (key->kind == SETTING_POINTS) {
+        draft->open->points.count = 0;
+        return read_points(draft, given->where, text);
+    }
+    given->is_none = none && may_be_none(draft, key);
+    if (given->is_none)
         return true;
     if (key->kind == SETTING_PATH)
         given->text = copy_text(text);
-    else if (key->kind != SETTING_TEMPLATE)
+    else if (key->kind != SETTING_TEMPLATE && key->kind != SETTING_ROUTE)
         cause = read_scalar(key, text, &given->number);
     else if (name_fold(text, name))
         given->text = copy_text(name);
@@ -246,23 +323,65 @@ void draft_set(draft_t *draft, file_line_t where, const char *key, const char *v
         return;
     }
     given_t *given = &draft->open->keys[number];
-    if (given->where.file && given->is_override == is_override && strcmp(given->where.file, where.file) == 0) {
+    bool is_repeated =
+        given->where.file && given->is_override == is_override && strcmp(given->where.file, where.file) == 0;
+    if (is_repeated && !draft->open->points_go_on) {
         diagnostics_error(draft->diagnostics, where,
-                          "the key '%s' is repeated; line %u already sets it for this section",
-                          draft->table->at[number].name, given->where.line);
+                          "the key '%s' is repeated; line %u already sets it for this section%s",
+                          draft->table->at[number].name, given->where.line,
+                          draft->table == &route_keys ? " (to add points, end those before with a comma)" : "");
         return;
     }
-    free(given->text);
-    *given = (given_t){.where = where, .is_override = is_override};
     char *copy = copy_text(value);
-    given->valid = read_value(draft, &draft->table->at[number], text_trim(copy), given);
+    if (is_repeated) {
+        given->valid &= read_points(draft, where, text_trim(copy));
+    } else {
+        free(given->text);
+        *given = (given_t){.where = where, .is_override = is_override};
+        given->valid = read_value(draft, &draft->table->at[number], text_trim(copy), given);
+    }
     free(copy);
+}
+
+bool draft_take_more(draft_t *draft, file_line_t where, char *line)
+{
+    if (draft->table != &route_keys || !strchr("0123456789+-.,", *line))
+        return false;
+    given_t *given = &draft->open->keys[setting_keys_find(&route_keys, "points")];
+    if (given->where.file)
+        given->valid &= read_points(draft, where, line);
+    return given->where.file != NULL;
 }
 
 const given_t *draft_given(const section_t *section, const setting_keys_t *table, const char *key)
 {
     const given_t *given = &section->keys[setting_keys_find(table, key)];
     return given->valid ? given : NULL;
+}
+
+int64_t draft_number(const section_t *section, const setting_keys_t *table, const char *key)
+{
+    const given_t *given = draft_given(section, table, key);
+    return given ? given->number : table->at[setting_keys_find(table, key)].initial;
+}
+
+char *draft_readable_path(const draft_t *draft, const given_t *given, const char *what)
+{
+    const char *slash = strrchr(given->where.file, '/');
+    size_t folder_bytes = slash && given->text[0] != '/' ? (size_t)(slash + 1 - given->where.file) : 0;
+    size_t bytes = folder_bytes + strlen(given->text) + 1;
+    char *path = must_calloc(bytes, 1);
+    snprintf(path, bytes, "%.*s%s", (int)folder_bytes, given->where.file, given->text);
+    if (access(path, F_OK) != 0)
+        for (char *at = strchr(path + folder_bytes, '\\'); at; at = strchr(at, '\\'))
+            *at = '/';
+    if (access(path, R_OK) == 0)
+        return path;
+    diagnostics_error(draft->diagnostics, given->where,
+                      "cannot read the %s '%.500s': %s; a relative path starts from this file's folder", what, path,
+                      strerror(errno));
+    free(path);
+    return NULL;
 }
 
 int draft_find_template(draft_t *draft, const given_t *given)

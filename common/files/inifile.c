@@ -98,7 +98,7 @@ static char *next_line(char *buffer, int buffer_bytes, void *stream)
         line = text_trim(line);
         if (*line == '[') {
             take_heading(reader, line);
-        } else if (*line) {
+        } else if (*line && !reader->visitor->on_more(reader->visitor->context, reader->where, line)) {
             close_gap_after_key(line);
             snprintf(buffer, (size_t)buffer_bytes - 1, "%s", line);
             reader->line = line;

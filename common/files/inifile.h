@@ -8,6 +8,8 @@
 typedef struct {
     void (*on_section)(void *context, file_line_t where, const char *name); /* NULL for a heading reported as bad */
     void (*on_key)(void *context, file_line_t where, const char *key, const char *value);
+    /* Offered each line but a heading, first. True if it took the line as more of the last key's value. */
+    bool (*on_more)(void *context, file_line_t where, char *line);
     void *context;
 } inifile_visitor_t;
 

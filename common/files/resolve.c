@@ -22,6 +22,19 @@ static void put_given(const section_t *section, const setting_keys_t *table, voi
             setting_put(&table->at[i], holder, setting_keep(&table->at[i], section->keys[i].number, tick_us));
 }
 
+/* As a template holds it. */
+static uint32_t find_route(draft_t *draft, const given_t *given)
+{
+    int number = given->is_none ? NAME_UNKNOWN : name_index_find(&draft->routes.names, given->text);
+    if (number == NAME_UNKNOWN && !given->is_none) {
+        nearest_t nearest = name_index_nearest(&draft->routes.names, given->text);
+        char suggestion[SUGGESTION_BYTES];
+        diagnostics_error(draft->diagnostics, given->where, "unknown route '%s'%s; name a [route.NAME], or none",
+                          given->text, name_suggest(suggestion, &nearest));
+    }
+    return number == NAME_UNKNOWN ? 0 : (uint32_t)number + 1;
+}
+
 /* The template must already hold what it inherits. */
 static void apply_own_keys(resolver_t *resolver, uint32_t number)
 {
@@ -31,6 +44,9 @@ static void apply_own_keys(resolver_t *resolver, uint32_t number)
     put_given(section, &template_keys, template, resolver->settings->tick_us);
     if (draft_given(section, &template_keys, "hostile_to"))
         memcpy(template->hostile_to, section->hostile_to, sizeof template->hostile_to);
+    const given_t *route = draft_given(section, &template_keys, "route");
+    if (route)
+        template->route = find_route(resolver->draft, route);
     for (size_t i = 0; i < template_keys.count; i++)
         if (template_keys.at[i].derive && !section->keys[i].valid && !section->keys[i].inherited)
             setting_put(&template_keys.at[i], template, template_keys.at[i].derive(template));
@@ -102,4 +118,23 @@ settings_t *resolve_draft(draft_t *draft)
     free(resolver.progress);
     free(resolver.waiting);
     return settings;
+}
+
+void resolve_routes(const draft_t *draft, int64_t tick_us, geography_t *geography)
+{
+    for (size_t i = 0; i < draft->routes.sections.count; i++) {
+        const section_t *section = &draft->routes.sections.at[i];
+        const given_t *given = &section->keys[setting_keys_find(&route_keys, "points")];
+        const char *name = draft->routes.names.names.at[i].text;
+        size_t before = geography->route_points.count;
+        if (section->points.count == 0 && (given->valid || !given->where.file))
+            diagnostics_error(draft->diagnostics, section->where,
+                              "the route '%s' has no points; after `points =`, " POINTS_RULE, name);
+        if (before <= ROUTE_POINTS_MAX && before + section->points.count > ROUTE_POINTS_MAX)
+            diagnostics_error(draft->diagnostics, section->where,
+                              "no room for the points of route '%s'; a world has at most %d", name, ROUTE_POINTS_MAX);
+        route_point_t *points = geography_add_route(geography, name, (uint32_t)section->points.count);
+        for (size_t k = 0; k < section->points.count; k++)
+            points[k] = (route_point_t){section->points.at[k].at, ticks_of(section->points.at[k].wait_us, tick_us)};
+    }
 }

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#define COLUMN_RULE "the columns are template, x, y and optionally id, z, max_hp (or hp), level, pack, instance"
+#define COLUMN_RULE                                                                                                    \
+    "the columns are template, x, y and optionally id, z, max_hp (or hp), level, pack, instance, wander_radius, route"
 
 enum { HEADER_BYTES_MAX = 1 << 20 };
 
@@ -22,7 +23,8 @@ typedef struct {
 
 const char *column_name(column_t column)
 {
-    static const char *const names[] = {"template", "x", "y", "id", "z", "max_hp", "level", "pack", "instance"};
+    static const char *const names[] = {"template",      "x",    "y", "id", "z", "max_hp", "level", "pack", "instance",
+                                        "wander_radius", "route"};
     return names[column];
 }
 
@@ -34,6 +36,8 @@ static column_t column_of(const char *heading)
         return COLUMN_COUNT;
     if (strcmp(squashed, "hp") == 0 || strcmp(squashed, "maxhp") == 0)
         return COLUMN_MAX_HP;
+    if (strcmp(squashed, "wanderradius") == 0)
+        return COLUMN_WANDER_RADIUS;
     column_t column = 0;
     while (column < COLUMN_COUNT && strcmp(squashed, column_name(column)) != 0)
         column++;
@@ -50,7 +54,7 @@ static void score(candidate_t *candidate)
         for (size_t i = 0; i < csv_rows_width(&row); i++)
             named[column_of(csv_rows_cell(&row, i))] = true;
     csv_rows_close(&row);
-    for (column_t column = 0; column < COLUMN_COUNT; column++) {
+    for (column_t column = 0; column < COLUMNS_DECISIVE; column++) {
         candidate->required += named[column] && column < COLUMNS_REQUIRED;
         candidate->known += named[column];
     }
@@ -85,7 +89,7 @@ static void warn_of_extra_column(const spawn_header_t *header, const csv_rows_t 
 {
     nearest_t nearest = {.word = csv_rows_cell(row, index)};
     for (column_t column = 0; column < COLUMN_COUNT; column++)
-        if (header->cell_of[column] == COLUMN_ABSENT)
+        if (header->named_in[column] == COLUMN_ABSENT)
             nearest_offer(&nearest, column_name(column));
     char suggestion[SUGGESTION_BYTES];
     if (*nearest.word)
@@ -95,21 +99,42 @@ static void warn_of_extra_column(const spawn_header_t *header, const csv_rows_t 
         diagnostics_warning(diagnostics, row->where, "column %zu has no name and is ignored", index + 1);
 }
 
-static void find_columns(const csv_rows_t *row, diagnostics_t *diagnostics, spawn_header_t *header)
+static void report_twin(const csv_rows_t *row, size_t index, column_t column, diagnostics_t *diagnostics,
+                        spawn_header_t *header)
+{
+    const char *first = csv_rows_cell(row, header->named_in[column]);
+    if (column < COLUMNS_DECISIVE) {
+        diagnostics_error(diagnostics, row->where, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
+                          first, csv_rows_cell(row, index), column_name(column));
+        return;
+    }
+    diagnostics_warning(diagnostics, row->where,
+                        "the columns '%.80s' and '%.80s' both give %s, and are ignored; keep one of them", first,
+                        csv_rows_cell(row, index), column_name(column));
+    header->cell_of[column] = COLUMN_ABSENT;
+}
+
+static void find_columns(const csv_rows_t *row, const char *const unwanted[COLUMN_COUNT], diagnostics_t *diagnostics,
+                         spawn_header_t *header)
 {
     for (column_t column = 0; column < COLUMN_COUNT; column++)
-        header->cell_of[column] = COLUMN_ABSENT;
+        header->cell_of[column] = header->named_in[column] = COLUMN_ABSENT;
     for (size_t i = 0; i < csv_rows_width(row); i++) {
         column_t column = column_of(csv_rows_cell(row, i));
         if (*csv_rows_cell(row, i))
             header->width = i + 1;
         if (column == COLUMN_COUNT)
             continue;
-        if (header->cell_of[column] == COLUMN_ABSENT)
-            header->cell_of[column] = i;
+        if (header->named_in[column] != COLUMN_ABSENT) {
+            report_twin(row, i, column, diagnostics, header);
+            continue;
+        }
+        header->named_in[column] = i;
+        if (unwanted[column])
+            diagnostics_warning(diagnostics, row->where, "the column '%.80s' is ignored, since %s",
+                                csv_rows_cell(row, i), unwanted[column]);
         else
-            diagnostics_error(diagnostics, row->where, "the columns '%.80s' and '%.80s' both give %s; keep one of them",
-                              csv_rows_cell(row, header->cell_of[column]), csv_rows_cell(row, i), column_name(column));
+            header->cell_of[column] = i;
     }
     for (size_t i = 0; i < header->width; i++)
         if (column_of(csv_rows_cell(row, i)) == COLUMN_COUNT)
@@ -148,7 +173,8 @@ static void report_spawns_above(const textfile_t *file, const candidate_t *found
     }
 }
 
-bool spawn_header_find(const textfile_t *file, const char *path, diagnostics_t *diagnostics, spawn_header_t *header)
+bool spawn_header_find(const textfile_t *file, const char *path, const char *const unwanted[COLUMN_COUNT],
+                       diagnostics_t *diagnostics, spawn_header_t *header)
 {
     candidate_t best = best_candidate(file, path);
     if (best.known == 0) {
@@ -166,7 +192,7 @@ bool spawn_header_find(const textfile_t *file, const char *path, diagnostics_t *
         .body_start = {path, row.next_line},
         .delimiter = best.delimiter,
     };
-    find_columns(&row, diagnostics, header);
+    find_columns(&row, unwanted, diagnostics, header);
     header->cell_count = csv_rows_width(&row);
     csv_rows_close(&row);
     if (best.required != COLUMNS_REQUIRED)
@@ -175,18 +201,34 @@ bool spawn_header_find(const textfile_t *file, const char *path, diagnostics_t *
     return true;
 }
 
-bool spawn_header_is_repeated(const spawn_header_t *header, const csv_rows_t *row)
+static bool is_repeated(const spawn_header_t *header, const csv_rows_t *row)
 {
     if (!strpbrk(csv_rows_cell(row, header->cell_of[COLUMN_X]), "xX")) /* quick, for every row of data */
         return false;
     size_t known = 0;
-    for (column_t column = 0; column < COLUMN_COUNT; column++) {
-        size_t cell = header->cell_of[column];
+    for (column_t column = 0; column < COLUMNS_DECISIVE; column++) {
+        size_t cell = header->named_in[column];
         if (cell != COLUMN_ABSENT && column_of(csv_rows_cell(row, cell)) != column)
             return false;
         known += cell != COLUMN_ABSENT;
     }
     for (size_t i = 0; i < csv_rows_width(row); i++)
-        known -= column_of(csv_rows_cell(row, i)) != COLUMN_COUNT;
+        known -= column_of(csv_rows_cell(row, i)) < COLUMNS_DECISIVE;
     return known == 0;
+}
+
+bool spawn_header_take_repeat(spawn_header_t *header, const csv_rows_t *row, diagnostics_t *diagnostics)
+{
+    if (!is_repeated(header, row))
+        return false;
+    for (column_t column = COLUMNS_DECISIVE; column < COLUMN_COUNT; column++) {
+        if (header->cell_of[column] != COLUMN_ABSENT &&
+            column_of(csv_rows_cell(row, header->cell_of[column])) != column) {
+            diagnostics_warning(diagnostics, row->where,
+                                "this header lacks %s where the first has it, so that column is ignored from here on",
+                                column_name(column));
+            header->cell_of[column] = COLUMN_ABSENT;
+        }
+    }
+    return true;
 }

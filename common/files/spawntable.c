@@ -1,13 +1,14 @@
 #include "common/files/spawntable.h"
 
 #include "common/files/cell.h"
+#include "common/files/name_lookup.h"
 #include "common/files/spawn_header.h"
-#include "common/files/template_lookup.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 static const number_format_t position = {2, -POSITION_MAX, POSITION_MAX, ROUND_NEAREST};
+static const number_format_t distance = {2, 0, POSITION_MAX, ROUND_NEAREST};
 static const number_format_t health = {0, 1, AMOUNT_MAX, ROUND_NEVER};
 static const number_format_t level = {0, 0, LEVEL_MAX, ROUND_NEVER};
 
@@ -22,12 +23,13 @@ typedef struct {
     diagnostics_t *diagnostics;
     spawn_header_t header;
     csv_rows_t row;
-    template_lookup_t lookup;
+    name_lookup_t templates, routes;
     decimal_marks_t marks;
     bool has_bare[COLUMN_COUNT]; /* some number in the column has no mark */
     bool marks_known;
     uint64_t next_id; /* 0 once they have run out */
     VEC(spawn_t) spawns;
+    VEC(unsigned) lines;
     VEC(id_use_t) ids;
     unsigned long_line, fitting_line; /* the first rows with and without empty cells beyond the header's */
 } reader_t;
@@ -50,7 +52,7 @@ static void learn_decimal_marks(reader_t *reader)
     csv_rows_t row;
     open_body(reader, &silent, &row);
     while (csv_rows_next(&row)) {
-        for (column_t column = COLUMN_X; column < COLUMN_COUNT; column++) {
+        for (column_t column = COLUMN_X; column < COLUMNS_DECISIVE; column++) {
             const char *cell = csv_rows_cell(&row, reader->header.cell_of[column]);
             cell_observe(&reader->marks, cell);
             reader->has_bare[column] |= !strpbrk(cell, ".,") && cell_is_number(cell);
@@ -81,9 +83,13 @@ static int64_t read_number(reader_t *reader, column_t column, const number_forma
     if (!cause)
         cause = cell_cause(number_parse(plain, format, &value));
     char allowed[NUMBER_RANGE_BYTES];
-    if (cause)
+    if (cause && column < COLUMNS_DECISIVE)
         diagnostics_error(reader->diagnostics, reader->row.where, "%s '%.80s' %s; it must be %s", column_name(column),
                           cell, cause, number_describe(allowed, format));
+    else if (cause)
+        diagnostics_warning(reader->diagnostics, reader->row.where,
+                            "%s '%.80s' %s, so the template's is used; it must be %s", column_name(column), cell, cause,
+                            number_describe(allowed, format));
     return value;
 }
 
@@ -126,8 +132,8 @@ static void read_spawn(reader_t *reader, spawn_t *spawn)
     memset(spawn, 0, sizeof *spawn);
     if (*cell_in(reader, COLUMN_TEMPLATE))
         spawn->template =
-            (uint32_t)template_lookup_find(&reader->lookup, reader->row.where, cell_in(reader, COLUMN_TEMPLATE));
-    spawn->id = read_id(reader);
+            (uint32_t)name_lookup_find(&reader->templates, reader->row.where, cell_in(reader, COLUMN_TEMPLATE));
+    spawn->id = reader->request->is_for_map ? 0 : read_id(reader);
     spawn->position.x = (int32_t)read_number(reader, COLUMN_X, &position, 0);
     spawn->position.y = (int32_t)read_number(reader, COLUMN_Y, &position, 0);
     spawn->position.z = (int32_t)read_number(reader, COLUMN_Z, &position, 0);
@@ -135,6 +141,9 @@ static void read_spawn(reader_t *reader, spawn_t *spawn)
     spawn->level = (int32_t)read_number(reader, COLUMN_LEVEL, &level, -1);
     spawn->pack = read_identifier(reader, COLUMN_PACK, 0);
     spawn->instance = read_identifier(reader, COLUMN_INSTANCE, 0);
+    spawn->wander_radius = (int32_t)read_number(reader, COLUMN_WANDER_RADIUS, &distance, -1);
+    const char *route = cell_in(reader, COLUMN_ROUTE);
+    spawn->route = *route ? name_lookup_find(&reader->routes, reader->row.where, route) : -1;
     for (column_t column = 0; column < COLUMNS_REQUIRED; column++) {
         if (!*cell_in(reader, column)) {
             diagnostics_error(reader->diagnostics, reader->row.where,
@@ -188,7 +197,7 @@ static bool is_comment(const reader_t *reader)
     if (!has_position)
         return true;
     for (column_t column = 0; column < COLUMN_COUNT; column++) {
-        if (reader->header.cell_of[column] == 0) {
+        if (reader->header.cell_of[column] == 0 && column != COLUMN_WANDER_RADIUS) {
             diagnostics_warning(reader->diagnostics, reader->row.where, "the row starts with # and is skipped");
             return true;
         }
@@ -200,7 +209,8 @@ static void read_rows(reader_t *reader, uint32_t capacity)
 {
     size_t count = 0;
     while (csv_rows_next(&reader->row)) {
-        if (spawn_header_is_repeated(&reader->header, &reader->row) || is_comment(reader) || !check_width(reader))
+        if (spawn_header_take_repeat(&reader->header, &reader->row, reader->diagnostics) || is_comment(reader) ||
+            !check_width(reader))
             continue;
         if (count == SPAWN_TABLE_ROWS_MAX)
             diagnostics_error(reader->diagnostics, reader->row.where,
@@ -211,6 +221,8 @@ static void read_rows(reader_t *reader, uint32_t capacity)
                               capacity);
         spawn_t unkept;
         read_spawn(reader, ++count <= MIN(capacity, SPAWN_TABLE_ROWS_MAX) ? VEC_ADD(&reader->spawns) : &unkept);
+        if (reader->request->wants_lines && reader->lines.count < reader->spawns.count)
+            *VEC_ADD(&reader->lines) = reader->row.where.line;
     }
     /* A delimiter at the end of every row is a habit. On only some, it may be an empty cell that was moved along. */
     if (reader->header.delimiter == ',' && reader->long_line != 0 && reader->fitting_line != 0)
@@ -247,9 +259,15 @@ static void report_repeated_ids(reader_t *reader)
 spawntable_t spawntable_read(const textfile_t *file, const spawntable_request_t *request)
 {
     reader_t reader = {.request = request, .diagnostics = request->diagnostics, .next_id = request->first_id};
-    if (!spawn_header_find(file, request->path, reader.diagnostics, &reader.header))
+    const char *const unwanted[COLUMN_COUNT] = {
+        [COLUMN_ID] = request->is_for_map ? "`open` gives a map's spawns their ids" : NULL,
+        [COLUMN_INSTANCE] = request->is_for_map ? "`open` gives a map's spawns their instance" : NULL,
+        [COLUMN_ROUTE] = request->settings->route_count == 0 ? "the world has no [route.NAME]" : NULL,
+    };
+    if (!spawn_header_find(file, request->path, unwanted, reader.diagnostics, &reader.header))
         return (spawntable_t){0};
-    template_lookup_init(&reader.lookup, request->settings, request->fallback, reader.diagnostics);
+    reader.templates = name_lookup_of_templates(request->settings, request->fallback, reader.diagnostics);
+    reader.routes = name_lookup_of_routes(request->settings, reader.diagnostics);
     open_body(&reader, reader.diagnostics, &reader.row);
     read_rows(&reader, request->settings->capacity);
     report_repeated_ids(&reader);
@@ -257,9 +275,10 @@ spawntable_t spawntable_read(const textfile_t *file, const spawntable_request_t 
         diagnostics_warning(reader.diagnostics, (file_line_t){request->path, 0},
                             "the table has no rows below its header");
 
-    spawntable_t table = {reader.spawns.at, reader.spawns.count, reader.lookup.fallback_count};
+    spawntable_t table = {reader.spawns.at, reader.spawns.count, reader.templates.fallback_count, reader.lines.at};
     csv_rows_close(&reader.row);
-    template_lookup_free(&reader.lookup);
+    name_lookup_free(&reader.templates);
+    name_lookup_free(&reader.routes);
     VEC_FREE(&reader.ids);
     return table;
 }

@@ -14,12 +14,15 @@ typedef struct {
     uint64_t first_id;
     int fallback; /* a template, or NAME_UNKNOWN */
     diagnostics_t *diagnostics;
+    bool is_for_map; /* its rows have no id and no instance */
+    bool wants_lines;
 } spawntable_request_t;
 
 typedef struct {
     spawn_t *spawns; /* the caller frees them, and may not use them if an error was reported */
     size_t count;
     size_t fallback_count; /* of rows for which the fallback stands in */
+    unsigned *lines;       /* of each spawn, if they are wanted; the caller frees them */
 } spawntable_t;
 
 spawntable_t spawntable_read(const textfile_t *file, const spawntable_request_t *request);

@@ -169,7 +169,7 @@ static int read_bytes(const char *path, size_t max_bytes, bytes_t *raw)
     return error;
 }
 
-bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostics, textfile_t *file)
+bool textfile_read_raw(const char *path, size_t max_bytes, diagnostics_t *diagnostics, textfile_t *file)
 {
     *file = (textfile_t){0};
     bytes_t raw = {0};
@@ -177,7 +177,7 @@ bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostic
     if (error == 0 && raw.count <= max_bytes) {
         raw.at[raw.count] = '\0';
         *file = (textfile_t){.text = raw.at, .bytes = raw.count};
-        return decode(path, diagnostics, file);
+        return true;
     }
     if (error != 0)
         diagnostics_error(diagnostics, (file_line_t){path, 0}, "cannot read the file: %s", strerror(error));
@@ -186,6 +186,11 @@ bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostic
                           max_bytes);
     VEC_FREE(&raw);
     return false;
+}
+
+bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostics, textfile_t *file)
+{
+    return textfile_read_raw(path, max_bytes, diagnostics, file) && decode(path, diagnostics, file);
 }
 
 char *textfile_next_line(textfile_t *file)

@@ -24,6 +24,9 @@ bool textfile_read(const char *path, size_t max_bytes, diagnostics_t *diagnostic
 /* The same for bytes in memory, which are copied. `name` is for messages. */
 bool textfile_decode(const char *name, const void *raw, size_t raw_bytes, diagnostics_t *diagnostics, textfile_t *file);
 
+/* Only reads and terminates the bytes, for a file that may not be text. */
+bool textfile_read_raw(const char *path, size_t max_bytes, diagnostics_t *diagnostics, textfile_t *file);
+
 /* The next line, terminated in place of its line end, or NULL after the last. */
 char *textfile_next_line(textfile_t *file);
 

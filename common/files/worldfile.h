@@ -1,8 +1,9 @@
-/* Reads a world file and its spawn table into settings and a list of spawns. */
+/* Reads a world file, and the maps and spawn tables that it names, into settings and a list of spawns. */
 #ifndef COMMON_FILES_WORLDFILE_H
 #define COMMON_FILES_WORLDFILE_H
 
 #include "common/files/spawntable.h"
+#include "common/ground/ground.h"
 #include "common/model/map_files.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ enum { WORLD_FILE_BYTES_MAX = 64 << 20, SPAWN_TABLE_BYTES_MAX = 1 << 30 };
 /* One key=value from outside the world file, such as a scenario's `set` line. It wins over the file. A NULL key only
  * declares the section. */
 typedef struct {
-    const char *file; /* for messages; a relative `spawns` path starts from its folder */
+    const char *file; /* for messages; a relative path starts from its folder */
     unsigned line;
     const char *section, *key, *value;
 } override_t;
@@ -21,9 +22,18 @@ typedef struct {
     const char *path; /* NULL: the built-in settings */
     const override_t *overrides;
     size_t override_count;
-    bool skip_spawns; /* leave the spawn table unread */
+    bool skip_spawns; /* leave the world's own spawn table unread */
     FILE *messages;   /* gets each error and warning as "FILE:LINE: cause; what is allowed" */
+    bool skip_maps;   /* likewise the maps' files and tables, so that the settings are fit only to be looked at */
+    bool inspect;     /* keep the maps' grounds, and warn of spawns and route points that are off them */
 } worldfile_request_t;
+
+/* What a [map.NAME] was made from. */
+typedef struct {
+    char *file, *spawns;    /* paths from the working folder; NULL for none */
+    int32_t cell;           /* 0 unless it is a text grid */
+    const ground_t *ground; /* only with `inspect` */
+} map_source_t;
 
 typedef struct {
     settings_t *settings;
@@ -32,6 +42,9 @@ typedef struct {
     size_t fallback_count; /* of the spawns, those that `fallback_template` stands in for */
     map_file_t *map_files; /* of the settings' maps, each distinct file once */
     size_t map_file_count;
+    ground_t **grounds;        /* by file */
+    map_source_t *map_sources; /* by map */
+    size_t map_source_count;
     size_t warning_count;
 } worldfile_t;
 

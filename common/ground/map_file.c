@@ -8,10 +8,8 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(triangle_t) == 36 && sizeof(outline_t) == 2,
                "the file's arrays are copied as they are");
 
-#define MAGIC "agro-map"
-
 typedef struct {
-    char magic[sizeof MAGIC - 1];
+    char magic[sizeof MAP_FILE_MAGIC - 1];
     uint32_t version, is_flat, corners, triangles, outlines;
 } map_head_t;
 
@@ -28,7 +26,7 @@ static uint8_t *put(uint8_t *to, const void *from, size_t bytes)
 
 uint8_t *map_file_pack(const shapes_t *shapes, size_t *bytes)
 {
-    map_head_t head = {MAGIC,
+    map_head_t head = {MAP_FILE_MAGIC,
                        MAP_FILE_VERSION,
                        shapes->is_flat,
                        (uint32_t)shapes->corners.count,
@@ -51,7 +49,7 @@ static bool is_whole(const uint8_t *file, size_t bytes, const map_head_t *head, 
     if (bytes == bytes_of(head))
         memcpy(&checksum, file + bytes - sizeof checksum, sizeof checksum);
 
-    if (memcmp(head->magic, MAGIC, sizeof head->magic) != 0)
+    if (memcmp(head->magic, MAP_FILE_MAGIC, sizeof head->magic) != 0)
         snprintf(why, GROUND_WHY_BYTES, "it is not an .agromap file");
     else if (bytes >= sizeof *head && head->version != MAP_FILE_VERSION)
         snprintf(why, GROUND_WHY_BYTES, "it has format %" PRIu32 ", and this release reads format %d", head->version,

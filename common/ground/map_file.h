@@ -13,6 +13,8 @@
 
 #include "common/ground/shapes.h"
 
+#define MAP_FILE_MAGIC "agro-map"
+
 enum { MAP_FILE_VERSION = 1 };
 
 /* Free the result. */

@@ -19,6 +19,7 @@ enum {
     ROUTE_POINTS_MAX = 2000000, /* of all routes */
     MAPS_MAX = 1024,
     MAP_SPAWNS_MAX = 2000000, /* of all maps */
+    EYE_HEIGHT_MAX = 100000,
     CAPACITY_MAX = 100000000,
     TEMPLATE_NPC = 0,
     TEMPLATE_PLAYER = 1,

@@ -1,6 +1,7 @@
 #include "common/model/setting_keys.h"
 
 #include "common/model/entity_fields.h"
+#include "common/model/geography.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +17,8 @@ static const number_format_t seeds = {0, 0, UINT32_MAX, ROUND_NEVER};
 static const number_format_t level = {0, 0, LEVEL_MAX, ROUND_NEVER};
 static const number_format_t entries = {0, 2, HATES_MAX, ROUND_NEVER};
 static const number_format_t distance = {2, 0, POSITION_MAX, ROUND_NEAREST};
+static const number_format_t cell_side = {2, 1, 100000, ROUND_NEAREST};
+static const number_format_t eye_height = {2, 0, EYE_HEIGHT_MAX, ROUND_NEAREST};
 static const number_format_t multiplier = {3, 0, MULT_MAX, ROUND_NEAREST};
 static const number_format_t share = {2, 0, PERCENT_ALL, ROUND_NEAREST};
 static const number_format_t margin = {2, 0, INT64_C(100) * PERCENT_ALL, ROUND_NEAREST};
@@ -112,10 +115,23 @@ static const setting_key_t template_rows[] = {
     {TEMPLATE_KEY(walk_speed), SETTING_NUMBER, &distance, .derive = half_of_speed},
     {TEMPLATE_KEY(wander_radius), SETTING_NUMBER, &distance, 0},
     {TEMPLATE_KEY(wander_every), SETTING_PERIOD, &seconds, 8 * SECOND_US},
+    {TEMPLATE_KEY(route), SETTING_ROUTE},
     {TEMPLATE_KEY(flee_below), SETTING_PERCENT, &share, 0},
     {TEMPLATE_KEY(flee_for), SETTING_DURATION, &seconds, 5 * SECOND_US},
 };
 
+static const setting_key_t route_rows[] = {{.name = "points", .kind = SETTING_POINTS}};
+
+static const setting_key_t map_rows[] = {
+    {.name = "file", .kind = SETTING_PATH},
+    {.name = "instance", .kind = SETTING_INSTANCE},
+    {.name = "spawns", .kind = SETTING_PATH},
+    {.name = "cell", .kind = SETTING_NUMBER, &cell_side, 100},
+    {.name = "eye_height", .kind = SETTING_NUMBER, &eye_height, 160},
+};
+
+const setting_keys_t route_keys = {route_rows, COUNT_OF(route_rows)};
+const setting_keys_t map_keys = {map_rows, COUNT_OF(map_rows)};
 const setting_keys_t world_keys = {world_rows, COUNT_OF(world_rows) - sizeof(corrections_t) / sizeof(bool)};
 const setting_keys_t stored_world_keys = {world_rows, COUNT_OF(world_rows)};
 const setting_keys_t template_keys = {template_rows, COUNT_OF(template_rows)};
@@ -171,6 +187,8 @@ bool setting_allows(const setting_key_t *key, int64_t kept, const settings_t *se
         return kept >= 0 && kept < choice_count(key);
     case SETTING_FACTION:
         return kept >= 0 && kept < settings->faction_count;
+    case SETTING_ROUTE:
+        return kept >= 0 && kept <= settings->route_count;
     default:
         return key->format && kept >= setting_keep(key, key->format->min, settings->tick_us) &&
                kept <= setting_keep(key, key->format->max, settings->tick_us);
@@ -190,10 +208,13 @@ const char *setting_describe(char text[SETTING_TEXT_BYTES], const setting_key_t 
     static const char *const phrases[SETTING_PATH + 1] = {
         [SETTING_FLAG] = "true or false (or yes, no, on, off)",
         [SETTING_FACTION] = "a faction's name",
+        [SETTING_ROUTE] = "a route's name, or none",
         [SETTING_FACTIONS] = "names of factions with commas between, or none",
         [SETTING_ID] = "a whole number from 1 to 18446744073709551615, in digits",
+        [SETTING_INSTANCE] = "a whole number from 0 to 18446744073709551615, in digits, or none",
+        [SETTING_POINTS] = "points with commas between",
         [SETTING_TEMPLATE] = "a template's name",
-        [SETTING_PATH] = "the path of a CSV file",
+        [SETTING_PATH] = "the path of a file",
     };
     char range[NUMBER_RANGE_BYTES];
     bool timed = key->kind == SETTING_SECONDS || key->kind == SETTING_DURATION || key->kind == SETTING_PERIOD;
@@ -215,7 +236,9 @@ const char *setting_print(char text[SETTING_TEXT_BYTES], const setting_key_t *ke
     if (key->format)
         return number_print(text, kept, key->format->decimals);
     const char *word = kept ? "true" : "false";
-    if (key->kind != SETTING_FLAG)
+    if (key->kind == SETTING_ROUTE)
+        word = settings_route_name(settings, (uint32_t)kept);
+    else if (key->kind != SETTING_FLAG)
         word = key->choices ? key->choices[kept] : settings->factions[kept];
     snprintf(text, SETTING_TEXT_BYTES, "%s", word);
     return text;

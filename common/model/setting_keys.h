@@ -14,9 +14,12 @@ typedef enum {
     SETTING_FLAG,
     SETTING_CHOICE,
     SETTING_FACTION,
+    SETTING_ROUTE,
     /* These have no field to hold them as one number. */
     SETTING_FACTIONS,
     SETTING_ID,
+    SETTING_INSTANCE,
+    SETTING_POINTS,
     SETTING_TEMPLATE,
     SETTING_PATH,
 } setting_kind_t;
@@ -45,7 +48,7 @@ typedef struct {
 
 enum { SETTING_TEXT_BYTES = 128, FACTION_MONSTERS = 0, FACTION_PLAYERS = 1 };
 
-extern const setting_keys_t world_keys, template_keys;
+extern const setting_keys_t world_keys, template_keys, route_keys, map_keys;
 
 /* world_keys, followed by the corrections, which only stored settings hold. */
 extern const setting_keys_t stored_world_keys;

@@ -1,4 +1,5 @@
 /* Settings to and from their stored form. */
+#include "common/model/geography_pack.h"
 #include "common/model/names.h"
 #include "common/model/setting_keys.h"
 #include "common/model/settings.h"
@@ -10,7 +11,10 @@ typedef Agro__Settings__World packed_world_t;
 typedef Agro__Settings__Template packed_template_t;
 
 /* Unpacking can take many times its input. Valid settings take under half of this. */
-enum { UNPACK_BYTES_MAX = TEMPLATES_MAX * 4096, ALLOCATION_OVERHEAD_BYTES = 32 };
+enum {
+    UNPACK_BYTES_MAX = TEMPLATES_MAX * 4096 + ROUTE_POINTS_MAX * 80 + MAP_SPAWNS_MAX * 160,
+    ALLOCATION_OVERHEAD_BYTES = 32
+};
 
 /* The names of the keys that have a field, which are the ones that are stored. Free the array. */
 static char **stored_names(const setting_keys_t *table, size_t *count)
@@ -63,6 +67,7 @@ uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
     stored.n_templates = settings->template_count;
     for (uint32_t i = 0; i < settings->template_count; i++)
         stored.templates[i] = store_template(settings, &settings->templates[i]);
+    geography_store(settings, &stored);
 
     uint8_t *packed = must_calloc(agro__settings__world__get_packed_size(&stored), 1);
     *bytes = agro__settings__world__pack(&stored, packed);
@@ -72,6 +77,7 @@ uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
         free(stored.templates[i]->values);
         free(stored.templates[i]);
     }
+    geography_free_stored(&stored);
     free(stored.templates);
     free(stored.template_keys);
     free(stored.world_values);
@@ -161,8 +167,24 @@ static bool restore_templates(const packed_world_t *stored, settings_t *settings
             name_index_find(&names, "player") == TEMPLATE_PLAYER && settings->templates[TEMPLATE_PLAYER].player;
     name_index_free(&names);
     free(positions);
-    settings->template_count = (uint32_t)stored->n_templates;
     return valid;
+}
+
+/* The templates come last, since they name factions and routes. */
+static settings_t *restore(const packed_world_t *stored)
+{
+    settings_t *settings = must_calloc(1, sizeof *settings + stored->n_templates * sizeof(template_t));
+    settings->template_count = (uint32_t)stored->n_templates;
+    geography_t geography = {0};
+    bool valid = restore_world(stored, settings) && restore_accepted(stored, settings) &&
+                 restore_factions(stored, settings) && geography_restore(stored, settings->tick_us, &geography);
+    if (valid)
+        settings = geography_put(&geography, settings);
+    geography_free(&geography);
+    if (valid && restore_templates(stored, settings))
+        return settings;
+    free(settings);
+    return NULL;
 }
 
 static void *allocate_within(void *budget, size_t bytes)
@@ -187,15 +209,7 @@ settings_t *settings_unpack(const uint8_t *packed, size_t bytes)
     packed_world_t *stored = agro__settings__world__unpack(&allocator, bytes, packed);
     if (!stored)
         return NULL;
-    settings_t *settings = NULL;
-    if (stored->n_templates <= TEMPLATES_MAX) {
-        settings = must_calloc(1, sizeof *settings + stored->n_templates * sizeof(template_t));
-        if (!restore_world(stored, settings) || !restore_accepted(stored, settings) ||
-            !restore_factions(stored, settings) || !restore_templates(stored, settings)) {
-            free(settings);
-            settings = NULL;
-        }
-    }
+    settings_t *settings = stored->n_templates <= TEMPLATES_MAX ? restore(stored) : NULL;
     agro__settings__world__free_unpacked(stored, &allocator);
     return settings;
 }

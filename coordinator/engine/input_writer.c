@@ -1,5 +1,7 @@
 #include "coordinator/engine/input_writer.h"
 
+#include "common/model/geography.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -12,16 +14,18 @@ void input_writer_open(input_writer_t *writer, memory_t *memory)
     writer->templates = (name_index_t){0};
     for (uint32_t i = 0; i < memory_settings(memory)->template_count; i++)
         name_index_add(&writer->templates, memory_settings(memory)->templates[i].name);
+    name_index_free(&writer->routes);
+    writer->routes = settings_index_routes(memory_settings(memory));
 }
 
 void input_writer_close(input_writer_t *writer)
 {
     name_index_free(&writer->templates);
+    name_index_free(&writer->routes);
     name_index_free(&writer->new_factions);
     VEC_FREE(&writer->batches);
     VEC_FREE(&writer->origins);
-    VEC_FREE(&writer->template_of);
-    VEC_FREE(&writer->faction_of);
+    VEC_FREE(&writer->meanings);
     unpacker_free(&writer->unpacker);
 }
 
@@ -61,31 +65,39 @@ void input_writer_add_faction(input_writer_t *writer, uint32_t value)
     settings_add_faction(memory_settings(writer->memory), writer->new_factions.names.at[value - FACTIONS_MAX].text);
 }
 
+static int look_up(const name_index_t *names, const char *text, int *number)
+{
+    char name[NAME_BYTES];
+    if (*number == NAME_UNSEEN)
+        *number = name_fold(text, name) ? name_index_find(names, name) : NAME_UNKNOWN;
+    return *number;
+}
+
 static int number_of(input_writer_t *writer, const Agro__Commands *commands, uint32_t key, int64_t index)
 {
     if ((uint64_t)index >= commands->n_names)
         return NAME_UNKNOWN;
-    int *number = key == OPTION_TEMPLATE ? &writer->template_of.at[index] : &writer->faction_of.at[index];
-    char name[NAME_BYTES];
-    if (*number == NAME_UNSEEN && key == OPTION_FACTION)
-        *number = faction_value(writer, commands->names[index]);
-    else if (*number == NAME_UNSEEN)
-        *number = name_fold(commands->names[index], name) ? name_index_find(&writer->templates, name) : NAME_UNKNOWN;
-    return *number;
+    name_meaning_t *meaning = &writer->meanings.at[index];
+    if (key == OPTION_TEMPLATE)
+        return look_up(&writer->templates, commands->names[index], &meaning->template);
+    if (key == OPTION_ROUTE)
+        return look_up(&writer->routes, commands->names[index], &meaning->route);
+    if (meaning->faction == NAME_UNSEEN)
+        meaning->faction = faction_value(writer, commands->names[index]);
+    return meaning->faction;
 }
 
 static bool add_options(input_writer_t *writer, const Agro__Commands *commands, input_batch_t *batch)
 {
     batch->option_count = (uint32_t)commands->n_option_key;
     input_option_t *options = take_input(writer, batch->option_count * sizeof *options, &batch->options);
-    VEC_RESERVE(&writer->template_of, commands->n_names);
-    VEC_RESERVE(&writer->faction_of, commands->n_names);
+    VEC_RESERVE(&writer->meanings, commands->n_names);
     for (size_t i = 0; i < commands->n_names; i++)
-        writer->template_of.at[i] = writer->faction_of.at[i] = NAME_UNSEEN;
+        writer->meanings.at[i] = (name_meaning_t){NAME_UNSEEN, NAME_UNSEEN, NAME_UNSEEN};
     for (uint32_t i = 0; options && i < batch->option_count; i++) {
         uint32_t key = commands->option_key[i];
         int64_t value = commands->option_value[i];
-        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION;
+        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION || key == OPTION_ROUTE;
         options[i] = (input_option_t){commands->option_command[i], key,
                                       is_name ? number_of(writer, commands, key, value) : value};
     }

@@ -6,6 +6,11 @@
 #include "coordinator/engine/memory.h"
 #include "coordinator/engine/unpacker.h"
 
+/* What one name stands for, by the option that gives it. */
+typedef struct {
+    int template, faction, route;
+} name_meaning_t;
+
 typedef struct {
     memory_t *memory;
     size_t used; /* of the input */
@@ -14,13 +19,13 @@ typedef struct {
     VEC(uint32_t) origins;     /* by batch: its index in the engine's input */
     uint32_t faction_count;    /* before this tick's commands added any */
     name_index_t new_factions; /* those that this tick names, and the world lacks */
-    name_index_t templates;
-    VEC(int) template_of, faction_of; /* by a batch's names */
+    name_index_t templates, routes;
+    VEC(name_meaning_t) meanings; /* by a batch's names */
     unpacker_t unpacker;
     peak_t input_peak, routes_peak;
 } input_writer_t;
 
-/* Call it again whenever the templates change. */
+/* Call it again whenever the settings change. */
 void input_writer_open(input_writer_t *input_writer, memory_t *memory);
 void input_writer_close(input_writer_t *input_writer);
 

@@ -6,7 +6,7 @@
 #include "common/model/vocabulary.h"
 #include "coordinator/tick/built_maps.h"
 
-enum { TICK_COMMANDS_MAX = 16000000, TICK_BATCHES_MAX = QUEUE_BATCHES_MAX + 64, DETAIL_BYTES = 160 };
+enum { TICK_COMMANDS_MAX = 16000000, TICK_BATCHES_MAX = QUEUE_BATCHES_MAX + 384, DETAIL_BYTES = 160 };
 enum { OPEN_INSTANCES_MAX = 1000000 };
 
 /* One that has its map from an `open` command. */

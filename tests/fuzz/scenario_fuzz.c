@@ -1,4 +1,4 @@
-/* A scenario file, with the settings in its `set` lines. A spawn table that they name is never opened. */
+/* A scenario file, with the settings in its `set` lines. A file that they name is never opened. */
 #include "tests/fuzz/fuzz.h"
 #include "tools/support/text/scenario.h"
 
@@ -22,6 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         worldfile_request_t request = {.overrides = scenario.settings.at,
                                        .override_count = scenario.settings.count,
                                        .skip_spawns = true,
+                                       .skip_maps = true,
                                        .messages = report.stream};
         worldfile_t world;
         if (worldfile_load(&request, &world)) {

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (textfile_decode("spawns.csv", data, size, &diagnostics, &file)) {
         settings_t *settings = settings_default();
         spawntable_request_t request = {"spawns.csv", settings, 1000, size % 2 ? TEMPLATE_NPC : NAME_UNKNOWN,
-                                        &diagnostics};
+                                        .diagnostics = &diagnostics};
         spawntable_t table = spawntable_read(&file, &request);
         for (size_t i = 0; i < table.count && diagnostics.errors == 0; i++)
             check_spawn(&table.spawns[i], settings);

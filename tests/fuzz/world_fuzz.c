@@ -1,4 +1,4 @@
-/* A world file. The spawn table that it names is never opened. */
+/* A world file. The maps and spawn tables that it names are never opened. */
 #include "common/files/worldfile.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(write(fd, data, size) == (ssize_t)size);
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    worldfile_request_t request = {.path = path, .skip_spawns = true, .messages = fuzz_messages()};
+    worldfile_request_t request = {.path = path, .skip_spawns = true, .skip_maps = true, .messages = fuzz_messages()};
     worldfile_t world;
     if (worldfile_load(&request, &world)) {
         fuzz_check_settings(world.settings);

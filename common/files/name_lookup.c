@@ -1,38 +1,51 @@
-#include "common/files/template_lookup.h"
+#include "common/files/name_lookup.h"
 
 #include "common/base/nearest.h"
 #include "common/files/cell.h"
+#include "common/model/geography.h"
 
 #include <string.h>
 
 /* Beyond this many, wrong names are reported each time and stand-ins are no longer checked for misspelling. */
 enum { MENTIONED_MAX = 100000, MISSPELT_DISTANCE_MAX = 2 };
 
-void template_lookup_init(template_lookup_t *lookup, const settings_t *settings, int fallback,
-                          diagnostics_t *diagnostics)
+static void add_name(name_lookup_t *lookup, const char *name)
 {
-    *lookup = (template_lookup_t){.diagnostics = diagnostics, .fallback = fallback};
-    for (uint32_t i = 0; i < settings->template_count; i++) {
-        char squashed[NAME_BYTES];
-        name_index_add(&lookup->exact, settings->templates[i].name);
-        name_squash(settings->templates[i].name, squashed);
-        size_t number = (size_t)name_index_add(&lookup->squashed, squashed);
-        if (number < lookup->template_of_squashed.count)
-            lookup->template_of_squashed.at[number] = NAME_UNKNOWN;
-        else
-            *VEC_ADD(&lookup->template_of_squashed) = (int)i;
-    }
+    char squashed[NAME_BYTES];
+    int number = name_index_add(&lookup->exact, name);
+    name_squash(name, squashed);
+    size_t alike = (size_t)name_index_add(&lookup->squashed, squashed);
+    if (alike < lookup->number_of_squashed.count)
+        lookup->number_of_squashed.at[alike] = NAME_UNKNOWN;
+    else
+        *VEC_ADD(&lookup->number_of_squashed) = number;
 }
 
-void template_lookup_free(template_lookup_t *lookup)
+name_lookup_t name_lookup_of_templates(const settings_t *settings, int fallback, diagnostics_t *diagnostics)
+{
+    name_lookup_t lookup = {diagnostics, "template", "set fallback_template in [world]", .fallback = fallback};
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        add_name(&lookup, settings->templates[i].name);
+    return lookup;
+}
+
+name_lookup_t name_lookup_of_routes(const settings_t *settings, diagnostics_t *diagnostics)
+{
+    name_lookup_t lookup = {diagnostics, "route", "leave the cell empty", .fallback = NAME_UNKNOWN};
+    for (uint32_t route = 0; route <= settings->route_count; route++)
+        add_name(&lookup, settings_route_name(settings, route));
+    return lookup;
+}
+
+void name_lookup_free(name_lookup_t *lookup)
 {
     name_index_free(&lookup->exact);
     name_index_free(&lookup->squashed);
     name_index_free(&lookup->mentioned);
-    VEC_FREE(&lookup->template_of_squashed);
+    VEC_FREE(&lookup->number_of_squashed);
 }
 
-static bool is_first_mention(template_lookup_t *lookup, const char *name)
+static bool is_first_mention(name_lookup_t *lookup, const char *name)
 {
     if (name_index_find(&lookup->mentioned, name) != NAME_UNKNOWN)
         return false;
@@ -51,7 +64,7 @@ static void drop_zero_fraction(char *name)
 }
 
 /* Names with digits come in series, where a near one is no sign of a slip. */
-static int stand_in(template_lookup_t *lookup, file_line_t where, const char *name)
+static int stand_in(name_lookup_t *lookup, file_line_t where, const char *name)
 {
     lookup->fallback_count++;
     if (strpbrk(name, "0123456789") || !is_first_mention(lookup, name))
@@ -64,7 +77,7 @@ static int stand_in(template_lookup_t *lookup, file_line_t where, const char *na
     return lookup->fallback;
 }
 
-static void refuse(template_lookup_t *lookup, file_line_t where, const char *name, bool ambiguous)
+static void refuse(name_lookup_t *lookup, file_line_t where, const char *name, bool ambiguous)
 {
     if (!is_first_mention(lookup, name))
         return;
@@ -72,23 +85,22 @@ static void refuse(template_lookup_t *lookup, file_line_t where, const char *nam
     char suggestion[SUGGESTION_BYTES];
     name_suggest(suggestion, &nearest);
     if (ambiguous)
-        diagnostics_error(lookup->diagnostics, where,
-                          "'%s' could be several templates%s; spell it as the world file does", name, suggestion);
+        diagnostics_error(lookup->diagnostics, where, "'%s' could be several %ss%s; spell it as the world file does",
+                          name, lookup->what, suggestion);
     else
-        diagnostics_error(lookup->diagnostics, where,
-                          "unknown template '%s'%s; define [template.%s], or set fallback_template in [world]", name,
-                          suggestion, name);
+        diagnostics_error(lookup->diagnostics, where, "unknown %s '%s'%s; define [%s.%s], or %s", lookup->what, name,
+                          suggestion, lookup->what, name, lookup->remedy);
 }
 
-int template_lookup_find(template_lookup_t *lookup, file_line_t where, const char *cell)
+int name_lookup_find(name_lookup_t *lookup, file_line_t where, const char *cell)
 {
     char name[NAME_BYTES];
     if (cell_is_failed_formula(cell)) {
-        diagnostics_error(lookup->diagnostics, where, "template '%.80s' " CELL_IS_FAILURE, cell);
+        diagnostics_error(lookup->diagnostics, where, "%s '%.80s' " CELL_IS_FAILURE, lookup->what, cell);
         return NAME_UNKNOWN;
     }
     if (!name_fold(cell, name)) {
-        diagnostics_error(lookup->diagnostics, where, "template '%.80s' is not a name; " NAME_RULE, cell);
+        diagnostics_error(lookup->diagnostics, where, "%s '%.80s' is not a name; " NAME_RULE, lookup->what, cell);
         return NAME_UNKNOWN;
     }
     int number = name_index_find(&lookup->exact, name);
@@ -100,7 +112,7 @@ int template_lookup_find(template_lookup_t *lookup, file_line_t where, const cha
     drop_zero_fraction(squashed);
     int alike = name_index_find(&lookup->squashed, squashed);
     if (alike != NAME_UNKNOWN)
-        number = lookup->template_of_squashed.at[alike];
+        number = lookup->number_of_squashed.at[alike];
     else if (lookup->fallback != NAME_UNKNOWN)
         number = stand_in(lookup, where, name);
     if (number == NAME_UNKNOWN)
