@@ -21,7 +21,8 @@ typedef struct {
 static const subcommand_t subcommands[] = {
     {"demo", demo_main, "run a small world with bots for ten seconds"},
     {"run", run_main, "run a cluster in the foreground"},
-    {"check", check_main, "check a world file and its spawn table"},
+    {"check", check_main, "check a world file with its maps and spawn tables"},
+    {"path", path_main, "print the shortest path between two places on a map"},
     {"bake", bake_main, "make a map from a Tiled map or a 3D model"},
     {"sim", sim_main, "play a scenario file and check its expectations"},
     {"send", send_main, "send commands to a cluster"},

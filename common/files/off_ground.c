@@ -1,9 +1,7 @@
 #include "common/files/off_ground.h"
 
-#include "common/ground/footing.h"
+#include "common/files/place.h"
 #include "common/model/geography.h"
-
-enum { PLACE_BYTES = 3 * NUMBER_TEXT_BYTES };
 
 struct route_use {
     bool has_spawn;
@@ -15,31 +13,17 @@ off_ground_t off_ground_begin(const draft_t *draft, const worldfile_t *world)
     return (off_ground_t){draft, world, must_calloc(world->settings->route_count + 1, sizeof(struct route_use))};
 }
 
-static const char *print_place(char text[PLACE_BYTES], point_t at, bool with_z)
-{
-    char x[NUMBER_TEXT_BYTES];
-    char y[NUMBER_TEXT_BYTES];
-    char z[NUMBER_TEXT_BYTES];
-    snprintf(text, PLACE_BYTES, "%s %s%s%s", number_print(x, at.x, 2), number_print(y, at.y, 2), with_z ? " " : "",
-             with_z ? number_print(z, at.z, 2) : "");
-    return text;
-}
-
 static void warn(const off_ground_t *check, file_line_t where, const char *what, const char *name, point_t at,
                  uint32_t map)
 {
     const ground_t *ground = check->world->map_sources[map].ground;
     diagnostics_t *diagnostics = check->draft->diagnostics;
-    footing_t nearest = {.polygon = GROUND_NONE};
-    if (diagnostics->warnings < DIAGNOSTICS_WARNINGS_SHOWN)
-        nearest = footing_nearest(ground, at, POSITION_MAX, GROUND_NONE);
-    bool has_nearest = nearest.polygon != GROUND_NONE;
     char place[PLACE_BYTES];
-    char floor[PLACE_BYTES];
-    diagnostics_warning(diagnostics, where, "%s '%s' at %s is off the ground of map '%s'%s%s", what, name,
-                        print_place(place, at, !ground->is_flat), settings_maps(check->world->settings)[map].name,
-                        has_nearest ? "; the nearest floor is at " : "",
-                        has_nearest ? print_place(floor, nearest.at, !ground->is_flat) : "");
+    char hint[PLACE_HINT_BYTES];
+    bool is_shown = diagnostics->warnings < DIAGNOSTICS_WARNINGS_SHOWN;
+    diagnostics_warning(diagnostics, where, "%s '%s' at %s is off the ground of map '%s'%s", what, name,
+                        place_print(place, at, !ground->is_flat), settings_maps(check->world->settings)[map].name,
+                        is_shown ? place_hint_at_floor(hint, ground, at) : "");
 }
 
 void off_ground_check_spawn(off_ground_t *check, const spawn_t *spawn, file_line_t where, int map)
@@ -55,13 +39,9 @@ void off_ground_check_spawn(off_ground_t *check, const spawn_t *spawn, file_line
         warn(check, where, "the spawn of", template->name, spawn->position, (uint32_t)map);
 }
 
-/* A point that is under every floor means the highest. */
 static bool can_walk_to(const ground_t *ground, point_t at)
 {
-    footing_t footing = footing_under(ground, at);
-    if (footing.polygon == GROUND_NONE)
-        footing = footing_under(ground, (point_t){at.x, at.y, ground->bounds.max.z});
-    return footing_island(ground, footing) != GROUND_NONE;
+    return place_footing(ground, at).polygon != GROUND_NONE;
 }
 
 static void check_route(const off_ground_t *check, uint32_t number, uint32_t map)

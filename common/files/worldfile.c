@@ -81,7 +81,7 @@ static spawntable_t read_spawn_table(loader_t *loader, const section_t *section,
         .fallback = loader->fallback,
         .diagnostics = draft->diagnostics,
         .is_for_map = keys == &map_keys,
-        .wants_lines = loader->request->inspect && draft->maps.sections.count != 0,
+        .wants_lines = loader->request->warn_off_ground && draft->maps.sections.count != 0,
     };
     spawntable_t table = spawntable_read(&file, &request);
     textfile_free(&file);
@@ -171,7 +171,7 @@ static void load_draft(loader_t *loader)
     loaded->spawns = loader->world_table.spawns;
     loaded->spawn_count = loader->world_table.count;
     loaded->fallback_count = loader->world_table.fallback_count;
-    if (loader->request->inspect && loaded->map_file_count != 0 && draft->diagnostics->errors == 0)
+    if (loader->request->warn_off_ground && loaded->map_file_count != 0 && draft->diagnostics->errors == 0)
         warn_of_places_off_the_ground(loader);
 
     for (size_t i = 0; i < maps; i++)
@@ -201,7 +201,7 @@ bool worldfile_load(const worldfile_request_t *request, worldfile_t *loaded)
         load_draft(&loader);
     }
     draft_free(&loader.draft);
-    if (!request->inspect)
+    if (!request->keep_grounds)
         drop_grounds(loaded);
     loaded->warning_count = diagnostics.warnings;
     if (diagnostics_finish(&diagnostics))

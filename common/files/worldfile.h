@@ -25,14 +25,15 @@ typedef struct {
     bool skip_spawns; /* leave the world's own spawn table unread */
     FILE *messages;   /* gets each error and warning as "FILE:LINE: cause; what is allowed" */
     bool skip_maps;   /* likewise the maps' files and tables, so that the settings are fit only to be looked at */
-    bool inspect;     /* keep the maps' grounds, and warn of spawns and route points that are off them */
+    bool keep_grounds;
+    bool warn_off_ground; /* of spawns and route points */
 } worldfile_request_t;
 
 /* What a [map.NAME] was made from. */
 typedef struct {
     char *file, *spawns;    /* paths from the working folder; NULL for none */
     int32_t cell;           /* 0 unless it is a text grid */
-    const ground_t *ground; /* only with `inspect` */
+    const ground_t *ground; /* only with `keep_grounds` */
 } map_source_t;
 
 typedef struct {

@@ -1,7 +1,9 @@
 /* agro check: reads a world as `agro run` would, and says what it found. */
 #include "common/base/options.h"
 #include "common/base/utf8.h"
+#include "common/files/place.h"
 #include "common/files/worldfile.h"
+#include "common/model/geography.h"
 #include "common/model/setting_keys.h"
 #include "tools/cli/subcommands.h"
 
@@ -11,6 +13,11 @@
 #include <string.h>
 
 enum { NAMES_SHOWN = 12, POSITION_DECIMALS = 2 };
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 static void print_listed_name(uint32_t index, uint32_t count, const char *name)
 {
@@ -53,13 +60,42 @@ static void sum_up_spawns(const worldfile_t *world)
     printf("\n");
 }
 
+static void sum_up_map(const map_t *map, const ground_t *ground)
+{
+    printf("map        %s: %s", map->name, ground->is_flat ? "flat" : "3D");
+    print_extent(", x", ground->bounds.min.x, ground->bounds.max.x);
+    print_extent(", y", ground->bounds.min.y, ground->bounds.max.y);
+    if (!ground->is_flat)
+        print_extent(", z", ground->bounds.min.z, ground->bounds.max.z);
+    printf(", %" PRIu32 " polygon%s, %" PRIu32 " island%s", ground->polygon_count, plural(ground->polygon_count),
+           ground->island_count, plural(ground->island_count));
+    if (map->has_instance)
+        printf("; in instance %" PRIu64, map->instance);
+    if (map->spawn_count != 0)
+        printf("; %" PRIu32 " spawn%s for each open", map->spawn_count, plural(map->spawn_count));
+    printf("\n");
+}
+
+static void sum_up_geography(const worldfile_t *world)
+{
+    const settings_t *settings = world->settings;
+    if (settings->route_count != 0) {
+        printf("routes     %" PRIu32 ": ", settings->route_count);
+        for (uint32_t i = 0; i < settings->route_count; i++)
+            print_listed_name(i, settings->route_count, settings_routes(settings)[i].name);
+        printf("\n");
+    }
+    for (uint32_t i = 0; i < settings->map_count; i++)
+        sum_up_map(&settings_maps(settings)[i], world->map_sources[i].ground);
+}
+
 static void sum_up(const char *path, const worldfile_t *world)
 {
     const settings_t *settings = world->settings;
     utf8_print_escaped(stdout, path);
     printf(": ok");
     if (world->warning_count != 0)
-        printf(", with %zu warning%s", world->warning_count, world->warning_count == 1 ? "" : "s");
+        printf(", with %zu warning%s", world->warning_count, plural(world->warning_count));
     char tick[NUMBER_TEXT_BYTES];
     printf("\ntick       %s s\n", number_print(tick, settings->tick_us, 6));
     printf("capacity   %" PRIu32 "\n", settings->capacity);
@@ -70,6 +106,7 @@ static void sum_up(const char *path, const worldfile_t *world)
     for (uint32_t i = 0; i < settings->faction_count; i++)
         print_listed_name(i, settings->faction_count, settings->factions[i]);
     printf("\n");
+    sum_up_geography(world);
     sum_up_spawns(world);
 }
 
@@ -96,12 +133,54 @@ static void print_template(const settings_t *settings, uint32_t number)
     printf("%s\n", shown == 0 ? "none" : "");
 }
 
-static void print_settings(const settings_t *settings)
+static void print_route(const settings_t *settings, const patrol_route_t *route)
 {
+    printf("\n[route.%s]\npoints = ", route->name);
+    for (uint32_t i = 0; i < route->point_count; i++) {
+        const route_point_t *point = &settings_route_points(settings)[route->first_point + i];
+        char text[PLACE_BYTES];
+        printf("%s%s", i == 0 ? "" : ",\n         ", place_print(text, point->at, point->at.z != 0));
+        if (point->wait != 0)
+            printf(" wait=%s", number_print(text, MIN(point->wait * settings->tick_us, DURATION_MAX_US), 6));
+    }
+    printf("\n");
+}
+
+/* From the root, so that it holds wherever the output is saved. */
+static void print_path(const char *key, const char *path)
+{
+    char *whole = realpath(path, NULL);
+    printf("%s = \"", key);
+    utf8_print_escaped(stdout, whole ? whole : path);
+    printf("\"\n");
+    free(whole);
+}
+
+static void print_map(const map_t *map, const map_source_t *source)
+{
+    char number[NUMBER_TEXT_BYTES];
+    printf("\n[map.%s]\n", map->name);
+    print_path("file", source->file);
+    if (map->has_instance)
+        printf("instance = %" PRIu64 "\n", map->instance);
+    if (source->spawns)
+        print_path("spawns", source->spawns);
+    if (source->cell != 0)
+        printf("cell = %s\n", number_print(number, source->cell, POSITION_DECIMALS));
+    printf("eye_height = %s\n", number_print(number, map->eye_height, POSITION_DECIMALS));
+}
+
+static void print_settings(const worldfile_t *world)
+{
+    const settings_t *settings = world->settings;
     printf("[world]\n");
     print_keys(&world_keys, settings, settings);
     for (uint32_t i = 0; i < settings->template_count; i++)
         print_template(settings, i);
+    for (uint32_t i = 0; i < settings->route_count; i++)
+        print_route(settings, &settings_routes(settings)[i]);
+    for (uint32_t i = 0; i < settings->map_count; i++)
+        print_map(&settings_maps(settings)[i], &world->map_sources[i]);
 }
 
 static void print_spawn(const settings_t *settings, const spawn_t *spawn)
@@ -122,6 +201,11 @@ static void print_spawn(const settings_t *settings, const spawn_t *spawn)
         printf(" pack=%" PRIu64, spawn->pack);
     if (spawn->instance != 0)
         printf(" instance=%" PRIu64, spawn->instance);
+    char radius[NUMBER_TEXT_BYTES];
+    if (spawn->wander_radius >= 0)
+        printf(" wander_radius=%s", number_print(radius, spawn->wander_radius, POSITION_DECIMALS));
+    if (spawn->route >= 0)
+        printf(" route=%s", settings_route_name(settings, (uint32_t)spawn->route));
     printf("\n");
 }
 
@@ -130,14 +214,14 @@ int check_main(int argc, char **argv)
     bool show_settings = false;
     bool show_spawns = false;
     const flag_t flags[] = {
-        {"settings", NULL, "print every key of every template, with inheritance worked out", .given = &show_settings},
+        {"settings", NULL, "print every key of every section, with inheritance worked out", .given = &show_settings},
         {"spawns", NULL, "print each row of the spawn table as a spawn command", .given = &show_spawns},
         {0},
     };
     const usage_t usage = {
         .name = "check",
         .operands = "WORLD.ini",
-        .about = "Reads a world file and its spawn table. Reports every problem, or sums up what it read.",
+        .about = "Reads a world file with its maps and spawn tables. Reports every problem, or sums up what it read.",
         .example = "agro check world.ini",
         .flags = flags,
         .min_operands = 1,
@@ -145,11 +229,12 @@ int check_main(int argc, char **argv)
     };
     options_parse(&usage, argc, argv);
 
+    worldfile_request_t request = {.path = argv[1], .messages = stderr, .keep_grounds = true, .warn_off_ground = true};
     worldfile_t world;
-    if (!worldfile_load(&(worldfile_request_t){.path = argv[1], .messages = stderr}, &world))
+    if (!worldfile_load(&request, &world))
         return EXIT_USAGE;
     if (show_settings)
-        print_settings(world.settings);
+        print_settings(&world);
     for (size_t i = 0; show_spawns && i < world.spawn_count; i++)
         print_spawn(world.settings, &world.spawns[i]);
     if (!show_settings && !show_spawns)

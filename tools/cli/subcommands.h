@@ -16,6 +16,7 @@ SUBCOMMAND(resize);
 SUBCOMMAND(reload);
 SUBCOMMAND(replay);
 SUBCOMMAND(check);
+SUBCOMMAND(path);
 SUBCOMMAND(bake);
 SUBCOMMAND(bots);
 SUBCOMMAND(demo);
