@@ -43,6 +43,8 @@ void arguments_parse(arguments_t *arguments, int argc, char **argv)
          .take = take_name, .context = &tiled->walls},
         {"water", "LAYER", "Tiled: this layer stops walking only; may be repeated", for_tiled, .take = take_name,
          .context = &tiled->water},
+        {"floor", "LAYER", "Tiled: only what this layer paints is floor (the whole map); may be repeated", for_tiled,
+         .take = take_name, .context = &tiled->floor},
         {"wall-property", "NAME", "Tiled: tiles with this property are walls; may be repeated", for_tiled,
          .take = take_name, .context = &tiled->wall_properties},
         {0},
@@ -66,5 +68,6 @@ void arguments_free(arguments_t *arguments)
 {
     VEC_FREE(&arguments->request.tiled.walls);
     VEC_FREE(&arguments->request.tiled.water);
+    VEC_FREE(&arguments->request.tiled.floor);
     VEC_FREE(&arguments->request.tiled.wall_properties);
 }

@@ -5,6 +5,7 @@
 #include "tools/bake/arguments.h"
 #include "tools/bake/output.h"
 #include "tools/bake/preview.h"
+#include "tools/bake/tiled.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,6 +20,9 @@ typedef struct {
 } source_type_t;
 
 static const source_type_t source_types[] = {
+    {".tmx", tiled_read, true},
+    {".tmj", tiled_read, true},
+    {".json", tiled_read, true},
     {0},
 };
 
@@ -33,7 +37,7 @@ static bool read_source(const arguments_t *arguments, diagnostics_t *diagnostics
         diagnostics_error(diagnostics, source,
                           "cannot tell its type; bake takes .tmx, .tmj and .json from Tiled, and .obj, .gltf and .glb");
     else if (!type->is_tiled && arguments->has_tiled_options)
-        diagnostics_error(diagnostics, source, "--walls, --water and --wall-property are for Tiled maps only");
+        diagnostics_error(diagnostics, source, "--walls, --water, --floor and --wall-property are for Tiled maps only");
     else
         return type->read(&arguments->request, diagnostics, shapes);
     return false;

@@ -8,7 +8,7 @@
 typedef VEC(const char *) name_list_t;
 
 typedef struct {
-    name_list_t walls, water; /* layers */
+    name_list_t walls, water, floor; /* layers */
     name_list_t wall_properties;
 } tiled_options_t;
 
