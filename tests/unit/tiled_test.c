@@ -250,6 +250,13 @@ static void groups_pass_on_their_role_and_their_offset(void **state)
     expect_picture(text, (tiled_options_t){.walls = NAMES("G"), .water = NAMES("X")}, "...~/.#../....");
 }
 
+static void a_layer_is_found_however_its_accents_are_composed(void **state)
+{
+    (void)state;
+    expect_picture(TMX("", LAYER("Wa\u0308nde", "1,0,0,0, 0,0,0,0, 0,0,0,0")),
+                   (tiled_options_t){.walls = NAMES("W\u00e4nde")}, "#.");
+}
+
 static void an_infinite_map_is_the_rectangle_round_what_is_painted(void **state)
 {
     (void)state;
@@ -276,6 +283,8 @@ static void objects_cover_their_shapes_in_either_format(void **state)
          "'x':20,'polygon':[{},{'x':60},{'x':60,'y':30},{'x':40,'y':30},{'x':40,'y':10},{'y':10}]", ".###/...#/...#"},
         {"x='10' y='5'><polyline points='0,0 60,0 60,25'/>", "'x':10,'y':5,'polyline':[{},{'x':60},{'x':60,'y':25}]",
          "####/...#/...#"},
+        {"x='-40' width='100' height='30'><capsule/>", "'x':-40,'width':100,'height':30,'capsule':true",
+         "###./###./###."},
         {"width='80' height='30'><text>Inn</text>", "'width':80,'height':30,'text':{}", "..../..../...."},
         {"x='10' y='5'><point/>", "'x':10,'y':5,'point':true", "..../..../...."},
     };
@@ -371,6 +380,8 @@ static void a_faulty_map_is_refused_with_its_cause(void **state)
     (void)state;
     static const char *const CASES[][2] = {
         {"<map orientation='isometric'/>", "orientation is isometric"},
+        {"\n", "the file is empty"},
+        {"{'width':1,}", "neither XML nor valid JSON"},
         {"<tileset/>", "this is a 'tileset', not a Tiled map"},
         {"{'name':'package'}", "not a Tiled map"},
         {"<map>\n<layer></map>\n\n", "map:2: not valid XML"},
@@ -436,6 +447,7 @@ int main(void)
         cmocka_unit_test(a_property_belongs_to_the_tile_of_its_own_tileset),
         cmocka_unit_test(walls_cover_water_and_a_higher_floor_bridges_it),
         cmocka_unit_test(groups_pass_on_their_role_and_their_offset),
+        cmocka_unit_test(a_layer_is_found_however_its_accents_are_composed),
         cmocka_unit_test(an_infinite_map_is_the_rectangle_round_what_is_painted),
         cmocka_unit_test(objects_cover_their_shapes_in_either_format),
         cmocka_unit_test(a_tile_object_stands_on_its_position_unless_its_tileset_says_otherwise),

@@ -3,6 +3,7 @@
 #include "common/base/nearest.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 static const char *const FLAGS[] = {[ROLE_WALLS] = "--walls", [ROLE_WATER] = "--water", [ROLE_FLOOR] = "--floor"};
 
@@ -62,13 +63,23 @@ static bool fail_unknown(const tiled_map_t *map, const char *flag, const char *w
     return tiled_fail(&map->file, "%s: there is no %s '%.200s'", flag, what, nearest.word);
 }
 
+/* An accented letter may be one character or two, and looks the same. */
+static bool is_same_name(const char *a, const char *b)
+{
+    char *first = (char *)utf8proc_NFC((const uint8_t *)a), *second = (char *)utf8proc_NFC((const uint8_t *)b);
+    bool is_same = first && second && !strcmp(first, second);
+    free(first);
+    free(second);
+    return is_same;
+}
+
 static bool choose_layer(const tiled_map_t *map, const char *name, tiled_role_t role, tiled_role_t *roles)
 {
     nearest_t nearest = {.word = name};
     bool is_found = false, is_image = false;
     for (size_t i = 0; i < map->layers.count; i++) {
         const tiled_layer_t *layer = &map->layers.at[i];
-        if (strcmp(name, layer->name) != 0 && strcmp(name, layer->path) != 0) {
+        if (!is_same_name(name, layer->name) && !is_same_name(name, layer->path)) {
             nearest_offer(&nearest, layer->name);
             nearest_offer(&nearest, layer->path);
         } else if (layer->kind == LAYER_IMAGE) {

@@ -12,13 +12,19 @@
 
 static json_t *parse(const char *path, const textfile_t *text, diagnostics_t *diagnostics)
 {
-    if (text->text[strspn(text->text, " \t\n")] == '<')
+    char first = text->text[strspn(text->text, " \t\n")];
+    if (!first) {
+        diagnostics_error(diagnostics, (file_line_t){path, 0}, "the file is empty");
+        return NULL;
+    }
+    if (first == '<')
         return tiled_xml_parse(path, text->text, text->bytes, diagnostics);
     json_error_t error;
     json_t *root = json_loadb(text->text, text->bytes, 0, &error);
     if (root)
         return root;
-    bool is_at_end = error.line > 0 && (size_t)error.position == text->bytes;
+    bool is_at_end = json_error_code(&error) == json_error_premature_end_of_input ||
+                     ((size_t)error.position == text->bytes && text->text[text->bytes - 1] != '}');
     diagnostics_error(diagnostics, (file_line_t){path, (unsigned)MAX(error.line, 0)}, "%s: %s",
                       is_at_end ? "the file is cut short" : "neither XML nor valid JSON", error.text);
     return NULL;
