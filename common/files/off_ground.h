@@ -3,7 +3,7 @@
 #define COMMON_FILES_OFF_GROUND_H
 
 #include "common/files/draft.h"
-#include "common/files/worldfile.h"
+#include "common/files/loaded_world.h"
 
 typedef struct {
     const draft_t *draft;

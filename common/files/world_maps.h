@@ -3,7 +3,7 @@
 #define COMMON_FILES_WORLD_MAPS_H
 
 #include "common/files/draft.h"
-#include "common/files/worldfile.h"
+#include "common/files/loaded_world.h"
 
 enum { MAP_FILE_BYTES_MAX = 512 << 20 };
 

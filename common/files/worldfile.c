@@ -121,8 +121,8 @@ static void warn_of_places_off_the_ground(const loader_t *loader)
     const map_t *maps = settings_maps(world->settings);
     off_ground_t check = off_ground_begin(&loader->draft, world);
     int map = NAME_UNKNOWN;
-    for (size_t i = 0; i < world->spawn_count; i++) {
-        const spawn_t *spawn = &world->spawns[i];
+    for (size_t i = 0; i < loader->world_table.count; i++) {
+        const spawn_t *spawn = &loader->world_table.spawns[i];
         if (i == 0 || spawn->instance != spawn[-1].instance)
             map = maps_find_instance(maps, world->settings->map_count, spawn->instance);
         off_ground_check_spawn(&check, spawn, (file_line_t){loader->world_table_path, loader->world_table.lines[i]},

@@ -2,9 +2,8 @@
 #ifndef COMMON_FILES_WORLDFILE_H
 #define COMMON_FILES_WORLDFILE_H
 
+#include "common/files/loaded_world.h"
 #include "common/files/spawntable.h"
-#include "common/ground/ground.h"
-#include "common/model/map_files.h"
 
 #include <stdio.h>
 
@@ -28,26 +27,6 @@ typedef struct {
     bool keep_grounds;
     bool warn_off_ground; /* of spawns and route points */
 } worldfile_request_t;
-
-/* What a [map.NAME] was made from. */
-typedef struct {
-    char *file, *spawns;    /* paths from the working folder; NULL for none */
-    int32_t cell;           /* 0 unless it is a text grid */
-    const ground_t *ground; /* only with `keep_grounds` */
-} map_source_t;
-
-typedef struct {
-    settings_t *settings;
-    spawn_t *spawns;
-    size_t spawn_count;
-    size_t fallback_count; /* of the spawns, those that `fallback_template` stands in for */
-    map_file_t *map_files; /* of the settings' maps, each distinct file once */
-    size_t map_file_count;
-    ground_t **grounds;        /* by file */
-    map_source_t *map_sources; /* by map */
-    size_t map_source_count;
-    size_t warning_count;
-} worldfile_t;
 
 /* Reports every problem that it finds, and returns false, with nothing to free, if any was an error. */
 bool worldfile_load(const worldfile_request_t *request, worldfile_t *loaded);

@@ -71,6 +71,20 @@ printf '%s\n' '0 spawn 10 npc 12 1 instance=9 route=Hall' '0 spawn 11 npc 0 0 ro
     '2 expect 1 x=1 y=0.5' '2 expect 10 x=12 y=5' >routes.agro
 assert_exit 0 agro sim routes.agro --world world/world.ini
 
+# A reload adds a route, and one that the file has lost stays. Lua and `agro send` can name both.
+printf '[route.gate]\npoints = 1 0\n' >reloaded.ini
+cluster_start reloaded.ini --stepped
+printf '[route.well]\npoints = 0 1\n' >reloaded.ini
+assert_exit 0 agro reload
+agro send --step 'spawn 1 npc 0 0 route=Gate' 'spawn 2 npc 0 0 route=well'
+agro step 20
+assert_equal "$(agro dump 1 2 --json | jq -c '[.x, .y]' | xargs)" "[1,0] [0,1]"
+echo 'return function() for id, route in ipairs {"gate", "well", "none", "wel"} do
+    agro.spawn(10 + id, "npc", 0, 0, {route = route}) end; agro.sync() end' >routes.lua
+assert_exit 0 agro bots routes.lua --count 1 --json
+assert_equal "$(jq -c .refusals <<<"$OUT")" '{"bad_value":1}'
+cluster_stop
+
 # More names than one batch holds.
 awk 'BEGIN { print "[world]\nspawns = many.csv\nfirst_spawn_id = 1\n[template.npc]\nwalk_speed = 100"
     print "template,x,y,route" >"many.csv"

@@ -63,3 +63,11 @@ void worldfiles_expect_message(const loading_t *loading, const char *part)
     if (!strstr(loading->messages, part))
         fail_msg("no \"%s\" in: %s", part, loading->messages);
 }
+
+void assert_same_then_free(const settings_t *expected, settings_t *found)
+{
+    assert_non_null(found);
+    assert_int_equal(settings_bytes(found), settings_bytes(expected));
+    assert_memory_equal(found, expected, settings_bytes(expected));
+    free(found);
+}

@@ -24,4 +24,6 @@ void worldfiles_free(loading_t *loading);
 /* Fails the test unless the messages hold `part`. */
 void worldfiles_expect_message(const loading_t *loading, const char *part);
 
+void assert_same_then_free(const settings_t *expected, settings_t *found);
+
 #endif

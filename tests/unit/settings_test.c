@@ -23,14 +23,6 @@ static settings_t *settings_from(const char *ini)
     return settings;
 }
 
-static void assert_same_then_free(const settings_t *expected, settings_t *found)
-{
-    assert_non_null(found);
-    assert_int_equal(settings_bytes(found), settings_bytes(expected));
-    assert_memory_equal(found, expected, settings_bytes(expected));
-    free(found);
-}
-
 static void a_file_that_sets_nothing_gives_the_built_in_settings(void **state)
 {
     (void)state;

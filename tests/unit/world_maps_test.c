@@ -35,14 +35,6 @@ static settings_t *settings_from(const char *ini, const char *grid, const char *
     return settings;
 }
 
-static void assert_same_then_free(const settings_t *expected, settings_t *found)
-{
-    assert_non_null(found);
-    assert_int_equal(settings_bytes(found), settings_bytes(expected));
-    assert_memory_equal(found, expected, settings_bytes(expected));
-    free(found);
-}
-
 static void expect_refusal(const char *ini, const char *grid, const char *table, const char *message)
 {
     loading_t loading = load(ini, grid, table);
