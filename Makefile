@@ -26,7 +26,8 @@ CFLAGS ?=
 LDFLAGS ?=
 COMPILE = $(CC) $(COMPILE_FLAGS)
 COMPILE_FLAGS = $(INCLUDES) $(MODE_FLAGS_$(MODE)) $(WARNINGS) -pthread -MD -MP $(CPPFLAGS) $(CFLAGS)
-as_cxx = -x c++ -std=c++17 -fno-exceptions $(filter-out -std=c11 -Wstrict-prototypes,$(1))
+RECAST_HEADERS ?= /usr/include/recastnavigation
+as_cxx = -x c++ -std=c++17 -fno-exceptions -isystem $(RECAST_HEADERS) $(filter-out -std=c11 -Wstrict-prototypes,$(1))
 LINK = $(CC) $(MODE_FLAGS_$(MODE)) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 ARCHIVE = rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 LIBS := $(call pkg_config,--libs $(PACKAGES)) -lcsv -lm

@@ -64,7 +64,7 @@ static bool points_up(heading_t edge)
 }
 
 /* It never turns right or back, and goes round once. */
-static bool is_convex(const point_t *corners, unsigned count)
+bool shapes_is_convex(const point_t *corners, unsigned count)
 {
     unsigned rounds = 0;
     for (unsigned i = 0; i < count; i++) {
@@ -85,7 +85,7 @@ bool shapes_check(const shapes_t *shapes, char why[GROUND_WHY_BYTES])
     for (size_t i = 0; i < shapes->outlines.count; corners += shapes->outlines.at[i++].corner_count) {
         outline_t outline = shapes->outlines.at[i];
         bool is_known = outline.surface <= SURFACE_WATER;
-        if (!is_known || !is_convex(corners, outline.corner_count)) {
+        if (!is_known || !shapes_is_convex(corners, outline.corner_count)) {
             snprintf(why, GROUND_WHY_BYTES, "polygon %zu %s", i,
                      is_known ? "is not convex and anticlockwise" : "has an unknown surface");
             return false;

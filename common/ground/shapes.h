@@ -38,6 +38,9 @@ typedef struct {
 
 void shapes_free(shapes_t *shapes);
 
+/* And anticlockwise, as a polygon must be. */
+bool shapes_is_convex(const point_t *corners, unsigned count);
+
 /* Whether they make a map, within the limits above. If not, it says why. */
 bool shapes_check(const shapes_t *shapes, char why[GROUND_WHY_BYTES]);
 

@@ -7,7 +7,7 @@
 typedef struct {
     bake_request_t request;
     const char *output, *preview; /* the second may be NULL */
-    bool has_tiled_options;
+    bool has_tiled_options, has_model_options;
 } arguments_t;
 
 /* Exits, having said why, if they cannot be used. */

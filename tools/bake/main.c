@@ -3,6 +3,7 @@
 #include "common/base/number.h"
 #include "common/ground/map_file.h"
 #include "tools/bake/arguments.h"
+#include "tools/bake/model_bake.h"
 #include "tools/bake/output.h"
 #include "tools/bake/preview.h"
 #include "tools/bake/tiled.h"
@@ -23,6 +24,9 @@ static const source_type_t source_types[] = {
     {".tmx", tiled_read, true},
     {".tmj", tiled_read, true},
     {".json", tiled_read, true},
+    {".obj", model_bake, false},
+    {".gltf", model_bake, false},
+    {".glb", model_bake, false},
     {0},
 };
 
@@ -38,6 +42,8 @@ static bool read_source(const arguments_t *arguments, diagnostics_t *diagnostics
                           "cannot tell its type; bake takes .tmx, .tmj and .json from Tiled, and .obj, .gltf and .glb");
     else if (!type->is_tiled && arguments->has_tiled_options)
         diagnostics_error(diagnostics, source, "--walls, --water, --floor and --wall-property are for Tiled maps only");
+    else if (type->is_tiled && arguments->has_model_options)
+        diagnostics_error(diagnostics, source, "a Tiled map takes none of the options for 3D; one tile is one unit");
     else
         return type->read(&arguments->request, diagnostics, shapes);
     return false;
