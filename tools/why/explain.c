@@ -80,6 +80,42 @@ static void print_effects(FILE *out, const inquiry_t *inquiry)
         fputs("It is hidden, so nobody notices it.\n", out);
 }
 
+static void print_place(FILE *out, int32_t x, int32_t y, int32_t z)
+{
+    fprintf(out, "(%s, %s", hundredths((uint64_t)x).text, hundredths((uint64_t)y).text);
+    if (z)
+        fprintf(out, ", %s", hundredths((uint64_t)z).text);
+    fputc(')', out);
+}
+
+static void print_walk(FILE *out, const inquiry_t *inquiry)
+{
+    const agro_entity_t *npc = &inquiry->subject;
+    bool is_idle = npc->state == AGRO_STATE_IDLE;
+    PRINT_TIMER(out, inquiry, npc->flee_until,
+                "It is fleeing for %s s more: it neither attacks nor checks its leash.\n");
+    if (npc->has_errand) {
+        fputs("The game has sent it to ", out);
+        print_place(out, npc->errand_x, npc->errand_y, npc->errand_z);
+        fputs(is_idle ? ", which will be its home.\n" : ", and it does not attack on the way.\n", out);
+    } else if (is_idle && inquiry->route[0]) {
+        fputs("It patrols the route ", out);
+        utf8_print_escaped(out, inquiry->route);
+        fputs(".\n", out);
+    } else if (is_idle && npc->wander_radius) {
+        fprintf(out, "It wanders within %s of ", hundredths(npc->wander_radius).text);
+        print_place(out, npc->home_x, npc->home_y, npc->home_z);
+        fputs(" while a player is near.\n", out);
+    }
+    if (npc->leg_speed) {
+        fputs("It is walking from ", out);
+        print_place(out, npc->x, npc->y, npc->z);
+        fputs(" straight to ", out);
+        print_place(out, npc->leg_x, npc->leg_y, npc->leg_z);
+        fprintf(out, ", at %s a second.\n", hundredths(npc->leg_speed).text);
+    }
+}
+
 static const char *target_cause(const agro_entity_t *npc)
 {
     switch (npc->target_reason) {
@@ -180,6 +216,10 @@ static void print_link(FILE *out, const inquiry_t *inquiry, const agro_entry_t *
         fputs("in another instance", out);
     else
         fprintf(out, "%s away", hundredths(entry->distance).text);
+    if (entry->out_of_sight)
+        fputs(", behind a wall", out);
+    if (entry->no_path)
+        fputs(", with no path", out);
     figure_t left = seconds_until(inquiry, lapse_of(entry, drop_distance, review_at));
     figure_t limit = hundredths(drop_distance);
     if (is_too_far(entry, drop_distance))
@@ -205,14 +245,14 @@ static void print_standing(FILE *out, const inquiry_t *inquiry, const agro_entry
 
 static bool has_enough(const agro_entry_t *entry)
 {
-    return entry->threat_needed && entry->threat >= entry->threat_needed;
+    return entry->threat_needed && entry->threat >= entry->threat_needed && !entry->no_path;
 }
 
 /* What the dump's `threat_needed` leaves out of account. */
 typedef struct {
     const agro_entry_t *target;
     size_t rivals_with_enough;
-    bool target_lapses, timer_ends; /* by the next review */
+    bool target_lapses, timer_ends, path_changes; /* by the next review */
 } contest_t;
 
 static bool has_timer_ending(const inquiry_t *inquiry, const agro_entry_t *entry)
@@ -226,6 +266,16 @@ static bool has_timer_ending(const inquiry_t *inquiry, const agro_entry_t *entry
     return ending;
 }
 
+/* A dump's `no_path` is as things stand, but a rank shows what the NPC found when it last asked. */
+static bool has_outdated_rank(const inquiry_t *inquiry, const agro_entry_t *entry)
+{
+    const acquaintance_t *other = inquiry_other(inquiry, entry->id);
+    if (entry->rank != AGRO_RANK_SUPPRESSED)
+        return entry->no_path && entry->id == inquiry->subject.target;
+    return inquiry->map[0] && inquiry->subject.speed && !entry->no_path && !entry->unreachable_until && other &&
+           !other->is_spared;
+}
+
 static contest_t contest_of(const inquiry_t *inquiry)
 {
     const agro_entity_t *npc = &inquiry->subject;
@@ -234,6 +284,7 @@ static contest_t contest_of(const inquiry_t *inquiry)
         const agro_entry_t *entry = npc->hates[i];
         contest.rivals_with_enough += has_enough(entry);
         contest.timer_ends |= has_timer_ending(inquiry, entry);
+        contest.path_changes |= has_outdated_rank(inquiry, entry);
         if (entry->id == npc->target) {
             contest.target = entry;
             contest.target_lapses = lapse_of(entry, npc->drop_distance, npc->review_at) == npc->review_at;
@@ -251,6 +302,8 @@ static void print_caveats(FILE *out, const agro_entity_t *npc, const contest_t *
               out);
     if (contest->timer_ends)
         fputs("A fade or a rank on this list ends by the next review, which may change who takes over.\n", out);
+    if (contest->path_changes)
+        fputs("A path has opened or closed since it last asked, which may change who takes over.\n", out);
     if (contest->rivals_with_enough && npc->hates_count > 2)
         fputs("Of the rivals who have enough at the review, the highest takes over.\n", out);
 }
@@ -270,9 +323,14 @@ static void print_prospect(FILE *out, const inquiry_t *inquiry, const agro_entry
 {
     const agro_entity_t *npc = &inquiry->subject;
     const agro_entry_t *target = contest->target;
-    bool certain = contest->rivals_with_enough == 1 && !contest->timer_ends && !contest->target_lapses;
+    bool certain =
+        contest->rivals_with_enough == 1 && !contest->timer_ends && !contest->target_lapses && !contest->path_changes;
     if (entry == target)
         fputs("is the target", out);
+    else if (entry->no_path && (target->no_path || target->rank == AGRO_RANK_SUPPRESSED))
+        fputs("counts only while nobody can be fought, since there is no path to it", out);
+    else if (entry->no_path)
+        fputs("cannot take over while there is no path to it", out);
     else if (has_enough(entry))
         fprintf(out, "has the %s threat needed to %s", hundredths(entry->threat_needed).text,
                 certain ? "take over at the next review" : "pass the target");
@@ -373,6 +431,7 @@ void explain(FILE *out, const inquiry_t *inquiry, size_t rows_max)
     print_effects(out, inquiry);
     if (!inquiry->subject.player) {
         print_target(out, inquiry);
+        print_walk(out, inquiry);
         print_leash(out, inquiry);
         print_homing(out, &inquiry->subject);
     }

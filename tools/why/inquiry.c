@@ -37,10 +37,14 @@ static void keep_subject(inquiry_t *inquiry, const agro_entity_t *entity)
     for (size_t i = 0; i < entity->hated_by_count; i++)
         *VEC_ADD(&inquiry->hated_by) = entity->hated_by[i];
     snprintf(inquiry->template_name, sizeof inquiry->template_name, "%s", entity->template_name);
+    snprintf(inquiry->route, sizeof inquiry->route, "%s", entity->route);
+    snprintf(inquiry->map, sizeof inquiry->map, "%s", entity->map);
 
     agro_entity_t *subject = &inquiry->subject;
     *subject = *entity;
     subject->template_name = inquiry->template_name;
+    subject->route = inquiry->route;
+    subject->map = inquiry->map;
     subject->hates = inquiry->hates.at;
     subject->hated_by = inquiry->hated_by.at;
     subject->faction = NULL;
@@ -54,6 +58,7 @@ static void keep_other(inquiry_t *inquiry, const agro_entity_t *entity)
     acquaintance_t *other = VEC_ADD(&inquiry->others);
     *other = (acquaintance_t){.id = entity->id,
                               .targets_subject = entity->target == inquiry->id,
+                              .is_spared = entity->immune_until || entity->incapacitate_until,
                               .list_count = entity->hates_count,
                               .review_at = entity->review_at,
                               .fade = entity->fade,

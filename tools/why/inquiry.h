@@ -17,6 +17,7 @@ typedef struct {
     uint64_t id;
     char template_name[NAME_BYTES];
     bool lists_subject, targets_subject;
+    bool is_spared;           /* immune or incapacitated */
     agro_entry_t entry;       /* the subject's, on its list */
     size_t place, list_count; /* of that entry, from 1 */
     uint64_t review_at, fade, fade_until;
@@ -30,8 +31,8 @@ typedef struct {
 
     bool complete, found;
     uint64_t tick, tick_us; /* the last tick that had run */
-    agro_entity_t subject;  /* of its pointers, only template_name, hates and hated_by are kept */
-    char template_name[NAME_BYTES];
+    agro_entity_t subject;  /* of its pointers, faction, cooldowns and credit are not kept */
+    char template_name[NAME_BYTES], route[NAME_BYTES], map[NAME_BYTES];
     VEC(agro_entry_t) entries;
     VEC(const agro_entry_t *) hates;
     VEC(uint64_t) hated_by;
