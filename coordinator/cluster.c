@@ -50,6 +50,7 @@ static void fill_stats(void *context, cluster_stats_t *stats)
         .world_id = cluster->world.id,
         .pid = getpid(),
         .listen = clients_address(cluster->clients),
+        .world_file = cluster->config.world_path,
         .stepped = cluster->options->stepped,
         .next_tick = engine_next_tick(cluster->world.engine),
         .tick_us = cluster->ticker.tick_ns / 1000,

@@ -9,7 +9,8 @@
 typedef struct {
     uint64_t world_id;
     int pid;
-    const char *listen; /* "" without TCP */
+    const char *listen;     /* "" without TCP */
+    const char *world_file; /* an absolute path, or NULL */
     bool stepped;
     tick_t next_tick;
     int64_t tick_us;

@@ -130,6 +130,7 @@ void stats_write_json(const cluster_stats_t *stats, FILE *out)
     put_id(root, "world_id", stats->world_id);
     put_count(root, "pid", (uint64_t)stats->pid);
     json_object_set_new(root, "listen", stats->listen[0] ? json_string(stats->listen) : json_null());
+    json_object_set_new(root, "world_file", json_pack("s?", stats->world_file));
     put_clock(root, stats);
     put_count(root, "entities", engine->entities);
     put_count(root, "in_combat", engine->in_combat);
