@@ -11,14 +11,16 @@ local function drag(me, npc, goal)
     local heading = Player.bearing(me.body, goal)
     local next_shot, deadline = 0, agro.now() + 60
     while me:alive() and Player.can_be_attacked(npc) and agro.now() < deadline do
-        if agro.now() >= next_shot then
+        if agro.now() >= next_shot and me:sees(npc) then
             agro.damage(me.id, npc, math.ceil(npc.max_hp / 100), { kind = "ranged" })
             next_shot = agro.now() + SHOT_EVERY
         end
-        if Player.distance(me.body, npc) <= range + 0.05 then
-            me:step(Player.around(me.body, range, heading))
-        else
+        if Player.distance(me.body, npc) > range + 0.05 then
             me:step(npc, range)
+        elseif not me.body.map then
+            me:step(Player.around(me.body, range, heading))
+        elseif me:step(goal) then -- a fixed heading would end at a wall
+            goal = agro.random_npc() or goal
         end
     end
     if npc.state == "homing" then

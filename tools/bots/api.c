@@ -41,6 +41,13 @@ int64_t api_check_deadline(lua_State *lua, int index)
     return swarm->now_us + llround(fmax(wait_us, (double)api_tick_us(swarm)));
 }
 
+int64_t api_check_length(lua_State *lua, int index, double least, double most)
+{
+    double length = luaL_checknumber(lua, index) * AGRO_UNIT;
+    luaL_argcheck(lua, !isnan(length), index, "a number is needed, not NaN");
+    return llround(fmin(fmax(length, least), most));
+}
+
 double api_time_of(const swarm_t *swarm, uint64_t tick)
 {
     return (double)(int64_t)(tick - swarm->start_tick) * (double)api_tick_us(swarm) / (double)SECOND_US;

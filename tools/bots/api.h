@@ -18,6 +18,9 @@ int64_t api_tick_us(const swarm_t *swarm);
 /* The time at which a wait of the argument's seconds ends: at least a tick away. */
 int64_t api_check_deadline(lua_State *lua, int index);
 
+/* The argument in hundredths, brought within the bounds. */
+int64_t api_check_length(lua_State *lua, int index, double least, double most);
+
 /* A tick's time in seconds since the bots' start. */
 double api_time_of(const swarm_t *swarm, uint64_t tick);
 

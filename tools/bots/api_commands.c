@@ -194,4 +194,6 @@ void api_commands_register(swarm_t *swarm)
         lua_pushcclosure(lua, send_command, 2);
         lua_setfield(lua, -2, command_spec(op)->name);
     }
+    lua_getfield(lua, -1, "goto"); /* a keyword of Lua */
+    lua_setfield(lua, -2, "go_to");
 }

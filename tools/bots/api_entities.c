@@ -1,8 +1,8 @@
 #include "tools/bots/api_entities.h"
 
 #include "tools/bots/api.h"
+#include "tools/bots/known_maps.h"
 
-#include <math.h>
 #include <string.h>
 
 #define ENTITY_TYPE "agro.entity"
@@ -12,13 +12,13 @@
 typedef enum {
     KEY_ID, KEY_X, KEY_Y, KEY_Z, KEY_INSTANCE, KEY_STATE, KEY_COMBAT, KEY_TARGET, KEY_HP, KEY_MAX_HP, KEY_LEVEL,
     KEY_PLAYER, KEY_TEMPLATE, KEY_FACTION, KEY_SPEED, KEY_REACH, KEY_LEASH_RADIUS, KEY_DROP_DISTANCE, KEY_HOME_X,
-    KEY_HOME_Y, KEY_COUNT
+    KEY_HOME_Y, KEY_MAP, KEY_COUNT
 } view_key_t;
 
 static const char *const key_names[KEY_COUNT] = {
     "id", "x", "y", "z", "instance", "state", "combat", "target", "hp", "max_hp", "level",
     "player", "template", "faction", "speed", "reach", "leash_radius", "drop_distance", "home_x",
-    "home_y",
+    "home_y", "map",
 };
 /* clang-format on */
 
@@ -89,6 +89,12 @@ static int push_flag(lua_State *lua, bool flag)
     return 1;
 }
 
+static int push_map(lua_State *lua, uint64_t instance)
+{
+    const char *name = known_maps_name(lua, instance);
+    return name && *name ? push_text(lua, name) : 0;
+}
+
 /* Its upvalue maps each key's name to its number. */
 static int view_index(lua_State *lua)
 {
@@ -118,6 +124,7 @@ static int view_index(lua_State *lua)
     case KEY_DROP_DISTANCE: return push_length(lua, body->drop_distance);
     case KEY_HOME_X: return push_length(lua, body->home.x);
     case KEY_HOME_Y: return push_length(lua, body->home.y);
+    case KEY_MAP: return push_map(lua, body->instance);
     default: return 0;
     }
     /* clang-format on */
@@ -160,13 +167,6 @@ static int random_npc(lua_State *lua)
     return push_view(lua, npcs->at[lua_tointeger(lua, -1) - 1]);
 }
 
-static int64_t check_length(lua_State *lua, int index, double least, double most)
-{
-    double length = luaL_checknumber(lua, index) * AGRO_UNIT;
-    luaL_argcheck(lua, !isnan(length), index, "a number is needed, not NaN");
-    return llround(fmin(fmax(length, least), most));
-}
-
 static unsigned state_bit(lua_State *lua, const char *name)
 {
     for (unsigned state = 0; name && state <= AGRO_STATE_DEAD; state++)
@@ -198,9 +198,9 @@ static void read_filter(lua_State *lua, search_t *search)
 static search_t check_search(lua_State *lua)
 {
     search_t search = {.states = ~(1U << AGRO_STATE_DEAD)};
-    search.centre.x = (int32_t)check_length(lua, 1, -POSITION_MAX, POSITION_MAX);
-    search.centre.y = (int32_t)check_length(lua, 2, -POSITION_MAX, POSITION_MAX);
-    search.radius = check_length(lua, 3, 0, 3.0 * POSITION_MAX);
+    search.centre.x = (int32_t)api_check_length(lua, 1, -POSITION_MAX, POSITION_MAX);
+    search.centre.y = (int32_t)api_check_length(lua, 2, -POSITION_MAX, POSITION_MAX);
+    search.radius = api_check_length(lua, 3, 0, 3.0 * POSITION_MAX);
     if (lua_isnoneornil(lua, 4))
         return search;
     luaL_checktype(lua, 4, LUA_TTABLE);

@@ -72,13 +72,15 @@ void api_events_notify(swarm_t *swarm, const agro_event_t *event, uint64_t tick)
 /* Reads the kind, and the entity if there is one at `entity_index`. */
 static listener_t check_subject(lua_State *lua, int entity_index)
 {
-    const swarm_t *swarm = swarm_of(lua);
+    swarm_t *swarm = swarm_of(lua);
     const char *name = luaL_checkstring(lua, 1);
     listener_t wanted = {.kind = event_named(name), .handler = LUA_NOREF};
     if (wanted.kind == AGRO_EVENT_NONE)
         luaL_error(lua, "there is no event called '%s'", name);
     if (wanted.kind == AGRO_EVENT_METER && !swarm->config->meter)
         luaL_error(lua, "meter events are sent only to `agro bots --meter`");
+    if (wanted.kind == AGRO_EVENT_LEG && !swarm->leg_client && !swarm_ask_for_legs(swarm))
+        luaL_error(lua, "cannot ask the cluster for leg events");
     if (swarm->listeners.count >= LISTENERS_MAX)
         luaL_error(lua, "there are already %d listeners for events", LISTENERS_MAX);
     if (entity_index && !lua_isnoneornil(lua, entity_index))

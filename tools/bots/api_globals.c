@@ -5,6 +5,7 @@
 #include "tools/bots/api_dumps.h"
 #include "tools/bots/api_entities.h"
 #include "tools/bots/api_events.h"
+#include "tools/bots/api_ground.h"
 
 #include <lualib.h>
 #include <math.h>
@@ -145,6 +146,7 @@ void api_globals_register(swarm_t *swarm)
     api_commands_register(swarm);
     api_entities_register(swarm);
     api_events_register(swarm);
+    api_ground_register(swarm);
     add_facts(swarm, lua);
     lua_pushvalue(lua, -1);
     lua_setfield(lua, LUA_REGISTRYINDEX, TABLE_KEY);

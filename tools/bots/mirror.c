@@ -143,9 +143,11 @@ void mirror_move(mirror_t *mirror, body_t *body, point_t position, uint64_t inst
         enter_cell(mirror, body);
 }
 
-static void start_fight(body_t *npc)
+static void start_fight(mirror_t *mirror, body_t *npc)
 {
-    if (npc->state == AGRO_STATE_IDLE)
+    if (npc->state == AGRO_STATE_IDLE && npc->wanders) /* a goto, which makes no event, may have moved its home */
+        mirror_mark_stale(mirror, npc);
+    else if (npc->state == AGRO_STATE_IDLE)
         npc->home = npc->position;
     npc->state = AGRO_STATE_COMBAT;
 }
@@ -155,6 +157,12 @@ static void change(mirror_t *mirror, body_t *body, const agro_event_t *event)
     switch (event->kind) {
     case AGRO_EVENT_MOVED:
         mirror_move(mirror, body, (point_t){(int32_t)event->x, (int32_t)event->y, (int32_t)event->z}, body->instance);
+        if (body->state == AGRO_STATE_IDLE && !body->wanders)
+            body->home = body->position;
+        break;
+    case AGRO_EVENT_ARRIVED: /* it has a new home, and a patrol that has left its route may now wander */
+        if (body->state == AGRO_STATE_IDLE)
+            mirror_mark_stale(mirror, body);
         break;
     case AGRO_EVENT_DAMAGED:
     case AGRO_EVENT_HEALED:
@@ -162,7 +170,7 @@ static void change(mirror_t *mirror, body_t *body, const agro_event_t *event)
         break;
     case AGRO_EVENT_LISTED:
         if (!body->player)
-            start_fight(body);
+            start_fight(mirror, body);
         break;
     case AGRO_EVENT_DROPPED:
         if (body->target == event->other)
@@ -239,6 +247,7 @@ void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_ti
     body->state = entity->state;
     body->player = entity->player;
     body->combat = entity->combat;
+    body->wanders = entity->wander_radius != 0;
     snprintf(body->template_name, sizeof body->template_name, "%s", entity->template_name);
     snprintf(body->faction, sizeof body->faction, "%s", entity->faction);
     if (body->heard_before > next_tick) /* events overtook this dump */

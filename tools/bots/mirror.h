@@ -15,6 +15,7 @@ struct body {
     uint32_t level, speed, reach, leash_radius, drop_distance;
     agro_state_t state;
     bool player, combat;
+    bool wanders; /* so its home stays put while it is idle */
     bool known;   /* it has been dumped; until then only its id is set */
     bool gone;    /* it has left the mirror, and lasts only for its holders */
     bool stale;   /* its id is in the mirror's `stale` */

@@ -1,6 +1,7 @@
 #include "tools/bots/refresh.h"
 
 #include "tools/bots/api_dumps.h"
+#include "tools/bots/known_maps.h"
 
 #include <string.h>
 
@@ -95,6 +96,8 @@ void refresh_take_answer(swarm_t *swarm, const agro_answer_t *answer)
     pending_t *pending = &swarm->pending;
     for (size_t i = 0; i < answer->entity_count; i++) {
         mirror_load(&swarm->mirror, answer->entities[i], answer->next_tick, pending->refresh_batch, pending->full_dump);
+        if (i == 0 || answer->entities[i]->instance != answer->entities[i - 1]->instance)
+            known_maps_note(swarm->tasks.lua, answer->entities[i]->instance, answer->entities[i]->map);
         if (pending->in_refresh.count)
             dumps_offer(swarm, answer->entities[i]);
     }

@@ -9,6 +9,13 @@ void swarm_cut_off(swarm_t *swarm, const char *cause)
     swarm->cut_off = true;
 }
 
+bool swarm_ask_for_legs(swarm_t *swarm)
+{
+    agro_config_t config = agro_default_config();
+    config.events = EVENT_BIT(EVENT_LEG);
+    return connection_open(&swarm->config->connection, config, &swarm->leg_client) == EXIT_SUCCESS;
+}
+
 uint64_t swarm_next_tick(const swarm_t *swarm)
 {
     const agro_world_t *world = agro_world(swarm->client);

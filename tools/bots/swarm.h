@@ -3,6 +3,7 @@
 #ifndef TOOLS_BOTS_SWARM_H
 #define TOOLS_BOTS_SWARM_H
 
+#include "tools/bots/atlas.h"
 #include "tools/bots/listeners.h"
 #include "tools/bots/mirror.h"
 #include "tools/bots/pending.h"
@@ -14,6 +15,7 @@ enum { BOTS_MAX = 200000 };
 typedef struct {
     connection_t connection;
     const char *script;  /* a path, or the name of a shipped script */
+    const char *world;   /* the file that names the maps; NULL for the cluster's own */
     uint64_t count;      /* 0 for the script's own, else 100 */
     int64_t duration_us; /* of world time; 0 for the script's own, else a minute */
     uint64_t seed;
@@ -27,8 +29,10 @@ typedef struct {
     const swarm_config_t *config;
     tasks_t tasks;
     agro_client_t *client;
+    agro_client_t *leg_client; /* NULL until the script listens for legs */
     pending_t pending;
     mirror_t mirror;
+    atlas_t atlas;
     listeners_t listeners;
     results_t results;
     findings_t findings; /* scratch for searches */
@@ -46,6 +50,10 @@ typedef struct {
 
 /* Says why the bots stop, unless they are cut off already. */
 void swarm_cut_off(swarm_t *swarm, const char *cause);
+
+/* Opens `leg_client`. Legs cost the cluster, and a connection cannot change what it asked for, so they get their own.
+ */
+bool swarm_ask_for_legs(swarm_t *swarm);
 
 /* The first tick that is not known to have committed. */
 uint64_t swarm_next_tick(const swarm_t *swarm);

@@ -1,6 +1,7 @@
 #include "tools/bots/swarm_play.h"
 
 #include "common/base/clock.h"
+#include "tools/bots/leg_feed.h"
 #include "tools/bots/script.h"
 #include "tools/bots/traffic.h"
 #include "tools/support/interrupt.h"
@@ -23,6 +24,8 @@ static bool free_swarm(swarm_t *swarm)
     listeners_free(&swarm->listeners);
     bool clean = tasks_close(&swarm->tasks);
     agro_close(swarm->client);
+    agro_close(swarm->leg_client);
+    atlas_free(&swarm->atlas);
     pending_free(&swarm->pending);
     mirror_free(&swarm->mirror);
     results_free(&swarm->results);
@@ -36,7 +39,7 @@ static bool free_swarm(swarm_t *swarm)
 static int join_world(swarm_t *swarm)
 {
     agro_config_t config = agro_default_config();
-    config.events = swarm->config->meter ? EVENTS_ALL : EVENTS_ALL & ~EVENT_BIT(EVENT_METER);
+    config.events = EVENTS_ALL & ~EVENT_BIT(EVENT_LEG) & ~(swarm->config->meter ? 0 : EVENT_BIT(EVENT_METER));
     int status = connection_open(&swarm->config->connection, config, &swarm->client);
     if (status != EXIT_SUCCESS)
         return status;
@@ -59,6 +62,8 @@ int swarm_open(const swarm_config_t *config, swarm_t **opened)
     swarm->pending.open.serial = 1;
     tasks_open(&swarm->tasks, config->script);
     int status = script_load(swarm);
+    if (status == EXIT_SUCCESS && config->world && !atlas_load(&swarm->atlas, config->world))
+        status = EXIT_USAGE;
     if (status == EXIT_SUCCESS)
         status = join_world(swarm);
     if (status == EXIT_SUCCESS)
@@ -98,6 +103,7 @@ static void play_stepped_turn(swarm_t *swarm, int64_t now_us)
     take_turn(swarm, now_us);
     traffic_send(swarm);
     traffic_drain(swarm);
+    leg_feed_catch_up(swarm);
 }
 
 static void play_real_turn(swarm_t *swarm, int64_t now_us)
@@ -111,9 +117,10 @@ static void play_real_turn(swarm_t *swarm, int64_t now_us)
         const task_t *next = tasks_first(&swarm->tasks);
         int64_t until_us = MAX(MIN(next ? next->due_us : NEVER_US, swarm->duration_us), rested_us);
         int64_t left_ms = (until_us - swarm_wall_us(swarm) + 999) / 1000;
-        traffic_poll(swarm, swarm->pending.in_refresh.count || swarm->pending.waiting.count
+        traffic_poll(swarm, swarm->pending.in_refresh.count || swarm->pending.waiting.count || swarm->leg_client
                                 ? TURN_MS
                                 : (int)MAX(MIN(left_ms, IDLE_POLL_MS), 0));
+        leg_feed_poll(swarm);
     } while (swarm_wall_us(swarm) < rested_us && goes_on(swarm));
 }
 

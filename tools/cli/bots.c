@@ -27,6 +27,8 @@ int bots_main(int argc, char **argv)
         {"seconds", "S", "stop after this much world time (the script's own, or 60)", .given = &timed,
          .duration_us = &config.duration_us},
         {"seed", "N", "of math.random (1); on a stepped cluster, a seed repeats the whole run", .number = &config.seed},
+        {"world", "WORLD.ini", "where to find the maps (the cluster's own file, except with --connect)",
+         .text = &config.world},
         {"meter", NULL, "receive `meter` events too", .given = &config.meter},
         {"json", NULL, "print the summary as one line of JSON", .given = &json},
         CONNECTION_FLAGS(&config.connection),

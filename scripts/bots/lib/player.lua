@@ -29,6 +29,16 @@ function Player.can_be_attacked(npc)
     return npc.state == "idle" or npc.state == "combat"
 end
 
+local function path_between(from, to, near)
+    return agro.path(from.x, from.y, to.x, to.y, { instance = from.instance, z = from.z, z2 = to.z, near = near })
+end
+
+-- The nearest point to a place that an entity could walk to; in open space, the place itself.
+function Player.ground_near(entity, place)
+    local turns = entity.map and path_between(entity, place, Player.distance(entity, place) + 1)
+    return turns and turns[#turns] or place
+end
+
 -- Spawns any entity, and waits until it is there.
 function Player.summon(id, template, place, options)
     agro.spawn(id, template, place.x, place.y, options)
@@ -41,7 +51,7 @@ function Player.spawn(id, place, options, template)
     return setmetatable({ id = id, body = Player.summon(id, template or "player", place, options) }, Player)
 end
 
-local world_is_empty = agro.random_npc() == nil
+local world_is_empty, has_looked_again = agro.random_npc() == nil, false
 
 local function keep_reviving(npc)
     while true do
@@ -56,11 +66,17 @@ end
 
 -- An NPC to start from. In a world without any, each call adds one that comes back when it is killed.
 function Player.first_quarry()
+    if world_is_empty and not has_looked_again then -- a stepped world gets its NPCs in its first tick
+        local any = agro.nearest(0, 0, math.huge)
+        world_is_empty, has_looked_again = not (any and any.map), true
+    end
     if not world_is_empty then
         return agro.random_npc()
     end
     local place = Player.around({ x = 0, y = 0 }, 20 * math.sqrt(agro.count * math.random()))
-    local npc = Player.summon(agro.new_id(), "npc", place)
+    local turns = agro.path(place.x, place.y, place.x, place.y, { near = math.huge })
+    place = turns and turns[#turns] or place
+    local npc = Player.summon(agro.new_id(), "npc", place, { z = place.z })
     agro.start(keep_reviving, npc)
     return npc
 end
@@ -68,7 +84,8 @@ end
 -- Spawns a short walk from an NPC. A spawn ends just after a tick, where each command would have the longest wait for
 -- the next; the pause spreads players over the tick, as real ones are.
 function Player.spawn_near(id, npc)
-    local player = Player.spawn(id, Player.around(npc, npc.drop_distance / 5), { z = npc.z, instance = npc.instance })
+    local place = Player.ground_near(npc, Player.around(npc, npc.drop_distance / 5))
+    local player = Player.spawn(id, place, { z = place.z or npc.z, instance = npc.instance })
     agro.wait(agro.tick * (1 + math.random()))
     return player
 end
@@ -77,9 +94,53 @@ function Player:alive()
     return Player.is_alive(self.body)
 end
 
--- One stride toward a place, stopping `within` of it. Returns whether the player is there.
+function Player:sees(place)
+    local body = self.body
+    return not body.map
+        or agro.can_see(body.x, body.y, place.x, place.y, { instance = body.instance, z = body.z, z2 = place.z })
+end
+
+-- The turns of the way to a place, or to as near as the ground goes. It is kept until either end moves off it.
+local function way_to(player, place)
+    local body, way = player.body, player.way
+    if not way or Player.distance(way.goal, place) > 0 or Player.distance(way.left_at, body) > 0 then
+        way = path_between(body, place, Player.distance(body, place) + 1) or {}
+        way.goal = { x = place.x, y = place.y }
+        player.way = way
+    end
+    return way
+end
+
+local function stride_on_map(player, place, within)
+    local body = player.body
+    if Player.distance(body, place) <= within + 0.01 and player:sees(place) then
+        return true
+    end
+    local way, at, stride = way_to(player, place), body, body.speed * Player.STRIDE
+    while #way > 1 and Player.distance(at, way[1]) <= stride do
+        stride = stride - Player.distance(at, way[1])
+        at = table.remove(way, 1)
+    end
+    local left = math.huge
+    if way[1] then
+        local short_by = #way == 1 and math.max(within - Player.distance(way[1], place), 0) or 0
+        left = math.max(Player.distance(at, way[1]) - short_by, 0)
+        at = Player.ground_near(body, Player.around(at, math.min(left, stride), Player.bearing(at, way[1])))
+        agro.move(player.id, at.x, at.y, at.z and at.z ~= body.z and { z = at.z } or nil)
+    end
+    way.left_at = { x = body.x, y = body.y }
+    return left <= stride
+end
+
+-- One stride toward a place, round any walls, stopping `within` of it and in sight. Returns whether the player is
+-- there, or as near as the ground goes.
 function Player:step(place, within)
     local body = self.body
+    if body.map then
+        local there = stride_on_map(self, place, within or 0)
+        agro.wait(Player.STRIDE)
+        return there
+    end
     local left = Player.distance(body, place) - (within or 0)
     local stride = math.min(left, body.speed * Player.STRIDE)
     if stride > 0.01 then
@@ -120,14 +181,14 @@ function Player:next_quarry(last)
 end
 
 function Player:travel(npc)
-    local place = Player.around(npc, npc.drop_distance / 5)
-    agro.move(self.id, place.x, place.y, { z = npc.z, instance = npc.instance })
+    local place = Player.ground_near(npc, Player.around(npc, npc.drop_distance / 5))
+    agro.move(self.id, place.x, place.y, { z = place.z or npc.z, instance = npc.instance })
     agro.wait(Player.STRIDE)
 end
 
--- One turn of a fight: a stride if the NPC is out of `range`, else a blow for about `share` of its full health.
+-- One turn of a fight: a stride if the NPC is out of `range` or sight, else a blow for about `share` of its health.
 function Player:attack(npc, range, share, kind)
-    if Player.distance(self.body, npc) > range + 0.05 then
+    if Player.distance(self.body, npc) > range + 0.05 or not self:sees(npc) then
         self:step(npc, range * 0.9)
         return
     end
