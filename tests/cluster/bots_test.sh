@@ -33,6 +33,11 @@ assert_exit 0 agro bots tests/cluster/bots/api.lua colour=red --count 1 --json
 summary_shows '.tallies.passed == 1 and .refusals == {immune: 1} and .latency_ms.max > 0'
 assert entities_are 0
 
+# A lone run takes the lowest ids, on which wandering and ties depend.
+echo 'return function(bot) print(bot.id) end' >"$TMP/id.lua"
+assert_exit 0 agro bots "$TMP/id.lua" --count 1
+assert_contains "$OUT" 1000000000001
+
 script_fails 2 "must end with" 'return 5'
 script_fails 2 "'count'" 'return {play = function() end, cuont = 3}'
 script_fails 2 "a value with no name" 'return {play = function() end, 3}'

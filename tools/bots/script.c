@@ -14,7 +14,6 @@
 #include <libgen.h>
 #include <math.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum { DEFAULT_COUNT = 100, DEFAULT_SECONDS = 60 };
@@ -49,7 +48,8 @@ int script_load(swarm_t *swarm)
     return EXIT_SUCCESS;
 }
 
-/* One run at a time holds a lock on the run folder itself, which no cluster takes. */
+/* One run at a time keeps a record lock on the run folder, which is apart from the cluster's flock. A folder takes only
+ * shared ones, so a run takes its own and then looks for another's. */
 static bool is_only_run(swarm_t *swarm)
 {
     const connection_t *connection = &swarm->config->connection;
@@ -59,7 +59,15 @@ static bool is_only_run(swarm_t *swarm)
         return false;
     swarm->run_folder_fd = openat(folder.fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     rundir_close(&folder);
-    return swarm->run_folder_fd >= 0 && flock(swarm->run_folder_fd, LOCK_EX | LOCK_NB) == 0;
+    if (swarm->run_folder_fd < 0)
+        return false;
+    struct flock own = {.l_type = F_RDLCK}, other = {.l_type = F_WRLCK};
+    if (fcntl(swarm->run_folder_fd, F_OFD_SETLK, &own) == 0 && fcntl(swarm->run_folder_fd, F_OFD_GETLK, &other) == 0 &&
+        other.l_type == F_UNLCK)
+        return true;
+    close(swarm->run_folder_fd);
+    swarm->run_folder_fd = -1;
+    return false;
 }
 
 /* A lone run takes the lowest free block, so that a seed repeats its ids. Any other takes one by chance. */
