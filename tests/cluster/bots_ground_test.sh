@@ -2,8 +2,7 @@
 # agro bots on a map: where they find it, and what scripts can ask of it.
 source tests/support/cluster.sh
 
-printf '%s\n' ....##....~~~~.. ....##....~~~~.. ....##....~~~~.. ....##....~~~~.. ....##....~~~~.. \
-    ..........~~~~.. >"$TMP/yard.txt"
+cp tests/cluster/bots/yard.txt "$TMP"
 cat >"$TMP/world.ini" <<'END'
 [map.yard]
 file = yard.txt

@@ -2,8 +2,7 @@
 # agro why on a map, and about NPCs that walk by themselves or on orders.
 source tests/support/cluster.sh
 
-printf '%s\n' ....##....~~~~.. ....##....~~~~.. ....##....~~~~.. ....##....~~~~.. ....##....~~~~.. \
-    ..........~~~~.. >"$TMP/yard.txt"
+cp tests/cluster/bots/yard.txt "$TMP"
 cat >"$TMP/world.ini" <<'END'
 [map.yard]
 file = yard.txt

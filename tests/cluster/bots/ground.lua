@@ -1,4 +1,4 @@
--- Paths, sight, legs and walking bots, on the yard of bots_ground_test.sh. Raises an error if a check fails.
+-- Paths, sight, legs and walking bots, on yard.txt. Raises an error if a check fails.
 local Player = require("lib.player")
 
 local function close_to(a, b)
