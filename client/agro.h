@@ -36,14 +36,15 @@ typedef enum AGRO_WIDE {
     AGRO_OP_NONE, AGRO_OP_SPAWN, AGRO_OP_MOVE, AGRO_OP_REVIVE, AGRO_OP_SANCTUARY, AGRO_OP_COOLDOWN, AGRO_OP_UPDATE,
     AGRO_OP_FADE, AGRO_OP_REDIRECT, AGRO_OP_IMMUNE, AGRO_OP_DAMAGE, AGRO_OP_HEAL, AGRO_OP_ASSIST, AGRO_OP_VANISH,
     AGRO_OP_THREAT, AGRO_OP_SCALE_THREAT, AGRO_OP_JOIN, AGRO_OP_EVADE, AGRO_OP_TAUNT, AGRO_OP_FIXATE, AGRO_OP_DETAUNT,
-    AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR, AGRO_OP_GOTO, AGRO_OP_FLEE
+    AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR, AGRO_OP_GOTO, AGRO_OP_FLEE,
+    AGRO_OP_OPEN
 } agro_op_t;
 
 typedef enum AGRO_WIDE {
     AGRO_OPTION_NONE, AGRO_OPTION_TEMPLATE, AGRO_OPTION_Z, AGRO_OPTION_MAX_HP, AGRO_OPTION_HP, AGRO_OPTION_LEVEL,
     AGRO_OPTION_OWNER, AGRO_OPTION_PACK, AGRO_OPTION_INSTANCE, AGRO_OPTION_DURATION, AGRO_OPTION_KIND,
     AGRO_OPTION_THREAT_MULT, AGRO_OPTION_THREAT_BONUS, AGRO_OPTION_SPEED, AGRO_OPTION_FACTION, AGRO_OPTION_HIDDEN,
-    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE
+    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE, AGRO_OPTION_MAP
 } agro_option_t;
 
 typedef enum AGRO_WIDE {
@@ -76,7 +77,7 @@ typedef enum AGRO_WIDE {
     AGRO_REASON_HELLO_NEEDED, AGRO_REASON_BAD_VERSION, AGRO_REASON_REPLACED, AGRO_REASON_READ_ONLY,
     AGRO_REASON_NOT_STEPPED, AGRO_REASON_NO_MEMORY, AGRO_REASON_POISONED, AGRO_REASON_TOO_SLOW,
     /* More for a refused command */
-    AGRO_REASON_NO_PATH
+    AGRO_REASON_NO_PATH, AGRO_REASON_UNKNOWN_MAP, AGRO_REASON_INSTANCE_IN_USE
 } agro_reason_t;
 
 typedef enum AGRO_WIDE {
@@ -222,6 +223,7 @@ void agro_despawn(agro_client_t *client, uint64_t id);
 void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance); /* instance: for AGRO_SCOPE_INSTANCE */
 void agro_goto(agro_client_t *client, uint64_t id, int32_t x, int32_t y);      /* Z */
 void agro_flee(agro_client_t *client, uint64_t id, int64_t duration_us);
+void agro_open_instance(agro_client_t *client, uint64_t instance, const char *map, uint64_t first_id); /* `open` */
 
 /* Any command, by the protocol's columns. */
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,

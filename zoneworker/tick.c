@@ -62,6 +62,7 @@ static void apply_arrivals(worker_t *worker)
 static void arrive(worker_t *worker)
 {
     phase_timers(&worker->step);
+    apply_openings(&worker->step);
     apply_arrivals(worker);
     CRASH_POINT("arrive");
     end_stage(worker, settle(worker));
@@ -122,7 +123,8 @@ static void hand_in(worker_t *worker)
     outbox_add_events(&worker->outbox, BUNDLE_EVENTS, &step->post.events);
     outbox_add_events(&worker->outbox, BUNDLE_REQUESTED, &step->post.requested);
     outbox_add(&worker->outbox, BUNDLE_REFUSALS, step->refusals.at, step->refusals.count * sizeof(refusal_t));
-    step->refusals.count = 0;
+    outbox_add(&worker->outbox, BUNDLE_CENSUS, step->census.at, step->census.count * sizeof(census_change_t));
+    step->refusals.count = step->census.count = 0;
 }
 
 static tick_t next_due(worker_t *worker)

@@ -29,6 +29,7 @@ static void trim_step(worker_t *worker)
     step_t *step = &worker->step;
     VEC_FREE(&step->refusals);
     VEC_FREE(&step->departures);
+    VEC_FREE(&step->census);
     VEC_FREE(&step->rows);
     VEC_FREE(&step->wakeups.rows);
     VEC_FREE(&step->near.rows);

@@ -138,3 +138,10 @@ void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance)
     if (scope == AGRO_SCOPE_INSTANCE)
         add_key_option(client, AGRO_OPTION_INSTANCE, instance);
 }
+
+void agro_open_instance(agro_client_t *client, uint64_t instance, const char *map, uint64_t first_id)
+{
+    agro_command(client, AGRO_OP_OPEN, first_id, 0, 0, 0, 0);
+    add_key_option(client, AGRO_OPTION_INSTANCE, instance);
+    agro_with_name(client, AGRO_OPTION_MAP, map);
+}

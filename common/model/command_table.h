@@ -52,7 +52,8 @@
     X(FACTION, faction, name) \
     X(HIDDEN, hidden, flag) \
     X(WANDER_RADIUS, wander_radius, distance) \
-    X(ROUTE, route, name)
+    X(ROUTE, route, name) \
+    X(MAP, map, name)
 
 /* X(NAME, name, stage, function, help, (required arguments, in order), (those written key=value)).
  *
@@ -124,7 +125,9 @@
     X(GOTO, goto, STAGE_ACT, DERIVED, "send an NPC to a place", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), (OPTION(Z))) \
     X(FLEE, flee, STAGE_ACT, DERIVED, "make an NPC run from its target for a time", \
-      (COLUMN(FIELD_ID, id, entity), OPTION(DURATION)), ())
+      (COLUMN(FIELD_ID, id, entity), OPTION(DURATION)), ()) \
+    X(OPEN, open, STAGE_ARRIVE, BY_HAND, "give an empty instance a map, and spawn the map's table into it", \
+      (OPTION(INSTANCE), OPTION(MAP), COLUMN(FIELD_ID, first_id, entity)), ())
 
 /* clang-format on */
 

@@ -60,6 +60,13 @@ static inline bool in_range(const value_spec_t *spec, int64_t value)
     return value >= spec->min && value <= spec->max;
 }
 
+static inline reason_t reason_for_wrong(unsigned field)
+{
+    if (field == OPTION_MAP)
+        return REASON_UNKNOWN_MAP;
+    return field == OPTION_TEMPLATE ? REASON_UNKNOWN_TEMPLATE : REASON_BAD_VALUE;
+}
+
 /* With a constant `op`, the compiler reads the table and leaves only the comparisons. */
 __attribute__((always_inline)) static inline reason_t check_against_row(op_t op, const arguments_t *arguments)
 {
@@ -77,7 +84,7 @@ __attribute__((always_inline)) static inline reason_t check_against_row(op_t op,
         }
         unchecked &= ~FIELD_BIT(argument->field);
         if (!in_range(argument->value, arguments->value[argument->field]))
-            return argument->field == OPTION_TEMPLATE ? REASON_UNKNOWN_TEMPLATE : REASON_BAD_VALUE;
+            return reason_for_wrong(argument->field);
     }
     if (op == OP_CLEAR &&
         (arguments->value[FIELD_AMOUNT] == SCOPE_INSTANCE) != arguments_have(arguments, OPTION_INSTANCE))

@@ -102,7 +102,9 @@
     X(NO_MEMORY, no_memory, IN_REPLIES) \
     X(POISONED, poisoned, IN_REPLIES) \
     X(TOO_SLOW, too_slow, IN_REPLIES) \
-    X(NO_PATH, no_path, IN_EVENTS)
+    X(NO_PATH, no_path, IN_EVENTS) \
+    X(UNKNOWN_MAP, unknown_map, IN_EVENTS) \
+    X(INSTANCE_IN_USE, instance_in_use, IN_EVENTS)
 
 /* clang-format on */
 

@@ -136,6 +136,7 @@ typedef struct {
     uint32_t workers;
     int32_t coordinator_pid;
     bool pin, log_json, has_cgroup_limit;
+    bool has_census;      /* the coordinator wants BUNDLE_CENSUS */
     uint64_t limit_bytes; /* of all shared memory */
     /* The number of transactions committed. Raising it by one is the commit. */
     _Atomic uint64_t committed;
@@ -156,6 +157,7 @@ typedef enum {
     BUNDLE_REFUSALS,   /* refusal_t */
     BUNDLE_DEPARTURES, /* departure_t */
     BUNDLE_FACTIONS,   /* uint32_t: the new factions that got numbers, in that order, as the input names them */
+    BUNDLE_CENSUS,     /* census_change_t */
     BUNDLE_ANSWER,     /* plus an ask_kind_t */
 } bundle_kind_t;
 
@@ -173,6 +175,11 @@ typedef struct {
     slot_t slot;
     uint32_t zone; /* ZONE_NONE if it has left the world */
 } departure_t;
+
+typedef struct {
+    uint64_t instance;
+    int64_t change; /* in the number of its entities */
+} census_change_t;
 
 static inline size_t bundle_span(uint64_t bytes)
 {

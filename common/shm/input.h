@@ -13,7 +13,8 @@ typedef struct {
     uint64_t op, id, other, amount, x, y, options;
 } input_batch_t;
 
-/* What the coordinator decided about a spawn or a despawn. */
+/* What the coordinator decided about a spawn, a despawn or an open. That of an open which applies is followed by one
+ * for each row of the map's table, with the same cause. */
 typedef struct {
     uint32_t cause;
     slot_t slot;
@@ -36,6 +37,7 @@ typedef struct {
     uint64_t clears;            /* an offset; they are sorted by clear_compare */
     uint64_t inherited;         /* in a tick with new settings: the offset of the old templates' inherited_t */
     bool names_new_factions;
+    bool opens;          /* some `open` applies, so the routes have room for one more for each verdict */
     accepted_t accepted; /* from the settings */
 } input_t;
 
@@ -54,6 +56,11 @@ typedef struct {
         };
     };
 } routed_command_t;
+
+static inline bool input_has_verdict(uint32_t op)
+{
+    return op == OP_SPAWN || op == OP_DESPAWN || op == OP_OPEN;
+}
 
 static inline const void *input_at(const input_t *input, uint64_t offset)
 {

@@ -99,6 +99,8 @@ static void write_order(engine_t *engine, unsigned paused)
         question->started = true;
         question->worker_stops = engine->workers.stops;
         question->part = (engine_part_t){.next_tick = engine->next_tick, .first = true};
+        if (kind == ASK_HASH || kind == ASK_SNAPSHOT)
+            question->part.hash = engine->instances.hash;
     }
 }
 

@@ -33,10 +33,16 @@ void engine_close(engine_t *engine);
 /* Fills an engine that has run no tick with the frames of one ASK_SNAPSHOT, in any order, under any worker count. */
 bool engine_restore(engine_t *engine, const frame_t *frames, size_t count);
 
+/* Likewise, with what engine_open_instances gave. */
+bool engine_restore_instances(engine_t *engine, const open_instances_t *open);
+
 tick_t engine_next_tick(const engine_t *engine);
 
 /* Includes the factions that commands have added. Valid until the next engine_run or engine_commit. */
 const settings_t *engine_settings(const engine_t *engine);
+
+/* In no order. Free it. */
+open_instances_t engine_open_instances(const engine_t *engine);
 
 bool engine_holds_map(const engine_t *engine, uint64_t checksum);
 

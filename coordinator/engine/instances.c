@@ -66,11 +66,15 @@ bool instances_is_permanent(const instances_t *instances, uint64_t instance)
 bool instances_set(instances_t *instances, uint64_t instance, uint32_t map)
 {
     uint32_t was = instances_map(instances, instance);
-    if (map && !was && instance_table_is_misfit(table_of(instances)) &&
+    if (map == was)
+        return true;
+    if (!was && instance_table_is_misfit(table_of(instances)) &&
         !replace_table(instances, instance_table_refit(table_of(instances), 1)))
         return false;
     instance_table_put(table_of(instances), instance, map);
     count(instances, instance, was, map);
+    if (!map && instance_table_is_misfit(table_of(instances)))
+        replace_table(instances, instance_table_refit(table_of(instances), 1));
     return true;
 }
 

@@ -17,7 +17,8 @@ static bool start(engine_t *engine, const engine_config_t *config)
     memory->control->pin = config->pin;
     memory->control->log_json = config->log_json;
     engine->instances.memory = memory;
-    if (!orders_put_settings(engine, config->settings, config->maps) || !population_open(&engine->population, memory))
+    if (!orders_put_settings(engine, config->settings, config->maps) ||
+        !population_open(&engine->population, &engine->instances))
         return orders_give_up(engine, FATE_STARVED, "start");
     input_writer_open(&engine->input_writer, memory);
     engine->balance = (balance_t){&engine->population, config->shuffle_zones, {config->shuffle_seed}, .ticks = 0};
@@ -63,6 +64,11 @@ tick_t engine_next_tick(const engine_t *engine)
 const settings_t *engine_settings(const engine_t *engine)
 {
     return memory_settings(&engine->memory);
+}
+
+open_instances_t engine_open_instances(const engine_t *engine)
+{
+    return instances_list(&engine->instances);
 }
 
 bool engine_holds_map(const engine_t *engine, uint64_t checksum)

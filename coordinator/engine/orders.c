@@ -99,5 +99,9 @@ void orders_commit(engine_t *engine)
     for (size_t i = 0; i < engine->answers.count; i++)
         population_depart(&engine->population, (const departure_t *)engine->answers.at[i].at,
                           engine->answers.at[i].bytes / sizeof(departure_t));
+    orders_gather(engine, BUNDLE_CENSUS, &engine->answers);
+    for (size_t i = 0; i < engine->answers.count; i++)
+        census_update(&engine->population.openings.census, (const census_change_t *)engine->answers.at[i].at,
+                      engine->answers.at[i].bytes / sizeof(census_change_t));
     add_up_reports(engine);
 }

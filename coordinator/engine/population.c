@@ -55,10 +55,10 @@ bool population_reserve(population_t *population, size_t births)
            memory_grow(population->memory, SEGMENT_ZONE_OF, slots);
 }
 
-bool population_open(population_t *population, memory_t *memory)
+bool population_open(population_t *population, instances_t *instances)
 {
-    *population = (population_t){.memory = memory, .slots_before = 1};
-    memory->control->slot_count = 1;
+    *population = (population_t){.memory = instances->memory, .slots_before = 1, .openings.instances = instances};
+    instances->memory->control->slot_count = 1;
     return population_reserve(population, 0);
 }
 
@@ -72,6 +72,7 @@ static void free_scratch(population_t *population)
 
 void population_close(population_t *population)
 {
+    openings_close(&population->openings);
     freeset_free(&population->free_slots);
     directory_copy_close(&population->smaller);
     VEC_FREE(&population->held_slots);
@@ -110,7 +111,26 @@ static bool is_leaving(const population_t *population, const directory_entry_t *
     return input_cleared_after(input, view->flags & IS_PLAYER, view->instance, cause) > 0;
 }
 
-static reason_t judge_spawn(population_t *population, const arguments_t *arguments, verdict_t *verdict)
+static verdict_t *add_verdict(population_t *population, uint32_t cause)
+{
+    *VEC_ADD(&population->birth_of) = (uint32_t)population->births.count;
+    verdict_t *verdict = VEC_ADD(&population->verdicts);
+    *verdict = (verdict_t){.cause = cause};
+    return verdict;
+}
+
+/* Fills in the last verdict. */
+static void accept_spawn(population_t *population, directory_entry_t *entry, uint64_t id, place_t place, bool player)
+{
+    verdict_t *verdict = &population->verdicts.at[population->verdicts.count - 1];
+    birth_t *birth = give_slot(population, entry, id, place);
+    birth->cause = verdict->cause;
+    birth->player = player;
+    *verdict = (verdict_t){verdict->cause, birth->slot, birth->replaced, birth->earlier, .refused = REASON_NONE};
+    entry->fresh = (uint32_t)population->verdicts.count;
+}
+
+static reason_t judge_spawn(population_t *population, const arguments_t *arguments, const verdict_t *verdict)
 {
     const settings_t *settings = memory_settings(population->memory);
     const int64_t *value = arguments->value;
@@ -126,12 +146,48 @@ static reason_t judge_spawn(population_t *population, const arguments_t *argumen
         return REASON_WORLD_FULL;
     point_t position = {(int32_t)value[FIELD_X], (int32_t)value[FIELD_Y], 0};
     uint64_t instance = arguments_have(arguments, OPTION_INSTANCE) ? (uint64_t)value[OPTION_INSTANCE] : 0;
-    birth_t *birth = give_slot(population, entry, (uint64_t)value[FIELD_ID], place_of(position, instance));
-    birth->cause = verdict->cause;
-    birth->player = settings->templates[value[OPTION_TEMPLATE]].player;
-    *verdict = (verdict_t){verdict->cause, birth->slot, birth->replaced, birth->earlier, .refused = REASON_NONE};
-    entry->fresh = (uint32_t)population->verdicts.count;
+    accept_spawn(population, entry, (uint64_t)value[FIELD_ID], place_of(position, instance),
+                 settings->templates[value[OPTION_TEMPLATE]].player);
+    openings_note_entry(&population->openings, instance, verdict->cause);
     return REASON_NONE;
+}
+
+static reason_t judge_open(population_t *population, const arguments_t *arguments, uint32_t cause)
+{
+    const settings_t *settings = memory_settings(population->memory);
+    uint32_t rows = settings_maps(settings)[arguments->value[OPTION_MAP]].spawn_count;
+    uint64_t first_id = (uint64_t)arguments->value[FIELD_ID];
+    if (rows && first_id > UINT64_MAX - (rows - 1))
+        return REASON_BAD_VALUE;
+    reason_t refused = openings_judge(&population->openings, (uint64_t)arguments->value[OPTION_INSTANCE], cause, rows,
+                                      population->slots_before);
+    uint32_t new_ids = 0;
+    for (uint32_t row = 0; row < rows && !refused; row++) {
+        const directory_entry_t *entry = directory_find(&population->directory, first_id + row);
+        new_ids += !entry->slot;
+        if (entry->slot && !is_leaving(population, entry, cause))
+            refused = REASON_ID_IN_USE;
+    }
+    return !refused && new_ids && population->count + new_ids > settings->capacity ? REASON_WORLD_FULL : refused;
+}
+
+/* The tick's `spawns` commands must still have room afterwards. */
+static bool accept_open(population_t *population, const arguments_t *arguments, uint32_t cause, size_t spawns)
+{
+    const settings_t *settings = memory_settings(population->memory);
+    const map_t *map = &settings_maps(settings)[arguments->value[OPTION_MAP]];
+    uint64_t instance = (uint64_t)arguments->value[OPTION_INSTANCE];
+    if (!population_reserve(population, map->spawn_count + spawns) ||
+        !openings_add(&population->openings, instance, cause, (uint32_t)arguments->value[OPTION_MAP]))
+        return false;
+    for (uint32_t row = 0; row < map->spawn_count; row++) {
+        const spawn_t *spawn = &settings_map_spawns(settings)[map->first_spawn + row];
+        uint64_t id = (uint64_t)arguments->value[FIELD_ID] + row;
+        add_verdict(population, cause);
+        accept_spawn(population, directory_find(&population->directory, id), id, place_of(spawn->position, instance),
+                     settings->templates[spawn->template].player);
+    }
+    return true;
 }
 
 static reason_t judge_despawn(population_t *population, uint64_t id, verdict_t *verdict)
@@ -150,26 +206,41 @@ static reason_t read_row(const input_t *input, const input_batch_t *batch, uint3
     return input_read(input, batch, row, &option, arguments);
 }
 
-static void judge_batch(population_t *population, const input_batch_t *batch)
+static void note_move(population_t *population, const input_batch_t *batch, uint32_t row)
+{
+    arguments_t arguments;
+    if (!read_row(memory_input(population->memory), batch, row, &arguments) &&
+        arguments_have(&arguments, OPTION_INSTANCE) &&
+        directory_find(&population->directory, (uint64_t)arguments.value[FIELD_ID])->slot)
+        openings_note_entry(&population->openings, (uint64_t)arguments.value[OPTION_INSTANCE],
+                            batch->first_cause + row);
+}
+
+static bool judge_batch(population_t *population, const input_batch_t *batch, size_t spawns)
 {
     const input_t *input = memory_input(population->memory);
     const uint32_t *ops = input_at(input, batch->op);
     for (uint32_t row = 0; row < batch->count; row++) {
-        if (ops[row] != OP_SPAWN && ops[row] != OP_DESPAWN)
+        if (population->openings.is_wanted && ops[row] == OP_MOVE)
+            note_move(population, batch, row);
+        if (!input_has_verdict(ops[row]))
             continue;
         uint64_t later = (uint64_t)input_cell64(input, batch->id, MIN(row + LOOK_AHEAD, batch->count - 1));
         prefetch(&population->directory.entries[directory_home(&population->directory, later)]);
         arguments_t arguments;
         reason_t refused = read_row(input, batch, row, &arguments);
-        *VEC_ADD(&population->birth_of) = (uint32_t)population->births.count;
-        verdict_t *verdict = VEC_ADD(&population->verdicts);
-        *verdict = (verdict_t){.cause = batch->first_cause + row};
+        verdict_t *verdict = add_verdict(population, batch->first_cause + row);
         if (!refused && ops[row] == OP_SPAWN)
             refused = judge_spawn(population, &arguments, verdict);
+        else if (!refused && ops[row] == OP_OPEN)
+            refused = judge_open(population, &arguments, verdict->cause);
         else if (!refused)
             refused = judge_despawn(population, (uint64_t)arguments.value[FIELD_ID], verdict);
         verdict->refused = refused;
+        if (!refused && ops[row] == OP_OPEN && !accept_open(population, &arguments, verdict->cause, spawns))
+            return false;
     }
+    return true;
 }
 
 static void gather_clears(population_t *population, const input_batch_t *batch)
@@ -213,15 +284,21 @@ bool population_admit(population_t *population, input_writer_t *input_writer)
         return false;
     memory_input(population->memory)->clears = offset;
     memory_input(population->memory)->clear_count = (uint32_t)population->clears.count;
-    for (size_t i = 0; (spawns || seen >> OP_DESPAWN & 1) && i < input_writer->batches.count; i++)
-        judge_batch(population, &input_writer->batches.at[i]);
+    population->openings.is_wanted = seen >> OP_OPEN & 1 && memory_settings(population->memory)->map_count;
+    for (size_t i = 0; (spawns || seen & (1U << OP_DESPAWN | 1U << OP_OPEN)) && i < input_writer->batches.count; i++) {
+        if (!judge_batch(population, &input_writer->batches.at[i], spawns))
+            return false;
+    }
     input_link_verdicts(population->verdicts.at, population->verdicts.count);
     if (!input_writer_append(input_writer, population->verdicts.at, population->verdicts.count * sizeof(verdict_t),
                              &offset))
         return false;
     memory_input(population->memory)->verdicts = offset;
     memory_input(population->memory)->verdict_count = (uint32_t)population->verdicts.count;
-    return true;
+    memory_input(population->memory)->opens = population->openings.done.count > 0;
+    size_t routes = input_writer->command_count + population->verdicts.count;
+    return !population->openings.done.count ||
+           memory_grow(population->memory, SEGMENT_ROUTES, routes * sizeof(routed_command_t));
 }
 
 /* One who takes over an id starts in the old holder's zone, so that the id's events stay in order. */
@@ -253,6 +330,7 @@ void population_commit(population_t *population)
         directory_find(&population->directory, population->births.at[i].id)->fresh = 0;
         directory_copy_update(&population->smaller, &population->directory, population->births.at[i].id);
     }
+    openings_commit(&population->openings, population->clears.at, population->clears.count);
     end_transaction(population);
 }
 
@@ -270,6 +348,7 @@ void population_undo(population_t *population)
             freeset_add(&population->free_slots, birth->slot);
     }
     population->memory->control->slot_count = population->slots_before;
+    openings_undo(&population->openings);
     end_transaction(population);
     segment_shrink(&population->memory->segments[SEGMENT_VIEWS], population->slots_before * sizeof(view_t));
     if (population->directory.size / 4 > population->count + DIRECTORY_LEAST)

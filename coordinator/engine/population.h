@@ -7,6 +7,7 @@
 #include "common/shm/waste.h"
 #include "coordinator/engine/directory_copy.h"
 #include "coordinator/engine/input_writer.h"
+#include "coordinator/engine/openings.h"
 
 /* An entity that has a slot, and no view yet. */
 typedef struct {
@@ -30,15 +31,16 @@ typedef struct {
     VEC(verdict_t) verdicts;
     VEC(uint32_t) birth_of; /* by verdict */
     VEC(clear_t) clears;
+    openings_t openings;
     waste_t slots_waste, directory_waste;
     directory_copy_t smaller;
 } population_t;
 
 /* Where a function here returns false, shared memory is full. */
-bool population_open(population_t *population, memory_t *memory);
+bool population_open(population_t *population, instances_t *instances);
 void population_close(population_t *population);
 
-/* Gives a verdict on each spawn and despawn of the input. */
+/* Gives a verdict on each spawn, despawn and open of the input. */
 bool population_admit(population_t *population, input_writer_t *input_writer);
 
 /* For a restored world. population_enter is false if the id is 0 or taken. */

@@ -1,4 +1,5 @@
 /* Filling a new engine from a snapshot: first everyone gets a slot and a zone, so that records can name each other. */
+#include "common/base/log.h"
 #include "common/base/must_unpack.h"
 #include "coordinator/engine/orders.h"
 #include "proto/records.pb-c.h"
@@ -62,4 +63,18 @@ bool engine_restore(engine_t *engine, const frame_t *frames, size_t count)
         fate = entities[i] ? hand_out(engine, frames[i], entities[i]) : FATE_DONE;
     free(entities);
     return fate == FATE_DONE || orders_give_up(engine, fate, "restore the snapshot");
+}
+
+bool engine_restore_instances(engine_t *engine, const open_instances_t *open)
+{
+    for (size_t i = 0; i < open->count; i++) {
+        const open_instance_t *each = &open->at[i];
+        if (each->map >= engine_settings(engine)->map_count || instances_map(&engine->instances, each->instance)) {
+            log_error("cannot restore the snapshot: its list of open instances is damaged");
+            return false;
+        }
+        if (!instances_set(&engine->instances, each->instance, each->map + 1))
+            return orders_give_up(engine, FATE_STARVED, "restore the snapshot");
+    }
+    return true;
 }

@@ -36,6 +36,18 @@ static bool are_valid(Agro__Store__Mark *const *marks, size_t count, bool need_r
     return true;
 }
 
+/* Free both columns. */
+static void pack_open_instances(const open_instances_t *open, Agro__Store__Head *message)
+{
+    message->n_open_instances = message->n_open_maps = open->count;
+    message->open_instances = must_calloc(open->count, sizeof *message->open_instances);
+    message->open_maps = must_calloc(open->count, sizeof *message->open_maps);
+    for (size_t i = 0; i < open->count; i++) {
+        message->open_instances[i] = open->at[i].instance;
+        message->open_maps[i] = open->at[i].map;
+    }
+}
+
 void head_pack(const head_t *head, envelope_t *envelope)
 {
     Agro__Store__Head message = AGRO__STORE__HEAD__INIT;
@@ -60,7 +72,10 @@ void head_pack(const head_t *head, envelope_t *envelope)
         start_ids[i] = head->starts.at[i].id;
         start_ticks[i] = head->starts.at[i].first_tick;
     }
+    pack_open_instances(&head->open_instances, &message);
     envelope_message(envelope, CHUNK_HEAD, &message.base);
+    free(message.open_instances);
+    free(message.open_maps);
     free((void *)message.receipts);
     for (size_t i = 0; i < message.n_senders; i++)
         free(message.senders[i]->fates);
@@ -75,6 +90,7 @@ bool head_unpack(frame_t payload, head_t *head)
     if (!message)
         return false;
     if (message->world_id && message->settings.len && message->n_senders <= SENDERS_MAX &&
+        message->n_open_instances == message->n_open_maps && message->n_open_maps <= OPEN_INSTANCES_MAX &&
         message->n_start_ids == message->n_start_ticks && are_valid(message->receipts, message->n_receipts, true))
         head->senders = sender_marks_unpack(message->senders, message->n_senders);
     if (head->senders)
@@ -87,6 +103,8 @@ bool head_unpack(frame_t payload, head_t *head)
             receipts_keep(head->receipts, message->receipts[i]->name, message->receipts[i]->receipt);
         for (size_t i = 0; i < message->n_start_ids; i++)
             starts_add(&head->starts, (start_t){message->start_ids[i], message->start_ticks[i]});
+        for (size_t i = 0; i < message->n_open_maps; i++)
+            *VEC_ADD(&head->open_instances) = (open_instance_t){message->open_instances[i], message->open_maps[i]};
     } else {
         head_free(head);
     }
@@ -99,6 +117,7 @@ void head_free(head_t *head)
     free(head->settings);
     free(head->senders);
     receipts_free(head->receipts);
+    VEC_FREE(&head->open_instances);
     *head = (head_t){0};
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     size_t sender_count;
     receipts_t *receipts; /* NULL for none */
     starts_t starts;
+    open_instances_t open_instances;
 } head_t;
 
 void head_pack(const head_t *head, envelope_t *envelope);

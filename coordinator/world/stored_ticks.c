@@ -15,7 +15,8 @@ bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, c
     then.has_run = true;
     if (!world_open(world, &then, &ticks->maps))
         return false;
-    if (stored->first_tick > 0 && !engine_restore(world->engine, stored->entities, stored->entity_frames)) {
+    if (stored->first_tick > 0 && (!engine_restore_instances(world->engine, &stored->head->open_instances) ||
+                                   !engine_restore(world->engine, stored->entities, stored->entity_frames))) {
         log_error("cannot restore %s", store_locate_snapshot(store, stored->first_tick).text);
         return false;
     }

@@ -47,7 +47,8 @@ static const entity_t *add_spawned(step_t *step, const routed_command_t *spawn)
 {
     if (spawn->replaced)
         rules_replace(step_zone(step), tables_entity(&step->tables, spawn->replaced));
-    return step_add(step, &(entity_t){.id = input_cell_of(step->input, spawn, FIELD_ID), .slot = spawn->slot});
+    uint64_t id = input_cell_of(step->input, spawn, FIELD_ID) + (spawn->op == OP_OPEN ? (uint64_t)spawn->amount : 0);
+    return step_add(step, &(entity_t){.id = id, .slot = spawn->slot});
 }
 
 static inline reason_t run_rule(step_t *step, const routed_command_t *routed, const input_option_t *options,
@@ -62,8 +63,7 @@ static inline reason_t run_rule(step_t *step, const routed_command_t *routed, co
         const input_option_t *owner = command_find_option(&command, OPTION_OWNER);
         command.other_id = owner ? (uint64_t)owner->value : input_cell_of(step->input, routed, FIELD_OTHER);
     }
-    const entity_t *entity =
-        routed->op == OP_SPAWN ? add_spawned(step, routed) : tables_entity(&step->tables, routed->slot);
+    const entity_t *entity = has_row(routed) ? tables_entity(&step->tables, routed->slot) : add_spawned(step, routed);
     return rules[routed->op](step_zone(step), entity, &command);
 }
 
@@ -110,7 +110,7 @@ void apply_commands(step_t *step, unsigned group)
     }
 }
 
-/* A `clear` spares whoever is spawned after it. */
+/* A `clear` spares whoever is spawned after it. It may take their map, so they must look around again. */
 static void clear_if_covered(step_t *step, const entity_t *entity)
 {
     zone_t *zone = step_zone(step);
@@ -121,6 +121,13 @@ static void clear_if_covered(step_t *step, const entity_t *entity)
     if (entity->born < zone->now ||
         input_holder(step->input, directory_find(&step->tables.directory, entity->id), zone->cause) == entity->slot)
         command_clear(zone, entity, &(command_t){0});
+    else if (zone->terrains)
+        entity_edit(zone, entity);
+}
+
+static void wake(step_t *step, const entity_t *entity)
+{
+    entity_edit(step_zone(step), entity);
 }
 
 static void list_in_scope(const step_t *step, const clear_t *clear, rows_t *rows)
@@ -139,7 +146,7 @@ static void list_in_scope(const step_t *step, const clear_t *clear, rows_t *rows
 }
 
 /* Each scope is gone through once, however many clears name it. One that is in several leaves only once. */
-void apply_clears(step_t *step)
+static void visit_cleared(step_t *step, void (*visit)(step_t *, const entity_t *))
 {
     const clear_t *clears = input_at(step->input, step->input->clears);
     for (uint32_t i = 0; i < step->input->clear_count; i++) {
@@ -149,10 +156,21 @@ void apply_clears(step_t *step)
         COUNT_STEPS(step->rows.count);
         for (size_t k = 0; k < step->rows.count; k++) {
             tables_prefetch_row(&step->tables, &step->rows, k);
-            clear_if_covered(step, tables_row(&step->tables, step->rows.at[k]));
+            visit(step, tables_row(&step->tables, step->rows.at[k]));
             zone_shm_heartbeat(step_shm(step));
         }
     }
+}
+
+void apply_clears(step_t *step)
+{
+    visit_cleared(step, clear_if_covered);
+}
+
+void apply_openings(step_t *step)
+{
+    if (step->input->opens)
+        visit_cleared(step, wake);
 }
 
 /* `receiver` is NULL for a broadcast. */

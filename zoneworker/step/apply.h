@@ -9,6 +9,9 @@ void apply_commands(step_t *step, unsigned group);
 /* This tick's `clear` commands, which name no entity. */
 void apply_clears(step_t *step);
 
+/* Before the arrivals. Wakes those who may spend their last tick on another map, as an `open` follows their `clear`. */
+void apply_openings(step_t *step);
+
 /* The messages must be sorted. */
 void apply_messages(step_t *step, const mailbag_t *inbox);
 

@@ -71,7 +71,7 @@ static inline void fetch_for_sweep(const tables_t *tables, slot_t slot)
 /* A spawn's slot has no row yet, and its row number may be that of an earlier holder. */
 static inline bool has_row(const routed_command_t *command)
 {
-    return !command->refused && command->op != OP_SPAWN;
+    return !command->refused && command->op != OP_SPAWN && command->op != OP_OPEN;
 }
 
 static inline void fetch_command_row(const tables_t *tables, const routed_command_t *command)

@@ -90,6 +90,15 @@ static void note_move(step_t *step, const entity_t *entity)
                              .amount = entity->position.y, .value = entity->position.z});
 }
 
+static void count_in_census(step_t *step, const view_t *view, int change)
+{
+    if (!(view->flags & IS_PRESENT) || !step_shm(step)->control->has_census)
+        return;
+    if (!step->census.count || step->census.at[step->census.count - 1].instance != view->instance)
+        *VEC_ADD(&step->census) = (census_change_t){view->instance, 0};
+    step->census.at[step->census.count - 1].change += change;
+}
+
 bool publish_entity(step_t *step, const entity_t *entity)
 {
     const view_t *was = &step_zone(step)->views[entity->slot];
@@ -101,6 +110,10 @@ bool publish_entity(step_t *step, const entity_t *entity)
     if (is_new || was->instance != entity->instance) {
         neighbours_enter(&step->near, entity);
         note_if_strayed(step, entity);
+    }
+    if ((was->flags ^ view.flags) & IS_PRESENT || was->instance != view.instance) {
+        count_in_census(step, was, -1);
+        count_in_census(step, &view, 1);
     }
     note_if_prey(step, entity);
     if (!is_new && !same_point(was->position, entity->position))

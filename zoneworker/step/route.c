@@ -71,6 +71,23 @@ static void resolve_act(routing_t *routing, routed_command_t *command, const dir
         command->refused = REASON_UNKNOWN_ID;
 }
 
+/* It becomes one command for each row of the map's table, with the row as its amount. */
+static void route_open(routing_t *routing, routed_command_t open, const arguments_t *arguments)
+{
+    const tables_t *tables = &routing->step->tables;
+    router_t *router = routing->router;
+    uint32_t rows = settings_maps(tables->zone.settings)[arguments->value[OPTION_MAP]].spawn_count;
+    for (open.amount = 0; open.amount < rows; open.amount++) {
+        const verdict_t *verdict = routing->verdict++;
+        open.slot = verdict->slot;
+        open.replaced = verdict->replaced;
+        router->commands.at[router->commands.count] = open;
+        router->holders.at[router->commands.count] = open.slot; /* later holders of its id start in its zone */
+        router->bins.at[router->commands.count++] = GROUP_ARRIVE;
+    }
+    zone_shm_heartbeat(step_shm(routing->step));
+}
+
 static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row, uint32_t *option)
 {
     const step_t *step = routing->step;
@@ -92,11 +109,15 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
         command->x = (int32_t)arguments.value[FIELD_X];
         command->y = (int32_t)arguments.value[FIELD_Y];
     }
-    if (op == OP_SPAWN || op == OP_DESPAWN) {
+    if (input_has_verdict(op)) {
         const verdict_t *verdict = routing->verdict++;
         command->slot = verdict->slot;
         command->replaced = verdict->replaced;
         command->refused = (uint8_t)verdict->refused;
+        if (op == OP_OPEN && !command->refused) {
+            route_open(routing, *command, &arguments);
+            return;
+        }
     }
     uint64_t id = (uint64_t)arguments.value[FIELD_ID];
     const directory_entry_t *entry = directory_find(&step->tables.directory, id);
@@ -170,6 +191,12 @@ static void publish_routes(const router_t *router, step_t *step, uint32_t first)
         routes[next[router->bins.at[i]]++] = router->commands.at[i];
 }
 
+/* Where the routes of the commands from that cause on may start. */
+static uint32_t first_route(const input_t *input, uint32_t cause)
+{
+    return input->opens ? cause + (uint32_t)(first_verdict(input, cause) - first_verdict(input, 0)) : cause;
+}
+
 void route_slice(router_t *router, step_t *step)
 {
     const input_t *input = step->input;
@@ -178,9 +205,10 @@ void route_slice(router_t *router, step_t *step)
     routing_t routing = {.router = router, .step = step, .verdict = first_verdict(input, first)};
     describe_shapes(routing.shapes);
     router->commands.count = 0;
-    VEC_RESERVE(&router->commands, end - first);
-    VEC_RESERVE(&router->bins, end - first);
-    VEC_RESERVE(&router->holders, end - first);
+    uint32_t room = first_route(input, end) - first_route(input, first);
+    VEC_RESERVE(&router->commands, room);
+    VEC_RESERVE(&router->bins, room);
+    VEC_RESERVE(&router->holders, room);
     for (uint32_t cause = first; cause < end;) {
         const input_batch_t *batch = input_batch_of(input, cause);
         uint32_t stop = MIN(end, batch->first_cause + batch->count);
@@ -189,7 +217,7 @@ void route_slice(router_t *router, step_t *step)
     }
     if (step->tables.zones > 1)
         add_holders_zones(router, step);
-    publish_routes(router, step, first);
+    publish_routes(router, step, first_route(input, first));
 }
 
 void router_free(router_t *router)

@@ -20,6 +20,7 @@ typedef struct {
     rowset_t timers_due;
     VEC(refusal_t) refusals;
     VEC(departure_t) departures;
+    VEC(census_change_t) census;
     rows_t rows; /* scratch */
 
     wakeups_t wakeups;
