@@ -1,16 +1,10 @@
 #include "coordinator/admin.h"
 
 #include "common/base/log.h"
-#include "coordinator/reload.h"
 
-static bool reload(const admin_t *admin, reason_t *refused, char why[RELOAD_WHY_BYTES])
+static bool take_up(const admin_t *admin, settings_t *merged, built_maps_t maps)
 {
     world_t *world = admin->world;
-    built_maps_t maps = {0};
-    settings_t *merged = reload_settings(&admin->world_file, world->engine, &maps, why);
-    *refused = merged ? REASON_NONE : REASON_BAD_VALUE;
-    if (!merged)
-        return true;
     world_change_settings(world, merged, maps);
     if (world->changed_settings)
         log_info("reloaded %s: it applies from tick %u", admin->world_file.path, engine_next_tick(world->engine));
@@ -19,11 +13,30 @@ static bool reload(const admin_t *admin, reason_t *refused, char why[RELOAD_WHY_
     return store_hold_settings(admin->store, world->changed_settings);
 }
 
-bool admin_reload(const admin_t *admin)
+bool admin_finish_reload(admin_t *admin)
 {
+    if (!admin->reload)
+        return true;
     char why[RELOAD_WHY_BYTES];
-    reason_t refused;
-    return reload(admin, &refused, why);
+    built_maps_t maps = {0};
+    settings_t *merged = reload_end(admin->reload, &maps, why);
+    reason_t refused = merged ? REASON_NONE : REASON_BAD_VALUE;
+    admin->reload = NULL;
+    if (merged && !take_up(admin, merged, maps))
+        return false;
+    if (admin->waiting)
+        question_queue_answer_order(admin->waiting, refused, why);
+    admin->waiting = NULL;
+    return true;
+}
+
+/* Maps can take seconds to read and build. Without any, no tick comes between the order and its effect. */
+bool admin_reload(admin_t *admin)
+{
+    const engine_t *engine = admin->world->engine;
+    bool in_background = !admin->stepped && engine_settings(engine)->map_count > 0;
+    admin->reload = reload_begin(&admin->world_file, engine, admin->store, in_background);
+    return in_background || admin_finish_reload(admin);
 }
 
 static bool resize(engine_t *engine, unsigned workers, question_queue_t *questions)
@@ -39,7 +52,7 @@ static bool resize(engine_t *engine, unsigned workers, question_queue_t *questio
     return true;
 }
 
-bool admin_obey(const admin_t *admin, const Agro__Admin *order, question_queue_t *questions)
+bool admin_obey(admin_t *admin, const Agro__Admin *order, question_queue_t *questions)
 {
     if (order->order_case == AGRO__ADMIN__ORDER_RESIZE && order->resize > admin->workers_max) {
         question_queue_answer_order(questions, REASON_OUT_OF_RANGE,
@@ -48,10 +61,6 @@ bool admin_obey(const admin_t *admin, const Agro__Admin *order, question_queue_t
     }
     if (order->order_case == AGRO__ADMIN__ORDER_RESIZE)
         return resize(admin->world->engine, order->resize, questions);
-    char why[RELOAD_WHY_BYTES];
-    reason_t refused;
-    if (!reload(admin, &refused, why))
-        return false;
-    question_queue_answer_order(questions, refused, why);
-    return true;
+    admin->waiting = questions;
+    return admin_reload(admin);
 }

@@ -78,13 +78,17 @@ static bool run_tick(cluster_t *cluster)
 /* One at a time, so that a line of them cannot hold up the ticks. */
 static bool obey_order(cluster_t *cluster)
 {
-    if (cluster->poller.reload_wanted) {
+    if (cluster->admin.reload && reload_is_ready(cluster->admin.reload)) {
+        cluster->poller.clients_due_ns = 0;
+        return admin_finish_reload(&cluster->admin);
+    }
+    if (cluster->poller.reload_wanted && !cluster->admin.reload) {
         cluster->poller.reload_wanted = false;
         if (!admin_reload(&cluster->admin))
             return false;
     }
     question_queue_t *questions = clients_questions(cluster->clients);
-    const Agro__Admin *order = question_queue_take_order(questions);
+    const Agro__Admin *order = cluster->admin.reload ? NULL : question_queue_take_order(questions);
     if (!order)
         return true;
     if (!admin_obey(&cluster->admin, order, questions))
@@ -154,7 +158,7 @@ static int64_t next_turn_ns(cluster_t *cluster)
         return 0;
     if (!ticker_has_spare_time(&cluster->ticker))
         return cluster->ticker.due_ns;
-    if (cluster->poller.stop_wanted || cluster->poller.reload_wanted ||
+    if (cluster->poller.stop_wanted || (cluster->poller.reload_wanted && !cluster->admin.reload) ||
         engine_has_work(cluster->world.engine, ask_questions(cluster)) ||
         question_queue_has_news(clients_questions(cluster->clients)))
         return 0;
@@ -232,9 +236,12 @@ static void start_parts(cluster_t *cluster)
     free(file->spawns);
     file->spawns = NULL;
     file->spawn_count = 0;
+    for (; file->map_file_count; file->map_file_count--)
+        free(file->map_files[file->map_file_count - 1].file);
     cluster->admin = (admin_t){
         .world = world,
         .store = cluster->store,
+        .stepped = options->stepped,
         .workers_max = cluster->config.descriptors.workers,
         .world_file = {.path = cluster->config.world_path,
                        .overrides = options->overrides.at,
@@ -281,6 +288,8 @@ static bool stop(cluster_t *cluster)
     clients_stats_t clients;
     if (cluster->options->lifeline_fd < 0)
         notify_service_manager("STOPPING=1");
+    if (!admin_finish_reload(&cluster->admin))
+        return false;
     clients_stats(cluster->clients, &clients);
     if (!cluster->options->stepped && clients.queue.batches > 0 && !run_tick(cluster))
         return false;
@@ -332,6 +341,7 @@ bool cluster_run(const cluster_config_t *config)
     bool clean = stats && run(cluster);
 
     cluster->poller.is_serving = false;
+    reload_abandon(cluster->admin.reload);
     world_close(&cluster->world);
     store_close(cluster->store);
     if (stats)

@@ -1,11 +1,29 @@
 #include "coordinator/reload.h"
 
 #include "common/base/log.h"
+#include "coordinator/store/thread.h"
 
 #include <errno.h>
 #include <jansson.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct reload {
+    worldfile_request_t source;
+    const engine_t *engine;
+    store_t *store;
+    tick_t first_tick;
+    VEC(uint64_t) held; /* the checksums of the engine's maps then */
+    bool has_thread;
+    pthread_t thread;
+
+    atomic_bool is_ready; /* until then, the rest is the thread's */
+    bool is_loaded, is_valid;
+    worldfile_t loaded;
+    built_maps_t built;
+    char why[RELOAD_WHY_BYTES];
+};
 
 /* Strings in the protocol must be UTF-8, which a quoted file, or a cut through it, may not be. */
 static void make_presentable(char *text)
@@ -20,40 +38,131 @@ static void make_presentable(char *text)
     json_decref(valid);
 }
 
-static settings_t *read_and_merge(worldfile_request_t request, const engine_t *engine, built_maps_t *maps,
-                                  char why[RELOAD_WHY_BYTES])
+static bool was_held(const reload_t *reload, uint64_t checksum)
 {
-    memset(why, 0, RELOAD_WHY_BYTES);
-    request.skip_spawns = true;
-    request.messages = request.path ? fmemopen(why, RELOAD_WHY_BYTES - 1, "w") : NULL;
-    if (!request.messages) {
-        snprintf(why, RELOAD_WHY_BYTES, "%s", request.path ? strerror(errno) : "this cluster has no world file");
-        return NULL;
+    for (size_t i = 0; i < reload->held.count; i++) {
+        if (reload->held.at[i] == checksum)
+            return true;
     }
-    worldfile_t loaded;
-    bool valid = worldfile_load(&request, &loaded);
-    fclose(request.messages);
-    if (!valid)
-        return NULL;
-
-    char conflict[RELOAD_WHY_BYTES / 2];
-    settings_t *merged = settings_merge(engine_settings(engine), loaded.settings, conflict, sizeof conflict);
-    if (merged && !map_supply_build(&(map_supply_t){&loaded, NULL}, merged, engine, maps)) {
-        snprintf(conflict, sizeof conflict, "a map cannot be used; the cluster's log says why");
-        built_maps_free(maps);
-        free(merged);
-        merged = NULL;
-    }
-    if (!merged)
-        snprintf(why, RELOAD_WHY_BYTES, "%s: %s", request.path, conflict);
-    worldfile_free(&loaded);
-    return merged;
+    return false;
 }
 
-settings_t *reload_settings(const worldfile_request_t *source, const engine_t *engine, built_maps_t *maps,
-                            char why[RELOAD_WHY_BYTES])
+static bool keep_copy(reload_t *reload, const map_file_t *map, tick_t tick, bool trusts_copy)
 {
-    settings_t *merged = read_and_merge(*source, engine, maps, why);
+    int error = store_keep_map(reload->store, map, tick, trusts_copy);
+    if (error)
+        snprintf(reload->why, RELOAD_WHY_BYTES, "cannot copy a map to the data folder: %s", strerror(error));
+    return !error;
+}
+
+/* One that cannot be built is left for map_supply_build to report. */
+static bool prepare_maps(reload_t *reload)
+{
+    char ignored[GROUND_WHY_BYTES];
+    for (size_t i = 0; i < reload->loaded.map_file_count; i++) {
+        const map_file_t *map = &reload->loaded.map_files[i];
+        if (!was_held(reload, map->checksum))
+            built_maps_add(&reload->built, map->checksum, map->file, map->bytes, ignored);
+        if (!keep_copy(reload, map, reload->first_tick, false))
+            return false;
+    }
+    return true;
+}
+
+/* It does not touch the engine. */
+static void *read_files(void *context)
+{
+    reload_t *reload = context;
+    worldfile_request_t request = reload->source;
+    request.skip_spawns = true;
+    request.messages = request.path ? fmemopen(reload->why, RELOAD_WHY_BYTES - 1, "w") : NULL;
+    if (request.messages) {
+        reload->is_loaded = worldfile_load(&request, &reload->loaded);
+        fclose(request.messages);
+    } else {
+        snprintf(reload->why, RELOAD_WHY_BYTES, "%s",
+                 request.path ? strerror(errno) : "this cluster has no world file");
+    }
+    reload->is_valid = reload->is_loaded && prepare_maps(reload);
+    atomic_store(&reload->is_ready, true);
+    return NULL;
+}
+
+reload_t *reload_begin(const worldfile_request_t *source, const engine_t *engine, store_t *store, bool in_background)
+{
+    reload_t *reload = must_calloc(1, sizeof *reload);
+    reload->source = *source;
+    reload->engine = engine;
+    reload->store = store;
+    reload->first_tick = engine_next_tick(engine);
+    for (uint32_t i = 0; i < engine_settings(engine)->map_count; i++)
+        *VEC_ADD(&reload->held) = settings_maps(engine_settings(engine))[i].checksum;
+    reload->has_thread = in_background && thread_start(&reload->thread, "reload", read_files, reload);
+    if (!reload->has_thread)
+        read_files(reload);
+    return reload;
+}
+
+bool reload_is_ready(const reload_t *reload)
+{
+    return atomic_load(&reload->is_ready);
+}
+
+static void wait_for_thread(reload_t *reload)
+{
+    if (reload->has_thread)
+        pthread_join(reload->thread, NULL);
+    reload->has_thread = false;
+}
+
+void reload_abandon(reload_t *reload)
+{
+    if (!reload)
+        return;
+    wait_for_thread(reload);
+    if (reload->is_loaded)
+        worldfile_free(&reload->loaded);
+    built_maps_free(&reload->built);
+    VEC_FREE(&reload->held);
+    free(reload);
+}
+
+/* The ticks since it began may have dropped a map from the engine, and their snapshots a copy. */
+static bool complete_maps(reload_t *reload, const settings_t *merged)
+{
+    for (size_t i = 0; i < reload->loaded.map_file_count; i++) {
+        if (!keep_copy(reload, &reload->loaded.map_files[i], engine_next_tick(reload->engine), true))
+            return false;
+    }
+    if (map_supply_build(&(map_supply_t){&reload->loaded, NULL}, merged, reload->engine, &reload->built))
+        return true;
+    snprintf(reload->why, RELOAD_WHY_BYTES, "a map cannot be used; the cluster's log says why");
+    return false;
+}
+
+static settings_t *merge(reload_t *reload)
+{
+    char conflict[RELOAD_WHY_BYTES / 2];
+    settings_t *merged =
+        settings_merge(engine_settings(reload->engine), reload->loaded.settings, conflict, sizeof conflict);
+    if (merged && complete_maps(reload, merged))
+        return merged;
+    if (!merged)
+        snprintf(reload->why, RELOAD_WHY_BYTES, "%s: %s", reload->source.path, conflict);
+    free(merged);
+    return NULL;
+}
+
+settings_t *reload_end(reload_t *reload, built_maps_t *maps, char why[RELOAD_WHY_BYTES])
+{
+    wait_for_thread(reload);
+    settings_t *merged = reload->is_valid ? merge(reload) : NULL;
+    if (merged) {
+        *maps = reload->built;
+        reload->built = (built_maps_t){0};
+    }
+    memcpy(why, reload->why, RELOAD_WHY_BYTES);
+    reload_abandon(reload);
     make_presentable(why);
     for (const char *line = why; *line;) {
         int length = (int)strcspn(line, "\n");

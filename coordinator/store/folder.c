@@ -19,10 +19,17 @@ enum { LOCK_TRIES = 20, LOCK_PAUSE_US = 10000, MAP_TRIES = 5 };
 
 file_name_t file_name(file_kind_t kind, tick_t tick)
 {
-    static const char *const STEMS[FILE_KIND_COUNT] = {"snapshot", "journal", "journal", "poisoned"};
+    static const char *const STEMS[FILE_MAP] = {"snapshot", "journal", "journal", "poisoned"};
     file_name_t name;
     snprintf(name.text, sizeof name.text, "%s-%010" PRIu32 "%s", STEMS[kind], tick,
              kind == FILE_FRESH_JOURNAL ? ".new" : "");
+    return name;
+}
+
+file_name_t file_name_of_map(uint64_t checksum)
+{
+    file_name_t name;
+    snprintf(name.text, sizeof name.text, "map-%016" PRIx64 ".agromap", checksum);
     return name;
 }
 
@@ -93,11 +100,15 @@ static void add_if_ours(files_t *files, const char *name)
 {
     const char *dash = strchr(name, '-');
     tick_t tick = dash ? (tick_t)strtoull(dash + 1, NULL, 10) : 0;
-    for (file_kind_t kind = 0; kind < FILE_KIND_COUNT; kind++) {
+    for (file_kind_t kind = 0; kind < FILE_MAP; kind++) {
         file_t file = {.kind = kind, .tick = tick, .name = file_name(kind, tick)};
         if (strcmp(name, file.name.text) == 0)
             *VEC_ADD(files) = file;
     }
+    uint64_t checksum = dash ? strtoull(dash + 1, NULL, 16) : 0;
+    file_t map = {.kind = FILE_MAP, .checksum = checksum, .name = file_name_of_map(checksum)};
+    if (strcmp(name, map.name.text) == 0)
+        *VEC_ADD(files) = map;
 }
 
 static int compare_files(const void *left, const void *right)

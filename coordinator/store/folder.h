@@ -12,9 +12,10 @@ typedef struct {
 } folder_t;
 
 /* A fresh journal is one whose predecessor is not yet known to be on the disk in full. */
-typedef enum { FILE_SNAPSHOT, FILE_JOURNAL, FILE_FRESH_JOURNAL, FILE_POISONED, FILE_KIND_COUNT } file_kind_t;
+typedef enum { FILE_SNAPSHOT, FILE_JOURNAL, FILE_FRESH_JOURNAL, FILE_POISONED, FILE_MAP } file_kind_t;
 
 #define UNFINISHED_SNAPSHOT "snapshot.tmp"
+#define UNFINISHED_MAP "map.tmp"
 
 /* While a file of this name is there, the world is owed a new id. */
 #define NEW_ID_FLAG "new-id"
@@ -28,7 +29,8 @@ typedef struct {
 
 typedef struct {
     file_kind_t kind;
-    tick_t tick;
+    tick_t tick;       /* 0 for a map */
+    uint64_t checksum; /* only of a map */
     file_name_t name;
     frame_t bytes; /* once it is mapped */
     int error;     /* the errno of a failure to map it */
@@ -37,7 +39,8 @@ typedef struct {
 /* By tick, then kind. */
 typedef VEC(file_t) files_t;
 
-file_name_t file_name(file_kind_t kind, tick_t tick);
+file_name_t file_name(file_kind_t kind, tick_t tick); /* of any kind but a map */
+file_name_t file_name_of_map(uint64_t checksum);
 
 /* With `to_write`, makes the folder if need be and locks it, which changes nothing in it. Logs a failure. */
 bool folder_open(folder_t *folder, const char *path, bool to_write);

@@ -24,6 +24,7 @@ typedef struct job {
 struct snapshot_writer {
     const folder_t *folder;
     journal_t *journal;
+    map_copies_t *maps;
     pthread_t thread;
 
     /* The thread's own. After an error it goes on counting bytes, to say how many are needed. */
@@ -117,8 +118,10 @@ static bool publish_file(snapshot_writer_t *writer)
 static void end_file(snapshot_writer_t *writer, bool published)
 {
     drop_file(writer);
-    if (published)
+    if (published) {
         folder_prune(writer->folder, writer->status.tick, writer->tick);
+        map_copies_prune(writer->maps, writer->status.tick);
+    }
     pthread_mutex_lock(&writer->lock);
     if (published) {
         writer->status.written++;
@@ -184,11 +187,13 @@ static void free_writer(snapshot_writer_t *writer)
     free(writer);
 }
 
-snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, tick_t tick, uint64_t bytes)
+snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, map_copies_t *maps, tick_t tick,
+                                        uint64_t bytes)
 {
     snapshot_writer_t *writer = must_calloc(1, sizeof *writer);
     writer->folder = folder;
     writer->journal = journal;
+    writer->maps = maps;
     writer->fd = -1;
     writer->status = (snapshot_status_t){.tick = tick, .bytes = bytes};
     STAILQ_INIT(&writer->jobs);

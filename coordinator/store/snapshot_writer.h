@@ -4,6 +4,7 @@
 #define COORDINATOR_STORE_SNAPSHOT_WRITER_H
 
 #include "coordinator/store/journal.h"
+#include "coordinator/store/map_copies.h"
 
 typedef struct snapshot_writer snapshot_writer_t;
 
@@ -17,8 +18,9 @@ typedef struct {
     bool is_busy, is_behind;
 } snapshot_status_t;
 
-/* `tick` and `bytes` describe the newest good snapshot so far. The folder and the journal must outlast the writer. */
-snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, tick_t tick, uint64_t bytes);
+/* `tick` and `bytes` describe the newest good snapshot so far. The first three must outlast the writer. */
+snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, map_copies_t *maps, tick_t tick,
+                                        uint64_t bytes);
 
 /* Drops whatever is unfinished. Takes NULL. */
 void snapshot_writer_close(snapshot_writer_t *writer);

@@ -21,6 +21,8 @@ struct store {
     stored_world_t world;
     journal_t *journal; /* NULL unless it writes a data folder */
     snapshot_writer_t *writer;
+    map_copies_t maps;
+    tick_t next_tick; /* to be read or appended */
     uint64_t origin;
 };
 
@@ -50,6 +52,7 @@ store_t *store_open(const store_config_t *config)
     store_t *store = must_calloc(1, sizeof *store);
     store->config = *config;
     store->folder.fd = -1;
+    map_copies_open(&store->maps, &store->folder);
     if (!(config->folder ? open_data_folder(store) : open_run_folder(store))) {
         store_close(store);
         return NULL;
@@ -66,6 +69,8 @@ store_t *store_open(const store_config_t *config)
         .waiting_settings = timeline->waiting,
         .journal_bytes = timeline->journal_bytes,
     };
+    store->next_tick = store->world.first_tick;
+    map_copies_note(&store->maps, timeline->base.head.settings, store->next_tick);
     return store;
 }
 
@@ -76,6 +81,7 @@ void store_close(store_t *store)
     snapshot_writer_close(store->writer);
     journal_close(store->journal);
     timeline_close(&store->timeline);
+    map_copies_close(&store->maps);
     folder_close(&store->folder);
     free(store);
 }
@@ -89,7 +95,15 @@ const stored_world_t *store_world(const store_t *store)
 
 const stored_tick_t *store_read_tick(store_t *store)
 {
-    return timeline_read(&store->timeline);
+    const stored_tick_t *tick = timeline_read(&store->timeline);
+    if (tick)
+        map_copies_note(&store->maps, tick->input.settings, store->next_tick++);
+    return tick;
+}
+
+bool store_build_map(const store_t *store, const map_t *map, built_maps_t *built)
+{
+    return timeline_build_map(&store->timeline, map, built);
 }
 
 bool store_state_hash(store_t *store, tick_t tick, uint64_t *hash)
@@ -158,6 +172,13 @@ static bool open_journal(store_t *store, const settings_t *settings, uint64_t wo
     return store->journal != NULL;
 }
 
+int store_keep_map(store_t *store, const map_file_t *map, tick_t tick, bool trusts_copy)
+{
+    if (!store->folder.is_locked)
+        return 0;
+    return map_copies_have(&store->maps, map->checksum, tick) && trusts_copy ? 0 : map_copies_write(&store->maps, map);
+}
+
 bool store_start_writing(store_t *store, const settings_t *settings, const settings_t *changed, uint64_t *world_id)
 {
     timeline_t *timeline = &store->timeline;
@@ -171,10 +192,10 @@ bool store_start_writing(store_t *store, const settings_t *settings, const setti
         unlinkat(store->folder.fd, NEW_ID_FLAG, 0);
         fsync(store->folder.fd);
     }
-    if ((changed || timeline->waiting.bytes) && !journal_hold_settings(store->journal, changed))
+    if ((changed || timeline->waiting.bytes) && !store_hold_settings(store, changed))
         return false;
-    store->writer =
-        snapshot_writer_open(&store->folder, store->journal, timeline->base.label.tick, timeline->base.good_bytes);
+    store->writer = snapshot_writer_open(&store->folder, store->journal, &store->maps, timeline->base.label.tick,
+                                         timeline->base.good_bytes);
     timeline_close(timeline);
     return store->writer != NULL;
 }
@@ -182,12 +203,19 @@ bool store_start_writing(store_t *store, const settings_t *settings, const setti
 bool store_append(store_t *store, tick_t number, const stored_tick_t *tick)
 {
     poisoned_input_save(&store->folder, number, tick);
-    return !store->journal || journal_append(store->journal, tick);
+    if (!store->journal)
+        return true;
+    map_copies_note(&store->maps, tick->input.settings, number);
+    store->next_tick = number + 1;
+    return journal_append(store->journal, tick);
 }
 
 bool store_hold_settings(store_t *store, const settings_t *settings)
 {
-    return !store->journal || journal_hold_settings(store->journal, settings);
+    if (!store->journal)
+        return true;
+    map_copies_note(&store->maps, settings, store->next_tick);
+    return journal_hold_settings(store->journal, settings);
 }
 
 bool store_finish(store_t *store)
@@ -210,6 +238,7 @@ uint64_t store_journal_bytes(const store_t *store)
 bool store_begin_snapshot(store_t *store, tick_t next_tick, const head_t *head)
 {
     bool is_rotated = journal_rotate(store->journal, next_tick);
+    map_copies_note(&store->maps, head->settings, next_tick);
     snapshot_writer_begin(store->writer, &(label_t){FORMAT_SNAPSHOT, next_tick, store->origin}, head);
     return is_rotated;
 }

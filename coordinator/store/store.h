@@ -7,6 +7,7 @@
 #ifndef COORDINATOR_STORE_STORE_H
 #define COORDINATOR_STORE_STORE_H
 
+#include "common/model/map_files.h"
 #include "coordinator/store/payloads.h"
 
 #include <limits.h>
@@ -43,6 +44,9 @@ const stored_world_t *store_world(const store_t *store);
 /* The next tick, which must be below end_tick. Valid until the next call. */
 const stored_tick_t *store_read_tick(store_t *store);
 
+/* Adds a map that the stored settings name to `built`, from the folder's copy. */
+bool store_build_map(const store_t *store, const map_t *map, built_maps_t *built);
+
 /* False, which is no failure, unless a good snapshot stands before this tick. */
 bool store_state_hash(store_t *store, tick_t tick, uint64_t *hash);
 
@@ -59,8 +63,13 @@ store_location_t store_locate_snapshot(const store_t *store, tick_t tick);
 
 /* ---- Writing ---- */
 
-/* The first change to the folder. A new world begins with `settings`. `changed` is as for store_hold_settings.
- * Sets the world's id, which is a new one if acknowledged input may have been lost. */
+/* Before the store is given settings that name the map, for `tick` or later: sees to it that the data folder has a
+ * copy. With `trusts_copy` it does not read one that is there. Returns 0, or an errno that it has logged, and the store
+ * goes on. One other thread may call it instead. */
+int store_keep_map(store_t *store, const map_file_t *map, tick_t tick, bool trusts_copy);
+
+/* The first change to the folder, but for that. A new world begins with `settings`. `changed` is as for
+ * store_hold_settings. Sets the world's id, which is a new one if acknowledged input may have been lost. */
 bool store_start_writing(store_t *store, const settings_t *settings, const settings_t *changed, uint64_t *world_id);
 
 /* For every tick, empty ones too. Once it returns true the tick survives this process; if it returns false, nothing

@@ -1,4 +1,4 @@
-/* Starts the store's background threads. */
+/* Starts the coordinator's background threads. */
 #ifndef COORDINATOR_STORE_THREAD_H
 #define COORDINATOR_STORE_THREAD_H
 

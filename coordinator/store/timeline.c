@@ -296,6 +296,24 @@ const stored_tick_t *timeline_read(timeline_t *timeline)
     }
 }
 
+bool timeline_build_map(const timeline_t *timeline, const map_t *map, built_maps_t *built)
+{
+    const file_t *copy = NULL;
+    for (size_t i = 0; i < timeline->files.count; i++)
+        if (timeline->files.at[i].kind == FILE_MAP && timeline->files.at[i].checksum == map->checksum)
+            copy = &timeline->files.at[i];
+    char why[GROUND_WHY_BYTES] = "it is missing";
+    int error = copy ? file_fetch(copy) : 0;
+    if (error)
+        snprintf(why, sizeof why, "%s", strerror(error));
+    else if (copy && built_maps_add(built, map->checksum, copy->bytes.at, copy->bytes.bytes, why))
+        return true;
+    log_error("cannot use %s/%s, the copy of map '%s': %s; restore it, or start with a world file that has the map as "
+              "it was; " UNCHANGED,
+              timeline->folder->path, file_name_of_map(map->checksum).text, map->name, why);
+    return false;
+}
+
 const char *timeline_file(const timeline_t *timeline)
 {
     return timeline->journals.at[timeline->reading].file->name.text;
@@ -351,6 +369,7 @@ bool timeline_repair(const timeline_t *timeline)
 {
     const folder_t *folder = timeline->folder;
     unlinkat(folder->fd, UNFINISHED_SNAPSHOT, 0);
+    unlinkat(folder->fd, UNFINISHED_MAP, 0);
     if (timeline->loss && !flag_loss(folder))
         return false;
     const file_t *torn_journal = timeline->torn_journal;

@@ -40,6 +40,9 @@ void timeline_close(timeline_t *timeline);
 /* The next tick, which must be below next_tick; valid until the next call. Logs why if it returns NULL. */
 const stored_tick_t *timeline_read(timeline_t *timeline);
 
+/* Adds the map to `built` from the folder's copy. Logs why it fails. */
+bool timeline_build_map(const timeline_t *timeline, const map_t *map, built_maps_t *built);
+
 /* The name of the file that the last tick read came from. */
 const char *timeline_file(const timeline_t *timeline);
 

@@ -57,6 +57,15 @@ static bool choose_settings(world_t *world, const map_supply_t *maps, const star
     return is_merged;
 }
 
+static bool keep_maps(store_t *store, const worldfile_t *file)
+{
+    for (size_t i = 0; i < file->map_file_count; i++) {
+        if (store_keep_map(store, &file->map_files[i], store_world(store)->end_tick, false))
+            return false;
+    }
+    return true;
+}
+
 bool startup_run(world_t *world, store_t *store, const startup_config_t *config)
 {
     const stored_world_t *stored = store_world(store);
@@ -64,5 +73,6 @@ bool startup_run(world_t *world, store_t *store, const startup_config_t *config)
     map_supply_t maps = {config->world_file, store};
     bool is_up = world->is_new ? world_open(world, &config->engine, &maps)
                                : recover(world, store, config) && choose_settings(world, &maps, config);
-    return is_up && store_start_writing(store, config->engine.settings, world->changed_settings, &world->id);
+    return is_up && keep_maps(store, config->world_file) &&
+           store_start_writing(store, config->engine.settings, world->changed_settings, &world->id);
 }

@@ -2,7 +2,8 @@
 # Dying at any CRASH_POINT in the source changes no event, dump or hash.
 source tests/support/cluster.sh
 
-mapfile -t points < <(grep -rhoP --include='*.c' 'CRASH_POINT\("\K[^"]+' common coordinator zoneworker | sort -u)
+# Those in the copying of maps are in tests/cluster/map_copies_test.sh.
+mapfile -t points < <(grep -rhoP --include='*.c' 'CRASH_POINT\("\K(?!map_copy_)[^"]+' common coordinator zoneworker | sort -u)
 assert_equal "$(grep -rhP --include='*.c' 'CRASH_POINT\((?!")' common coordinator zoneworker || true)" ""
 
 # A death in mid-tick leaves something to roll back, and one in mid-record a journal to repair.
