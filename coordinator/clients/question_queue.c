@@ -258,7 +258,8 @@ unsigned question_queue_ask(question_queue_t *questions, engine_t *engine, int64
 {
     for (unsigned kind = 0; kind < ASK_COUNT; kind++)
         ask_next(&questions->lines[kind], kind, engine, now_ns);
-    questions->has_news = !TAILQ_EMPTY(&questions->lines[LINE_OF_ORDERS].waiting);
+    questions->has_news =
+        !questions->lines[LINE_OF_ORDERS].open && !TAILQ_EMPTY(&questions->lines[LINE_OF_ORDERS].waiting);
 
     /* Only a dump's answer grows with the world. A slice may be large, so the reader's outbox holds one at a time. */
     const question_t *dump = questions->lines[ASK_DUMP].open;
@@ -277,6 +278,7 @@ const Agro__Admin *question_queue_take_order(question_queue_t *questions)
 void question_queue_answer_order(question_queue_t *questions, reason_t refused, const char *detail)
 {
     line_t *line = &questions->lines[LINE_OF_ORDERS];
-    answer_whole(questions->sessions, line->open->session, line->open->tag, refused, detail);
+    if (line->open->session)
+        answer_whole(questions->sessions, line->open->session, line->open->tag, refused, detail);
     close_open(line);
 }

@@ -16,12 +16,17 @@ void input_writer_open(input_writer_t *writer, memory_t *memory)
         name_index_add(&writer->templates, memory_settings(memory)->templates[i].name);
     name_index_free(&writer->routes);
     writer->routes = settings_index_routes(memory_settings(memory));
+    name_index_free(&writer->maps);
+    writer->maps = (name_index_t){0};
+    for (uint32_t i = 0; i < memory_settings(memory)->map_count; i++)
+        name_index_add(&writer->maps, settings_maps(memory_settings(memory))[i].name);
 }
 
 void input_writer_close(input_writer_t *writer)
 {
     name_index_free(&writer->templates);
     name_index_free(&writer->routes);
+    name_index_free(&writer->maps);
     name_index_free(&writer->new_factions);
     VEC_FREE(&writer->batches);
     VEC_FREE(&writer->origins);
@@ -82,6 +87,8 @@ static int number_of(input_writer_t *writer, const Agro__Commands *commands, uin
         return look_up(&writer->templates, commands->names[index], &meaning->template);
     if (key == OPTION_ROUTE)
         return look_up(&writer->routes, commands->names[index], &meaning->route);
+    if (key == OPTION_MAP)
+        return look_up(&writer->maps, commands->names[index], &meaning->map);
     if (meaning->faction == NAME_UNSEEN)
         meaning->faction = faction_value(writer, commands->names[index]);
     return meaning->faction;
@@ -93,11 +100,11 @@ static bool add_options(input_writer_t *writer, const Agro__Commands *commands, 
     input_option_t *options = take_input(writer, batch->option_count * sizeof *options, &batch->options);
     VEC_RESERVE(&writer->meanings, commands->n_names);
     for (size_t i = 0; i < commands->n_names; i++)
-        writer->meanings.at[i] = (name_meaning_t){NAME_UNSEEN, NAME_UNSEEN, NAME_UNSEEN};
+        writer->meanings.at[i] = (name_meaning_t){NAME_UNSEEN, NAME_UNSEEN, NAME_UNSEEN, NAME_UNSEEN};
     for (uint32_t i = 0; options && i < batch->option_count; i++) {
         uint32_t key = commands->option_key[i];
         int64_t value = commands->option_value[i];
-        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION || key == OPTION_ROUTE;
+        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION || key == OPTION_ROUTE || key == OPTION_MAP;
         options[i] = (input_option_t){commands->option_command[i], key,
                                       is_name ? number_of(writer, commands, key, value) : value};
     }

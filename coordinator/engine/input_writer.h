@@ -8,7 +8,7 @@
 
 /* What one name stands for, by the option that gives it. */
 typedef struct {
-    int template, faction, route;
+    int template, faction, route, map;
 } name_meaning_t;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     VEC(uint32_t) origins;     /* by batch: its index in the engine's input */
     uint32_t faction_count;    /* before this tick's commands added any */
     name_index_t new_factions; /* those that this tick names, and the world lacks */
-    name_index_t templates, routes;
+    name_index_t templates, routes, maps;
     VEC(name_meaning_t) meanings; /* by a batch's names */
     unpacker_t unpacker;
     peak_t input_peak, routes_peak;

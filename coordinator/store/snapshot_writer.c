@@ -118,10 +118,10 @@ static bool publish_file(snapshot_writer_t *writer)
 static void end_file(snapshot_writer_t *writer, bool published)
 {
     drop_file(writer);
-    if (published) {
+    if (published)
         folder_prune(writer->folder, writer->status.tick, writer->tick);
+    if (published && writer->maps)
         map_copies_prune(writer->maps, writer->status.tick);
-    }
     pthread_mutex_lock(&writer->lock);
     if (published) {
         writer->status.written++;

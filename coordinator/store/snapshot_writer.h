@@ -18,7 +18,8 @@ typedef struct {
     bool is_busy, is_behind;
 } snapshot_status_t;
 
-/* `tick` and `bytes` describe the newest good snapshot so far. The first three must outlast the writer. */
+/* `tick` and `bytes` describe the newest good snapshot so far. The first three must outlast the writer. With no `maps`,
+ * it removes no map's copy. */
 snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, map_copies_t *maps, tick_t tick,
                                         uint64_t bytes);
 

@@ -48,7 +48,7 @@ static void forge(const folder_t *folder, forgery_t forgery)
     assert_true(journal_append(journal, &(stored_tick_t){0}));
     assert_true(journal_append(journal, &(stored_tick_t){.digest = forgery.digest}));
     if (forgery.state_hash) {
-        snapshot_writer_t *writer = snapshot_writer_open(folder, journal, 0, 0);
+        snapshot_writer_t *writer = snapshot_writer_open(folder, journal, NULL, 0, 0);
         assert_true(journal_rotate(journal, 2));
         snapshot_writer_begin(writer, &(label_t){FORMAT_SNAPSHOT, 2, WORLD_ID}, &head);
         snapshot_writer_end(writer, forgery.state_hash);

@@ -60,7 +60,7 @@ int main(int argc, char **argv)
         &(journal_config_t){&folder, {FORMAT_JOURNAL, 0, WORLD_ID}, {.world_id = WORLD_ID}, .head = &head});
     if (!journal || !journal_append(journal, &(stored_tick_t){0}) || !journal_rotate(journal, tick))
         return EXIT_FAILURE;
-    snapshot_writer_t *writer = snapshot_writer_open(&folder, journal, 0, 0);
+    snapshot_writer_t *writer = snapshot_writer_open(&folder, journal, NULL, 0, 0);
     snapshot_writer_begin(writer, &(label_t){FORMAT_SNAPSHOT, tick, WORLD_ID}, &head);
     add_npc(writer, &words);
     snapshot_writer_end(writer, XXH3_64bits(words.at, words.count * sizeof *words.at));

@@ -72,7 +72,7 @@ static int set_up(void **state)
         .folder = &world->folder, .label = {FORMAT_JOURNAL, 0, WORLD_ID}, .run = {WORLD_ID, "boot"}, .head = &head});
     head_free(&head);
     assert_non_null(world->journal);
-    world->writer = snapshot_writer_open(&world->folder, world->journal, 0, 0);
+    world->writer = snapshot_writer_open(&world->folder, world->journal, NULL, 0, 0);
     return 0;
 }
 
