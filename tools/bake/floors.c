@@ -194,14 +194,11 @@ static void drop_small_islands(patches_t *patches, const floor_options_t *option
     int64_t *areas = must_calloc(ground->island_count, sizeof *areas);
     for (size_t i = 0; i < patches->list.count; i++)
         areas[ground_polygons(ground)[i].island] += patches->list.at[i].cells * options->cell * options->cell;
-    patches_t kept = {0};
-    for (size_t i = 0; i < patches->list.count; i++) {
-        patch_t patch = patches->list.at[i];
-        if (areas[ground_polygons(ground)[i].island] >= 100 * options->least_island)
-            patches_add(&kept, patches->corners.at + patch.first_corner, patch.corner_count, patch.cells);
-    }
-    patches_free(patches);
-    *patches = kept;
+    bool *is_small = must_calloc(patches->list.count, sizeof *is_small);
+    for (size_t i = 0; i < patches->list.count; i++)
+        is_small[i] = areas[ground_polygons(ground)[i].island] < 100 * options->least_island;
+    patches_drop(patches, is_small);
+    free(is_small);
     free(areas);
     free(ground);
 }

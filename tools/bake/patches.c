@@ -15,6 +15,20 @@ void patches_free(patches_t *patches)
     VEC_FREE(&patches->corners);
 }
 
+size_t patches_drop(patches_t *patches, const bool *is_dropped)
+{
+    patches_t kept = {0};
+    for (size_t i = 0; i < patches->list.count; i++) {
+        patch_t patch = patches->list.at[i];
+        if (!is_dropped[i])
+            patches_add(&kept, patches->corners.at + patch.first_corner, patch.corner_count, patch.cells);
+    }
+    size_t dropped = patches->list.count - kept.list.count;
+    patches_free(patches);
+    *patches = kept;
+    return dropped;
+}
+
 int64_t twice_area_of(const point_t *corners, size_t count)
 {
     int64_t area = 0;

@@ -18,6 +18,9 @@ typedef struct {
 void patches_add(patches_t *patches, const point_t *corners, size_t count, uint32_t cells);
 void patches_free(patches_t *patches);
 
+/* `is_dropped` has a flag for each. Returns how many went. */
+size_t patches_drop(patches_t *patches, const bool *is_dropped);
+
 /* Adds it as it is if it is convex, and otherwise as triangles, of which the first has the cells. A part that is
  * clockwise or has no area is left out. */
 void patches_add_convex(patches_t *patches, const point_t *corners, size_t count, uint32_t cells);

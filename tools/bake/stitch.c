@@ -78,12 +78,12 @@ static void weld(patches_t *patches, stitch_slack_t slack)
     finder_free(&finder);
 }
 
-/* Welding and rounding can turn such a one over. */
+/* It is no thicker than the slack, so its neighbours can close the gap if it goes. */
 static bool is_sliver(const point_t *corners, size_t count, stitch_slack_t slack)
 {
     bounds_t box = bounds_of(corners, count);
     box.max.z = box.min.z;
-    return llabs(twice_area_of(corners, count)) <= 2 * slack.level * distance_between(box.min, box.max);
+    return llabs(twice_area_of(corners, count)) <= slack.level * distance_between(box.min, box.max);
 }
 
 static void replace(patches_t *patches, patches_t *others)
@@ -92,7 +92,7 @@ static void replace(patches_t *patches, patches_t *others)
     *patches = *others;
 }
 
-/* A sliver that faces against the rest goes, and its neighbours close the gap. */
+/* A sliver that faces against the rest was turned over by rounding, and goes. */
 static void face_upward(patches_t *patches, stitch_slack_t slack)
 {
     double total = 0;
@@ -156,7 +156,7 @@ static edges_t edges_of(const patches_t *patches)
 
 static bool is_open(const edges_t *edges, point_t from, point_t to)
 {
-    return !bsearch(&(edge_t){to, from, 0}, edges->at, edges->count, sizeof *edges->at, by_ends);
+    return !edges->count || !bsearch(&(edge_t){to, from, 0}, edges->at, edges->count, sizeof *edges->at, by_ends);
 }
 
 /* Of those that have one edge in the same direction, the first stays. Returns how many went. */
@@ -166,17 +166,26 @@ static size_t drop_doubles(patches_t *patches)
     bool *is_double = must_calloc(patches->list.count + 1, sizeof *is_double);
     for (size_t i = 1; i < edges.count; i++)
         is_double[edges.at[i].patch] |= by_ends(&edges.at[i - 1], &edges.at[i]) == 0;
-    patches_t kept = {0};
-    for (size_t i = 0; i < patches->list.count; i++) {
-        patch_t patch = patches->list.at[i];
-        if (!is_double[i])
-            patches_add(&kept, patches->corners.at + patch.first_corner, patch.corner_count, patch.cells);
-    }
-    size_t dropped = patches->list.count - kept.list.count;
-    replace(patches, &kept);
+    size_t dropped = patches_drop(patches, is_double);
     free(is_double);
     VEC_FREE(&edges);
     return dropped;
+}
+
+/* A corner that is near one side of a sliver is near the other too, so one with an open edge cannot be mended. */
+static void drop_open_slivers(patches_t *patches, stitch_slack_t slack)
+{
+    edges_t edges = edges_of(patches);
+    bool *is_dropped = must_calloc(patches->list.count + 1, sizeof *is_dropped);
+    for (size_t i = 0; i < edges.count; i++) {
+        edge_t edge = edges.at[i];
+        patch_t patch = patches->list.at[edge.patch];
+        is_dropped[edge.patch] |= is_sliver(patches->corners.at + patch.first_corner, patch.corner_count, slack) &&
+                                  is_open(&edges, edge.from, edge.to);
+    }
+    patches_drop(patches, is_dropped);
+    free(is_dropped);
+    VEC_FREE(&edges);
 }
 
 static int by_along(const void *first, const void *second)
@@ -256,6 +265,7 @@ size_t stitch(patches_t *patches, stitch_slack_t slack)
 {
     weld(patches, slack);
     face_upward(patches, slack);
+    drop_open_slivers(patches, slack);
     size_t dropped = drop_doubles(patches);
     mend_junctions(patches, slack);
     return dropped + drop_doubles(patches);
