@@ -192,23 +192,37 @@ static void tiles_change_no_island(void **state)
     }
 }
 
-/* It is one cell wide once walkers have kept from its edges, so some tiles hold a thin strip of it, or a single cell.
+/* Once walkers have kept from its edges, so little is left that some tiles hold only a thin strip of it, or one cell.
  */
 static void a_narrow_bridge_holds_wherever_tiles_cut_it(void **state)
 {
     (void)state;
-    begin_model(0);
-    add_floor(0, 0, 1, 1, -300);
-    add_floor(0, 600, 400, 1000, 0);
-    add_floor(0, 690, 890, 890, 0);
-    add_floor(690, 690, 890, 1800, 0);
-    add_floor(600, 1400, 1000, 1800, 0);
-    for (uint64_t side = 16; side <= 30; side++) {
-        ground_t *ground = bake(in_tiles_of(side));
-        assert_in_range(length_between(ground, (point_t){200, 800, 0}, (point_t){800, 1600, 0}), 1300, 1410);
-        free(ground);
+    int held = 0;
+    for (int width = 110; width < 230; width += 10) {
+        for (int slant = 0; slant <= 2400; slant += 1200) {
+            begin_model(0);
+            add_floor(0, 0, 500, 300, 0);
+            add_face(
+                (const double[][3]){
+                    {100, 300, 0}, {100 + width, 300, 0}, {100 + width + slant, 2700, 0}, {100 + slant, 2700, 0}},
+                4);
+            add_floor(slant, 2700, slant + 500, 3000, 0);
+            fclose(obj);
+            uint64_t lengths[4];
+            for (uint64_t i = 0; i < COUNT_OF(lengths); i++) {
+                model_options_t options = in_tiles_of(i ? 15 + i : 128);
+                options.floors.radius = 30;
+                options.floors.least_island = 0;
+                ground_t *ground = bake(options);
+                lengths[i] = length_between(ground, (point_t){250, 150, 0}, (point_t){slant + 250, 2850, 0});
+                assert_int_equal(!lengths[i], !lengths[0]);
+                free(ground);
+            }
+            held += lengths[0] > 0;
+        }
     }
-    fclose(obj);
+    /* Of the 36, some are too narrow, so others are as narrow as can be. */
+    assert_in_range(held, 1, 35);
 }
 
 static void a_model_far_from_0_gives_the_same_polygons(void **state)
