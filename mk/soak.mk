@@ -1,6 +1,6 @@
 # Random play and soaks on real clusters, on a debug build unless MODE=sanitize. A play that fails is saved in the build folder.
-#   make play [SEEDS=200] [SEED=1]:  core-only plays, then plays of every command; each with 1, 2 and 4 shuffled workers,
-#                                    and with workers killed
+#   make play [SEEDS=200] [SEED=1]:  core-only plays, then plays of every command, then plays on maps; each with 1, 2 and 4
+#                                    shuffled workers, and with workers killed
 #   make soak [KILLS=1000] [SEED=1]: worlds in too little memory until KILLS workers were killed (tests/soak), and random
 #                                    play with PLAY_KILLS more, a tenth as many coordinator kills and a hundredth as many
 #                                    stopped workers
@@ -21,6 +21,7 @@ play soak:
 run-play: $(PROGRAMS) $(BUILD)/bin/agro-play
 	$(PLAY) play --seeds $(SEEDS) --worker-stops 2 --core
 	$(PLAY) play --seeds $(SEEDS) --worker-stops 2
+	$(PLAY) play --seeds $(SEEDS) --worker-stops 2 --ground
 
 run-soak: run-soak-play $(SOAK_LANES)
 

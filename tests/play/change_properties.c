@@ -15,29 +15,6 @@ typedef struct {
     unsigned __int128 credit_bound;
 } story_t;
 
-#define ANYONE UINT64_C(0)
-
-/* A command of this tick that was not refused. */
-static const text_command_t *find_command(const play_turn_t *turn, op_t op, uint64_t id, uint64_t other)
-{
-    for (size_t i = 0; i < turn->commands.count; i++) {
-        const text_command_t *command = &turn->commands.at[i];
-        const int64_t *value = command->arguments.value;
-        if (command->op == op && (id == ANYONE || (uint64_t)value[FIELD_ID] == id) &&
-            (other == ANYONE || (uint64_t)value[FIELD_OTHER] == other))
-            return command;
-    }
-    return NULL;
-}
-
-static bool has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id)
-{
-    for (size_t i = 0; i < turn->events.count; i++)
-        if (turn->events.at[i].kind == kind && turn->events.at[i].id == id)
-            return true;
-    return false;
-}
-
 static size_t index_of(const uint64_t *ids, size_t count, uint64_t id)
 {
     size_t i = 0;
@@ -72,7 +49,7 @@ static bool may_swing_from_afar(const play_turn_t *turn, const play_actor_t *vic
         return false;
     const play_actor_t *was = play_scene_find(&turn->before, source);
     return !was || !play_within(&victim->is, &was->is, victim->template->drop_distance) ||
-           find_command(turn, OP_MOVE, source, ANYONE) || has_event(turn, AGRO_EVENT_SPAWNED, source);
+           play_find_command(turn, OP_MOVE, source, ANYONE) || play_has_event(turn, AGRO_EVENT_SPAWNED, source);
 }
 
 static bool lists_later(const play_turn_t *turn, const agro_event_t *blow)
@@ -150,7 +127,11 @@ static void read_homing(play_turn_t *turn, story_t *story, const agro_event_t *e
 {
     REQUIRE(!story->dead && !story->homing, "the dead or homing turn home", event->id, 0);
     bool gave_up = event->reason == AGRO_REASON_LEASH || event->reason == AGRO_REASON_UNREACHABLE;
-    if (gave_up && turn->in_lull && story->before && story->before->chose_its_fight && !story->fresh.count)
+    /* A path may lead out of the leash, and so may a flight or a wander. */
+    const play_actor_t *npc = story->before;
+    bool may_stray = npc && (npc->is_on_map || npc->template->flee_below || npc->is.wander_radius);
+    if (gave_up && !may_stray && turn->in_lull && story->before && story->before->chose_its_fight &&
+        !story->fresh.count)
         REQUIRE(story->before->hates.at[0].rank == AGRO_RANK_SUPPRESSED && event->reason == AGRO_REASON_UNREACHABLE,
                 "an NPC engages and evades in a loop", event->id, 0);
     story->homing = story->was_reset = true;
@@ -177,7 +158,7 @@ static void read_life_event(play_turn_t *turn, story_t *story, const agro_event_
         break;
     case AGRO_EVENT_HOME:
         REQUIRE(story->homing, "an NPC comes home without having turned", event->id, 0);
-        if (story->before && !find_command(turn, OP_UPDATE, event->id, ANYONE))
+        if (story->before && !play_find_command(turn, OP_UPDATE, event->id, ANYONE))
             REQUIRE((uint64_t)event->hp == story->before->is.max_hp, "an NPC comes home hurt", event->id, 0);
         story->homing = false;
         story->credit_bound = 0;
@@ -248,20 +229,21 @@ static void check_nothing_outlives(play_turn_t *turn, const story_t *story)
     for (size_t i = 0; i < story->after->hates.count; i++) {
         const agro_entry_t *entry = &story->after->hates.at[i];
         if (!HOLDS(story->fresh, entry->id)) {
-            REQUIRE(!has_event(turn, AGRO_EVENT_DESPAWNED, entry->id), "a reused id inherits an entry", is->id,
+            REQUIRE(!play_has_event(turn, AGRO_EVENT_DESPAWNED, entry->id), "a reused id inherits an entry", is->id,
                     entry->id);
             continue;
         }
-        REQUIRE((entry->taunt_until <= turn->tick || find_command(turn, OP_TAUNT, is->id, entry->id)) &&
-                    (entry->fixate_until <= turn->tick || find_command(turn, OP_FIXATE, is->id, entry->id)) &&
-                    (entry->detaunt_until <= turn->tick || find_command(turn, OP_DETAUNT, is->id, entry->id)) &&
-                    (entry->unreachable_until <= turn->tick || find_command(turn, OP_UNREACHABLE, is->id, entry->id)),
-                "a rank outlives its entry", is->id, entry->id);
+        REQUIRE(
+            (entry->taunt_until <= turn->tick || play_find_command(turn, OP_TAUNT, is->id, entry->id)) &&
+                (entry->fixate_until <= turn->tick || play_find_command(turn, OP_FIXATE, is->id, entry->id)) &&
+                (entry->detaunt_until <= turn->tick || play_find_command(turn, OP_DETAUNT, is->id, entry->id)) &&
+                (entry->unreachable_until <= turn->tick || play_find_command(turn, OP_UNREACHABLE, is->id, entry->id)),
+            "a rank outlives its entry", is->id, entry->id);
     }
-    if (story->before && is->owner && !find_command(turn, OP_UPDATE, is->id, ANYONE))
-        REQUIRE(!has_event(turn, AGRO_EVENT_SPAWNED, is->owner), "a reused id inherits a pet", is->id, is->owner);
-    if (is->redirect_until > turn->tick && !find_command(turn, OP_REDIRECT, is->id, ANYONE))
-        REQUIRE(!has_event(turn, AGRO_EVENT_SPAWNED, is->redirect_to), "a reused id inherits a redirect", is->id,
+    if (story->before && is->owner && !play_find_command(turn, OP_UPDATE, is->id, ANYONE))
+        REQUIRE(!play_has_event(turn, AGRO_EVENT_SPAWNED, is->owner), "a reused id inherits a pet", is->id, is->owner);
+    if (is->redirect_until > turn->tick && !play_find_command(turn, OP_REDIRECT, is->id, ANYONE))
+        REQUIRE(!play_has_event(turn, AGRO_EVENT_SPAWNED, is->redirect_to), "a reused id inherits a redirect", is->id,
                 is->redirect_to);
 }
 
@@ -277,7 +259,7 @@ static bool helps_an_enemy(const play_turn_t *turn, const story_t *story)
 {
     for (size_t i = 0; story->before && i < story->before->hates.count; i++) {
         uint64_t enemy = story->before->hates.at[i].id;
-        if (find_command(turn, OP_HEAL, enemy, ANYONE) || find_command(turn, OP_ASSIST, enemy, ANYONE))
+        if (play_find_command(turn, OP_HEAL, enemy, ANYONE) || play_find_command(turn, OP_ASSIST, enemy, ANYONE))
             return true;
     }
     return false;
@@ -287,7 +269,8 @@ static bool helps_an_enemy(const play_turn_t *turn, const story_t *story)
 static void check_threat(play_turn_t *turn, const story_t *story)
 {
     uint64_t id = story->id;
-    bool is_edited = find_command(turn, OP_THREAT, id, ANYONE) || find_command(turn, OP_SCALE_THREAT, id, ANYONE);
+    bool is_edited =
+        play_find_command(turn, OP_THREAT, id, ANYONE) || play_find_command(turn, OP_SCALE_THREAT, id, ANYONE);
     if (!is_edited && !story->was_hit && !helps_an_enemy(turn, story))
         REQUIRE(top_threat(story->after) <= top_threat(story->before), "threat snowballs", id, 0);
     /* A new template may bring a review forward. */
@@ -327,7 +310,7 @@ static void check_review(play_turn_t *turn, const story_t *story)
 static void check_choice(play_turn_t *turn, const story_t *story)
 {
     const play_actor_t *before = story->before, *after = story->after;
-    if (turn->commands.count || !before || after->is.player || has_event(turn, AGRO_EVENT_TARGET, story->id))
+    if (turn->commands.count || !before || after->is.player || play_has_event(turn, AGRO_EVENT_TARGET, story->id))
         return;
     const agro_entry_t *was = play_entry(before, before->is.target), *is = play_entry(after, before->is.target);
     for (size_t i = 0; i < after->hates.count; i++) {

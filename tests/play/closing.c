@@ -25,6 +25,7 @@ void play_add_closing(play_script_t *script, const play_scene_t *scene)
             play_script_add(script, tick, "revive %" PRIu64, is->id);
         play_script_add(script, tick, "update %" PRIu64 " faction=bystanders max_hp=%d", is->id, CLOSING_HP);
         shorten(script, is->immune_until, "immune", is->id, "");
+        shorten(script, is->flee_until, "flee", is->id, "");
         shorten(script, is->stun_until, "control", is->id, " stun");
         shorten(script, is->root_until, "control", is->id, " root");
         shorten(script, is->incapacitate_until, "control", is->id, " incapacitate");

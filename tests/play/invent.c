@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { NPC_TEMPLATES = 8, PLAYER_TEMPLATES = 3, SITES_MAX = 4, SITE_SPACING = 45, LULL_TICKS = 60 };
+enum { NPC_TEMPLATES = 8, PLAYER_TEMPLATES = 3, SITES_MAX = 4, SITE_SPACING = 45, ROUTES = 3, LULL_TICKS = 60 };
 
 /* Choices are words parted by "|". Repeats make one likelier; an empty one leaves a setting at its default. */
 typedef struct {
@@ -62,6 +62,26 @@ static const setting_choice_t player_settings[] = {
     {"threat_mult", "||3", ""},  {"forget_after", "|1|2", ""}, {"drop_distance", "||20", ""},
     {"list_limit", "||2|4", ""}, {"heal_split", "|true", ""},  {"health", "", "|||host"},
 };
+
+/* With the ground in play, these take the place of the rows above that have their keys. */
+static const setting_choice_t ground_settings[] = {
+    {"speed", "||0|3|8|8|15|40|1000", ""},
+    {"swing_damage", "3|3|10|45", ""},
+    {"aggro_radius", "|6|15|40", ""},
+    {"leash_radius", "|8|20|35|35", ""},
+    {"homing_timeout", "0.1|1|3|5", ""},
+    {"movement", "||||||host", ""},
+    {"flies", "|||||true", ""},
+    {"path_limit", "|||6|15", ""},
+    {"walk_speed", "||0|6|30", ""},
+    {"wander_radius", "||3|7", ""},
+    {"wander_every", "0.1|0.5|2", ""},
+    {"route", "|||||route0|route1|route2", ""},
+    {"flee_below", "|||50|95", ""},
+    {"flee_for", "0|0.5|2", ""},
+};
+
+static const setting_choice_t route_points = {"points", "$@[ wait=0.3]{|, $@|, $@ wait=1, $@|, $@, $@, $@}", ""};
 
 #define SECONDS PATTERN_SECONDS
 #define AMOUNT "{0|1|5|10|10|20|20|35|35|80|80|250|$x}"
@@ -120,7 +140,14 @@ static const move_t written_moves[] = {
     {2, false, "{taunt 0 $n 1|redirect $p $o 101 1|evade $p|scale_threat all $n -1|update $o owner=9996}"},
 };
 
-enum { IMPLIED_WEIGHT = 8, MOVES_MAX = COUNT_OF(written_moves) + OP_COUNT };
+static const move_t ground_moves[] = {
+    {40, false, "goto $n $@"},
+    {12, false, "flee $n {0|0.3|1|2}"},
+    {12, false, "evade $n"},
+    {6, false, "despawn $n;spawn $= $t $@$w {wander_radius={0|2|9}|route={none|route0|route1|route2}}"},
+};
+
+enum { IMPLIED_WEIGHT = 8, MOVES_MAX = COUNT_OF(written_moves) + COUNT_OF(ground_moves) + OP_COUNT };
 
 typedef struct {
     play_script_t *script;
@@ -128,6 +155,7 @@ typedef struct {
     bool core;
     unsigned sites, per_site; /* at each site, even places hold NPCs and odd ones players */
     unsigned site, place;     /* of the entity last named */
+    unsigned maps[SITES_MAX]; /* with maps, each site is an instance, and this is the last map that it was given */
     char *implied[OP_COUNT];  /* each command's pattern_of */
     move_t moves[MOVES_MAX];  /* as weighed for this play */
     unsigned move_count, weight_sum;
@@ -180,6 +208,18 @@ static void append_symbol(inventor_t *inventor, char symbol)
         APPEND(inventor, "player%u", below(inventor, PLAYER_TEMPLATES));
     } else if (symbol == 't') {
         APPEND(inventor, "npc%u", below(inventor, NPC_TEMPLATES));
+    } else if (symbol == '@' && inventor->script->has_maps) {
+        /* Whole units are often on a cell's edge or corner. Most places are tried again until they are on a floor. */
+        const play_grid_t *grid = &inventor->script->grids[inventor->maps[inventor->site]];
+        unsigned x, y, side = GRID_CELL / 100;
+        do {
+            x = below(inventor, GRID_SIZE * side + 1);
+            y = below(inventor, GRID_SIZE * side + 1);
+        } while (play_grid_is_barred(grid, (int)(x / side), (int)(y / side), false) && below(inventor, 4));
+        APPEND(inventor, "%u%s", x, below(inventor, 2) ? "" : ".5");
+        APPEND(inventor, " %u%s", y, below(inventor, 2) ? "" : ".37");
+    } else if (symbol == 'w' && inventor->script->has_maps) {
+        APPEND(inventor, " instance=%u", inventor->site);
     } else if (symbol == '@') {
         /* Whole units make ties in distance. */
         int x = (int)(inventor->site * SITE_SPACING + below(inventor, 25)) - 12;
@@ -224,7 +264,7 @@ static void add_setting(inventor_t *inventor, const char *section, const setting
         return;
     play_setting_t *setting = VEC_ADD(&inventor->script->settings);
     snprintf(setting->section, sizeof setting->section, "%s", section);
-    snprintf(setting->pair, sizeof setting->pair, "%.24s=%.32s", choice->key, inventor->text);
+    snprintf(setting->pair, sizeof setting->pair, "%.24s=%.100s", choice->key, inventor->text);
 }
 
 static void add_world(inventor_t *inventor)
@@ -234,6 +274,25 @@ static void add_world(inventor_t *inventor)
     add_setting(inventor, "world", &(setting_choice_t){"tick", PLAY_TICK, ""});
     add_setting(inventor, "world", &(setting_choice_t){"notice_every", "|0.1|0.5", ""});
     add_setting(inventor, "world", &(setting_choice_t){"capacity", capacities, ""});
+    if (!inventor->script->has_maps)
+        return;
+    add_setting(inventor, "world", &(setting_choice_t){"wake_radius", "|6|12", ""});
+    add_setting(inventor, "world", &(setting_choice_t){"seed", "|1|4294967295", ""});
+    for (unsigned map = 0; map < PLAY_MAPS; map++)
+        play_grid_invent(&inventor->script->grids[map], &inventor->random);
+    for (unsigned route = 0; route < ROUTES; route++) {
+        char section[32];
+        snprintf(section, sizeof section, "route.route%u", route);
+        add_setting(inventor, section, &route_points);
+    }
+}
+
+static bool is_ground_setting(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(ground_settings); i++)
+        if (strcmp(ground_settings[i].key, key) == 0)
+            return true;
+    return false;
 }
 
 static void add_templates(inventor_t *inventor, const char *sort, unsigned templates, const setting_choice_t *choices,
@@ -242,8 +301,12 @@ static void add_templates(inventor_t *inventor, const char *sort, unsigned templ
     for (unsigned number = 0; number < templates; number++) {
         char section[32];
         snprintf(section, sizeof section, "template.%s%u", sort, number);
+        bool walks = inventor->script->has_maps && choices == npc_settings;
         for (size_t i = 0; i < count; i++)
-            add_setting(inventor, section, &choices[i]);
+            if (!walks || !is_ground_setting(choices[i].key))
+                add_setting(inventor, section, &choices[i]);
+        for (size_t i = 0; walks && i < COUNT_OF(ground_settings); i++)
+            add_setting(inventor, section, &ground_settings[i]);
     }
 }
 
@@ -256,13 +319,35 @@ static void add_commands(inventor_t *inventor, tick_t tick, const char *pattern)
         play_script_add(inventor->script, tick, "%s", strsep(&rest, ";"));
 }
 
-static void add_everyone(inventor_t *inventor, tick_t tick)
+static void add_site(inventor_t *inventor, tick_t tick, unsigned site)
 {
-    for (unsigned i = 0; i < inventor->sites * inventor->per_site; i++) {
-        inventor->site = i / inventor->per_site;
-        inventor->place = i % inventor->per_site;
+    for (unsigned place = 0; place < inventor->per_site; place++) {
+        inventor->site = site;
+        inventor->place = place;
         add_commands(inventor, tick, "spawn $= $t $@[ level={1|3|9}]< pack=1>$w");
     }
+}
+
+static void add_opening(inventor_t *inventor, tick_t tick, unsigned site, unsigned map)
+{
+    inventor->maps[site] = map;
+    play_script_add(inventor->script, tick, "open %u map%u %d", site, map, SITES_MAX * PLAY_CROWD_MAX + 1);
+}
+
+/* One site starts afresh, with another map or with none. */
+static void add_reopening(inventor_t *inventor, tick_t tick)
+{
+    unsigned site = 1 + below(inventor, inventor->sites - 1), map = below(inventor, PLAY_MAPS + 1);
+    play_script_add(inventor->script, tick, "clear instance=%u", site);
+    if (map < PLAY_MAPS)
+        add_opening(inventor, tick, site, map);
+    add_site(inventor, tick, site);
+}
+
+static void add_everyone(inventor_t *inventor, tick_t tick)
+{
+    for (unsigned site = 0; site < inventor->sites; site++)
+        add_site(inventor, tick, site);
     for (unsigned i = 0; !inventor->core && i < inventor->sites * inventor->per_site / 5; i++)
         add_commands(inventor, tick, "update $i owner=$o");
 }
@@ -289,6 +374,8 @@ static void add_moves(inventor_t *inventor)
 {
     for (size_t i = 0; i < COUNT_OF(written_moves); i++)
         add_move(inventor, written_moves[i]);
+    for (size_t i = 0; inventor->script->has_maps && i < COUNT_OF(ground_moves); i++)
+        add_move(inventor, ground_moves[i]);
     for (unsigned op = OP_NONE + 1; op < OP_COUNT; op++) {
         const command_spec_t *command = command_spec(op);
         inventor->implied[op] = pattern_of(command);
@@ -303,6 +390,8 @@ static void add_moves(inventor_t *inventor)
 
 static void add_tick(inventor_t *inventor, tick_t tick, unsigned commands)
 {
+    if (inventor->script->has_maps && below(inventor, 60) == 0)
+        add_reopening(inventor, tick);
     for (unsigned i = 0; i < commands; i++) {
         const move_t *move = inventor->moves;
         for (unsigned left = below(inventor, inventor->weight_sum); left >= move->weight; move++)
@@ -316,12 +405,14 @@ static void add_tick(inventor_t *inventor, tick_t tick, unsigned commands)
     }
 }
 
-void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks, unsigned crowd)
+void play_invent(play_script_t *script, uint64_t seed, play_kind_t kind, tick_t input_ticks, unsigned crowd)
 {
     static const unsigned crowds[] = {4, 6, 10, 10, 14, 40};
-    *script = (play_script_t){.lull_at = input_ticks, .closing_at = input_ticks + LULL_TICKS};
+    bool core = kind == PLAY_CORE;
+    *script = (play_script_t){
+        .has_maps = kind == PLAY_GROUND, .lull_at = input_ticks, .closing_at = input_ticks + LULL_TICKS};
     inventor_t inventor = {.script = script, .random = {random_mix(seed) + core}, .core = core};
-    inventor.sites = 1 + below(&inventor, SITES_MAX);
+    inventor.sites = script->has_maps ? SITES_MAX : 1 + below(&inventor, SITES_MAX);
     inventor.per_site = crowds[below(&inventor, COUNT_OF(crowds))];
     if (crowd)
         inventor.per_site = crowd + crowd % 2;
@@ -329,11 +420,13 @@ void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_t
     add_templates(&inventor, "npc", NPC_TEMPLATES, npc_settings, COUNT_OF(npc_settings));
     add_templates(&inventor, "player", PLAYER_TEMPLATES, player_settings, COUNT_OF(player_settings));
     add_moves(&inventor);
+    for (unsigned map = 1; script->has_maps && map < PLAY_MAPS; map++)
+        add_opening(&inventor, 0, map, map);
     add_everyone(&inventor, 0);
     unsigned pace = 0;
     for (tick_t tick = 0; tick < input_ticks; tick++) {
         if (tick % 20 == 0)
-            pace = 2 + inventor.sites * inventor.per_site * below(&inventor, 4) / 3;
+            pace = 2 + inventor.sites * inventor.per_site * below(&inventor, 4) / (script->has_maps ? 9 : 3);
         add_tick(&inventor, tick, below(&inventor, pace));
     }
     for (unsigned op = 0; op < OP_COUNT; op++)

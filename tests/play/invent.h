@@ -6,8 +6,7 @@
 
 enum { PLAY_CROWD_MAX = 1000 };
 
-/* `core` leaves out the commands, options and settings of docs/encounters.md. `crowd` is the number of entities at each
- * of a few sites, or 0 to leave it to the seed. */
-void play_invent(play_script_t *script, uint64_t seed, bool core, tick_t input_ticks, unsigned crowd);
+/* `crowd` is the number of entities at each of a few sites, or 0 to leave it to the seed. */
+void play_invent(play_script_t *script, uint64_t seed, play_kind_t kind, tick_t input_ticks, unsigned crowd);
 
 #endif

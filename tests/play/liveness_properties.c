@@ -14,7 +14,7 @@ static void check_timers(play_turn_t *turn, const play_actor_t *actor)
     const agro_entity_t *is = &actor->is;
     const uint64_t ends[] = {is->homing_until, is->respawn_at,     is->sanctuary_until,    is->immune_until,
                              is->stun_until,   is->root_until,     is->incapacitate_until, is->fade_until,
-                             is->gives_up_at,  is->redirect_until, is->leash_grace_until};
+                             is->gives_up_at,  is->redirect_until, is->leash_grace_until,  is->flee_until};
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         REQUIRE(!ends[i] || ends[i] > turn->tick, "a timer is overdue", is->id, i);
     for (size_t i = 0; i < actor->hates.count; i++) {
@@ -36,17 +36,28 @@ static void check_regeneration(play_turn_t *turn, const play_actor_t *was, const
     REQUIRE(is->is.hp == MIN(due, was->is.max_hp), "regeneration is wrong", is->is.id, 0);
 }
 
+/* Of all who can be seen and got to on a map, those to whom it can walk straight. */
+static bool is_in_the_open(const play_actor_t *npc, const play_actor_t *other)
+{
+    point_t here = play_place(npc), there = play_place(other);
+    return !npc->is_on_map ||
+           (npc->grid && !play_grid_is_pinch(npc->grid, here) && !play_grid_is_pinch(npc->grid, there) &&
+            play_within(&npc->is, &other->is, npc->template->path_limit) &&
+            play_grid_is_clear(npc->grid, here, there, false));
+}
+
 static bool could_notice(const play_actor_t *npc, const play_actor_t *other)
 {
     const template_t *template = npc->template;
     int64_t base = template->aggro_radius;
     int64_t radius = base + (int64_t) template->aggro_per_level * ((int64_t)npc->is.level - other->is.level);
-    uint32_t range = template->homing == HOMING_NONE ? template->drop_distance : template->leash_radius;
+    uint32_t range = template->homing == HOMING_NONE ? UINT32_MAX : template->leash_radius;
     return other != npc && other->faction != NAME_UNKNOWN && template_is_hostile(template, (unsigned)other->faction) &&
            !other->is.hidden && !other->is.sanctuary_until &&
            (other->is.state == AGRO_STATE_IDLE || other->is.state == AGRO_STATE_COMBAT) &&
            play_within(&npc->is, &other->is, (uint64_t)MAX(base / 4, MIN(radius, 2 * base))) &&
-           play_within(&npc->is, &other->is, MIN(template->drop_distance, npc->is.speed ? range : template->reach));
+           play_within(&npc->is, &other->is, template->drop_distance) &&
+           play_near_home(&npc->is, &other->is, npc->is.speed ? range : template->reach) && is_in_the_open(npc, other);
 }
 
 static void check_noticing(play_turn_t *turn, const play_actor_t *npc)
@@ -66,8 +77,17 @@ static void check_walking(play_turn_t *turn, const play_actor_t *npc)
         is->root_until || is->incapacitate_until)
         return;
     const play_actor_t *target = play_scene_find(&turn->before, is->target);
-    REQUIRE(is->state != AGRO_STATE_HOMING, "an NPC stops on its way home", is->id, 0);
-    REQUIRE(!target || play_within(is, &target->is, npc->template->reach), "an NPC fails to chase", is->id, is->target);
+    const agro_entry_t *entry = play_entry(npc, is->target);
+    bool is_free = !npc->is_on_map || npc->template->flies;
+    REQUIRE(is->state != AGRO_STATE_HOMING || !is_free, "an NPC stops on its way home", is->id, 0);
+    REQUIRE(!is->has_errand || !is_free, "an NPC stops on its errand", is->id, 0);
+    if (!target || is->has_errand)
+        return;
+    if (is->flee_until > turn->tick)
+        REQUIRE(!is_free || MAX(abs(is->x), abs(is->y)) == POSITION_MAX, "an NPC fails to flee", is->id, is->target);
+    else if (!npc->is_on_map || (!entry->no_path && entry->rank != AGRO_RANK_SUPPRESSED))
+        REQUIRE(!entry->out_of_sight && play_within(is, &target->is, npc->template->reach), "an NPC fails to chase",
+                is->id, is->target);
 }
 
 /* An entity without events in a tick without commands must have had nothing to do. */

@@ -13,15 +13,16 @@ enum { SOAK_WORKER_KILLS = 50, SOAK_COORDINATOR_KILLS = 5, PLAY_WORKER_KILLS = 3
 typedef struct {
     uint64_t seed, seeds, ticks, crowd;
     uint64_t worker_kills, worker_stops, coordinator_kills, together;
-    bool core, shrink;
+    bool core, ground, shrink;
     const char *save_dir, *alongside;
     play_tally_t tally;
 } plan_t;
 
 static play_trial_t trial_of(plan_t *plan, uint64_t seed)
 {
+    play_kind_t more = plan->ground ? PLAY_GROUND : PLAY_ENCOUNTERS;
     return (play_trial_t){seed,
-                          plan->core,
+                          plan->core ? PLAY_CORE : more,
                           (tick_t)plan->ticks,
                           (unsigned)plan->crowd,
                           .shrinks = plan->shrink,
@@ -98,6 +99,10 @@ static void print_tally(const play_tally_t *tally)
            " gaps=%" PRIu64 "\n",
            tally->ticks, tally->commands, tally->refused, tally->events, tally->handoffs, tally->messages,
            tally->worker_kills, tally->worker_stops, tally->coordinator_kills, tally->gaps);
+#define AS_NAME(name) #name,
+    static const char *const names[] = {PLAY_CASES(AS_NAME)};
+    for (size_t i = 0; i < PLAY_CASE_COUNT; i++)
+        printf("%s=%" PRIu64 "%c", names[i], tally->cases[i], i + 1 < PLAY_CASE_COUNT ? ' ' : '\n');
 }
 
 int main(int argc, char **argv)
@@ -110,6 +115,7 @@ int main(int argc, char **argv)
         {"crowd", "N", "entities at each of up to 4 sites (4 to 40, by the seed)", .number = &plan.crowd, .min = 2,
          .max = PLAY_CROWD_MAX},
         {"core", NULL, "leave out the encounter rules", .given = &plan.core},
+        {"ground", NULL, "add maps, routes, wanderers and cowards", .given = &plan.ground},
         {"shrink", NULL, "cut a failed play down to the lines that it needs", .given = &plan.shrink},
         {"save", "DIR", "where the scenario file of a failed play goes (.)", .text = &plan.save_dir},
         {"worker-stops", "N", "SIGSTOPs in all, at most one a play (0)", .number = &plan.worker_stops},

@@ -133,7 +133,7 @@ static bool read_answer(performance_t *show, bool is_dump)
         if (is_dump && answer->first)
             play_scene_free(&turn->after);
         for (size_t i = 0; i < answer->entity_count; i++)
-            play_scene_add(&turn->after, answer->entities[i], turn->settings);
+            play_scene_add(&turn->after, answer->entities[i], turn->settings, show->script->grids);
         show->hash = answer->hash;
         if (answer->last)
             return true;
@@ -313,6 +313,8 @@ static void check(performance_t *show, play_record_t *record)
     if (!turn->fault[0])
         play_check_liveness(turn);
     if (!turn->fault[0])
+        play_check_ground(turn);
+    if (!turn->fault[0])
         check_rest(show);
 }
 
@@ -412,6 +414,8 @@ bool play_perform(play_script_t *script, const play_staging_t *staging, play_rec
     if (!play_script_write_world(script, show.rig.world) || !load_world(&show.rig, &world))
         play_fault(turn, "cannot write or read the world file");
     turn->settings = world.settings;
+    turn->cases = tally->cases;
+    turn->has_legs = staging->wants_all_events;
     if (!turn->fault[0] && start(&show))
         run_ticks(&show, record);
     if (show.rig.left_a_segment)

@@ -14,7 +14,7 @@ typedef struct {
     unsigned coordinator_kills, clean_stops; /* each is followed by a start with another worker count */
     unsigned resizes;                        /* not with worker kills, whose leaks are counted for one worker count */
     bool keeps_data;
-    bool wants_all_events; /* `moved` and `meter` too, which a restart does not bring back */
+    bool wants_all_events; /* `moved`, `meter` and `leg` too, which a restart does not bring back */
     const char *crash;     /* AGRO_CRASH for the cluster, or NULL */
     bool is_quiet;         /* a fault does not show the cluster's log */
 } play_staging_t;
@@ -26,6 +26,7 @@ typedef struct {
     uint64_t ticks, commands, refused, events;
     uint64_t worker_kills, worker_stops, coordinator_kills, handoffs, messages;
     uint64_t gaps; /* ticks whose events a restart lost, so that only their dump and hash were compared */
+    uint64_t cases[PLAY_CASE_COUNT];
 } play_tally_t;
 
 typedef struct {

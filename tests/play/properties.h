@@ -16,6 +16,9 @@ void play_check_changes(play_turn_t *turn);
 /* What should have happened in the tick. */
 void play_check_liveness(play_turn_t *turn);
 
+/* Walking, sight and legs. */
+void play_check_ground(play_turn_t *turn);
+
 /* Adds commands at script->closing_at after which nobody can be noticed, and no fight is endless by the game's own
  * choice. */
 void play_add_closing(play_script_t *script, const play_scene_t *scene);

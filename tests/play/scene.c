@@ -5,7 +5,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const settings_t *settings)
+void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const settings_t *settings,
+                    const play_grid_t *grids)
 {
     int template = settings_find_template(settings, entity->template_name);
     play_actor_t *actor = VEC_ADD(scene);
@@ -23,6 +24,12 @@ void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const sett
     actor->rest = XXH64(entity->faction, strlen(entity->faction), 0);
     actor->rest = XXH64(entity->cooldowns, entity->cooldown_count * sizeof *entity->cooldowns, actor->rest);
     actor->rest = XXH64(entity->credit, entity->credit_count * sizeof *entity->credit, actor->rest);
+    actor->rest = XXH64(entity->map, strlen(entity->map), actor->rest);
+    actor->rest = XXH64(entity->route, strlen(entity->route), actor->rest);
+    actor->is_on_map = entity->map[0];
+    if (actor->is_on_map && entity->map[strlen("map")] - '0' != PLAY_HILLS)
+        actor->grid = &grids[entity->map[strlen("map")] - '0'];
+    actor->is.map = actor->is.route = NULL;
     actor->is.template_name = actor->is.faction = NULL;
     actor->is.hates = NULL;
     actor->is.hated_by = NULL;
@@ -82,7 +89,7 @@ static void print_entry(uint64_t id, const agro_entry_t *is, FILE *out)
     const field_t fields[] = {
         FIELD(threat), FIELD(stored_threat), FIELD(rank), FIELD(distance), FIELD(listed_at), FIELD(renewed_at),
         FIELD(forgotten_at), FIELD(threat_needed), FIELD(fixate_until), FIELD(taunt_until), FIELD(detaunt_until),
-        FIELD(unreachable_until)};
+        FIELD(unreachable_until), FIELD(out_of_sight), FIELD(no_path)};
     fprintf(out, "entry %" PRIu64 " %" PRIu64, id, is->id);
     print_fields(fields, COUNT_OF(fields), out);
 }
@@ -97,7 +104,8 @@ static void print_actor(const play_actor_t *actor, FILE *out)
         FIELD(review_at), FIELD(homing_until), FIELD(respawn_at), FIELD(sanctuary_until), FIELD(immune_until),
         FIELD(stun_until), FIELD(root_until), FIELD(incapacitate_until), FIELD(fade), FIELD(fade_until),
         FIELD(redirect_to), FIELD(redirect_until), FIELD(redirect_percent), FIELD(leash_grace_until),
-        FIELD(gives_up_at), {"rest", actor->rest}};
+        FIELD(gives_up_at), FIELD(flee_until), FIELD(wander_radius), FIELD(leg_speed), FIELD(leg_x), FIELD(leg_y),
+        FIELD(leg_z), FIELD(has_errand), FIELD(errand_x), FIELD(errand_y), FIELD(errand_z), {"rest", actor->rest}};
     fprintf(out, "entity %" PRIu64 " %s", is->id, agro_state_name(is->state));
     print_fields(fields, COUNT_OF(fields), out);
 }
@@ -120,6 +128,26 @@ void play_scene_free(play_scene_t *scene)
         VEC_FREE(&scene->at[i].hated_by);
     }
     VEC_FREE(scene);
+}
+
+const text_command_t *play_find_command(const play_turn_t *turn, op_t op, uint64_t id, uint64_t other)
+{
+    for (size_t i = 0; i < turn->commands.count; i++) {
+        const text_command_t *command = &turn->commands.at[i];
+        const int64_t *value = command->arguments.value;
+        if (command->op == op && (id == ANYONE || (uint64_t)value[FIELD_ID] == id) &&
+            (other == ANYONE || (uint64_t)value[FIELD_OTHER] == other))
+            return command;
+    }
+    return NULL;
+}
+
+bool play_has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id)
+{
+    for (size_t i = 0; i < turn->events.count; i++)
+        if (turn->events.at[i].kind == kind && turn->events.at[i].id == id)
+            return true;
+    return false;
 }
 
 bool play_fault(play_turn_t *turn, const char *format, ...)

@@ -1,5 +1,8 @@
 #include "tests/play/script.h"
 
+#include "tests/play/hills.h"
+
+#include <limits.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -25,6 +28,31 @@ static bool opens_section(const play_script_t *script, size_t i)
     return i == 0 || strcmp(script->settings.at[i].section, script->settings.at[i - 1].section) != 0;
 }
 
+static bool write_maps(const play_script_t *script, const char *path, FILE *out, bool is_scenario)
+{
+    const char *gap = is_scenario ? " " : "\n";
+    for (unsigned map = 0; script->has_maps && map < PLAY_MAPS; map++) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%s.%u.%s", path, map, map == PLAY_HILLS ? "agromap" : "txt");
+        FILE *file = fopen(name, "we");
+        if (!file)
+            return false;
+        if (map == PLAY_HILLS)
+            play_hills_write(&script->grids[map], file);
+        for (unsigned row = 0; map != PLAY_HILLS && row < GRID_SIZE; row++)
+            fprintf(file, "%s\n", script->grids[map].rows[row]);
+        if (fclose(file) != 0)
+            return false;
+        fprintf(out, is_scenario ? "\nset map.map%u" : "\n[map.map%u]", map);
+        fprintf(out, "%sfile=%s", gap, basename(name));
+        if (map != PLAY_HILLS)
+            fprintf(out, "%scell=%d", gap, GRID_CELL / 100);
+        if (map == 0)
+            fprintf(out, "%sinstance=0", gap);
+    }
+    return true;
+}
+
 bool play_script_write_world(const play_script_t *script, const char *path)
 {
     FILE *file = fopen(path, "we");
@@ -35,7 +63,8 @@ bool play_script_write_world(const play_script_t *script, const char *path)
             fprintf(file, "[%s]\n", script->settings.at[i].section);
         fprintf(file, "%s\n", script->settings.at[i].pair);
     }
-    return fclose(file) == 0;
+    bool has_maps = write_maps(script, path, file, false);
+    return fclose(file) == 0 && has_maps;
 }
 
 static void write_line(FILE *file, tick_t tick, const char *text)
@@ -52,12 +81,14 @@ bool play_script_write(const play_script_t *script, tick_t last, const char *not
     for (size_t i = 0; i < script->settings.count; i++) {
         if (opens_section(script, i))
             fprintf(file, "\nset %s", script->settings.at[i].section);
-        fprintf(file, " %s", script->settings.at[i].pair);
+        const char *pair = script->settings.at[i].pair, *value = strchr(pair, '=') + 1;
+        fprintf(file, strchr(value, ' ') ? " %.*s\"%s\"" : " %.*s%s", (int)(value - pair), pair, value);
     }
+    bool has_maps = write_maps(script, path, file, true);
     for (size_t i = 0; i < script->lines.count && script->lines.at[i].tick <= last; i++)
         write_line(file, script->lines.at[i].tick, script->lines.at[i].text);
     write_line(file, last, "end\n");
-    return fclose(file) == 0;
+    return fclose(file) == 0 && has_maps;
 }
 
 void play_script_free(play_script_t *script)

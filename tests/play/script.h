@@ -4,6 +4,7 @@
 
 #include "common/base/units.h"
 #include "common/base/vec.h"
+#include "tests/play/grid.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -11,8 +12,15 @@
 #define PLAY_TICK "0.1"
 enum { PLAY_TICKS_A_SECOND = 10, PLAY_LINE_BYTES = 200 };
 
+/* Each kind adds to the one before: the rules of docs/encounters.md, and then the settings and maps of docs/ground.md.
+ */
+typedef enum { PLAY_CORE, PLAY_ENCOUNTERS, PLAY_GROUND } play_kind_t;
+
+/* The maps are named map0 and so on. Instance 0 has the first from the start, and the last is the 3D one. */
+enum { PLAY_MAPS = 3, PLAY_HILLS = PLAY_MAPS - 1 };
+
 typedef struct {
-    char section[32], pair[64]; /* "key=value" */
+    char section[32], pair[128]; /* "key=value" */
 } play_setting_t;
 
 typedef struct {
@@ -24,6 +32,8 @@ typedef struct {
 typedef struct {
     VEC(play_setting_t) settings; /* those of one section stand together */
     VEC(play_line_t) lines;       /* by tick */
+    bool has_maps;
+    play_grid_t grids[PLAY_MAPS];
     tick_t lull_at, closing_at;
     tick_t ticks; /* 0 until a first run has added the closing commands and seen the world come to rest */
 } play_script_t;
@@ -33,6 +43,7 @@ void play_script_add(play_script_t *script, tick_t tick, const char *format, ...
 /* Takes back what a first run added. */
 void play_script_reopen(play_script_t *script);
 
+/* Both put the maps beside the file, under its name. */
 bool play_script_write_world(const play_script_t *script, const char *path);
 
 /* A scenario file that ends with tick `last`, under the comment `note`. */

@@ -66,6 +66,7 @@ static void shrink(play_trial_t *trial, const play_staging_t *staging, play_faul
 /* `staging` is NULL for the first performance. */
 static bool report(play_trial_t *trial, const play_staging_t *staging, play_fault_t *fault)
 {
+    static const char *const suffixes[] = {[PLAY_CORE] = "-core", [PLAY_ENCOUNTERS] = "", [PLAY_GROUND] = "-ground"};
     char how[PATH_MAX] = "--workers 1", note[sizeof how + 2 * PLAY_FAULT_BYTES], path[PATH_MAX];
     if (staging) {
         int length = snprintf(how, sizeof how, "--workers %u", staging->workers);
@@ -77,9 +78,9 @@ static bool report(play_trial_t *trial, const play_staging_t *staging, play_faul
     }
     if (trial->shrinks)
         shrink(trial, staging, fault);
-    snprintf(note, sizeof note, "Seed %" PRIu64 "%s (%s), tick %u: %s", trial->seed, trial->core ? ", core" : "", how,
+    snprintf(note, sizeof note, "Seed %" PRIu64 "%s (%s), tick %u: %s", trial->seed, suffixes[trial->kind], how,
              fault->tick, fault->text);
-    snprintf(path, sizeof path, "%s/play-%" PRIu64 "%s.agro", trial->save_dir, trial->seed, trial->core ? "-core" : "");
+    snprintf(path, sizeof path, "%s/play-%" PRIu64 "%s.agro", trial->save_dir, trial->seed, suffixes[trial->kind]);
     bool is_saved = play_script_write(&trial->script, fault->tick, note, path);
     fprintf(stderr, "FAILED: %s\n  %s %s\n", note, is_saved ? "The play is in" : "Cannot write", path);
     return false;
@@ -87,7 +88,7 @@ static bool report(play_trial_t *trial, const play_staging_t *staging, play_faul
 
 bool play_trial_open(play_trial_t *trial)
 {
-    play_invent(&trial->script, trial->seed, trial->core, trial->input_ticks, trial->crowd);
+    play_invent(&trial->script, trial->seed, trial->kind, trial->input_ticks, trial->crowd);
     play_staging_t staging = plain_staging(trial);
     play_fault_t fault;
     return play_perform(&trial->script, &staging, &trial->record, trial->tally, &fault) || report(trial, NULL, &fault);

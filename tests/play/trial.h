@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t seed;
-    bool core;
+    play_kind_t kind;
     tick_t input_ticks;
     unsigned crowd;
     bool wants_all_events;

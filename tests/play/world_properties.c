@@ -42,13 +42,22 @@ static agro_rank_t rank_due(const play_actor_t *actor, const agro_entry_t *entry
 {
     bool is_fixed = actor->is.speed == 0 && actor->template->movement == MOVEMENT_BUILTIN;
     if (other->incapacitate_until > tick || other->immune_until > tick || entry->unreachable_until > tick ||
-        (is_fixed && !play_within(&actor->is, other, actor->template->reach)))
+        (is_fixed && (entry->out_of_sight || !play_within(&actor->is, other, actor->template->reach))))
         return AGRO_RANK_SUPPRESSED;
     if (entry->fixate_until > tick)
         return AGRO_RANK_FIXATED;
     if (entry->taunt_until > tick)
         return AGRO_RANK_TAUNTING;
     return entry->detaunt_until > tick ? AGRO_RANK_DETAUNTED : AGRO_RANK_NORMAL;
+}
+
+/* An NPC asks about paths only now and then, so it may hold to an old answer until its next review. */
+static bool may_have_no_path(const play_turn_t *turn, const play_actor_t *npc, const agro_entry_t *entry)
+{
+    const play_actor_t *was = play_scene_find(&turn->before, npc->is.id);
+    const agro_entry_t *old = play_entry(was, entry->id);
+    return npc->is_on_map && (entry->no_path || !old || old->no_path || turn->commands.count ||
+                              (old->rank == AGRO_RANK_SUPPRESSED && was->is.review_at != turn->tick));
 }
 
 static void check_entry(play_turn_t *turn, const play_actor_t *actor, const agro_entry_t *entry)
@@ -67,7 +76,8 @@ static void check_entry(play_turn_t *turn, const play_actor_t *actor, const agro
     REQUIRE(entry->threat == entry->stored_threat - MIN(fade, entry->stored_threat),
             "threat is not stored threat less fade", id, entry->id);
     REQUIRE(entry == actor->hates.at || sorts_before(entry - 1, entry), "a list is out of order", id, entry->id);
-    REQUIRE(actor->is.player || entry->rank == rank_due(actor, entry, &other->is, turn->tick),
+    REQUIRE(actor->is.player || entry->rank == rank_due(actor, entry, &other->is, turn->tick) ||
+                (entry->rank == AGRO_RANK_SUPPRESSED && may_have_no_path(turn, actor, entry)),
             "an entry has the wrong rank", id, entry->id);
 }
 
@@ -98,12 +108,14 @@ static void check_state(play_turn_t *turn, const play_actor_t *actor)
         REQUIRE(!is->target && is->state != AGRO_STATE_HOMING, "a player acts like an NPC", is->id, 0);
         return;
     }
-    if (is->state == AGRO_STATE_IDLE)
+    if (is->state == AGRO_STATE_IDLE && !is->wander_radius)
         REQUIRE(play_near_home(is, is, 0), "an idle NPC is not at home", is->id, 0);
     if (is->state == AGRO_STATE_HOMING || is->state == AGRO_STATE_DEAD)
         REQUIRE(MAX(is->stun_until, MAX(is->root_until, is->incapacitate_until)) <= turn->tick,
                 "a control outlives a reset", is->id, 0);
-    if (fights && actor->template->homing != HOMING_NONE) {
+    REQUIRE(fights || !is->flee_until, "a flight outlives its fight", is->id, 0);
+    /* A wanderer may be pulled beyond its leash, and finds that out when it first thinks. */
+    if (fights && actor->template->homing != HOMING_NONE && !is->flee_until && (is->target || !is->wander_radius)) {
         const template_t *template = actor->template;
         bool has_grace = is->leash_grace_until > turn->tick;
         uint32_t leash = has_grace ? MAX(template->leash_limit, template->leash_radius) : template->leash_radius;

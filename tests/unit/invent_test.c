@@ -33,7 +33,7 @@ static void a_few_plays_give_every_command_and_option(void **state)
     uint64_t given[OP_COUNT] = {0}; /* with the bit of OPTION_NONE for the command itself */
     for (uint64_t seed = 1; seed <= 20; seed++) {
         play_script_t script;
-        play_invent(&script, seed, false, 200, 10);
+        play_invent(&script, seed, PLAY_ENCOUNTERS, 200, 10);
         for (size_t i = 0; i < script.lines.count; i++) {
             text_command_t command;
             problem_t problem;

@@ -2,8 +2,9 @@
 
 #include "common/base/geometry.h"
 
-/* How far a game's idea of an NPC may be off, in hundredths: on the way, and once it stands. */
-enum { DRIFT_MAX = 50, DRIFT_AT_REST_MAX = 5 };
+/* How far a game's idea of an NPC may be off, in hundredths: on the way, and once it stands. The manual
+ * promises 50, which leaves room for what the last rest left over, and for a game that rounds in its own way. */
+enum { DRIFT_MAX = 38, DRIFT_AT_REST_MAX = 5 };
 
 typedef struct {
     point_t from, to;

@@ -76,7 +76,8 @@ tick_t rules_think(zone_t *zone, const entity_t *entity)
         tick_t waking = idle_wake_wanderers(zone, entity);
         return MIN(next, waking);
     }
-    if (!legs_is_under_way(zone, entity))
+    /* One that has left in this tick must not speak, for its id may be another's by now. */
+    if (!legs_is_under_way(zone, entity) || !(entity->flags & IS_PRESENT))
         return next;
     if (same_point(was_at, entity->position))
         legs_end(zone, entity);
