@@ -60,8 +60,10 @@ void legs_follow(zone_t *zone, const entity_t *npc, point_t was_at, point_t aim,
     if (is_still_going && within(drawn_before(zone, last, zone->now + 1), npc->position, DRIFT_MAX))
         return;
     leg_t next = {drawn, aim, speed, zone->now};
+    /* Rounded steps can outrun a long leg, and the same leg again would not catch up. */
+    bool repeats = is_still_going && last.speed == speed && same_point(last.to, aim);
     /* One with no speed can still settle onto the ground, and a leg at speed 0 would put it at its aim. */
-    if (!speed || !within(drawn_before(zone, next, zone->now + 1), npc->position, DRIFT_MAX)) {
+    if (repeats || !speed || !within(drawn_before(zone, next, zone->now + 1), npc->position, DRIFT_MAX)) {
         legs_note_jump(zone, npc);
         return;
     }
