@@ -23,6 +23,8 @@ enum {
     SEGMENT_RARE_VIEWS,
     SEGMENT_INPUT,
     SEGMENT_ROUTES, /* a routed_command_t per command */
+    SEGMENT_MAPS,
+    SEGMENT_INSTANCES,
     WORLD_SEGMENTS
 };
 
@@ -116,6 +118,7 @@ typedef struct {
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
     shortage_t shortage;  /* what it could not get, if it exits with EXIT_STARVED */
     uint64_t socket_name; /* of its PULL socket; set before its first answer */
+    bool has_sleepers;    /* some wanderer there has waited for a player, as of the last tick's end */
     uint32_t changed_target_count, prey_moved_count;
     needs_t needs;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
@@ -133,6 +136,7 @@ typedef struct {
     uint32_t workers;
     int32_t coordinator_pid;
     bool pin, log_json, has_cgroup_limit;
+    bool has_census;      /* the coordinator wants BUNDLE_CENSUS */
     uint64_t limit_bytes; /* of all shared memory */
     /* The number of transactions committed. Raising it by one is the commit. */
     _Atomic uint64_t committed;
@@ -153,6 +157,7 @@ typedef enum {
     BUNDLE_REFUSALS,   /* refusal_t */
     BUNDLE_DEPARTURES, /* departure_t */
     BUNDLE_FACTIONS,   /* uint32_t: the new factions that got numbers, in that order, as the input names them */
+    BUNDLE_CENSUS,     /* census_change_t */
     BUNDLE_ANSWER,     /* plus an ask_kind_t */
 } bundle_kind_t;
 
@@ -170,6 +175,11 @@ typedef struct {
     slot_t slot;
     uint32_t zone; /* ZONE_NONE if it has left the world */
 } departure_t;
+
+typedef struct {
+    uint64_t instance;
+    int64_t change; /* in the number of its entities */
+} census_change_t;
 
 static inline size_t bundle_span(uint64_t bytes)
 {

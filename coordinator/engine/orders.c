@@ -43,6 +43,12 @@ fate_t orders_start_workers(engine_t *engine)
     return orders_retry(engine, try_start);
 }
 
+bool orders_put_settings(engine_t *engine, const settings_t *settings, const built_maps_t *maps)
+{
+    return map_memory_follow(&engine->held_maps, &engine->memory, settings, maps) &&
+           instances_follow(&engine->instances, settings) && memory_put_settings(&engine->memory, settings);
+}
+
 bool orders_give_up(const engine_t *engine, fate_t fate, const char *what)
 {
     char why[DETAIL_BYTES] = "the workers keep dying";
@@ -93,5 +99,9 @@ void orders_commit(engine_t *engine)
     for (size_t i = 0; i < engine->answers.count; i++)
         population_depart(&engine->population, (const departure_t *)engine->answers.at[i].at,
                           engine->answers.at[i].bytes / sizeof(departure_t));
+    orders_gather(engine, BUNDLE_CENSUS, &engine->answers);
+    for (size_t i = 0; i < engine->answers.count; i++)
+        census_update(&engine->population.openings.census, (const census_change_t *)engine->answers.at[i].at,
+                      engine->answers.at[i].bytes / sizeof(census_change_t));
     add_up_reports(engine);
 }

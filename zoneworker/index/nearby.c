@@ -38,6 +38,21 @@ const entities_t *nearby_fighters_of_pack(zone_t *zone, const view_t *caller, ui
     return find(zone->neighbours, &zone->neighbours->fighters, caller, pack, RADIUS_ANY, (point_t){0});
 }
 
+const entities_t *nearby_sleepers(zone_t *zone, const view_t *player)
+{
+    neighbours_t *near = zone->neighbours;
+    near->found.count = near->called.count = 0;
+    tree_reaching(near->sleepers.table,
+                  (area_t){tree_layer(player->instance, 0), zone->settings->wake_radius, player->position},
+                  player->position, &near->found);
+    for (size_t i = 0; i < near->found.count; i++) {
+        const entity_t *npc = tables_entity(near->tables, near->found.at[i]);
+        if (npc->instance == player->instance)
+            *VEC_ADD(&near->called) = npc;
+    }
+    return &near->called;
+}
+
 void nearby_note_template(zone_t *zone, const entity_t *entity)
 {
     neighbours_enter(zone->neighbours, entity);

@@ -15,4 +15,7 @@ const entities_t *nearby_fighters_of_pack(zone_t *zone, const view_t *caller, ui
 /* After an `update` has given the entity another template. */
 void nearby_note_template(zone_t *zone, const entity_t *entity);
 
+/* The wanderers that were waiting for a player at the last tick's end, within wake_radius of this one. */
+const entities_t *nearby_sleepers(zone_t *zone, const view_t *player);
+
 #endif

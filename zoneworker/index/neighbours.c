@@ -5,7 +5,7 @@
 
 #define NPC_TREES_OF(near)                                                                                             \
     {                                                                                                                  \
-        &(near)->hunters, &(near)->helpers, &(near)->packs, &(near)->fighters                                          \
+        &(near)->hunters, &(near)->helpers, &(near)->packs, &(near)->fighters, &(near)->sleepers                       \
     }
 
 void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_of)
@@ -84,6 +84,7 @@ void neighbours_leave(neighbours_t *near, const entity_t *entity)
     tree_remove(&near->prey, row);
     remove_from_idle(near, row);
     tree_remove(&near->fighters, row);
+    tree_remove(&near->sleepers, row);
     rowset_remove(&near->stale_prey, row);
     rowset_remove(&near->restless, row);
 }
@@ -135,6 +136,12 @@ static void file(tree_t *tree, const entity_t *npc, uint64_t group, point_t posi
     else
         tree_put(tree, row,
                  &(member_t){npc->id, position, tree_layer(npc->instance, group), (int32_t)weight, npc->slot});
+}
+
+void neighbours_add_sleeper(neighbours_t *near, const entity_t *npc)
+{
+    file(&near->sleepers, npc, 0, npc->position, near->tables->zone.settings->wake_radius);
+    near->tables->arena.shm.own->has_sleepers = true;
 }
 
 static void refile_idle_npc(neighbours_t *near, const entity_t *npc, uint64_t pack)

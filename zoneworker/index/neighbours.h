@@ -21,6 +21,7 @@ typedef struct neighbours {
     tree_t helpers;  /* idle NPCs, by instance and faction; the weight is their range */
     tree_t packs;    /* likewise, by instance and pack */
     tree_t fighters; /* the members of packs that are fighting, by instance and pack, all on one spot */
+    tree_t sleepers; /* wanderers that wait for a player, by instance, as they stood at the last tick's end */
     roster_t roster;
     segment_t prey_of[WORKERS_MAX], moved_of[WORKERS_MAX];
     peak_t moved_peak;
@@ -41,6 +42,8 @@ void neighbours_reset(neighbours_t *near);
 /* After an entity has come, or its instance or template has changed; and before it goes. Not during Think. */
 void neighbours_enter(neighbours_t *near, const entity_t *entity);
 void neighbours_leave(neighbours_t *near, const entity_t *entity);
+
+void neighbours_add_sleeper(neighbours_t *near, const entity_t *npc);
 
 /* As Think begins: starts the indexes that other zones have come to need. */
 void neighbours_learn_needs(neighbours_t *near);

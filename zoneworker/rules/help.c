@@ -34,7 +34,7 @@ void message_help(zone_t *zone, const message_t *message)
         return;
     const entities_t *idle = nearby_helpers(zone, caller, (uint32_t)message->amount, enemy);
     for (size_t i = 0; i < idle->count; i++) {
-        if (can_sense(idle->at[i], caller, (uint32_t)message->amount))
+        if (can_sense(zone, idle->at[i], caller, (uint32_t)message->amount))
             answer(zone, idle->at[i], message, REASON_HELP);
     }
 }

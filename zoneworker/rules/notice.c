@@ -19,9 +19,12 @@ tick_t rules_next_notice_tick(const zone_t *zone)
     return MIN(tick_after(zone->now, every - zone->now % every), tick_of_next_second(zone));
 }
 
+/* Measured from where it stands, which for a wanderer is not its home. */
 int32_t rules_idle_range(const zone_t *zone, const entity_t *npc)
 {
-    uint32_t furthest = furthest_from_home(zone, npc);
+    int64_t furthest = furthest_from_home(zone, npc);
+    if (wanders(zone, npc))
+        furthest += distance_between(npc->position, home_of(zone, npc));
     return is_available(npc->flags, npc->state) ? (int32_t)MIN(furthest, entity_template(zone, npc)->drop_distance)
                                                 : -1;
 }
@@ -41,7 +44,7 @@ static bool could_notice(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
     sight_t sight = sight_of(zone, npc);
-    return can_sense(npc, other, sight_radius(&sight, other->level)) && can_list(zone, npc, slot) &&
+    return can_sense(zone, npc, other, sight_radius(&sight, other->level)) && can_list(zone, npc, slot) &&
            can_get_to(zone, npc, slot);
 }
 

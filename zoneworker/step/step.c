@@ -19,6 +19,14 @@ static void fit_indexes(step_t *step)
     neighbours_fit(&step->near, rows);
 }
 
+void step_file_sleeper(step_t *step, const entity_t *entity)
+{
+    if (rules_waits_for_player(step_zone(step), entity))
+        neighbours_add_sleeper(&step->near, entity);
+    else
+        tree_remove(&step->near.sleepers, entity_row(&step->tables, entity));
+}
+
 /* Whatever it was waiting for, it will work out again. */
 static void rouse(step_t *step, const entity_t *entity)
 {
@@ -32,8 +40,10 @@ static void index_afresh(step_t *step)
 {
     neighbours_reset(&step->near);
     for (row_t row = 0; row < step->tables.row_count; row++) {
-        if (tables_row(&step->tables, row)->id)
+        if (tables_row(&step->tables, row)->id) {
             rouse(step, tables_row(&step->tables, row));
+            step_file_sleeper(step, tables_row(&step->tables, row));
+        }
         zone_shm_heartbeat(step_shm(step));
     }
 }
@@ -49,6 +59,7 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone)
     segment_attach(&step->routes_segment, &shm.control->segments[SEGMENT_ROUTES], true);
     neighbours_open(&step->near, &step->tables, rules_idle_range);
     wakeups_open(&step->wakeups, &step->tables);
+    terrains_open(&step->terrains, &step->tables);
     fit_indexes(step);
     index_afresh(step);
 }
@@ -56,6 +67,7 @@ void step_open(step_t *step, zone_shm_t shm, unsigned zone)
 void step_follow(step_t *step)
 {
     tables_follow(&step->tables);
+    terrains_follow(&step->terrains, &step->tables);
     segment_t *segments[] = {&step->input_segment, &step->routes_segment};
     for (size_t i = 0; i < COUNT_OF(segments); i++) {
         zone_shm_follow(step_shm(step), segments[i]);
@@ -110,7 +122,9 @@ void step_remove(step_t *step, const entity_t *entity, unsigned to)
 void step_move(step_t *step, const entity_t *entity)
 {
     leave_indexes(step, entity);
-    rouse(step, tables_move(&step->tables, entity));
+    const entity_t *moved = tables_move(&step->tables, entity);
+    rouse(step, moved);
+    step_file_sleeper(step, moved);
 }
 
 void step_shrink_indexes(step_t *step)
