@@ -130,7 +130,7 @@ static bool configure(const lib_transport_t *transport)
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (!set_option(transport->socket, options[i][0], options[i][1]))
             return false;
-    if (!tcp_watch_peers(transport->socket))
+    if (!tcp_watch_peers(transport->socket, false))
         return false;
     return !transport->credentials.server_key[0] ||
            (zmq_setsockopt(transport->socket, ZMQ_CURVE_SERVERKEY, transport->credentials.server_key, KEY_TEXT_BYTES) ==

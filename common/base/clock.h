@@ -10,7 +10,7 @@
 
 static inline int64_t clock_read_ns(clockid_t clock)
 {
-    struct timespec now = {0};
+    struct timespec now = {0, 0};
     clock_gettime(clock, &now);
     return now.tv_sec * SECOND_NS + now.tv_nsec;
 }

@@ -53,7 +53,9 @@ static void session_ended(void *context, const session_t *session)
 
 clients_t *clients_open(const clients_config_t *config)
 {
-    endpoint_t *endpoint = endpoint_open(&config->endpoint);
+    endpoint_config_t endpoint_config = config->endpoint;
+    endpoint_config.waits_for_readers = config->stepped;
+    endpoint_t *endpoint = endpoint_open(&endpoint_config);
     if (!endpoint)
         return NULL;
     clients_t *clients = must_calloc(1, sizeof *clients);

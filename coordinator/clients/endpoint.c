@@ -226,8 +226,8 @@ static bool bind_to_host(endpoint_t *endpoint)
 static bool bind_tcp(endpoint_t *endpoint)
 {
     size_t bytes = sizeof endpoint->address;
-    return (!endpoint->config.keys || require_keys(endpoint)) && tcp_watch_peers(endpoint->socket) &&
-           bind_to_host(endpoint) &&
+    return (!endpoint->config.keys || require_keys(endpoint)) &&
+           tcp_watch_peers(endpoint->socket, endpoint->config.waits_for_readers) && bind_to_host(endpoint) &&
            zmq_getsockopt(endpoint->socket, ZMQ_LAST_ENDPOINT, endpoint->address, &bytes) == 0;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     const char *listen;     /* a TCP address, or NULL */
     const key_pair_t *keys; /* the cluster's; NULL for no CURVE */
     allow_list_t allowed;   /* with `keys`; it must outlast the endpoint */
+    bool waits_for_readers; /* a client may stop reading for any time, as a step pauses for it */
 } endpoint_config_t;
 
 /* Whether only this host can reach "tcp://HOST:PORT". */

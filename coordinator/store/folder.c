@@ -273,7 +273,10 @@ void file_release_cache(int fd)
 void folder_log_write_error(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,
                             const char *effect)
 {
-    if (error == ENOSPC || error == EDQUOT || error == EFBIG)
+    if (error == EFBIG)
+        log_error("%s/%s needs %" PRIu64 " bytes, but `ulimit -f` or the file system allows no file so large; %s",
+                  folder->path, name, needed_bytes, effect);
+    else if (error == ENOSPC || error == EDQUOT)
         log_error("the disk is full (%s): %s/%s needs %" PRIu64 " bytes of free space; %s", strerror(error),
                   folder->path, name, needed_bytes, effect);
     else

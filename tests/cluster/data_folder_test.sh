@@ -162,7 +162,7 @@ start --workers 1
 assert log_has 'snapshot-0000000007 is damaged'
 assert_equal "$(world)" "$before"
 
-echo "A full disk stops the cluster, and what did not fit is not acknowledged"
+echo "A journal that cannot grow stops the cluster, and what did not fit is not acknowledged"
 # The limit also holds for the log and for shared memory, so a first large batch makes room in both.
 for ((i = 0; i < 1000; i++)); do echo 'damage 101 1 1'; done >"$TMP/batch"
 step <"$TMP/batch"
@@ -173,7 +173,7 @@ sender=$!
 wait_until is_gone "$CLUSTER_PID"
 stop "$CLUSTER_PID"
 assert_equal "$STATUS" 1
-assert_matches "$(<"$CLUSTER_LOG")" 'the disk is full .*journal-0000000007 needs [0-9]{5} bytes'
+assert_matches "$(<"$CLUSTER_LOG")" 'journal-0000000007 needs [0-9]{5} bytes, but .ulimit -f'
 stop "$sender" KILL
 refute test "$STATUS" = 0
 start --workers 2

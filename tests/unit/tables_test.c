@@ -47,6 +47,10 @@ static void a_new_worker_undoes_only_what_was_not_committed(void **state)
         arena_close(&arena);
         arena_open(&arena, shm);
         assert_int_equal(XXH3_64bits(arena_read(&arena, REGION_POOL, 0), bytes), committed);
+        pool_open(&arena);
+        for (size_t i = 0; i < BLOCKS; i++)
+            if (blocks[i])
+                pool_claim(&arena, blocks[i]);
         block_t doomed[BLOCKS];
         memcpy(doomed, blocks, sizeof doomed);
         arena_begin(&arena);
