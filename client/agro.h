@@ -37,21 +37,22 @@ typedef enum AGRO_WIDE {
     AGRO_OP_FADE, AGRO_OP_REDIRECT, AGRO_OP_IMMUNE, AGRO_OP_DAMAGE, AGRO_OP_HEAL, AGRO_OP_ASSIST, AGRO_OP_VANISH,
     AGRO_OP_THREAT, AGRO_OP_SCALE_THREAT, AGRO_OP_JOIN, AGRO_OP_EVADE, AGRO_OP_TAUNT, AGRO_OP_FIXATE, AGRO_OP_DETAUNT,
     AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR, AGRO_OP_GOTO, AGRO_OP_FLEE,
-    AGRO_OP_OPEN
+    AGRO_OP_OPEN, AGRO_OP_FORGET, AGRO_OP_SLOW, AGRO_OP_INTERRUPT
 } agro_op_t;
 
 typedef enum AGRO_WIDE {
     AGRO_OPTION_NONE, AGRO_OPTION_TEMPLATE, AGRO_OPTION_Z, AGRO_OPTION_MAX_HP, AGRO_OPTION_HP, AGRO_OPTION_LEVEL,
     AGRO_OPTION_OWNER, AGRO_OPTION_PACK, AGRO_OPTION_INSTANCE, AGRO_OPTION_DURATION, AGRO_OPTION_KIND,
     AGRO_OPTION_THREAT_MULT, AGRO_OPTION_THREAT_BONUS, AGRO_OPTION_SPEED, AGRO_OPTION_FACTION, AGRO_OPTION_HIDDEN,
-    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE, AGRO_OPTION_MAP
+    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE, AGRO_OPTION_MAP, AGRO_OPTION_STACK, AGRO_OPTION_LASTS
 } agro_option_t;
 
 typedef enum AGRO_WIDE {
     AGRO_EVENT_NONE, AGRO_EVENT_SPAWNED, AGRO_EVENT_DESPAWNED, AGRO_EVENT_REVIVED, AGRO_EVENT_DAMAGED,
     AGRO_EVENT_HEALED, AGRO_EVENT_LISTED, AGRO_EVENT_DROPPED, AGRO_EVENT_TARGET, AGRO_EVENT_COMBAT, AGRO_EVENT_HOMING,
     AGRO_EVENT_HOME, AGRO_EVENT_DIED, AGRO_EVENT_CREDIT, AGRO_EVENT_COOLDOWN_READY, AGRO_EVENT_NOTICED,
-    AGRO_EVENT_REFUSED, AGRO_EVENT_MOVED, AGRO_EVENT_METER, AGRO_EVENT_LEG, AGRO_EVENT_ARRIVED, AGRO_EVENT_FLEEING
+    AGRO_EVENT_REFUSED, AGRO_EVENT_MOVED, AGRO_EVENT_METER, AGRO_EVENT_LEG, AGRO_EVENT_ARRIVED, AGRO_EVENT_FLEEING,
+    AGRO_EVENT_IMPATIENT, AGRO_EVENT_CASTING, AGRO_EVENT_CAST, AGRO_EVENT_INTERRUPTED
 } agro_event_kind_t;
 
 typedef enum AGRO_WIDE {
@@ -77,13 +78,16 @@ typedef enum AGRO_WIDE {
     AGRO_REASON_HELLO_NEEDED, AGRO_REASON_BAD_VERSION, AGRO_REASON_REPLACED, AGRO_REASON_READ_ONLY,
     AGRO_REASON_NOT_STEPPED, AGRO_REASON_NO_MEMORY, AGRO_REASON_POISONED, AGRO_REASON_TOO_SLOW,
     /* More for a refused command */
-    AGRO_REASON_NO_PATH, AGRO_REASON_UNKNOWN_MAP, AGRO_REASON_INSTANCE_IN_USE
+    AGRO_REASON_NO_PATH, AGRO_REASON_UNKNOWN_MAP, AGRO_REASON_INSTANCE_IN_USE,
+    /* More for listed, for homing, and three for interrupted */
+    AGRO_REASON_PULSE, AGRO_REASON_KITED, AGRO_REASON_CONTROLLED, AGRO_REASON_FLEEING, AGRO_REASON_OUT_OF_SIGHT
 } agro_reason_t;
 
 typedef enum AGRO_WIDE {
     AGRO_DAMAGE_MELEE, AGRO_DAMAGE_RANGED, AGRO_DAMAGE_SPELL, AGRO_DAMAGE_PERIODIC
 } agro_damage_kind_t;
 typedef enum AGRO_WIDE { AGRO_CONTROL_STUN, AGRO_CONTROL_ROOT, AGRO_CONTROL_INCAPACITATE } agro_control_t;
+typedef enum AGRO_WIDE { AGRO_LASTS_LIFE, AGRO_LASTS_FIGHT } agro_lasts_t;
 typedef enum AGRO_WIDE { AGRO_SCOPE_PLAYERS, AGRO_SCOPE_ALL, AGRO_SCOPE_INSTANCE } agro_scope_t;
 typedef enum AGRO_WIDE { AGRO_STATE_IDLE, AGRO_STATE_COMBAT, AGRO_STATE_HOMING, AGRO_STATE_DEAD } agro_state_t;
 typedef enum AGRO_WIDE {
@@ -181,12 +185,17 @@ typedef struct {
     const char *const *factions;
     size_t faction_count;
     bool connected, stepped, read_only;
+    const char *const *abilities; /* by the number that events give; current, and good until the next agro_poll */
+    size_t ability_count;
 } agro_world_t;
 
 /* Zeroed until the first connection. It lasts as long as the client, and agro_poll keeps it current, but for the names
  * of templates and factions: those are as of the last AGRO_MESSAGE_CONNECTED, and last until the next. Names that a
  * reload or an update has added since then are missing from the lists, but work in commands. */
 const agro_world_t *agro_world(const agro_client_t *client);
+
+/* The name of an event's `ability`, until the next agro_poll; "unknown" if the world has none with that number. */
+const char *agro_ability_name(const agro_client_t *client, uint64_t ability);
 
 /* ---- Commands ----
  * Each adds a row to the open batch, and cannot fail by itself: agro_send reports a wrong call, or a batch that outgrew
@@ -199,13 +208,13 @@ void agro_revive(agro_client_t *client, uint64_t id);                     /* HP 
 void agro_sanctuary(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_cooldown(agro_client_t *client, uint64_t id, uint64_t item, int64_t duration_us);
 void agro_update(agro_client_t *client,
-                 uint64_t id); /* HP MAX_HP THREAT_MULT LEVEL SPEED FACTION TEMPLATE HIDDEN OWNER */
+                 uint64_t id); /* HP MAX_HP THREAT_MULT LEVEL SPEED FACTION TEMPLATE HIDDEN OWNER LASTS */
 void agro_fade(agro_client_t *client, uint64_t id, int64_t threat_amount, int64_t duration_us);
-void agro_redirect(agro_client_t *client, uint64_t id, uint64_t to, int64_t percent, int64_t duration_us);
+void agro_redirect(agro_client_t *client, uint64_t id, uint64_t to, int64_t percent, int64_t duration_us); /* STACK */
 void agro_immune(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_damage(agro_client_t *client, uint64_t source, uint64_t target,
                  int64_t amount); /* KIND THREAT_MULT THREAT_BONUS */
-void agro_heal(agro_client_t *client, uint64_t source, uint64_t target, int64_t amount); /* THREAT_MULT */
+void agro_heal(agro_client_t *client, uint64_t source, uint64_t target, int64_t amount); /* THREAT_MULT KIND */
 void agro_assist(agro_client_t *client, uint64_t source, uint64_t target, int64_t value);
 void agro_vanish(agro_client_t *client, uint64_t id);
 void agro_threat(agro_client_t *client, uint64_t source, uint64_t npc, int64_t threat_amount);
@@ -217,13 +226,16 @@ void agro_taunt(agro_client_t *client, uint64_t source, uint64_t npc, int64_t du
 void agro_fixate(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us);
 void agro_detaunt(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us);
 void agro_unreachable(agro_client_t *client, uint64_t source, uint64_t npc, int64_t duration_us);
-void agro_control(agro_client_t *client, uint64_t id, agro_control_t control, int64_t duration_us);
+void agro_control(agro_client_t *client, uint64_t id, agro_control_t control, int64_t duration_us); /* STACK */
 void agro_kill(agro_client_t *client, uint64_t id, uint64_t killer); /* killer 0: nobody */
 void agro_despawn(agro_client_t *client, uint64_t id);
 void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance); /* instance: for AGRO_SCOPE_INSTANCE */
 void agro_goto(agro_client_t *client, uint64_t id, int32_t x, int32_t y);      /* Z */
 void agro_flee(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_open_instance(agro_client_t *client, uint64_t instance, const char *map, uint64_t first_id); /* `open` */
+void agro_forget(agro_client_t *client, uint64_t source, uint64_t npc);
+void agro_slow(agro_client_t *client, uint64_t id, int64_t multiplier, int64_t duration_us);
+void agro_interrupt(agro_client_t *client, uint64_t id);
 
 /* Any command, by the protocol's columns. */
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
@@ -285,14 +297,14 @@ agro_status_t agro_reload(agro_client_t *client, uint64_t *tag); /* the template
 /* Three values whose meaning depends on the kind, each under several names. */
 typedef struct {
     uint16_t kind;   /* an agro_event_kind_t */
-    uint16_t reason; /* an agro_reason_t: LISTED, DROPPED, TARGET, HOMING, REFUSED */
+    uint16_t reason; /* an agro_reason_t: LISTED, DROPPED, TARGET, HOMING, REFUSED, INTERRUPTED */
     union {
         uint32_t reserved;
         uint32_t speed; /* LEG */
     };
     uint64_t id;
     union {
-        uint64_t other;  /* LISTED, DROPPED, NOTICED, METER; the attacker in CREDIT */
+        uint64_t other;  /* LISTED, DROPPED, NOTICED, METER; the attacker in CREDIT; the pick in CASTING, CAST */
         uint64_t source; /* DAMAGED, HEALED */
         uint64_t target; /* TARGET */
         uint64_t killer; /* DIED */
@@ -301,11 +313,12 @@ typedef struct {
         int64_t x;       /* MOVED, LEG */
     };
     union {
-        int64_t amount; /* DAMAGED, HEALED, CREDIT */
-        int64_t threat; /* METER */
-        uint64_t tap;   /* DIED */
-        int64_t row;    /* REFUSED */
-        int64_t y;      /* MOVED, LEG */
+        int64_t amount;   /* DAMAGED, HEALED, CREDIT */
+        int64_t threat;   /* METER */
+        uint64_t tap;     /* DIED */
+        int64_t row;      /* REFUSED */
+        int64_t y;        /* MOVED, LEG */
+        uint64_t ability; /* CASTING, CAST, INTERRUPTED: see agro_ability_name */
     };
     union {
         int64_t value;
@@ -357,6 +370,17 @@ typedef struct {
 } agro_credit_t;
 
 typedef struct {
+    const char *name;
+    uint64_t ready_at;
+    bool spent; /* it is used once a fight, and has been */
+} agro_ability_timer_t;
+
+typedef struct {
+    uint64_t to, until;
+    uint32_t percent;
+} agro_redirect_t;
+
+typedef struct {
     uint64_t id;
     const char *template_name, *faction;
     agro_state_t state;
@@ -390,7 +414,19 @@ typedef struct {
     int32_t leg_x, leg_y, leg_z;
     bool has_errand; /* a goto, to: */
     int32_t errand_x, errand_y, errand_z;
-    const char *map; /* of its instance; "" for none */
+    const char *map;        /* of its instance; "" for none */
+    bool host_health;       /* its template has health=host */
+    bool changed_for_fight; /* something will be put back */
+    bool impatient;
+    uint32_t slow_factor;
+    uint64_t slow_until, respawn_grace_until;
+    uint64_t impatient_at, kited_at; /* while its patience runs: from when an unanswered blow does that */
+    const char *casting;             /* an ability's name; "" for none */
+    uint64_t cast_target, cast_until;
+    const agro_ability_timer_t *const *abilities; /* while it fights, in its template's order */
+    size_t ability_count;
+    const agro_redirect_t *const *redirects; /* stacked ones, oldest first */
+    size_t redirect_count;
 } agro_entity_t;
 
 #define AGRO_PICTURE_STATE 3u /* masks the agro_state_t in a picture's `state` */

@@ -2,8 +2,10 @@
 
 #include "zoneworker/rules/errand.h"
 #include "zoneworker/rules/idle.h"
+#include "zoneworker/rules/patience.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/reach.h"
+#include "zoneworker/rules/redirects.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/rules/target.h"
 #include "zoneworker/rules/walk.h"
@@ -85,7 +87,7 @@ static void describe_credit(dump_t *dump, const zone_t *zone, const entity_t *en
     const credit_t *ledger = ledger_of(zone, entity);
     dump->credits.count = dump->credit_pointers.count = 0;
     for (uint32_t i = 0; i < hates.count; i++)
-        add_credit(dump, zone->views[hates.slots[i]].id, hates.entries[i].credit);
+        add_credit(dump, zone->views[hates.slots[i]].id, (int64_t)hates.entries[i].credit);
     for (uint32_t i = 0; i < ledger_count(zone, entity); i++)
         add_credit(dump, ledger[i].id, ledger[i].damage);
     Agro__Credit *credits = dump->credits.at;
@@ -123,6 +125,7 @@ static void derive_from_settings(const zone_t *zone, const entity_t *entity, Agr
     out->leash_radius = template->homing == HOMING_NONE ? 0 : template->leash_radius;
     out->leash_limit = template->homing == HOMING_NONE ? 0 : template->leash_limit;
     out->targets_nearest = template->targeting == TARGETING_NEAREST;
+    out->host_health = template->health == HEALTH_HOST;
 }
 
 static void derive_from_row(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
@@ -147,8 +150,8 @@ static void derive_from_row(const zone_t *zone, const entity_t *entity, Agro__En
 static uint32_t speed_and_goal(const zone_t *zone, const entity_t *npc, point_t *goal)
 {
     const template_t *template = entity_template(zone, npc);
-    if (template->player || template->movement == MOVEMENT_HOST || npc->flags & (IS_CONTROLLED | IS_FLEEING) ||
-        !speed_of(zone, npc))
+    if (template->player || template->movement == MOVEMENT_HOST ||
+        npc->flags & (IS_CONTROLLED | IS_FLEEING | IS_CASTING) || !speed_of(zone, npc))
         return 0;
     *goal = npc->flags & HAS_ERRAND ? errand_place(zone, npc) : npc->home;
     if (npc->flags & HAS_ERRAND || npc->state == STATE_HOMING)
@@ -170,7 +173,7 @@ static void derive_walking(const zone_t *zone, const entity_t *entity, Agro__Ent
     out->map = map ? (char *)map->name : out->map;
     out->route = route ? (char *)route->name : out->route;
     out->wander_radius = wanders(zone, entity) ? wander_radius_of(zone, entity) : 0;
-    out->leg_speed = speed_and_goal(zone, entity, &goal);
+    out->leg_speed = paced(zone, entity, speed_and_goal(zone, entity, &goal));
     point_t leg = out->leg_speed ? walk_next_turn(zone, entity, goal) : (point_t){0};
     out->leg_x = leg.x;
     out->leg_y = leg.y;
@@ -195,6 +198,66 @@ static void derive_references(const zone_t *zone, const entity_t *entity, Agro__
     }
 }
 
+static void derive_temper(const zone_t *zone, const entity_t *entity, Agro__Entity *out)
+{
+    const template_t *template = entity_template(zone, entity);
+    out->changed_for_fight = originals_count(zone, entity) != 0;
+    out->impatient = (entity->flags & IS_IMPATIENT) != 0;
+    out->impatient_at = out->impatient ? 0 : patience_reaches(zone, entity, template->patience);
+    out->kited_at = patience_reaches(zone, entity, template->patience_limit);
+    if (entity->flags & IS_CASTING) {
+        out->casting = (char *)settings_abilities(zone->settings)[RARE(zone, entity, cast_ability)].name;
+        out->cast_target = RARE(zone, entity, cast_pick);
+    }
+}
+
+/* Room for an entity's short lists. */
+typedef struct {
+    Agro__Cooldown cooldowns[COOLDOWNS_MAX], *cooldown_pointers[COOLDOWNS_MAX];
+    Agro__AbilityTimer abilities[TEMPLATE_ABILITIES_MAX], *ability_pointers[TEMPLATE_ABILITIES_MAX];
+    Agro__Redirect redirects[REDIRECTS_MAX], *redirect_pointers[REDIRECTS_MAX];
+} short_lists_t;
+
+static void describe_cooldowns(short_lists_t *room, const zone_t *zone, const entity_t *entity, Agro__Entity *out)
+{
+    out->cooldowns = room->cooldown_pointers;
+    for (; out->n_cooldowns < cooldowns_count(zone, entity); out->n_cooldowns++) {
+        cooldown_t cooldown = cooldowns_of(zone, entity)[out->n_cooldowns];
+        Agro__Cooldown *shown = out->cooldowns[out->n_cooldowns] = &room->cooldowns[out->n_cooldowns];
+        agro__cooldown__init(shown);
+        shown->item = cooldown.item;
+        shown->ticks_left = out->combat ? cooldown.ticks : cooldown.ticks + UINT64_C(1) - zone->now;
+    }
+}
+
+static void describe_abilities(short_lists_t *room, const zone_t *zone, const entity_t *entity, Agro__Entity *out)
+{
+    out->abilities = room->ability_pointers;
+    for (uint32_t i = 0; entity_template(zone, entity)->ability_count && i < ability_timers_count(zone, entity); i++) {
+        ability_timer_t timer = ability_timers_of(zone, entity)[i];
+        Agro__AbilityTimer *shown = out->abilities[out->n_abilities++] = &room->abilities[i];
+        agro__ability_timer__init(shown);
+        shown->name = (char *)settings_abilities(zone->settings)[timer.ability].name;
+        shown->spent = timer.ready_at == TICK_NEVER;
+        shown->ready_at = shown->spent ? 0 : timer.ready_at;
+    }
+}
+
+static void describe_redirects(short_lists_t *room, const zone_t *zone, const entity_t *entity, Agro__Entity *out)
+{
+    out->redirects = room->redirect_pointers;
+    for (uint32_t i = 0; i < redirects_count(zone, entity); i++) {
+        const redirect_t *redirect = &redirects_of(zone, entity)[i];
+        if (!redirects_recipient(zone, redirect))
+            continue;
+        Agro__Redirect *shown = out->redirects[out->n_redirects++] = &room->redirects[i];
+        agro__redirect__init(shown);
+        shown->to = redirect->to;
+        shown->percent = redirect->percent;
+        shown->until = redirect->until;
+    }
+}
+
 void dump_add(dump_t *dump, const zone_t *zone, const entity_t *entity)
 {
     Agro__Entity out = AGRO__ENTITY__INIT;
@@ -203,19 +266,13 @@ void dump_add(dump_t *dump, const zone_t *zone, const entity_t *entity)
     derive_from_settings(zone, entity, &out);
     derive_references(zone, entity, &out);
     derive_walking(zone, entity, &out);
+    derive_temper(zone, entity, &out);
     describe_lists(dump, zone, entity, &out);
     describe_credit(dump, zone, entity, &out);
-
-    Agro__Cooldown cooldowns[COOLDOWNS_MAX];
-    Agro__Cooldown *cooldown_pointers[COOLDOWNS_MAX];
-    out.n_cooldowns = cooldowns_count(zone, entity);
-    out.cooldowns = cooldown_pointers;
-    for (size_t i = 0; i < out.n_cooldowns; i++) {
-        cooldown_t cooldown = cooldowns_of(zone, entity)[i];
-        agro__cooldown__init(cooldown_pointers[i] = &cooldowns[i]);
-        cooldowns[i].item = cooldown.item;
-        cooldowns[i].ticks_left = out.combat ? cooldown.ticks : cooldown.ticks + UINT64_C(1) - zone->now;
-    }
+    short_lists_t room;
+    describe_cooldowns(&room, zone, entity, &out);
+    describe_abilities(&room, zone, entity, &out);
+    describe_redirects(&room, zone, entity, &out);
 
     /* Packed messages, end to end, read as one that holds them all. */
     Agro__Entity *only = &out;

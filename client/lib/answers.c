@@ -34,6 +34,34 @@ static agro_entity_t entity_of(const Agro__Entity *from)
     return to;
 }
 
+static bool convert_abilities(lib_scratch_t *scratch, const Agro__Entity *from, agro_entity_t *to)
+{
+    agro_ability_timer_t *timers = lib_scratch_take(scratch, from->n_abilities * sizeof *timers);
+    const agro_ability_timer_t **pointers = lib_scratch_take(scratch, from->n_abilities * sizeof *pointers);
+    for (size_t i = 0; timers && pointers && i < from->n_abilities; i++) {
+        timers[i] =
+            (agro_ability_timer_t){from->abilities[i]->name, from->abilities[i]->ready_at, from->abilities[i]->spent};
+        pointers[i] = &timers[i];
+    }
+    to->abilities = pointers;
+    to->ability_count = from->n_abilities;
+    return timers && pointers;
+}
+
+static bool convert_redirects(lib_scratch_t *scratch, const Agro__Entity *from, agro_entity_t *to)
+{
+    agro_redirect_t *redirects = lib_scratch_take(scratch, from->n_redirects * sizeof *redirects);
+    const agro_redirect_t **pointers = lib_scratch_take(scratch, from->n_redirects * sizeof *pointers);
+    for (size_t i = 0; redirects && pointers && i < from->n_redirects; i++) {
+        redirects[i] =
+            (agro_redirect_t){from->redirects[i]->to, from->redirects[i]->until, from->redirects[i]->percent};
+        pointers[i] = &redirects[i];
+    }
+    to->redirects = pointers;
+    to->redirect_count = from->n_redirects;
+    return redirects && pointers;
+}
+
 static const agro_entity_t *convert_entity(lib_scratch_t *scratch, const Agro__Entity *from)
 {
     agro_entity_t *entity = lib_scratch_take(scratch, sizeof *entity);
@@ -55,7 +83,7 @@ static const agro_entity_t *convert_entity(lib_scratch_t *scratch, const Agro__E
     entity->hates = hates;
     entity->cooldowns = cooldowns;
     entity->credit = credit;
-    return entity;
+    return convert_abilities(scratch, from, entity) && convert_redirects(scratch, from, entity) ? entity : NULL;
 }
 
 bool lib_contents_add_entities(lib_contents_t *contents, lib_scratch_t *scratch, const void *frame, size_t bytes)

@@ -26,7 +26,8 @@ struct agro_client {
     uint64_t resume_world, resume_tick; /* until the first Welcome */
 
     agro_world_t world;
-    Agro__Reply *welcome; /* the latest; holds the world's names */
+    Agro__Reply *welcome;   /* the latest; holds the world's names */
+    Agro__Reply *abilities; /* a later list of those, or NULL */
 
     /* What agro_poll owes the caller before it reads on. */
     bool owes_connected, owes_new_world;

@@ -33,3 +33,9 @@ const char *agro_rank_name(unsigned rank)
 {
     return rank_name(rank);
 }
+
+const char *agro_ability_name(const agro_client_t *client, uint64_t ability)
+{
+    const agro_world_t *world = agro_world(client);
+    return ability < world->ability_count ? world->abilities[ability] : "unknown";
+}

@@ -120,6 +120,7 @@ void agro_close(agro_client_t *client)
     lib_events_free(&client->events);
     lib_scratch_free(&client->scratch);
     agro__reply__free_unpacked(client->welcome, NULL);
+    agro__reply__free_unpacked(client->abilities, NULL);
     free(client);
 }
 

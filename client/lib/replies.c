@@ -27,6 +27,19 @@ static void read_welcome(agro_client_t *client, zmq_msg_t *frame)
     fail_to_read(client, "a welcome");
 }
 
+static void read_abilities(agro_client_t *client, zmq_msg_t *frame)
+{
+    Agro__Reply *kept = agro__reply__unpack(NULL, zmq_msg_size(frame), zmq_msg_data(frame));
+    if (!kept) {
+        fail_to_read(client, "the names of abilities");
+        return;
+    }
+    agro__reply__free_unpacked(client->abilities, NULL);
+    client->abilities = kept;
+    client->world.abilities = (const char *const *)kept->abilities->names;
+    client->world.ability_count = kept->abilities->n_names;
+}
+
 static void read_tick(agro_client_t *client, uint64_t tick, zmq_msg_t *frame)
 {
     /* The cluster repeats its last tick as a sign of life. */
@@ -154,6 +167,8 @@ static void read_reply(agro_client_t *client, const Agro__Reply *reply, zmq_msg_
         read_gap(client, reply->gap);
     else if (reply->body_case == AGRO__REPLY__BODY_ANSWER)
         read_answer(client, reply->answer, frame);
+    else if (reply->body_case == AGRO__REPLY__BODY_ABILITIES)
+        read_abilities(client, frame);
 }
 
 bool lib_reply_read(agro_client_t *client)

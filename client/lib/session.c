@@ -44,6 +44,8 @@ static agro_world_t world_of(const Agro__Welcome *welcome)
         .connected = true,
         .stepped = welcome->stepped,
         .read_only = welcome->read_only,
+        .abilities = (const char *const *)welcome->abilities,
+        .ability_count = welcome->n_abilities,
     };
 }
 

@@ -11,7 +11,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#define SECTION_RULE "a section is [world], [template.NAME], [route.NAME] or [map.NAME]"
+#define SECTION_RULE "a section is [world], [template.NAME], [ability.NAME], [route.NAME] or [map.NAME]"
 
 static section_t *add_template(draft_t *draft, const char *name)
 {
@@ -52,6 +52,7 @@ void draft_free(draft_t *draft)
         free_section(&draft->templates.at[i], &template_keys);
     VEC_FREE(&draft->templates);
     name_index_free(&draft->names);
+    free_named(&draft->abilities, &ability_keys);
     free_named(&draft->routes, &route_keys);
     free_named(&draft->maps, &map_keys);
     free(draft->settings);
@@ -62,9 +63,13 @@ static bool check_name(const draft_t *draft, file_line_t where, const char *what
                        const name_index_t *names, size_t most, char name[NAME_BYTES])
 {
     if (!name_fold(text, name))
-        diagnostics_error(draft->diagnostics, where, "'%.80s' cannot name a %s; " NAME_RULE, text, what);
+        diagnostics_error(draft->diagnostics, where, "'%.80s' cannot name %s %s; " NAME_RULE, text,
+                          *what == 'a' ? "an" : "a", what);
     else if (names == &draft->routes.names && strcmp(name, NO_ROUTE_NAME) == 0)
         diagnostics_error(draft->diagnostics, where, "'%s' cannot name a route, since it stands for no route", name);
+    else if (names == &draft->abilities.names && strcmp(name, "none") == 0)
+        diagnostics_error(draft->diagnostics, where, "'%s' cannot name an ability, since it stands for no ability",
+                          name);
     else if (names->names.count == most && name_index_find(names, name) == NAME_UNKNOWN)
         diagnostics_error(draft->diagnostics, where, "no room for %s '%s'; a world has at most %zu", what, name, most);
     else
@@ -82,12 +87,11 @@ static void open_template(draft_t *draft, file_line_t where, const char *text)
     draft->table = &template_keys;
 }
 
-static void open_named(draft_t *draft, file_line_t where, const char *text, const setting_keys_t *table)
+static void open_named(draft_t *draft, file_line_t where, const char *what, const char *text, named_sections_t *named,
+                       const setting_keys_t *table, size_t most)
 {
-    bool is_map = table == &map_keys;
-    named_sections_t *named = is_map ? &draft->maps : &draft->routes;
     char name[NAME_BYTES];
-    if (!check_name(draft, where, is_map ? "map" : "route", text, &named->names, is_map ? MAPS_MAX : ROUTES_MAX, name))
+    if (!check_name(draft, where, what, text, &named->names, most, name))
         return;
     size_t number = (size_t)name_index_add(&named->names, name);
     if (number == named->sections.count)
@@ -119,9 +123,11 @@ void draft_open(draft_t *draft, file_line_t where, const char *section)
     } else if ((name = name_after(section, "template"))) {
         open_template(draft, where, name);
     } else if ((name = name_after(section, "route"))) {
-        open_named(draft, where, name, &route_keys);
+        open_named(draft, where, "route", name, &draft->routes, &route_keys, ROUTES_MAX);
+    } else if ((name = name_after(section, "ability"))) {
+        open_named(draft, where, "ability", name, &draft->abilities, &ability_keys, ABILITIES_MAX);
     } else if ((name = name_after(section, "map"))) {
-        open_named(draft, where, name, &map_keys);
+        open_named(draft, where, "map", name, &draft->maps, &map_keys, MAPS_MAX);
     } else {
         diagnostics_error(draft->diagnostics, where, "unknown section [%.80s]; " SECTION_RULE, section);
     }
@@ -148,6 +154,7 @@ static void refuse_key(const draft_t *draft, file_line_t where, const char *key)
         const char *heading;
     } homes[] = {{&world_keys, "[world]"},
                  {&template_keys, "[template.NAME]"},
+                 {&ability_keys, "[ability.NAME]"},
                  {&route_keys, "[route.NAME]"},
                  {&map_keys, "[map.NAME]"}};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
@@ -197,27 +204,45 @@ static const char *read_number(const setting_key_t *key, char *text, int64_t *nu
 static const char *read_choice(const setting_key_t *key, const char *text, int64_t *number)
 {
     char word[NAME_BYTES];
+    char choice[NAME_BYTES];
     bool is_word = name_squash(text, word);
     for (*number = 0; is_word && key->choices[*number]; ++*number)
-        if (strcmp(word, key->choices[*number]) == 0)
+        if (name_squash(key->choices[*number], choice) && strcmp(word, choice) == 0)
             return NULL;
     return "is unknown";
 }
 
+static const char *read_span(const setting_key_t *key, const char *text, given_t *given)
+{
+    char *least = copy_text(text);
+    char *dots = strstr(least, "..");
+    const char *cause = dots && dots[2] == '.' ? "has three dots" : NULL;
+    if (dots)
+        *dots = '\0';
+    cause = cause ? cause : read_number(key, least, &given->number);
+    given->most = given->number;
+    if (!cause && dots)
+        cause = read_number(key, text_trim(dots + 2), &given->most);
+    free(least);
+    return !cause && given->most < given->number ? "ends before it begins" : cause;
+}
+
 /* A number, flag or choice. None holds ; or #, so a comment needs no space before it, but 1;200 may be a slip. */
-static const char *read_scalar(const setting_key_t *key, char *text, int64_t *number)
+static const char *read_scalar(const setting_key_t *key, char *text, given_t *given)
 {
     char *mark = text + strcspn(text, ";#");
     if (*mark && isdigit((unsigned char)mark[1]))
         return "is ambiguous (write a number with no such mark, and a space before a comment)";
     *mark = '\0';
     if (key->kind == SETTING_CHOICE)
-        return read_choice(key, text, number);
+        return read_choice(key, text, &given->number);
+    if (key->kind == SETTING_SPAN)
+        return read_span(key, text, given);
     if (key->kind != SETTING_FLAG)
-        return read_number(key, text, number);
+        return read_number(key, text, &given->number);
     bool flag = false;
     bool valid = number_parse_flag(text, &flag);
-    *number = flag;
+    given->number = flag;
     return valid ? NULL : "is not a flag";
 }
 
@@ -270,6 +295,7 @@ static bool read_points(const draft_t *draft, file_line_t where, char *text)
 static bool may_be_none(const draft_t *draft, const setting_key_t *key)
 {
     return key->kind == SETTING_PATH || key->kind == SETTING_ROUTE || key->kind == SETTING_INSTANCE ||
+           key->kind == SETTING_FORM || key->kind == SETTING_ABILITIES ||
            (key->kind == SETTING_TEMPLATE && draft->table == &world_keys);
 }
 
@@ -290,10 +316,10 @@ static bool read_value(const draft_t *draft, const setting_key_t *key, char *tex
     given->is_none = none && may_be_none(draft, key);
     if (given->is_none)
         return true;
-    if (key->kind == SETTING_PATH)
+    if (key->kind == SETTING_PATH || key->kind == SETTING_ABILITIES)
         given->text = copy_text(text);
-    else if (key->kind != SETTING_TEMPLATE && key->kind != SETTING_ROUTE)
-        cause = read_scalar(key, text, &given->number);
+    else if (key->kind != SETTING_TEMPLATE && key->kind != SETTING_ROUTE && key->kind != SETTING_FORM)
+        cause = read_scalar(key, text, given);
     else if (name_fold(text, name))
         given->text = copy_text(name);
     else

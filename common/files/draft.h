@@ -10,20 +10,20 @@
 typedef struct {
     file_line_t where; /* no file: the key was not given */
     bool is_override, valid, is_none;
-    bool inherited; /* a base gives it; set by resolve_draft */
-    int64_t number;
-    char *text; /* a folded name or a path; NULL for none */
+    bool inherited;       /* a base gives it; set by resolve_draft */
+    int64_t number, most; /* a span runs from one to the other */
+    char *text;           /* a folded name, a path or a list of abilities; NULL for none */
 } given_t;
 
 typedef struct {
     given_t *keys; /* one for each key of its table, in that order */
     uint64_t hostile_to[FACTIONS_MAX / 64];
-    file_line_t where; /* of a route or a map: where it was first opened */
+    file_line_t where; /* of a named section: where it was first opened */
     given_points_t points;
     bool points_go_on; /* they end in a comma so far */
 } section_t;
 
-/* The routes or the maps. */
+/* The abilities, the routes or the maps. */
 typedef struct {
     VEC(section_t) sections;
     name_index_t names; /* in the same order */
@@ -35,7 +35,7 @@ typedef struct {
     section_t world;
     VEC(section_t) templates;
     name_index_t names; /* of the templates, in the same order */
-    named_sections_t routes, maps;
+    named_sections_t abilities, routes, maps;
     const setting_keys_t *table; /* of the open section; NULL if there is none, or it was refused */
     section_t *open;
     bool opened_any;

@@ -1,5 +1,7 @@
 #include "common/files/resolve.h"
 
+#include "common/files/textfile.h"
+
 #include <string.h>
 
 typedef enum { UNSEEN, WAITING, RESOLVED } progress_t;
@@ -17,9 +19,14 @@ typedef struct {
 
 static void put_given(const section_t *section, const setting_keys_t *table, void *holder, int64_t tick_us)
 {
-    for (size_t i = 0; i < table->count; i++)
-        if (section->keys[i].valid)
-            setting_put(&table->at[i], holder, setting_keep(&table->at[i], section->keys[i].number, tick_us));
+    for (size_t i = 0; i < table->count; i++) {
+        const given_t *given = &section->keys[i];
+        if (given->valid && table->at[i].kind == SETTING_SPAN)
+            setting_put(&table->at[i], holder,
+                        (int64_t)span_between(ticks_of(given->number, tick_us), ticks_of(given->most, tick_us)));
+        else if (given->valid)
+            setting_put(&table->at[i], holder, setting_keep(&table->at[i], given->number, tick_us));
+    }
 }
 
 /* As a template holds it. */
@@ -35,6 +42,42 @@ static uint32_t find_route(draft_t *draft, const given_t *given)
     return number == NAME_UNKNOWN ? 0 : (uint32_t)number + 1;
 }
 
+static void add_ability(draft_t *draft, const given_t *given, const char *text, template_t *template)
+{
+    char name[NAME_BYTES];
+    if (!name_fold(text, name)) {
+        diagnostics_error(draft->diagnostics, given->where,
+                          "abilities: '%.80s' is not a name; put commas between names", text);
+        return;
+    }
+    int number = name_index_find(&draft->abilities.names, name);
+    if (number == NAME_UNKNOWN) {
+        nearest_t nearest = name_index_nearest(&draft->abilities.names, name);
+        char suggestion[SUGGESTION_BYTES];
+        diagnostics_error(draft->diagnostics, given->where, "unknown ability '%s'%s; name an [ability.NAME]", name,
+                          name_suggest(suggestion, &nearest));
+    } else if (!template_add_ability(template, (uint32_t)number)) {
+        diagnostics_error(draft->diagnostics, given->where,
+                          "no room for the ability '%s'; a template has at most %d, and each only once", name,
+                          TEMPLATE_ABILITIES_MAX);
+    }
+}
+
+/* They take the place of any that it inherits. This cuts up the list. */
+static void find_abilities(draft_t *draft, const given_t *given, template_t *template)
+{
+    template->ability_count = 0;
+    memset(template->abilities, 0, sizeof template->abilities);
+    for (char *list = given->text; list;) {
+        const char *item = text_trim(strsep(&list, ","));
+        if (*item)
+            add_ability(draft, given, item, template);
+    }
+    if (template->player && template->ability_count)
+        diagnostics_error(draft->diagnostics, given->where, "'%s' is a player's template, and only NPCs have abilities",
+                          template->name);
+}
+
 /* The template must already hold what it inherits. */
 static void apply_own_keys(resolver_t *resolver, uint32_t number)
 {
@@ -47,6 +90,9 @@ static void apply_own_keys(resolver_t *resolver, uint32_t number)
     const given_t *route = draft_given(section, &template_keys, "route");
     if (route)
         template->route = find_route(resolver->draft, route);
+    const given_t *abilities = draft_given(section, &template_keys, "abilities");
+    if (abilities)
+        find_abilities(resolver->draft, abilities, template);
     for (size_t i = 0; i < template_keys.count; i++)
         if (template_keys.at[i].derive && !section->keys[i].valid && !section->keys[i].inherited)
             setting_put(&template_keys.at[i], template, template_keys.at[i].derive(template));
@@ -56,7 +102,8 @@ static void apply_own_keys(resolver_t *resolver, uint32_t number)
 static void resolve_built_in(resolver_t *resolver, uint32_t number)
 {
     template_t *template = &resolver->settings->templates[number];
-    setting_keys_reset_template(template, number == TEMPLATE_PLAYER, resolver->settings->tick_us);
+    setting_keys_reset_template(template, number == TEMPLATE_PLAYER, resolver->settings->preset,
+                                resolver->settings->tick_us);
     apply_own_keys(resolver, number);
     const given_t *base = draft_given(&resolver->draft->templates.at[number], &template_keys, "base");
     if (base)
@@ -99,22 +146,44 @@ static void resolve_with_bases(resolver_t *resolver, uint32_t first)
     }
 }
 
+/* After the templates. */
+static void resolve_ability(draft_t *draft, uint32_t number, settings_t *settings)
+{
+    const section_t *section = &draft->abilities.sections.at[number];
+    ability_t *ability = (ability_t *)settings_abilities(settings) + number;
+    setting_keys_reset_ability(ability, settings->tick_us);
+    memcpy(ability->name, draft->abilities.names.names.at[number].text, NAME_BYTES);
+    put_given(section, &ability_keys, ability, settings->tick_us);
+    const given_t *become = draft_given(section, &ability_keys, "become");
+    int form = become && become->text ? draft_find_template(draft, become) : NAME_UNKNOWN;
+    if (form != NAME_UNKNOWN && settings->templates[form].player)
+        diagnostics_error(draft->diagnostics, become->where, "become: '%s' is a player's template; name an NPC's",
+                          become->text);
+    else if (form != NAME_UNKNOWN)
+        ability->become = (uint32_t)form + 1;
+}
+
 settings_t *resolve_draft(draft_t *draft)
 {
     uint32_t count = (uint32_t)draft->templates.count;
-    settings_t *settings = must_calloc(1, sizeof *settings + count * sizeof(template_t));
+    settings_t *settings = must_calloc(1, sizeof *settings + count * sizeof(template_t) +
+                                              draft->abilities.sections.count * sizeof(ability_t));
     memcpy(settings, draft->settings, sizeof *settings);
     settings->template_count = count;
+    settings->ability_count = (uint32_t)draft->abilities.sections.count;
     const given_t *tick = draft_given(&draft->world, &world_keys, "tick");
     if (tick)
         setting_keys_reset_world(settings, tick->number);
     put_given(&draft->world, &world_keys, settings, settings->tick_us);
+    settings->corrected = corrections_all(settings->corrections);
 
     resolver_t resolver = {draft, settings, must_calloc(count, sizeof(progress_t)), must_calloc(count, sizeof(heir_t))};
     resolve_built_in(&resolver, TEMPLATE_NPC);
     resolve_built_in(&resolver, TEMPLATE_PLAYER);
     for (uint32_t i = 0; i < count; i++)
         resolve_with_bases(&resolver, i);
+    for (uint32_t i = 0; i < settings->ability_count; i++)
+        resolve_ability(draft, i, settings);
     free(resolver.progress);
     free(resolver.waiting);
     return settings;

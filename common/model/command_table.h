@@ -9,6 +9,7 @@
 #define DAMAGE_KINDS(X) \
     X(DAMAGE_MELEE, melee) X(DAMAGE_RANGED, ranged) X(DAMAGE_SPELL, spell) X(DAMAGE_PERIODIC, periodic)
 #define CONTROLS(X) X(CONTROL_STUN, stun) X(CONTROL_ROOT, root) X(CONTROL_INCAPACITATE, incapacitate)
+#define LASTINGS(X) X(LASTS_LIFE, life) X(LASTS_FIGHT, fight)
 #define SCOPES(X) X(SCOPE_PLAYERS, players) X(SCOPE_ALL, all) X(SCOPE_INSTANCE, instance)
 
 /* The sorts of value that an argument can have: X(sort, its type in agro.h, its value_spec_t). */
@@ -30,6 +31,7 @@
     X(signed_threat, int64_t, NUMBER(2, -AMOUNT_MAX * 100, AMOUNT_MAX * 100)) \
     X(damage_kind, agro_damage_kind_t, CHOICE(DAMAGE_KINDS)) \
     X(control, agro_control_t, CHOICE(CONTROLS)) \
+    X(lasting, agro_lasts_t, CHOICE(LASTINGS)) \
     X(flag, bool, .type = VALUE_FLAG, .max = 1) \
     X(name, const char *, .type = VALUE_NAME, .max = INT32_MAX) \
     X(scope, agro_scope_t, .type = VALUE_SCOPE, .max = SCOPE_INSTANCE)
@@ -53,7 +55,9 @@
     X(HIDDEN, hidden, flag) \
     X(WANDER_RADIUS, wander_radius, distance) \
     X(ROUTE, route, name) \
-    X(MAP, map, name)
+    X(MAP, map, name) \
+    X(STACK, stack, flag) \
+    X(LASTS, lasts, lasting)
 
 /* X(NAME, name, stage, function, help, (required arguments, in order), (those written key=value)).
  *
@@ -77,12 +81,12 @@
     X(UPDATE, update, STAGE_ARRIVE, DERIVED, "change a living entity", \
       (COLUMN(FIELD_ID, id, entity)), \
       (OPTION(HP), OPTION(MAX_HP), OPTION(THREAT_MULT), OPTION(LEVEL), OPTION(SPEED), OPTION(FACTION), \
-       OPTION(TEMPLATE), OPTION(HIDDEN), OPTION(OWNER))) \
+       OPTION(TEMPLATE), OPTION(HIDDEN), OPTION(OWNER), OPTION(LASTS))) \
     X(FADE, fade, STAGE_ARRIVE, DERIVED, "count that much less on every list for a time", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_AMOUNT, amount, threat), OPTION(DURATION)), ()) \
     X(REDIRECT, redirect, STAGE_ARRIVE, DERIVED, "pass a share of damage threat to another for a time", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_OTHER, to, entity), COLUMN(FIELD_AMOUNT, percent, percent), \
-       OPTION(DURATION)), ()) \
+       OPTION(DURATION)), (OPTION(STACK))) \
     X(IMMUNE, immune, STAGE_ARRIVE, DERIVED, "refuse damage for a time, and keep both lists", \
       (COLUMN(FIELD_ID, id, entity), OPTION(DURATION)), ()) \
     X(DAMAGE, damage, STAGE_ACT, DERIVED, "take health and earn threat; source 0 is the environment", \
@@ -90,7 +94,7 @@
        COLUMN(FIELD_AMOUNT, amount, amount)), (OPTION(KIND), OPTION(THREAT_MULT), OPTION(THREAT_BONUS))) \
     X(HEAL, heal, STAGE_ACT, DERIVED, "restore health and earn threat from the target's enemies", \
       (COLUMN(FIELD_OTHER, source, entity_or_none), COLUMN(FIELD_ID, target, entity), \
-       COLUMN(FIELD_AMOUNT, amount, amount)), (OPTION(THREAT_MULT))) \
+       COLUMN(FIELD_AMOUNT, amount, amount)), (OPTION(THREAT_MULT), OPTION(KIND))) \
     X(ASSIST, assist, STAGE_ACT, DERIVED, "earn threat as for a heal of that value", \
       (COLUMN(FIELD_OTHER, source, entity), COLUMN(FIELD_ID, target, entity), COLUMN(FIELD_AMOUNT, value, amount)), \
       ()) \
@@ -115,7 +119,7 @@
     X(UNREACHABLE, unreachable, STAGE_ACT, DERIVED, "say that the NPC has no path to the source", \
       (COLUMN(FIELD_OTHER, source, entity), COLUMN(FIELD_ID, npc, entity), OPTION(DURATION)), ()) \
     X(CONTROL, control, STAGE_ACT, DERIVED, "stop an entity from moving or swinging for a time", \
-      (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_AMOUNT, control, control), OPTION(DURATION)), ()) \
+      (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_AMOUNT, control, control), OPTION(DURATION)), (OPTION(STACK))) \
     X(KILL, kill, STAGE_ACT, DERIVED, "kill any living entity", \
       (COLUMN(FIELD_ID, id, entity)), (COLUMN(FIELD_OTHER, killer, entity_or_none))) \
     X(DESPAWN, despawn, STAGE_LEAVE, DERIVED, "take an entity out of the world", \
@@ -127,7 +131,13 @@
     X(FLEE, flee, STAGE_ACT, DERIVED, "make an NPC run from its target for a time", \
       (COLUMN(FIELD_ID, id, entity), OPTION(DURATION)), ()) \
     X(OPEN, open, STAGE_ARRIVE, BY_HAND, "give an empty instance a map, and spawn the map's table into it", \
-      (OPTION(INSTANCE), OPTION(MAP), COLUMN(FIELD_ID, first_id, entity)), ())
+      (OPTION(INSTANCE), OPTION(MAP), COLUMN(FIELD_ID, first_id, entity)), ()) \
+    X(FORGET, forget, STAGE_ACT, DERIVED, "take the source off one list", \
+      (COLUMN(FIELD_OTHER, source, entity), COLUMN(FIELD_ID, npc, entity)), ()) \
+    X(SLOW, slow, STAGE_ARRIVE, DERIVED, "multiply an entity's speed for a time", \
+      (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_AMOUNT, factor, multiplier), OPTION(DURATION)), ()) \
+    X(INTERRUPT, interrupt, STAGE_ACT, DERIVED, "end an NPC's cast", \
+      (COLUMN(FIELD_ID, id, entity)), ())
 
 /* clang-format on */
 

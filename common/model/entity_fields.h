@@ -4,7 +4,7 @@
 #ifndef COMMON_MODEL_ENTITY_FIELDS_H
 #define COMMON_MODEL_ENTITY_FIELDS_H
 
-#include "common/base/units.h"
+#include "common/model/setting_fields.h"
 
 /* The flags of a row. Snapshots store these numbers. */
 enum {
@@ -27,12 +27,16 @@ enum {
     HAS_FULL_LEDGER = 1 << 16, /* it has reached LEDGER_FULL */
     IS_FLEEING = 1 << 17,
     HAS_ERRAND = 1 << 18, /* it is carrying out a `goto` */
+    IS_IMPATIENT = 1 << 19,
+    IS_CASTING = 1 << 20,
+    IS_PINNED = 1 << 21, /* with rooted_retargets: at its last Think it was rooted, with an enemy in reach */
 
     FLAG_BITS = 22, /* as many as a row has room for */
 
     /* Those that other entities see. */
     VIEW_FLAGS = IS_PRESENT | IS_PLAYER | IS_IN_SANCTUARY | IS_IMMUNE | IS_INCAPACITATED | IS_HIDDEN,
-    FIGHT_FLAGS = HAS_MARKS | WAS_CALLED | HAD_TARGET | HAS_ERRAND, /* cleared when the fight ends */
+    /* Those that are cleared when the fight ends. */
+    FIGHT_FLAGS = HAS_MARKS | WAS_CALLED | HAD_TARGET | HAS_ERRAND | IS_IMPATIENT | IS_PINNED,
     IS_CONTROLLED = IS_STUNNED | IS_ROOTED | IS_INCAPACITATED,
     IS_HELD = IS_CONTROLLED | IS_IMMUNE, /* its list neither decays nor forgets */
 };
@@ -40,6 +44,8 @@ enum {
 enum {
     HATES_MAX = 4096, /* the greatest list_limit */
     COOLDOWNS_MAX = 8,
+    REDIRECTS_MAX = 4,
+    ORIGINALS_MAX = 7, /* one for each option of `update` that can be put back */
     LEDGER_FULL =
         4000000, /* it takes no new attacker beyond this, so that a dump of it fits a client's unread replies */
     LEDGER_MAX = 1 << 22, /* the rest is for the credit that the threat list holds by then */
@@ -83,6 +89,20 @@ enum {
     VALUE(threat_mult,         uint32_t, MULT_MAX,     FOR_LIFE) /* with HAS_OWN_THREAT_MULT */ \
     LIST(ledger,               credit,   LEDGER_MAX,    FOR_LIFE) /* see zoneworker/state/ledger.h; stored by rising id */ \
     LIST(cooldowns,            cooldown, COOLDOWNS_MAX, FOR_LIFE) /* in the order started */ \
+    /* 1 + the tick of the first unanswered blow, moved on by the time that does not count; 0 if the clock stands. */ \
+    VALUE(patience_clock,      tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
+    TIMER(respawn_grace_until, 0,                      FOR_LIFE) \
+    LIST(ability_timers,       ability_timer, TEMPLATE_ABILITIES_MAX, FOR_THE_FIGHT) /* in its template's order */ \
+    /* With IS_CASTING. Within one Think, `cast_pick` and `weakest_share` also hold the weakest ally found so far. */ \
+    VALUE(cast_pick,           uint64_t, UINT64_MAX,   FOR_THE_FIGHT) \
+    VALUE(cast_ability,        uint32_t, ABILITIES_MAX, FOR_THE_FIGHT) \
+    VALUE(cast_until,          tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
+    VALUE(weakest_share,       uint64_t, UINT64_MAX,   FOR_THE_FIGHT) \
+    VALUE(slow_factor,         uint32_t, MULT_MAX,     WHILE(slow_until)) \
+    TIMER(slow_until,          0,                      FOR_THE_FIGHT) \
+    LIST(redirects,            redirect, REDIRECTS_MAX, FOR_THE_FIGHT) /* stacked ones, oldest first */ \
+    LIST(originals,            original, ORIGINALS_MAX, FOR_LIFE) /* what `lasts=fight` will put back */ \
+    VALUE(is_kited,            uint8_t,  1,            FOR_THE_FIGHT) \
     /* Where a `goto` or a wander leads. */ \
     VALUE(errand_x,            int32_t,  COORDINATE,   FOR_THE_FIGHT) \
     VALUE(errand_y,            int32_t,  COORDINATE,   FOR_THE_FIGHT) \
@@ -122,6 +142,17 @@ enum {
 #define ITEM_cooldown(COLUMN) \
     COLUMN(item,   uint64_t, UINT64_MAX) \
     COLUMN(ticks,  tick_t,   TICK_NEVER) /* in combat, how many are left; out of combat, the tick when it is ready */
+#define ITEM_ability_timer(COLUMN) \
+    COLUMN(ability,  uint32_t, ABILITIES_MAX) \
+    COLUMN(ready_at, tick_t,   TICK_NEVER)
+#define ITEM_redirect(COLUMN) \
+    COLUMN(to,      uint64_t, UINT64_MAX) \
+    COLUMN(since,   tick_t,   TICK_NEVER) /* one with that id who was born later is a stranger */ \
+    COLUMN(until,   tick_t,   TICK_NEVER) \
+    COLUMN(percent, uint32_t, PERCENT_ALL)
+#define ITEM_original(COLUMN) \
+    COLUMN(option, uint32_t, OPTION_COUNT) \
+    COLUMN(value,  int64_t,  AMOUNT_MAX) /* see zoneworker/rules/forms.c */
 
 /* What a dump shows, in the order printed. Each name is a field of Entity in agro.proto and of agro_entity_t.
  *
@@ -192,7 +223,20 @@ enum {
     FIELD(has_errand,         FLAG,       IF_SET,               DERIVED) \
     FIELD(errand_x,           HUNDREDTHS, WITH(has_errand),     DERIVED) \
     FIELD(errand_y,           HUNDREDTHS, WITH(has_errand),     DERIVED) \
-    FIELD(errand_z,           HUNDREDTHS, WITH(has_errand),     DERIVED)
+    FIELD(errand_z,           HUNDREDTHS, WITH(has_errand),     DERIVED) \
+    FIELD(host_health,        FLAG,       NOT_PRINTED,          DERIVED) \
+    FIELD(slow_factor,        MULTIPLIER, WITH(slow_until),     RARE) \
+    FIELD(slow_until,         TICK,       IF_SET,               RARE) \
+    FIELD(respawn_grace_until, TICK,      IF_SET,               RARE) \
+    FIELD(changed_for_fight,  FLAG,       IF_SET,               DERIVED) \
+    FIELD(impatient,          FLAG,       IF_SET,               DERIVED) \
+    FIELD(impatient_at,       TICK,       IF_SET,               DERIVED) \
+    FIELD(kited_at,           TICK,       IF_SET,               DERIVED) \
+    FIELD(casting,            NAME,       IF_SET,               DERIVED) \
+    FIELD(cast_target,        ID,         IF_SET,               DERIVED) \
+    FIELD(cast_until,         TICK,       IF_SET,               RARE) \
+    LIST(abilities) \
+    LIST(redirects)
 
 /* Likewise for each entry of its threat list: Entry and agro_entry_t. */
 #define DUMPED_ENTRY(FIELD) \

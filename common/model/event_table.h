@@ -40,7 +40,13 @@
     X(LEG, leg, UNPRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, x, HUNDREDTHS), FIELD(AMOUNT, y, HUNDREDTHS), \
        FIELD(VALUE, z, HUNDREDTHS), FIELD(SPEED, speed, HUNDREDTHS))) \
     X(ARRIVED, arrived, PRINTED, (FIELD(ID, id, UNSIGNED))) \
-    X(FLEEING, fleeing, PRINTED, (FIELD(ID, id, UNSIGNED)))
+    X(FLEEING, fleeing, PRINTED, (FIELD(ID, id, UNSIGNED))) \
+    X(IMPATIENT, impatient, PRINTED, (FIELD(ID, id, UNSIGNED))) \
+    X(CASTING, casting, PRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, other, UNSIGNED), \
+       FIELD(AMOUNT, ability, ABILITY))) \
+    X(CAST, cast, PRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, other, UNSIGNED), FIELD(AMOUNT, ability, ABILITY))) \
+    X(INTERRUPTED, interrupted, PRINTED, (FIELD(ID, id, UNSIGNED), FIELD(AMOUNT, ability, ABILITY), \
+       FIELD(REASON, reason, REASON)))
 
 /* X(NAME, name, where it is given): IN_EVENTS, which covers refused commands; or IN_REPLIES, to a whole request. */
 #define REASONS(X) \
@@ -104,7 +110,12 @@
     X(TOO_SLOW, too_slow, IN_REPLIES) \
     X(NO_PATH, no_path, IN_EVENTS) \
     X(UNKNOWN_MAP, unknown_map, IN_EVENTS) \
-    X(INSTANCE_IN_USE, instance_in_use, IN_EVENTS)
+    X(INSTANCE_IN_USE, instance_in_use, IN_EVENTS) \
+    X(PULSE, pulse, IN_EVENTS) \
+    X(KITED, kited, IN_EVENTS) \
+    X(CONTROLLED, controlled, IN_EVENTS) \
+    X(FLEEING, fleeing, IN_EVENTS) \
+    X(OUT_OF_SIGHT, out_of_sight, IN_EVENTS)
 
 /* clang-format on */
 

@@ -7,16 +7,19 @@
 #include <string.h>
 
 #define PLAYER_FORGETS_AFTER_US (5 * SECOND_US)
+enum { ARRIVE_RADIUS = 300 };
 
 static const number_format_t tick_length = {6, SECOND_US / 1000, 60 * SECOND_US, ROUND_NEAREST};
 static const number_format_t capacity = {0, 1, CAPACITY_MAX, ROUND_NEVER};
 static const number_format_t seconds = {6, 0, DURATION_MAX_US, ROUND_UP};
+static const number_format_t thrice_seconds = {6, 0, 4 * DURATION_MAX_US, ROUND_UP}; /* with room for rounding */
 static const number_format_t health = {0, 1, AMOUNT_MAX, ROUND_NEVER};
 static const number_format_t amount = {0, 0, AMOUNT_MAX, ROUND_NEVER};
 static const number_format_t seeds = {0, 0, UINT32_MAX, ROUND_NEVER};
 static const number_format_t level = {0, 0, LEVEL_MAX, ROUND_NEVER};
 static const number_format_t entries = {0, 2, HATES_MAX, ROUND_NEVER};
 static const number_format_t distance = {2, 0, POSITION_MAX, ROUND_NEAREST};
+static const number_format_t some_distance = {2, 1, POSITION_MAX, ROUND_NEAREST};
 static const number_format_t cell_side = {2, 1, 100000, ROUND_NEAREST};
 static const number_format_t eye_height = {2, 0, EYE_HEIGHT_MAX, ROUND_NEAREST};
 static const number_format_t multiplier = {3, 0, MULT_MAX, ROUND_NEAREST};
@@ -27,6 +30,11 @@ static const number_format_t margin = {2, 0, INT64_C(100) * PERCENT_ALL, ROUND_N
 static const char *const providers[] = {"builtin", "host", NULL};
 static const char *const targetings[] = {"threat", "nearest", NULL};
 static const char *const homings[] = {"immune", "reengage", "vulnerable", "none", NULL};
+static const char *const presets[] = {"plain", "fair", NULL};
+static const char *const graces[] = {"damage", "fighting", NULL};
+static const char *const claimants[] = {"anyone", "players", NULL};
+static const char *const picks[] = {"target", "second",       "random", "random_other", "nearest", "farthest",
+                                    "self",   "weakest_ally", NULL};
 
 static int64_t same_as_switch_percent(const template_t *template)
 {
@@ -48,9 +56,20 @@ static int64_t four_leash_radii(const template_t *template)
     return MIN(INT64_C(4) * template->leash_radius, POSITION_MAX);
 }
 
+static int64_t within_reach_of_home(const template_t *template)
+{
+    return MIN(template->reach, ARRIVE_RADIUS);
+}
+
+static int64_t thrice_patience(const template_t *template)
+{
+    return MIN(INT64_C(3) * template->patience, (int64_t)TICK_NEVER);
+}
+
 #define KEY_IN(type, key, field) .name = (key), offsetof(type, field), sizeof(((type *)NULL)->field)
 #define WORLD_KEY(field) KEY_IN(settings_t, #field, field)
 #define TEMPLATE_KEY(field) KEY_IN(template_t, #field, field)
+#define ABILITY_KEY(field) KEY_IN(ability_t, #field, field)
 #define AS_CORRECTION_ROW(name)                                                                                        \
     {KEY_IN(settings_t, #name, corrected.name), SETTING_FLAG, NULL, true, IF_NOT_STORED(false)},
 
@@ -61,6 +80,8 @@ static const setting_key_t world_rows[] = {
     {WORLD_KEY(capacity), SETTING_NUMBER, &capacity, 8000000},
     {WORLD_KEY(seed), SETTING_NUMBER, &seeds, 0},
     {WORLD_KEY(wake_radius), SETTING_NUMBER, &distance, 10000},
+    {WORLD_KEY(preset), SETTING_CHOICE, NULL, PRESET_PLAIN, presets},
+    {WORLD_KEY(corrections), SETTING_FLAG, NULL, true},
     {.name = "spawns", .kind = SETTING_PATH},
     {.name = "first_spawn_id", .kind = SETTING_ID, .initial = 1000000001},
     {.name = "fallback_template", .kind = SETTING_TEMPLATE},
@@ -118,6 +139,38 @@ static const setting_key_t template_rows[] = {
     {TEMPLATE_KEY(route), SETTING_ROUTE},
     {TEMPLATE_KEY(flee_below), SETTING_PERCENT, &share, 0},
     {TEMPLATE_KEY(flee_for), SETTING_DURATION, &seconds, 5 * SECOND_US},
+    {TEMPLATE_KEY(arrive_radius), SETTING_NUMBER, &distance, .derive = within_reach_of_home},
+    {TEMPLATE_KEY(confirm_often), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(confirm_help), SETTING_FLAG, NULL, false},
+    {TEMPLATE_KEY(patience), SETTING_DURATION, &seconds, 0, IF_FAIR(4 * SECOND_US)},
+    {TEMPLATE_KEY(patience_limit), SETTING_DURATION, &thrice_seconds, .derive = thrice_patience},
+    {TEMPLATE_KEY(impatient_speed), SETTING_NUMBER, &multiplier, INT64_C(2) * MULT_ONE},
+    {TEMPLATE_KEY(unreachable_immune), SETTING_FLAG, NULL, false, IF_FAIR(true)},
+    {TEMPLATE_KEY(rooted_retargets), SETTING_FLAG, NULL, false, IF_FAIR(true)},
+    {TEMPLATE_KEY(spares_incapacitated), SETTING_FLAG, NULL, false, IF_FAIR(true)},
+    {TEMPLATE_KEY(incapacitated_heal_threat), SETTING_FLAG, NULL, true, IF_FAIR(false)},
+    {TEMPLATE_KEY(respawn_grace), SETTING_DURATION, &seconds, 0, IF_FAIR(5 * SECOND_US)},
+    {TEMPLATE_KEY(help_repeats), SETTING_FLAG, NULL, false, IF_FAIR(true)},
+    {TEMPLATE_KEY(alarm_on_death), SETTING_FLAG, NULL, false, IF_FAIR(true)},
+    {TEMPLATE_KEY(leash_grace_from), SETTING_CHOICE, NULL, GRACE_FROM_DAMAGE, graces, IF_FAIR(GRACE_FROM_FIGHTING)},
+    {TEMPLATE_KEY(periodic_lists), SETTING_FLAG, NULL, true, IF_FAIR(false)},
+    {TEMPLATE_KEY(lists_victims), SETTING_FLAG, NULL, false, IF_FAIR(true)},
+    {TEMPLATE_KEY(credit_for), SETTING_CHOICE, NULL, CREDIT_FOR_ANYONE, claimants, IF_FAIR(CREDIT_FOR_PLAYERS)},
+    {TEMPLATE_KEY(pulse_radius), SETTING_NUMBER, &distance, 0},
+    {.name = "abilities", .kind = SETTING_ABILITIES},
+};
+
+static const setting_key_t ability_rows[] = {
+    {ABILITY_KEY(first), SETTING_SPAN, &seconds, 0},
+    {ABILITY_KEY(every), SETTING_SPAN, &seconds, 0},
+    {ABILITY_KEY(pick), SETTING_CHOICE, NULL, PICK_TARGET, picks},
+    {ABILITY_KEY(range), SETTING_NUMBER, &some_distance, 0},
+    {ABILITY_KEY(below_hp), SETTING_PERCENT, &share, PERCENT_ALL},
+    {ABILITY_KEY(cast_time), SETTING_DURATION, &seconds, 0},
+    {ABILITY_KEY(damage), SETTING_NUMBER, &amount, 0},
+    {ABILITY_KEY(heal), SETTING_NUMBER, &amount, 0},
+    {ABILITY_KEY(become), SETTING_FORM},
+    {ABILITY_KEY(wipe_threat), SETTING_FLAG, NULL, false},
 };
 
 static const setting_key_t route_rows[] = {{.name = "points", .kind = SETTING_POINTS}};
@@ -131,6 +184,7 @@ static const setting_key_t map_rows[] = {
 };
 
 const setting_keys_t route_keys = {route_rows, COUNT_OF(route_rows)};
+const setting_keys_t ability_keys = {ability_rows, COUNT_OF(ability_rows)};
 const setting_keys_t map_keys = {map_rows, COUNT_OF(map_rows)};
 const setting_keys_t world_keys = {world_rows, COUNT_OF(world_rows) - sizeof(corrections_t) / sizeof(bool)};
 const setting_keys_t stored_world_keys = {world_rows, COUNT_OF(world_rows)};
@@ -167,6 +221,8 @@ int64_t setting_keep(const setting_key_t *key, int64_t read, int64_t tick_us)
 {
     if (key->kind == SETTING_PERIOD)
         return ticks_of(MAX(read, 1), tick_us);
+    if (key->kind == SETTING_SPAN)
+        return (int64_t)span_between(ticks_of(read, tick_us), ticks_of(read, tick_us));
     return key->kind == SETTING_DURATION ? ticks_of(read, tick_us) : read;
 }
 
@@ -189,9 +245,15 @@ bool setting_allows(const setting_key_t *key, int64_t kept, const settings_t *se
         return kept >= 0 && kept < settings->faction_count;
     case SETTING_ROUTE:
         return kept >= 0 && kept <= settings->route_count;
+    case SETTING_FORM:
+        return !kept || (kept > 0 && kept <= settings->template_count && !settings->templates[kept - 1].player);
+    case SETTING_SPAN:
+        return span_least((span_t)kept) <= span_most((span_t)kept) &&
+               span_most((span_t)kept) <= ticks_of(key->format->max, settings->tick_us);
     default:
-        return key->format && kept >= setting_keep(key, key->format->min, settings->tick_us) &&
-               kept <= setting_keep(key, key->format->max, settings->tick_us);
+        return key->format && (kept == setting_keep(key, key->initial, settings->tick_us) ||
+                               (kept >= setting_keep(key, key->format->min, settings->tick_us) &&
+                                kept <= setting_keep(key, key->format->max, settings->tick_us)));
     }
 }
 
@@ -209,6 +271,8 @@ const char *setting_describe(char text[SETTING_TEXT_BYTES], const setting_key_t 
         [SETTING_FLAG] = "true or false (or yes, no, on, off)",
         [SETTING_FACTION] = "a faction's name",
         [SETTING_ROUTE] = "a route's name, or none",
+        [SETTING_FORM] = "the name of an NPC's template, or none",
+        [SETTING_ABILITIES] = "names of abilities with commas between, or none",
         [SETTING_FACTIONS] = "names of factions with commas between, or none",
         [SETTING_ID] = "a whole number from 1 to 18446744073709551615, in digits",
         [SETTING_INSTANCE] = "a whole number from 0 to 18446744073709551615, in digits, or none",
@@ -218,7 +282,9 @@ const char *setting_describe(char text[SETTING_TEXT_BYTES], const setting_key_t 
     };
     char range[NUMBER_RANGE_BYTES];
     bool timed = key->kind == SETTING_SECONDS || key->kind == SETTING_DURATION || key->kind == SETTING_PERIOD;
-    if (key->format)
+    if (key->kind == SETTING_SPAN)
+        snprintf(text, SETTING_TEXT_BYTES, "%s (seconds), or two such as 8..12", number_describe(range, key->format));
+    else if (key->format)
         snprintf(text, SETTING_TEXT_BYTES, "%s%s", number_describe(range, key->format), timed ? " (seconds)" : "");
     else if (key->choices)
         list_choices(text, key->choices);
@@ -227,17 +293,36 @@ const char *setting_describe(char text[SETTING_TEXT_BYTES], const setting_key_t 
     return text;
 }
 
+static const char *print_ticks(char *text, const setting_key_t *key, int64_t ticks, int64_t tick_us)
+{
+    return number_print(text, MIN(ticks * tick_us, key->format->max), key->format->decimals);
+}
+
+static const char *print_span(char text[SETTING_TEXT_BYTES], const setting_key_t *key, span_t span, int64_t tick_us)
+{
+    char least[NUMBER_TEXT_BYTES];
+    char most[NUMBER_TEXT_BYTES];
+    bool is_drawn = span_least(span) != span_most(span);
+    snprintf(text, SETTING_TEXT_BYTES, "%s%s%s", print_ticks(least, key, span_least(span), tick_us),
+             is_drawn ? ".." : "", is_drawn ? print_ticks(most, key, span_most(span), tick_us) : "");
+    return text;
+}
+
 const char *setting_print(char text[SETTING_TEXT_BYTES], const setting_key_t *key, const void *holder,
                           const settings_t *settings)
 {
     int64_t kept = setting_get(key, holder);
     if (key->kind == SETTING_DURATION || key->kind == SETTING_PERIOD)
-        return number_print(text, MIN(kept * settings->tick_us, key->format->max), key->format->decimals);
+        return print_ticks(text, key, kept, settings->tick_us);
+    if (key->kind == SETTING_SPAN)
+        return print_span(text, key, (span_t)kept, settings->tick_us);
     if (key->format)
         return number_print(text, kept, key->format->decimals);
     const char *word = kept ? "true" : "false";
     if (key->kind == SETTING_ROUTE)
         word = settings_route_name(settings, (uint32_t)kept);
+    else if (key->kind == SETTING_FORM)
+        word = kept ? settings->templates[kept - 1].name : "none";
     else if (key->kind != SETTING_FLAG)
         word = key->choices ? key->choices[kept] : settings->factions[kept];
     snprintf(text, SETTING_TEXT_BYTES, "%s", word);
@@ -263,23 +348,24 @@ bool setting_keys_restore(const setting_keys_t *table, const int *positions, con
     return true;
 }
 
-static void reset(const setting_keys_t *table, void *holder, int64_t tick_us)
+static void reset(const setting_keys_t *table, void *holder, unsigned preset, int64_t tick_us)
 {
     for (const setting_key_t *key = table->at; key < table->at + table->count; key++)
-        setting_put(key, holder, setting_keep(key, key->initial, tick_us));
+        setting_put(key, holder,
+                    setting_keep(key, preset == PRESET_FAIR && key->if_fair ? *key->if_fair : key->initial, tick_us));
 }
 
 void setting_keys_reset_world(settings_t *settings, int64_t tick_us)
 {
-    reset(&stored_world_keys, settings, tick_us);
+    reset(&stored_world_keys, settings, PRESET_PLAIN, tick_us);
     settings->tick_us = tick_us;
     settings->accepted = commands_accepted_today();
 }
 
-void setting_keys_reset_template(template_t *template, bool player, int64_t tick_us)
+void setting_keys_reset_template(template_t *template, bool player, unsigned preset, int64_t tick_us)
 {
     memset(template, 0, sizeof *template);
-    reset(&template_keys, template, tick_us);
+    reset(&template_keys, template, preset, tick_us);
     snprintf(template->name, sizeof template->name, "%s", player ? "player" : "npc");
     template->hostile_to[0] = UINT64_C(1) << FACTION_PLAYERS;
     template->player = player;
@@ -290,4 +376,10 @@ void setting_keys_reset_template(template_t *template, bool player, int64_t tick
     for (const setting_key_t *key = template_rows; key < template_rows + COUNT_OF(template_rows); key++)
         if (key->derive)
             setting_put(key, template, key->derive(template));
+}
+
+void setting_keys_reset_ability(ability_t *ability, int64_t tick_us)
+{
+    memset(ability, 0, sizeof *ability);
+    reset(&ability_keys, ability, PRESET_PLAIN, tick_us);
 }

@@ -12,8 +12,8 @@ settings_t *settings_default(void)
     settings_add_faction(settings, "monsters");
     settings_add_faction(settings, "players");
     settings->template_count = 2;
-    setting_keys_reset_template(&settings->templates[TEMPLATE_NPC], false, settings->tick_us);
-    setting_keys_reset_template(&settings->templates[TEMPLATE_PLAYER], true, settings->tick_us);
+    setting_keys_reset_template(&settings->templates[TEMPLATE_NPC], false, PRESET_PLAIN, settings->tick_us);
+    setting_keys_reset_template(&settings->templates[TEMPLATE_PLAYER], true, PRESET_PLAIN, settings->tick_us);
     return settings;
 }
 

@@ -21,11 +21,11 @@ int settings_add_faction(settings_t *settings, const char *name);
 /* The number of the map whose name name_fold gave, or NAME_UNKNOWN. */
 int settings_find_map(const settings_t *settings, const char *folded);
 
-/* The settings of a world that has run under `current` and is now given `wanted`. Every template, faction, route and
- * map of `current` keeps its number. One that `wanted` lacks stays as it was, except that a map gives up an instance
- * that `wanted` claims. Returns NULL and says why if `tick` differs, a template changes between player and NPC, or a
- * table would overflow. It accepts all of today's commands, and has all the corrections. If nothing changes, the result
- * is `current` byte for byte. */
+/* The settings of a world that has run under `current` and is now given `wanted`. Every template, ability, faction,
+ * route and map of `current` keeps its number. One that `wanted` lacks stays as it was, except that a map gives up an
+ * instance that `wanted` claims. Returns NULL and says why if `tick` differs, a template changes between player and
+ * NPC, or a table would overflow. It accepts all of today's commands, and has the corrections that `wanted` has. If
+ * nothing changes, the result is `current` byte for byte. */
 settings_t *settings_merge(const settings_t *current, const settings_t *wanted, char *why, size_t why_bytes);
 
 /* The stored form (proto/settings.proto), which names each key and so outlives any change to these structs. Unpacking

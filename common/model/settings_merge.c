@@ -8,11 +8,12 @@
 
 typedef struct {
     const settings_t *current, *wanted;
-    settings_t *merged; /* it gets its maps and routes last */
+    settings_t *merged; /* it gets its abilities, maps and routes last */
     geography_t geography;
     /* By the number in `wanted`: the one in `merged`. Routes are numbered as in a template. */
     uint8_t factions[FACTIONS_MAX];
-    uint32_t *templates, *routes;
+    uint32_t *templates, *abilities, *routes;
+    name_index_t ability_names; /* in the order of `merged` */
     char *why;
     size_t why_bytes;
 } merge_t;
@@ -68,6 +69,31 @@ static bool merge_routes(merge_t *merge)
     return fits;
 }
 
+/* Templates and abilities name each other, so the abilities get their numbers first and their contents last. */
+static bool number_abilities(merge_t *merge)
+{
+    for (uint32_t i = 0; i < merge->current->ability_count; i++)
+        name_index_add(&merge->ability_names, settings_abilities(merge->current)[i].name);
+    for (uint32_t i = 0; i < merge->wanted->ability_count; i++) {
+        const char *name = settings_abilities(merge->wanted)[i].name;
+        merge->abilities[i] = (uint32_t)name_index_add(&merge->ability_names, name);
+        if (merge->abilities[i] >= ABILITIES_MAX)
+            return no_room(merge, "ability", name, ABILITIES_MAX);
+    }
+    return true;
+}
+
+static void put_abilities(merge_t *merge)
+{
+    ability_t *abilities = (ability_t *)settings_abilities(merge->merged);
+    merge->merged->ability_count = (uint32_t)merge->ability_names.names.count;
+    memcpy(abilities, settings_abilities(merge->current), merge->current->ability_count * sizeof *abilities);
+    for (uint32_t i = 0; i < merge->wanted->ability_count; i++) {
+        ability_t *to = memcpy(&abilities[merge->abilities[i]], &settings_abilities(merge->wanted)[i], sizeof *to);
+        to->become = to->become ? merge->templates[to->become - 1] + 1 : 0;
+    }
+}
+
 static bool merge_template(merge_t *merge, const template_t *from, uint32_t number)
 {
     if (number >= TEMPLATES_MAX)
@@ -82,6 +108,8 @@ static bool merge_template(merge_t *merge, const template_t *from, uint32_t numb
     memcpy(to, from, sizeof *to);
     to->faction = merge->factions[from->faction];
     to->route = merge->routes[from->route];
+    for (unsigned i = 0; i < from->ability_count; i++)
+        to->abilities[i] = (uint16_t)merge->abilities[from->abilities[i]];
     memset(to->hostile_to, 0, sizeof to->hostile_to);
     for (unsigned faction = 0; faction < FACTIONS_MAX; faction++)
         if (template_is_hostile(from, faction))
@@ -147,10 +175,11 @@ settings_t *settings_merge(const settings_t *current, const settings_t *wanted, 
         return NULL;
     }
     size_t kept_bytes = sizeof *current + current->template_count * sizeof(template_t);
-    settings_t *merged = must_calloc(1, kept_bytes + wanted->template_count * sizeof(template_t));
+    settings_t *merged = must_calloc(1, kept_bytes + wanted->template_count * sizeof(template_t) +
+                                            (current->ability_count + wanted->ability_count) * sizeof(ability_t));
     memcpy(merged, current, kept_bytes);
     merged->accepted = commands_accepted_today();
-    merged->corrected = corrections_all();
+    merged->corrected = corrections_all(wanted->corrections);
     for (const setting_key_t *key = world_keys.at; key < world_keys.at + world_keys.count; key++)
         if (key->bytes != 0)
             setting_put(key, merged, setting_get(key, wanted));
@@ -159,10 +188,13 @@ settings_t *settings_merge(const settings_t *current, const settings_t *wanted, 
                      .wanted = wanted,
                      .merged = merged,
                      .templates = must_calloc(wanted->template_count, sizeof(uint32_t)),
+                     .abilities = must_calloc(wanted->ability_count + 1, sizeof(uint32_t)),
                      .routes = must_calloc(wanted->route_count + 1, sizeof(uint32_t)),
                      .why = why,
                      .why_bytes = why_bytes};
-    if (merge_factions(&merge) && merge_routes(&merge) && merge_templates(&merge) && merge_maps(&merge)) {
+    if (merge_factions(&merge) && merge_routes(&merge) && number_abilities(&merge) && merge_templates(&merge) &&
+        merge_maps(&merge)) {
+        put_abilities(&merge);
         merged = geography_put(&merge.geography, merged);
     } else {
         free(merged);
@@ -170,6 +202,8 @@ settings_t *settings_merge(const settings_t *current, const settings_t *wanted, 
     }
     geography_free(&merge.geography);
     free(merge.templates);
+    free(merge.abilities);
+    name_index_free(&merge.ability_names);
     free(merge.routes);
     return merged;
 }

@@ -9,10 +9,11 @@
 
 typedef Agro__Settings__World packed_world_t;
 typedef Agro__Settings__Template packed_template_t;
+typedef Agro__Settings__Ability packed_ability_t;
 
 /* Unpacking can take many times its input. Valid settings take under half of this. */
 enum {
-    UNPACK_BYTES_MAX = TEMPLATES_MAX * 4096 + ROUTE_POINTS_MAX * 80 + MAP_SPAWNS_MAX * 160,
+    UNPACK_BYTES_MAX = TEMPLATES_MAX * 4096 + ABILITIES_MAX * 1024 + ROUTE_POINTS_MAX * 80 + MAP_SPAWNS_MAX * 160,
     ALLOCATION_OVERHEAD_BYTES = 32
 };
 
@@ -47,7 +48,25 @@ static packed_template_t *store_template(const settings_t *settings, const templ
     for (uint32_t faction = 0; faction < settings->faction_count; faction++)
         if (template_is_hostile(template, faction))
             stored->hostile_to[stored->n_hostile_to++] = faction;
+    stored->abilities = must_calloc(TEMPLATE_ABILITIES_MAX, sizeof *stored->abilities);
+    for (; stored->n_abilities < template->ability_count; stored->n_abilities++)
+        stored->abilities[stored->n_abilities] = template->abilities[stored->n_abilities];
     return stored;
+}
+
+static void store_abilities(const settings_t *settings, packed_world_t *stored)
+{
+    if (!settings->ability_count)
+        return;
+    stored->ability_keys = stored_names(&ability_keys, &stored->n_ability_keys);
+    stored->abilities = must_calloc(settings->ability_count, sizeof(packed_ability_t *));
+    stored->n_abilities = settings->ability_count;
+    for (uint32_t i = 0; i < settings->ability_count; i++) {
+        packed_ability_t *ability = stored->abilities[i] = must_calloc(1, sizeof *ability);
+        agro__settings__ability__init(ability);
+        ability->name = (char *)settings_abilities(settings)[i].name;
+        ability->values = stored_values(&ability_keys, &settings_abilities(settings)[i], &ability->n_values);
+    }
 }
 
 uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
@@ -67,6 +86,7 @@ uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
     stored.n_templates = settings->template_count;
     for (uint32_t i = 0; i < settings->template_count; i++)
         stored.templates[i] = store_template(settings, &settings->templates[i]);
+    store_abilities(settings, &stored);
     geography_store(settings, &stored);
 
     uint8_t *packed = must_calloc(agro__settings__world__get_packed_size(&stored), 1);
@@ -74,9 +94,16 @@ uint8_t *settings_pack(const settings_t *settings, size_t *bytes)
 
     for (uint32_t i = 0; i < settings->template_count; i++) {
         free(stored.templates[i]->hostile_to);
+        free(stored.templates[i]->abilities);
         free(stored.templates[i]->values);
         free(stored.templates[i]);
     }
+    for (uint32_t i = 0; i < settings->ability_count; i++) {
+        free(stored.abilities[i]->values);
+        free(stored.abilities[i]);
+    }
+    free(stored.abilities);
+    free(stored.ability_keys);
     geography_free_stored(&stored);
     free(stored.templates);
     free(stored.template_keys);
@@ -143,12 +170,16 @@ static bool restore_factions(const packed_world_t *stored, settings_t *settings)
 static bool restore_template(const packed_template_t *stored, const int *positions, const settings_t *settings,
                              template_t *template)
 {
-    setting_keys_reset_template(template, stored->player, settings->tick_us);
+    setting_keys_reset_template(template, stored->player, PRESET_PLAIN, settings->tick_us);
     memset(template->hostile_to, 0, sizeof template->hostile_to);
     for (size_t i = 0; i < stored->n_hostile_to; i++) {
         if (stored->hostile_to[i] >= settings->faction_count)
             return false;
         template_make_hostile(template, stored->hostile_to[i]);
+    }
+    for (size_t i = 0; i < stored->n_abilities; i++) {
+        if (stored->abilities[i] >= settings->ability_count || !template_add_ability(template, stored->abilities[i]))
+            return false;
     }
     return name_fold(stored->name, template->name) && strcmp(template->name, stored->name) == 0 &&
            setting_keys_restore(&template_keys, positions, stored->values, settings, template);
@@ -170,10 +201,30 @@ static bool restore_templates(const packed_world_t *stored, settings_t *settings
     return valid;
 }
 
-/* The templates come last, since they name factions and routes. */
+static bool restore_abilities(const packed_world_t *stored, settings_t *settings)
+{
+    name_index_t names = {0};
+    int *positions = find_positions(&ability_keys, stored->ability_keys, stored->n_ability_keys);
+    bool valid = positions != NULL;
+    for (size_t i = 0; valid && i < stored->n_abilities; i++) {
+        const packed_ability_t *from = stored->abilities[i];
+        ability_t *ability = (ability_t *)settings_abilities(settings) + i;
+        setting_keys_reset_ability(ability, settings->tick_us);
+        valid = from->n_values == stored->n_ability_keys && name_fold(from->name, ability->name) &&
+                strcmp(ability->name, from->name) == 0 && name_index_add(&names, ability->name) == (int)i &&
+                setting_keys_restore(&ability_keys, positions, from->values, settings, ability);
+    }
+    name_index_free(&names);
+    free(positions);
+    return valid;
+}
+
+/* Templates name factions and routes, and abilities name templates, so they come in that order. */
 static settings_t *restore(const packed_world_t *stored)
 {
-    settings_t *settings = must_calloc(1, sizeof *settings + stored->n_templates * sizeof(template_t));
+    settings_t *settings = must_calloc(1, sizeof *settings + stored->n_templates * sizeof(template_t) +
+                                              stored->n_abilities * sizeof(ability_t));
+    settings->ability_count = (uint32_t)stored->n_abilities;
     settings->template_count = (uint32_t)stored->n_templates;
     geography_t geography = {0};
     bool valid = restore_world(stored, settings) && restore_accepted(stored, settings) &&
@@ -181,7 +232,7 @@ static settings_t *restore(const packed_world_t *stored)
     if (valid)
         settings = geography_put(&geography, settings);
     geography_free(&geography);
-    if (valid && restore_templates(stored, settings))
+    if (valid && restore_templates(stored, settings) && restore_abilities(stored, settings))
         return settings;
     free(settings);
     return NULL;
@@ -209,7 +260,8 @@ settings_t *settings_unpack(const uint8_t *packed, size_t bytes)
     packed_world_t *stored = agro__settings__world__unpack(&allocator, bytes, packed);
     if (!stored)
         return NULL;
-    settings_t *settings = stored->n_templates <= TEMPLATES_MAX ? restore(stored) : NULL;
+    settings_t *settings =
+        stored->n_templates <= TEMPLATES_MAX && stored->n_abilities <= ABILITIES_MAX ? restore(stored) : NULL;
     agro__settings__world__free_unpacked(stored, &allocator);
     return settings;
 }

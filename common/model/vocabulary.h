@@ -26,6 +26,7 @@ typedef enum { EVENT_NONE, EVENTS(AS_EVENT) EVENT_COUNT } event_kind_t;
 typedef enum { REASON_NONE, REASONS(AS_REASON) REASON_COUNT } reason_t;
 typedef enum { DAMAGE_KINDS(AS_CHOICE) } damage_kind_t;
 typedef enum { CONTROLS(AS_CHOICE) CONTROL_COUNT } control_t;
+typedef enum { LASTINGS(AS_CHOICE) } lasts_t;
 typedef enum { SCOPES(AS_CHOICE) } scope_t;
 typedef enum { STATES(AS_CHOICE) } state_t;
 typedef enum { RANKS(AS_CHOICE) } rank_t;

@@ -11,7 +11,7 @@
 typedef uint32_t slot_t;
 typedef VEC(slot_t) slots_t;
 
-/* What most rules read. Beside the row's VIEW_FLAGS it may have HAS_RARE_VIEW. */
+/* What most rules read. Beside the row's VIEW_FLAGS it may have the two below. */
 typedef struct {
     uint64_t id, instance;
     threat_t fade;
@@ -24,11 +24,11 @@ typedef struct {
     uint32_t flags;
     uint16_t level;
     uint8_t faction, state;
-    uint32_t spare;
+    uint16_t template, spare;
 } view_t;
 _Static_assert(sizeof(view_t) == 64, "a view is one cache line");
 
-enum { HAS_RARE_VIEW = 1 << FLAG_BITS };
+enum { HAS_RARE_VIEW = 1 << FLAG_BITS, HAS_STACKED_REDIRECTS = 2 << FLAG_BITS };
 
 /* What few entities show. It is in a second table, which takes no memory until someone has such a thing, and only a
  * view with HAS_RARE_VIEW has a row there. It can so grow without slowing the rest. Leave no padding in it. */

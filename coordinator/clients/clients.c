@@ -21,6 +21,7 @@ struct clients {
     rewind_t rewind;
     batches_t *batches;
     question_queue_t *questions;
+    uint32_t abilities_announced;
     uint64_t on_request; /* of the running tick */
     uint64_t missed_kinds;
     int64_t missed_until_ns;
@@ -107,6 +108,15 @@ static void refuse_message(clients_t *clients, const incoming_t *message, sessio
     outgoing_free(error);
 }
 
+/* Free the array. */
+static char **ability_names(const settings_t *settings)
+{
+    char **names = must_calloc(settings->ability_count + 1, sizeof *names);
+    for (uint32_t i = 0; i < settings->ability_count; i++)
+        names[i] = (char *)settings_abilities(settings)[i].name;
+    return names;
+}
+
 static void welcome(clients_t *clients, session_t *session, uint64_t world_id)
 {
     const world_t *world = clients->config.world;
@@ -130,7 +140,10 @@ static void welcome(clients_t *clients, session_t *session, uint64_t world_id)
         message.templates[message.n_templates++] = (char *)settings->templates[i].name;
     for (uint32_t i = 0; i < settings->faction_count; i++)
         message.factions[message.n_factions++] = (char *)settings->factions[i];
+    message.abilities = ability_names(settings);
+    message.n_abilities = settings->ability_count;
     sessions_post(&clients->sessions, session, outgoing_new(REPLY(WELCOME, welcome, &message), 0));
+    free(message.abilities);
     free(names);
 }
 
@@ -281,6 +294,7 @@ void clients_recall(clients_t *clients, const tick_outcome_t *outcome)
 void clients_start(clients_t *clients)
 {
     event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
+    clients->abilities_announced = engine_settings(clients->config.world->engine)->ability_count;
     rewind_init(&clients->rewind, clients->config.world, clients->history.next_tick);
     if (!clients->config.world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
@@ -314,8 +328,23 @@ batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *out
     return marks;
 }
 
+/* Before the events of the tick that brought them. */
+static void announce_new_abilities(clients_t *clients)
+{
+    const settings_t *settings = engine_settings(clients->config.world->engine);
+    if (settings->ability_count == clients->abilities_announced)
+        return;
+    Agro__Abilities message = AGRO__ABILITIES__INIT;
+    message.names = ability_names(settings);
+    message.n_names = clients->abilities_announced = settings->ability_count;
+    for (session_t *session = LIST_FIRST(&clients->sessions.all); session; session = LIST_NEXT(session, in_all))
+        sessions_post(&clients->sessions, session, outgoing_new(REPLY(ABILITIES, abilities, &message), 0));
+    free(message.names);
+}
+
 void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)
 {
+    announce_new_abilities(clients);
     event_history_add(&clients->history, outcome, clients->on_request);
     batches_acknowledge(clients->batches, outcome);
     sessions_flush(&clients->sessions, clock_now_ns());

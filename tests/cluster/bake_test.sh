@@ -6,6 +6,10 @@ page=$PWD/docs/maps.md
 write_gltf=$PWD/tests/support/write_gltf.py
 cd "$TMP"
 
+# Assimp leaks a handle when a glTF file's buffer is short.
+echo 'leak:Assimp::DefaultIOSystem::Open' >leaks
+export LSAN_OPTIONS=suppressions=$TMP/leaks:print_suppressions=0
+
 # block KIND: the page's first of that kind.
 block() {
     awk -v start="\`\`\`$1" 'inside && /^```/ { exit } inside; $0 == start { inside = 1 }' "$page"

@@ -15,8 +15,8 @@ static settings_t *settings_at(int64_t tick_us)
 {
     settings_t *settings = settings_default();
     setting_keys_reset_world(settings, tick_us);
-    setting_keys_reset_template(&settings->templates[TEMPLATE_NPC], false, tick_us);
-    setting_keys_reset_template(&settings->templates[TEMPLATE_PLAYER], true, tick_us);
+    setting_keys_reset_template(&settings->templates[TEMPLATE_NPC], false, PRESET_PLAIN, tick_us);
+    setting_keys_reset_template(&settings->templates[TEMPLATE_PLAYER], true, PRESET_PLAIN, tick_us);
     return settings;
 }
 

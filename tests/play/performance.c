@@ -242,7 +242,7 @@ static char *describe(const performance_t *show)
         if (event->kind == AGRO_EVENT_CREDIT)
             snprintf(line, sizeof line, "credit id=%" PRIu64 " other=%" PRIu64, event->id, event->other);
         else
-            event_format(event, line);
+            event_format(event, NULL, line);
         /* The third column holds what the text leaves out: a credit's damage and a refusal's row. */
         fprintf(out, "%s (%" PRId64 ")\n", line, event->amount);
     }

@@ -125,7 +125,7 @@ static void events_print_with_their_own_field_names(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[EVENT_TEXT_BYTES];
-        assert_int_equal(event_format(&cases[i].event, text), strlen(cases[i].text));
+        assert_int_equal(event_format(&cases[i].event, NULL, text), strlen(cases[i].text));
         assert_string_equal(text, cases[i].text);
     }
     for (unsigned kind = EVENT_NONE + 1; kind < EVENT_COUNT; kind++) {

@@ -132,8 +132,9 @@ static void events_are_counted_by_all_the_given_fields(void **state)
     for (size_t i = 0; i < scenario.event_expectations.count; i++) {
         diagnostics_t report = {0};
         event_expectation_t *expectation = &scenario.event_expectations.at[i];
-        event_expectation_observe(expectation, &(agro_message_t){.events = events, .event_count = COUNT_OF(events)});
-        event_expectation_check(expectation, "", &report, (file_line_t){"s.agro", 1});
+        event_expectation_observe(expectation, &(agro_message_t){.events = events, .event_count = COUNT_OF(events)},
+                                  NULL);
+        event_expectation_check(expectation, "", NULL, &report, (file_line_t){"s.agro", 1});
         assert_int_equal(report.errors, i >= 3);
     }
     scenario_free(&scenario);

@@ -154,7 +154,7 @@ static void corrections_are_stored_and_taken_up_but_no_world_file_names_them(voi
 {
     (void)state;
     char why[256];
-    corrections_t all = corrections_all();
+    corrections_t all = corrections_all(true);
     settings_t *today = settings_from(OGRES);
     assert_memory_equal(&today->corrected, &all, sizeof all);
     settings_t *older = settings_from(OGRES);

@@ -108,7 +108,8 @@ static void each_mistake_gets_its_line_and_cause(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"tick = 1", "world.ini:1: the key 'tick' comes before any section"},
-        {"[wrold]", "world.ini:1: unknown section [wrold]; a section is [world], [template.NAME], [route.NAME] or"},
+        {"[wrold]", "world.ini:1: unknown section [wrold]; a section is [world], [template.NAME], [ability.NAME], "
+                    "[route.NAME] or"},
         {"[template ogre]", "world.ini:1: unknown section [template ogre]"},
         {"[world", "world.ini:1: the heading '[world' does not end in ]"},
         {"[template.]", "world.ini:1: '' cannot name a template"},

@@ -57,6 +57,28 @@ static void set_lists(const swarm_t *swarm, lua_State *lua, const agro_entity_t 
     lua_setfield(lua, -2, "cooldowns");
 }
 
+static void set_abilities_and_redirects(const swarm_t *swarm, lua_State *lua, const agro_entity_t *entity)
+{
+    lua_newtable(lua);
+    for (size_t i = 0; i < entity->ability_count; i++) {
+        lua_newtable(lua);
+        set_text(lua, "name", entity->abilities[i]->name);
+        if (!entity->abilities[i]->spent)
+            set_number(lua, "ready_at", api_time_of(swarm, entity->abilities[i]->ready_at));
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(lua, -2, "abilities");
+    lua_newtable(lua);
+    for (size_t i = 0; i < entity->redirect_count; i++) {
+        lua_newtable(lua);
+        set_integer(lua, "to", entity->redirects[i]->to);
+        set_number(lua, "percent", (double)entity->redirects[i]->percent / AGRO_PERCENT);
+        set_number(lua, "ends_at", api_time_of(swarm, entity->redirects[i]->until));
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(lua, -2, "redirects");
+}
+
 void dumps_want(lua_State *lua, uint64_t id)
 {
     lua_getfield(lua, LUA_REGISTRYINDEX, DUMPS_KEY);
@@ -72,6 +94,7 @@ void dumps_offer(const swarm_t *swarm, const agro_entity_t *entity)
     if (lua_rawgeti(lua, -1, (lua_Integer)entity->id) != LUA_TNIL) {
         push_fields(swarm, lua, dump_entity_fields, entity);
         set_lists(swarm, lua, entity);
+        set_abilities_and_redirects(swarm, lua, entity);
         lua_rawseti(lua, -3, (lua_Integer)entity->id);
     }
     lua_pop(lua, 2);

@@ -4,7 +4,7 @@
 #include "tools/bots/api_entities.h"
 #include "tools/support/text/event_text.h"
 
-static void push_field(lua_State *lua, const agro_event_t *event, const event_field_t *field)
+static void push_field(const swarm_t *swarm, lua_State *lua, const agro_event_t *event, const event_field_t *field)
 {
     uint64_t value = event_value(event, field->column);
     if (field->shown == SHOWN_HUNDREDTHS)
@@ -15,6 +15,8 @@ static void push_field(lua_State *lua, const agro_event_t *event, const event_fi
         lua_pushstring(lua, agro_reason_name((unsigned)value));
     else if (field->shown == SHOWN_OP)
         lua_pushstring(lua, agro_op_name((unsigned)value));
+    else if (field->shown == SHOWN_ABILITY)
+        lua_pushstring(lua, agro_ability_name(swarm->client, value));
     else
         lua_pushinteger(lua, (lua_Integer)value);
 }
@@ -25,7 +27,7 @@ static void push_event(const swarm_t *swarm, lua_State *lua, const agro_event_t 
     set_text(lua, "kind", agro_event_name(event->kind));
     set_number(lua, "time", api_time_of(swarm, tick));
     for (const event_field_t *field = event_fields(event->kind); field && field->name; field++) {
-        push_field(lua, event, field);
+        push_field(swarm, lua, event, field);
         lua_setfield(lua, -2, field->name);
     }
 }

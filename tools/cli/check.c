@@ -105,16 +105,21 @@ static void sum_up(const char *path, const worldfile_t *world)
     printf("\nfactions   %" PRIu32 ": ", settings->faction_count);
     for (uint32_t i = 0; i < settings->faction_count; i++)
         print_listed_name(i, settings->faction_count, settings->factions[i]);
+    if (settings->ability_count != 0)
+        printf("\nabilities  %" PRIu32 ": ", settings->ability_count);
+    for (uint32_t i = 0; i < settings->ability_count; i++)
+        print_listed_name(i, settings->ability_count, settings_abilities(settings)[i].name);
     printf("\n");
     sum_up_geography(world);
     sum_up_spawns(world);
 }
 
+/* A 0 that cannot be written stands for a default that lies elsewhere. */
 static void print_keys(const setting_keys_t *table, const void *holder, const settings_t *settings)
 {
     char value[SETTING_TEXT_BYTES];
     for (const setting_key_t *key = table->at; key < table->at + table->count; key++)
-        if (key->bytes != 0)
+        if (key->bytes != 0 && (!key->format || key->format->min == 0 || setting_get(key, holder) != 0))
             printf("%s = %s\n", key->name, setting_print(value, key, holder, settings));
 }
 
@@ -130,7 +135,10 @@ static void print_template(const settings_t *settings, uint32_t number)
     for (uint32_t faction = 0; faction < settings->faction_count; faction++)
         if (template_is_hostile(template, faction))
             printf("%s%s", shown++ == 0 ? "" : ", ", settings->factions[faction]);
-    printf("%s\n", shown == 0 ? "none" : "");
+    printf("%s\nabilities = ", shown == 0 ? "none" : "");
+    for (unsigned i = 0; i < template->ability_count; i++)
+        printf("%s%s", i == 0 ? "" : ", ", settings_abilities(settings)[template->abilities[i]].name);
+    printf("%s\n", template->ability_count == 0 ? "none" : "");
 }
 
 static void print_route(const settings_t *settings, const patrol_route_t *route)
@@ -177,6 +185,10 @@ static void print_settings(const worldfile_t *world)
     print_keys(&world_keys, settings, settings);
     for (uint32_t i = 0; i < settings->template_count; i++)
         print_template(settings, i);
+    for (uint32_t i = 0; i < settings->ability_count; i++) {
+        printf("\n[ability.%s]\n", settings_abilities(settings)[i].name);
+        print_keys(&ability_keys, &settings_abilities(settings)[i], settings);
+    }
     for (uint32_t i = 0; i < settings->route_count; i++)
         print_route(settings, &settings_routes(settings)[i]);
     for (uint32_t i = 0; i < settings->map_count; i++)

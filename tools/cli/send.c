@@ -110,7 +110,7 @@ static void report_refusal(input_t *input, input_line_t line, agro_reason_t reas
                           .id = (uint64_t)command.arguments.value[FIELD_ID],
                           .op = command.op};
     char text[EVENT_TEXT_BYTES];
-    event_format(&event, text);
+    event_format(&event, NULL, text);
     diagnostics_error(&input->report, (file_line_t){input->name, line.number}, "%s", text);
 }
 

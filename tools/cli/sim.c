@@ -19,7 +19,7 @@ static void observe(void *context, const agro_message_t *tick)
 {
     sim_t *sim = context;
     for (size_t i = sim->events_checked; i < sim->scenario.event_expectations.count; i++)
-        event_expectation_observe(&sim->scenario.event_expectations.at[i], tick);
+        event_expectation_observe(&sim->scenario.event_expectations.at[i], tick, agro_world(sim->playback.client));
     if (sim->plot.path)
         trace_add_events(&sim->plot.trace, tick);
 }
@@ -87,7 +87,7 @@ static bool check_lines(sim_t *sim, size_t first, size_t end)
             return false;
         if (line->kind == LINE_EXPECT_EVENT)
             event_expectation_check(&sim->scenario.event_expectations.at[sim->events_checked++], line->text,
-                                    &sim->failures, place_of(sim, i));
+                                    agro_world(sim->playback.client), &sim->failures, place_of(sim, i));
     }
     return true;
 }

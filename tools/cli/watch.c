@@ -42,7 +42,7 @@ static void show(const watch_t *watch, const agro_client_t *client, const agro_m
     time_format(world->next_tick, world->tick_us, now);
     if (message->type == AGRO_MESSAGE_TICK && message->tick >= tick_at(client, MAX(watch->from_us, 0)) &&
         (watch->until_us < 0 || message->tick <= tick_at(client, watch->until_us)))
-        events_print_some(stdout, message, world->tick_us, watch->filter);
+        events_print_some(stdout, message, world, watch->filter);
     else if (message->type == AGRO_MESSAGE_CONNECTED)
         complain(EXIT_SUCCESS, "watching from %s", now);
     else if (message->type == AGRO_MESSAGE_GAP)

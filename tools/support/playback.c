@@ -37,7 +37,7 @@ static const agro_message_t *take_message(playback_t *playback)
         return NULL;
     }
     if (message->type == AGRO_MESSAGE_TICK) {
-        events_print_some(stdout, message, agro_world(playback->client)->tick_us, playback->printed);
+        events_print_some(stdout, message, agro_world(playback->client), playback->printed);
         if (playback->observe)
             playback->observe(playback->context, message);
     }

@@ -53,7 +53,17 @@ const entities_t *nearby_sleepers(zone_t *zone, const view_t *player)
     return &near->called;
 }
 
-void nearby_note_template(zone_t *zone, const entity_t *entity)
+const entities_t *nearby_living(zone_t *zone, const view_t *caller, unsigned faction, uint32_t radius)
 {
-    neighbours_enter(zone->neighbours, entity);
+    neighbours_t *near = zone->neighbours;
+    neighbours_refresh_living(near);
+    near->found.count = near->called.count = 0;
+    tree_reaching(near->living.table, (area_t){tree_layer(caller->instance, faction), radius, caller->position},
+                  caller->position, &near->found);
+    for (size_t i = 0; i < near->found.count; i++) {
+        const view_t *view = &zone->views[near->found.at[i]];
+        if (view->instance == caller->instance && view->faction == faction)
+            *VEC_ADD(&near->called) = tables_entity(near->tables, near->found.at[i]);
+    }
+    return &near->called;
 }

@@ -1,4 +1,4 @@
-/* Finding the NPCs of this zone whom a call reaches, during a round of messages. They come in no order, and the answer
+/* Finding those of this zone whom a call reaches, during a round of messages. They come in no order, and the answer
  * is good until the next of these calls. */
 #ifndef ZONEWORKER_INDEX_NEARBY_H
 #define ZONEWORKER_INDEX_NEARBY_H
@@ -12,8 +12,8 @@ const entities_t *nearby_idle_of_pack(zone_t *zone, const view_t *caller, uint64
 
 const entities_t *nearby_fighters_of_pack(zone_t *zone, const view_t *caller, uint64_t pack);
 
-/* After an `update` has given the entity another template. */
-void nearby_note_template(zone_t *zone, const entity_t *entity);
+/* Only in Think: all of a faction, players too, whose views show them alive and within `radius` of the caller. */
+const entities_t *nearby_living(zone_t *zone, const view_t *caller, unsigned faction, uint32_t radius);
 
 /* The wanderers that were waiting for a player at the last tick's end, within wake_radius of this one. */
 const entities_t *nearby_sleepers(zone_t *zone, const view_t *player);

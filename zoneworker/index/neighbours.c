@@ -3,9 +3,9 @@
 #include "common/base/steps.h"
 #include "zoneworker/state/rare.h"
 
-#define NPC_TREES_OF(near)                                                                                             \
+#define PRIVATE_TREES_OF(near)                                                                                         \
     {                                                                                                                  \
-        &(near)->hunters, &(near)->helpers, &(near)->packs, &(near)->fighters, &(near)->sleepers                       \
+        &(near)->hunters, &(near)->helpers, &(near)->packs, &(near)->fighters, &(near)->sleepers, &(near)->living      \
     }
 
 void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_of)
@@ -23,10 +23,11 @@ void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_o
 void neighbours_fit(neighbours_t *near, size_t rows)
 {
     rowset_fit(&near->stale_prey, rows);
+    rowset_fit(&near->stale_living, rows);
     rowset_fit(&near->restless, rows);
     tree_fit(&near->prey, rows);
     roster_fit(&near->roster, rows);
-    tree_t *trees[] = NPC_TREES_OF(near);
+    tree_t *trees[] = PRIVATE_TREES_OF(near);
     for (size_t i = 0; i < COUNT_OF(trees); i++)
         tree_fit(trees[i], rows);
 }
@@ -36,12 +37,12 @@ void neighbours_reset(neighbours_t *near)
 {
     tables_t *tables = near->tables;
     tree_open(&near->prey, tables, &near->prey_of[tables->number]);
-    tree_t *trees[] = NPC_TREES_OF(near);
+    tree_t *trees[] = PRIVATE_TREES_OF(near);
     for (size_t i = 0; i < COUNT_OF(trees); i++)
         tree_open(trees[i], tables, NULL);
     roster_open(&near->roster, tables);
     tables->arena.shm.own->needs = (needs_t){0};
-    tables->changes.notes_npcs = near->needs.helpers = false;
+    tables->changes.notes_npcs = near->needs.helpers = near->keeps_living = false;
     VEC_FREE(&tables->changes.restated);
     VEC_FREE(&near->rows);
     VEC_FREE(&near->found);
@@ -57,6 +58,8 @@ void neighbours_enter(neighbours_t *near, const entity_t *entity)
     roster_enter(&near->roster, entity);
     if (near->hunting)
         rowset_add(&near->stale_prey, row);
+    if (near->keeps_living)
+        rowset_add(&near->stale_living, row);
     if (entity->flags & IS_PLAYER)
         return;
     const template_t *template = entity_template(&tables->zone, entity);
@@ -85,6 +88,8 @@ void neighbours_leave(neighbours_t *near, const entity_t *entity)
     remove_from_idle(near, row);
     tree_remove(&near->fighters, row);
     tree_remove(&near->sleepers, row);
+    tree_remove(&near->living, row);
+    rowset_remove(&near->stale_living, row);
     rowset_remove(&near->stale_prey, row);
     rowset_remove(&near->restless, row);
 }
@@ -142,6 +147,23 @@ void neighbours_add_sleeper(neighbours_t *near, const entity_t *npc)
 {
     file(&near->sleepers, npc, 0, npc->position, near->tables->zone.settings->wake_radius);
     near->tables->arena.shm.own->has_sleepers = true;
+}
+
+void neighbours_refresh_living(neighbours_t *near)
+{
+    if (!near->keeps_living)
+        add_every_entity(near->tables, &near->stale_living);
+    near->keeps_living = true;
+    if (!rowset_any(&near->stale_living))
+        return;
+    rowset_drain(&near->stale_living, &near->rows);
+    COUNT_STEPS(near->rows.count);
+    for (size_t i = 0; i < near->rows.count; i++) {
+        const entity_t *entity = tables_row(near->tables, near->rows.at[i]);
+        const view_t *view = &near->tables->zone.views[entity->slot];
+        file(&near->living, entity, view->faction, view->position, view->state == STATE_DEAD ? -1 : POSITION_MAX);
+        zone_shm_heartbeat(&near->tables->arena.shm);
+    }
 }
 
 static void refile_idle_npc(neighbours_t *near, const entity_t *npc, uint64_t pack)

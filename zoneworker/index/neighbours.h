@@ -15,6 +15,7 @@ typedef struct neighbours {
     range_rule_t *range_of;
     needs_t needs; /* of all zones, as they stood at the last chance to notice */
     bool hunting;  /* whether those have any faction hunted */
+    bool keeps_living;
 
     tree_t prey;     /* those who can be noticed, by instance and faction. Every zone reads every zone's. */
     tree_t hunters;  /* idle ones, by instance; the weight is the furthest that each could notice */
@@ -22,10 +23,11 @@ typedef struct neighbours {
     tree_t packs;    /* likewise, by instance and pack */
     tree_t fighters; /* the members of packs that are fighting, by instance and pack, all on one spot */
     tree_t sleepers; /* wanderers that wait for a player, by instance, as they stood at the last tick's end */
+    tree_t living;   /* all who are alive, by instance and faction, as their views show them */
     roster_t roster;
     segment_t prey_of[WORKERS_MAX], moved_of[WORKERS_MAX];
     peak_t moved_peak;
-    rowset_t stale_prey, restless;
+    rowset_t stale_prey, stale_living, restless;
 
     /* Scratch. */
     rows_t rows;
@@ -48,6 +50,9 @@ void neighbours_add_sleeper(neighbours_t *near, const entity_t *npc);
 /* As Think begins: starts the indexes that other zones have come to need. */
 void neighbours_learn_needs(neighbours_t *near);
 void neighbours_start_helping(neighbours_t *near);
+
+/* Starts the tree of the living, or brings it up to date with the views. */
+void neighbours_refresh_living(neighbours_t *near);
 
 /* Brings the trees of NPCs up to date, for these rows or for all. */
 void neighbours_refile(neighbours_t *near, const rows_t *rows);

@@ -41,12 +41,17 @@ static const audience_t *audience_of(zone_t *zone, const entity_t *hated)
     return audience;
 }
 
+ALWAYS_INLINE void send_to_each_hater(zone_t *zone, const entity_t *sender, message_t message)
+{
+    const slot_t *haters = haters_of(zone, sender);
+    for (uint32_t i = 0; i < sender->hater_count; i++)
+        send_to(zone, sender, haters[i], message);
+}
+
 void send_to_haters(zone_t *zone, const entity_t *sender, message_t message)
 {
     if (sender->hater_count < AUDIENCE_LEAST) {
-        const slot_t *haters = haters_of(zone, sender);
-        for (uint32_t i = 0; i < sender->hater_count; i++)
-            send_to(zone, sender, haters[i], message);
+        send_to_each_hater(zone, sender, message);
         return;
     }
     const audience_t *audience = audience_of(zone, sender);

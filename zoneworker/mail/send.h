@@ -9,6 +9,8 @@
 void send_to(zone_t *zone, const entity_t *sender, slot_t to, message_t message);
 /* A long list travels once in a round, however many messages it gets, so it must not change between them. */
 void send_to_haters(zone_t *zone, const entity_t *sender, message_t message);
+/* The same, for a round in which the list may change. */
+void send_to_each_hater(zone_t *zone, const entity_t *sender, message_t message);
 /* For BROADCASTS. */
 void send_everywhere(zone_t *zone, const entity_t *sender, message_t message);
 

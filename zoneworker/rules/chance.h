@@ -7,7 +7,7 @@
 #include "zoneworker/rules/zone.h"
 
 /* Journals depend on these numbers: add only at the end. */
-typedef enum { CHANCE_PAUSE, CHANCE_WANDER, CHANCE_FLEE } chance_t;
+typedef enum { CHANCE_PAUSE, CHANCE_WANDER, CHANCE_FLEE, CHANCE_FIRST_USE, CHANCE_NEXT_USE, CHANCE_PICK } chance_t;
 
 /* Draw from it with random_below. */
 static inline random_t chance_for(const zone_t *zone, const entity_t *entity, chance_t purpose)

@@ -1,18 +1,31 @@
 #include "zoneworker/rules/chase.h"
 
+#include "zoneworker/rules/patience.h"
 #include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/review.h"
 #include "zoneworker/rules/walk.h"
+
+/* It would otherwise forget one who sleeps long, and notice them again in a loop. */
+static tick_t stand_over(zone_t *zone, const entity_t *npc)
+{
+    if (review_at_or_after(zone, npc, zone->now) == zone->now)
+        hates_edit(zone, npc, hates_find(zone, npc, npc->target))->kept = zone->now;
+    return TICK_NEVER;
+}
 
 static tick_t swing(zone_t *zone, const entity_t *npc)
 {
     const template_t *template = entity_template(zone, npc);
     if (!template->swing_damage)
         return TICK_NEVER;
+    if (ranks_is_spared(zone, npc, npc->target))
+        return stand_over(zone, npc);
     if (npc->swing_at <= zone->now) {
         entity_edit(zone, npc)->swing_at = tick_after(zone->now, MAX(template->swing_every, 1));
         /* Even if the swing is refused, or it would forget an immune target and notice it again in a loop. */
         hates_edit(zone, npc, hates_find(zone, npc, npc->target))->kept = zone->now;
         send_to(zone, npc, npc->target, (message_t){.kind = MESSAGE_SWING, .amount = template->swing_damage});
+        patience_note_attack(zone, npc);
     }
     return npc->swing_at;
 }
@@ -20,7 +33,7 @@ static tick_t swing(zone_t *zone, const entity_t *npc)
 tick_t chase_target(zone_t *zone, const entity_t *npc)
 {
     const view_t *target = &zone->views[npc->target];
-    if (npc->flags & (IS_STUNNED | IS_INCAPACITATED))
+    if (npc->flags & (IS_STUNNED | IS_INCAPACITATED | IS_CASTING))
         return TICK_NEVER;
     if (can_strike(zone, npc, target))
         return swing(zone, npc);

@@ -35,6 +35,8 @@ bool credit_has_total(const zone_t *zone, const entity_t *npc, slot_t attacker)
 void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage)
 {
     slot_t credited = credited_for(zone, npc, attacker);
+    if (entity_template(zone, npc)->credit_for == CREDIT_FOR_PLAYERS && !(zone->views[credited].flags & IS_PLAYER))
+        return;
     if (credited != attacker) {
         attacker = credited;
         index = NOT_LISTED;
@@ -50,7 +52,7 @@ void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t 
         return;
     }
     entry_t *entry = hates_edit(zone, npc, index);
-    entry->credit = add_clamped(entry->credit, damage);
+    entry->credit = (uint64_t)add_clamped((int64_t)entry->credit, damage) & INT64_MAX;
 }
 
 void credit_keep(zone_t *zone, const entity_t *entity, uint32_t index)
@@ -58,7 +60,7 @@ void credit_keep(zone_t *zone, const entity_t *entity, uint32_t index)
     hates_t hates = hates_of(zone, entity);
     if (!hates.entries[index].credit)
         return;
-    ledger_add(zone, entity, zone->views[hates.slots[index]].id, hates.entries[index].credit);
+    ledger_add(zone, entity, zone->views[hates.slots[index]].id, (int64_t)hates.entries[index].credit);
     hates_edit(zone, entity, index)->credit = 0;
 }
 

@@ -1,9 +1,14 @@
 /* Damage, and the rule that nobody hurts an NPC from where it cannot answer. */
+#include "zoneworker/rules/abilities.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/flee.h"
+#include "zoneworker/rules/grace.h"
+#include "zoneworker/rules/help.h"
 #include "zoneworker/rules/life.h"
 #include "zoneworker/rules/listing.h"
+#include "zoneworker/rules/patience.h"
+#include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/refusals.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/target.h"
@@ -15,8 +20,14 @@ typedef struct {
     int64_t amount;
     uint32_t threat_mult;
     threat_t threat_bonus;
+    bool is_from_think; /* a swing or an ability, which has its own range */
     bool is_swing, lingering;
 } blow_t;
+
+static bool lists(const zone_t *zone, const entity_t *entity, slot_t other)
+{
+    return hates_find(zone, entity, other) < entity->hate_count;
+}
 
 static bool is_lingering(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
@@ -25,8 +36,11 @@ static bool is_lingering(const zone_t *zone, const entity_t *target, const blow_
         return false;
     if (source->state == STATE_DEAD)
         return true;
+    if (blow->kind != DAMAGE_PERIODIC)
+        return false;
     bool is_resting_npc = !(source->flags & IS_PLAYER) && source->state != STATE_COMBAT;
-    return blow->kind == DAMAGE_PERIODIC && (is_resting_npc || !can_list(zone, target, blow->source));
+    return is_resting_npc || !can_list(zone, target, blow->source) ||
+           (!entity_template(zone, target)->periodic_lists && !lists(zone, target, blow->source));
 }
 
 static bool is_direct(const blow_t *blow)
@@ -48,6 +62,13 @@ static bool reaches_homing_npc(const zone_t *zone, const entity_t *npc, const bl
            can_get_to(zone, npc, blow->source) && is_near_home(npc, template->leash_radius);
 }
 
+static bool is_beyond_answer(const zone_t *zone, const entity_t *target, const blow_t *blow)
+{
+    return entity_template(zone, target)->unreachable_immune && target->state == STATE_COMBAT &&
+           !(target->flags & IS_CONTROLLED) && (target->flags & HAS_MARKS || !speed_of(zone, target)) &&
+           lists(zone, target, blow->source) && ranks_are_all_unreachable(zone, target);
+}
+
 static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     if (target->state == STATE_DEAD)
@@ -58,12 +79,14 @@ static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t
         return target->flags & IS_IN_SANCTUARY ? REASON_SANCTUARY : REASON_IMMUNE;
     if (!is_direct(blow) && entity_is_idle_npc(target))
         return REASON_NOT_IN_COMBAT;
+    if (is_beyond_answer(zone, target, blow))
+        return REASON_UNREACHABLE;
     if (!blow->source || blow->lingering)
         return REASON_NONE;
     const view_t *source = &zone->views[blow->source];
     if (refusal_for_source(source))
         return refusal_for_source(source);
-    bool in_range = blow->is_swing || is_in_range(zone, target, source);
+    bool in_range = blow->is_from_think || is_in_range(zone, target, source);
     return in_range ? REASON_NONE : REASON_OUT_OF_RANGE;
 }
 
@@ -92,9 +115,23 @@ static uint32_t earn_threat(zone_t *zone, const entity_t *target, const blow_t *
         redirect(zone, target, recipient, index, share);
     if (index != NOT_LISTED && entity_template(zone, target)->targeting == TARGETING_NEAREST)
         target_switch_if_nearer(zone, target, index);
-    if (!(source->flags & IS_PLAYER))
-        send_to(zone, target, blow->source, (message_t){.kind = MESSAGE_ATTACKED});
+    if (source->flags & HAS_STACKED_REDIRECTS && index != NOT_LISTED && gain > 0)
+        send_to(zone, target, blow->source, (message_t){.kind = MESSAGE_EARNED, .amount = gain});
     return index;
+}
+
+/* An NPC lists its victim, and has attacked. A player lists another only with lists_victims. */
+static void tell_source(zone_t *zone, const entity_t *target, const blow_t *blow, bool is_listed)
+{
+    const view_t *source = &zone->views[blow->source];
+    bool is_npc = !(source->flags & IS_PLAYER);
+    bool lists_back =
+        is_listed &&
+        (is_npc || (target->flags & IS_PLAYER && zone->settings->templates[source->template].lists_victims));
+    bool is_attack = is_npc && is_direct(blow) && !blow->is_swing;
+    if (lists_back || is_attack)
+        send_to(zone, target, blow->source,
+                (message_t){.kind = MESSAGE_ATTACKED, .count = lists_back, .mult = is_attack});
 }
 
 /* Returns the health lost. */
@@ -113,16 +150,30 @@ static int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *b
 /* A miss does none of this. */
 static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
 {
-    if (target->flags & IS_INCAPACITATED)
+    const template_t *template = entity_template(zone, target);
+    bool is_attacked_npc = !(target->flags & IS_PLAYER) && is_from_another(target, blow);
+    if (is_attacked_npc && has_patience(template) && target->state == STATE_COMBAT && target->hp)
+        patience_note_blow(zone, target, blow->source);
+    if (target->flags & IS_INCAPACITATED) {
         effects_set(zone, target, TIMER_incapacitate_until, 0);
-    if (flee_is_due(zone, target))
+        grace_renew_by_fighting(zone, target);
+    }
+    if (flee_is_due(zone, target) || abilities_await_health(zone, target))
         entity_edit(zone, target); /* so that it thinks */
-    if (target->flags & IS_PLAYER || !is_from_another(target, blow))
+    if (!is_attacked_npc)
         return;
     credit_record(zone, target, blow->source, index, lost);
-    tick_t grace = entity_template(zone, target)->leash_grace;
-    if (grace && is_direct(blow) && target->state == STATE_COMBAT)
-        effects_set(zone, target, TIMER_leash_grace_until, tick_after(zone->now, grace));
+    if (template->leash_grace && is_direct(blow))
+        grace_renew(zone, target);
+}
+
+static void die_of(zone_t *zone, const entity_t *target, const blow_t *blow)
+{
+    bool is_surprised = !(target->flags & (IS_PLAYER | HAD_TARGET)) && target->state != STATE_HOMING;
+    if (is_surprised && entity_template(zone, target)->alarm_on_death && is_from_another(target, blow) &&
+        !blow->lingering)
+        help_call(zone, target, blow->source);
+    life_die(zone, target, zone->views[blow->source].id);
 }
 
 static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
@@ -138,12 +189,17 @@ static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
     bool kills = target->hp == 0;
     if (!kills && target->state == STATE_HOMING && entity_template(zone, target)->homing == HOMING_REENGAGE)
         listing_start_fight(zone, target, REASON_DAMAGE);
-    bool lists = !kills && !blow->lingering && is_from_another(target, blow) && target->state != STATE_HOMING;
-    uint32_t index = lists ? earn_threat(zone, target, blow) : NOT_LISTED;
+    bool is_hostile = !blow->lingering && is_from_another(target, blow);
+    bool is_listed = is_hostile && !kills && target->state != STATE_HOMING;
+    uint32_t index = is_listed ? earn_threat(zone, target, blow) : NOT_LISTED;
+    if (is_hostile)
+        tell_source(zone, target, blow, is_listed);
     if (lost)
         feel(zone, target, blow, index, lost);
+    else if (is_hostile && is_direct(blow))
+        grace_renew_by_fighting(zone, target);
     if (kills)
-        life_die(zone, target, zone->views[blow->source].id);
+        die_of(zone, target, blow);
     return REASON_NONE;
 }
 
@@ -158,15 +214,33 @@ reason_t command_damage(zone_t *zone, const entity_t *entity, const command_t *c
     return strike(zone, entity, &blow);
 }
 
-void message_swing(zone_t *zone, const entity_t *receiver, const message_t *message)
+static void strike_in_think(zone_t *zone, const entity_t *receiver, const message_t *message, damage_kind_t kind)
 {
-    blow_t blow = {.source = message->from, .amount = message->amount, .threat_mult = MULT_ONE, .is_swing = true};
+    blow_t blow = {.source = message->from,
+                   .kind = kind,
+                   .amount = message->amount,
+                   .threat_mult = MULT_ONE,
+                   .is_from_think = true,
+                   .is_swing = kind == DAMAGE_MELEE};
     /* It lands after this tick's review, so the next one could not tell from the entry. */
     if (!strike(zone, receiver, &blow) && receiver->hate_count)
         entity_set_flags(zone, receiver, HAS_CHANGED_LIST, true);
 }
 
+void message_swing(zone_t *zone, const entity_t *receiver, const message_t *message)
+{
+    strike_in_think(zone, receiver, message, DAMAGE_MELEE);
+}
+
+void message_spell(zone_t *zone, const entity_t *receiver, const message_t *message)
+{
+    strike_in_think(zone, receiver, message, DAMAGE_SPELL);
+}
+
 void message_attacked(zone_t *zone, const entity_t *receiver, const message_t *message)
 {
-    listing_add(zone, receiver, message->from, REASON_ATTACK, 0);
+    if (message->count)
+        listing_add(zone, receiver, message->from, REASON_ATTACK, 0);
+    if (message->mult)
+        patience_note_attack(zone, receiver);
 }

@@ -75,11 +75,11 @@ tick_t effects_next_expiry(const zone_t *zone, const entity_t *entity)
     return next;
 }
 
-tick_t effects_released_at(const zone_t *zone, const entity_t *entity)
+tick_t effects_last_end(const zone_t *zone, const entity_t *entity, unsigned flags)
 {
     tick_t last = 0;
     for (effect_t effect = 0; effect < TIMER_COUNT; effect++) {
-        if (specs[effect].flag & IS_HELD)
+        if (specs[effect].flag & flags)
             last = MAX(last, until_of(zone, entity, effect));
     }
     return last;

@@ -11,8 +11,8 @@ void effects_set(zone_t *zone, const entity_t *entity, effect_t effect, tick_t u
 
 void effects_expire(zone_t *zone, const entity_t *entity);
 tick_t effects_next_expiry(const zone_t *zone, const entity_t *entity);
-/* The tick in which it stops being held, which renews every entry; 0 if it is not held. */
-tick_t effects_released_at(const zone_t *zone, const entity_t *entity);
+/* When the last of the effects that set one of these flags is over; 0 if none is running. */
+tick_t effects_last_end(const zone_t *zone, const entity_t *entity, unsigned flags);
 
 /* Nothing from a fight outlives a death or a reset. */
 void effects_end_with_fight(zone_t *zone, const entity_t *entity);

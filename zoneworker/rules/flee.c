@@ -1,5 +1,6 @@
 #include "zoneworker/rules/flee.h"
 
+#include "zoneworker/rules/casts.h"
 #include "zoneworker/rules/chance.h"
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/refusals.h"
@@ -12,6 +13,7 @@ static void flee_until(zone_t *zone, const entity_t *npc, tick_t until)
     effects_set(zone, npc, TIMER_flee_until, until);
     if (!until)
         return;
+    casts_interrupt(zone, npc, REASON_FLEEING);
     entity_set_flags(zone, npc, HAS_ERRAND, false);
     SET_RARE(zone, npc, gives_up_at, 0);
     send_event(zone, (event_t){EVENT_FLEEING, .id = npc->id});

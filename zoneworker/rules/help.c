@@ -4,20 +4,29 @@
 #include "zoneworker/rules/rules.h"
 
 /* One who was called makes no call, so that a cry travels one hop and does not pull the whole map. */
-void help_call(zone_t *zone, const entity_t *npc)
+void help_call_neighbours(zone_t *zone, const entity_t *npc, slot_t enemy)
 {
     uint32_t radius = entity_template(zone, npc)->help_radius;
-    uint64_t pack = RARE(zone, npc, pack);
     if (radius && !(npc->flags & WAS_CALLED))
-        send_everywhere(zone, npc, (message_t){.kind = MESSAGE_HELP, .subject = npc->target, .amount = radius});
+        send_everywhere(zone, npc, (message_t){.kind = MESSAGE_HELP, .subject = enemy, .amount = radius});
+}
+
+void help_call(zone_t *zone, const entity_t *npc, slot_t enemy)
+{
+    uint64_t pack = RARE(zone, npc, pack);
+    help_call_neighbours(zone, npc, enemy);
     if (pack)
-        send_everywhere(zone, npc, (message_t){.kind = MESSAGE_PACK, .subject = npc->target, .amount = (int64_t)pack});
+        send_everywhere(zone, npc, (message_t){.kind = MESSAGE_PACK, .subject = enemy, .amount = (int64_t)pack});
 }
 
 static void answer(zone_t *zone, const entity_t *npc, const message_t *call, reason_t reason)
 {
-    if (npc->slot != call->from && can_get_to(zone, npc, call->subject))
+    if (npc->slot == call->from || !can_get_to(zone, npc, call->subject))
+        return;
+    if (reason == REASON_PACK || !entity_template(zone, npc)->confirm_help)
         listing_add(zone, npc, call->subject, reason, 0);
+    else if (can_list(zone, npc, call->subject))
+        send_event(zone, (event_t){EVENT_NOTICED, .id = npc->id, .other = zone->views[call->subject].id});
 }
 
 /* Otherwise nobody could answer, and each such call would go through all who hear it. */

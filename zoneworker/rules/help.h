@@ -4,7 +4,8 @@
 
 #include "zoneworker/rules/zone.h"
 
-/* The NPC has taken its first target. */
-void help_call(zone_t *zone, const entity_t *npc);
+/* Calls its neighbours and its pack, or only the neighbours. */
+void help_call(zone_t *zone, const entity_t *npc, slot_t enemy);
+void help_call_neighbours(zone_t *zone, const entity_t *npc, slot_t enemy);
 
 #endif

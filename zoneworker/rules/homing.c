@@ -2,6 +2,7 @@
 
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
+#include "zoneworker/rules/forms.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/refusals.h"
@@ -18,15 +19,17 @@ static void become_idle(zone_t *zone, const entity_t *npc)
 static bool takes_pack_along(const template_t *template, reason_t reason)
 {
     return reason == REASON_ORDERED ||
-           (template->pack_leader && (reason == REASON_LEASH || reason == REASON_UNREACHABLE));
+           (template->pack_leader &&
+            (reason == REASON_LEASH || reason == REASON_UNREACHABLE || reason == REASON_KITED));
 }
 
-static void turn_home(zone_t *zone, const entity_t *npc, reason_t reason)
+void homing_turn(zone_t *zone, const entity_t *npc, reason_t reason)
 {
-    const template_t *template = entity_template(zone, npc);
     uint64_t pack = RARE(zone, npc, pack);
     entity_t *edited = entity_edit(zone, npc);
     edited->home = home_of(zone, npc);
+    forms_put_back(zone, npc);
+    const template_t *template = entity_template(zone, npc);
     edited->homing_reason = (uint8_t)reason;
     if (template->homing != HOMING_NONE)
         send_event(zone, (event_t){EVENT_HOMING, reason, .id = npc->id});
@@ -48,7 +51,7 @@ reason_t command_evade(zone_t *zone, const entity_t *entity, const command_t *co
     (void)command;
     reason_t refused = entity->flags & IS_PLAYER ? REASON_BAD_VALUE : refusal_for_target(entity);
     if (!refused)
-        turn_home(zone, entity, REASON_ORDERED);
+        homing_turn(zone, entity, REASON_ORDERED);
     return refused;
 }
 
@@ -57,14 +60,14 @@ void message_pack_home(zone_t *zone, const message_t *message)
     const entities_t *pack = nearby_fighters_of_pack(zone, &zone->views[message->from], (uint64_t)message->amount);
     for (size_t i = 0; i < pack->count; i++) {
         if (pack->at[i]->slot != message->from)
-            turn_home(zone, pack->at[i], REASON_PACK);
+            homing_turn(zone, pack->at[i], REASON_PACK);
     }
 }
 
 void rules_give_up_if_alone(zone_t *zone, const entity_t *entity)
 {
     if (entity->state == STATE_COMBAT && !entity->hate_count)
-        turn_home(zone, entity, REASON_EMPTY);
+        homing_turn(zone, entity, REASON_EMPTY);
 }
 
 static bool has_strayed(const zone_t *zone, const entity_t *npc)
@@ -77,9 +80,7 @@ static bool has_strayed(const zone_t *zone, const entity_t *npc)
 
 static bool has_waited_too_long(zone_t *zone, const entity_t *npc, bool suppressed)
 {
-    bool stuck = suppressed && !(npc->flags & IS_CONTROLLED);
-    for (uint32_t i = 0; stuck && i < npc->hate_count; i++)
-        stuck = ranks_is_unreachable(zone, npc, i);
+    bool stuck = suppressed && !(npc->flags & (IS_CONTROLLED | IS_CASTING)) && ranks_are_all_unreachable(zone, npc);
     tick_t was = RARE(zone, npc, gives_up_at);
     tick_t gives_up_at = was ? was : tick_after(zone->now, entity_template(zone, npc)->unreachable_after);
     SET_RARE(zone, npc, gives_up_at, stuck ? gives_up_at : 0);
@@ -89,9 +90,9 @@ static bool has_waited_too_long(zone_t *zone, const entity_t *npc, bool suppress
 bool homing_check(zone_t *zone, const entity_t *npc, bool suppressed)
 {
     if (has_strayed(zone, npc))
-        turn_home(zone, npc, REASON_LEASH);
+        homing_turn(zone, npc, REASON_LEASH);
     else if ((suppressed || npc->rare) && has_waited_too_long(zone, npc, suppressed))
-        turn_home(zone, npc, REASON_UNREACHABLE);
+        homing_turn(zone, npc, REASON_UNREACHABLE);
     return npc->state == STATE_COMBAT;
 }
 
@@ -108,7 +109,8 @@ bool homing_walk(zone_t *zone, const entity_t *npc)
     if (npc->since == zone->now)
         return true;
     if (template->movement == MOVEMENT_HOST) {
-        if (is_near_home(npc, template->reach))
+        bool has_radius = zone->settings->corrected.home_is_within_arrive_radius;
+        if (is_near_home(npc, has_radius ? template->arrive_radius : template->reach))
             arrive(zone, npc);
         return true;
     }

@@ -4,6 +4,8 @@
 
 #include "zoneworker/rules/zone.h"
 
+void homing_turn(zone_t *zone, const entity_t *npc, reason_t reason);
+
 /* Turns a fighting NPC home if it has strayed too far, or has been unable to reach anyone for too long. Returns whether
  * it fights on. `suppressed` says that even its best entry is. */
 bool homing_check(zone_t *zone, const entity_t *npc, bool suppressed);

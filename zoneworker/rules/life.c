@@ -2,6 +2,7 @@
 
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
+#include "zoneworker/rules/forms.h"
 #include "zoneworker/rules/idle.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/references.h"
@@ -91,73 +92,6 @@ reason_t command_move(zone_t *zone, const entity_t *entity, const command_t *com
     return REASON_NONE;
 }
 
-static void take_template(zone_t *zone, const entity_t *entity, uint16_t number)
-{
-    const template_t *template = &zone->settings->templates[number];
-    entity_t *edited = entity_edit(zone, entity);
-    edited->template = number;
-    edited->max_hp = template->max_hp;
-    edited->level = (uint16_t) template->level;
-    edited->faction = template->faction;
-    SET_RARE(zone, entity, speed, 0);
-    SET_RARE(zone, entity, threat_mult, 0);
-    entity_set_flags(zone, entity, HAS_OWN_SPEED | HAS_OWN_THREAT_MULT, false);
-    nearby_note_template(zone, entity);
-}
-
-/* A value that differs from the old template's was set on purpose, and stays. One that was at full health stays so. */
-void rules_retune(zone_t *zone, const entity_t *entity, const inherited_t *was)
-{
-    const template_t *template = entity_template(zone, entity);
-    int64_t max_hp = entity->max_hp == was->max_hp ? template->max_hp : entity->max_hp;
-    uint16_t level = entity->level == was->level ? (uint16_t) template->level : entity->level;
-    uint8_t faction = entity->faction == was->faction ? template->faction : entity->faction;
-    if (max_hp == entity->max_hp && level == entity->level && faction == entity->faction)
-        return;
-    entity_t *edited = entity_edit(zone, entity);
-    edited->hp = entity->hp == entity->max_hp ? max_hp : MIN(entity->hp, max_hp);
-    edited->max_hp = max_hp;
-    edited->level = level;
-    edited->faction = faction;
-}
-
-static void update_rare_state(zone_t *zone, const entity_t *entity, const command_t *command)
-{
-    if (command_has(command, OPTION_SPEED)) {
-        SET_RARE(zone, entity, speed, (uint32_t)command_option(command, OPTION_SPEED, 0));
-        entity_set_flags(zone, entity, HAS_OWN_SPEED, true);
-    }
-    if (command_has(command, OPTION_THREAT_MULT)) {
-        SET_RARE(zone, entity, threat_mult, (uint32_t)command_option(command, OPTION_THREAT_MULT, 0));
-        entity_set_flags(zone, entity, HAS_OWN_THREAT_MULT, true);
-    }
-    if (command_has(command, OPTION_OWNER))
-        references_set_owner(zone, entity, command->other, command->other_id);
-}
-
-reason_t command_update(zone_t *zone, const entity_t *entity, const command_t *command)
-{
-    uint16_t template = (uint16_t)command_option(command, OPTION_TEMPLATE, entity->template);
-    if (entity->state == STATE_DEAD)
-        return REASON_DEAD;
-    if (zone->settings->templates[template].player != entity_template(zone, entity)->player ||
-        command->other == entity->slot)
-        return REASON_BAD_VALUE;
-    if (command_option(command, OPTION_FACTION, 0) >= FACTIONS_MAX)
-        return REASON_TOO_MANY; /* last of the refusals: it is called again if the faction can be given a number */
-    if (command_has(command, OPTION_TEMPLATE))
-        take_template(zone, entity, template);
-    entity_t *edited = entity_edit(zone, entity);
-    edited->max_hp = command_option(command, OPTION_MAX_HP, entity->max_hp);
-    int64_t hp = command_option(command, OPTION_HP, entity->hp);
-    edited->hp = MIN(hp, entity->max_hp);
-    edited->level = (uint16_t)command_option(command, OPTION_LEVEL, entity->level);
-    edited->faction = (uint8_t)command_option(command, OPTION_FACTION, entity->faction);
-    entity_set_flags(zone, entity, IS_HIDDEN, command_option(command, OPTION_HIDDEN, entity->flags & IS_HIDDEN));
-    update_rare_state(zone, entity, command);
-    return REASON_NONE;
-}
-
 void life_die(zone_t *zone, const entity_t *entity, uint64_t killer)
 {
     tick_t respawn_after = entity->flags & IS_PLAYER ? 0 : entity_template(zone, entity)->respawn_after;
@@ -180,11 +114,14 @@ reason_t command_kill(zone_t *zone, const entity_t *entity, const command_t *com
 
 static void come_back(zone_t *zone, const entity_t *entity, int64_t hp)
 {
+    forms_put_back(zone, entity);
     entity_t *edited = entity_edit(zone, entity);
     edited->hp = MIN(hp, entity->max_hp);
     edited->until = 0;
     entity_set_state(zone, entity, STATE_IDLE);
     credit_clear(zone, entity);
+    tick_t grace = entity->flags & IS_PLAYER ? 0 : entity_template(zone, entity)->respawn_grace;
+    effects_set(zone, entity, TIMER_respawn_grace_until, grace ? tick_after(zone->now, grace) : 0);
     send_event(zone, (event_t){EVENT_REVIVED, .id = entity->id});
 }
 
@@ -192,7 +129,7 @@ reason_t command_revive(zone_t *zone, const entity_t *entity, const command_t *c
 {
     if (entity->state != STATE_DEAD)
         return REASON_NOT_DEAD;
-    come_back(zone, entity, command_option(command, OPTION_HP, entity->max_hp));
+    come_back(zone, entity, command_option(command, OPTION_HP, AMOUNT_MAX));
     return REASON_NONE;
 }
 
@@ -203,6 +140,6 @@ void life_respawn(zone_t *zone, const entity_t *npc)
     SET_RARE(zone, npc, left_route, false);
     if (RARE(zone, npc, instance_drift))
         change_instance(zone, npc, npc->instance ^ RARE(zone, npc, instance_drift));
-    come_back(zone, npc, npc->max_hp);
+    come_back(zone, npc, AMOUNT_MAX);
     idle_settle(zone, npc);
 }

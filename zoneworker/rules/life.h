@@ -1,4 +1,4 @@
-/* Coming into the world, changing, dying, returning and leaving. */
+/* Coming into the world, dying, returning and leaving. */
 #ifndef ZONEWORKER_RULES_LIFE_H
 #define ZONEWORKER_RULES_LIFE_H
 

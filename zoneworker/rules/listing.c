@@ -1,5 +1,6 @@
 #include "zoneworker/rules/listing.h"
 
+#include "zoneworker/rules/casts.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/rules.h"
@@ -12,7 +13,7 @@ static bool is_by_an_act(reason_t reason)
 
 static bool is_unprovoked(reason_t reason)
 {
-    return reason == REASON_NOTICE || reason == REASON_HELP || reason == REASON_PACK;
+    return reason == REASON_NOTICE || reason == REASON_HELP || reason == REASON_PACK || reason == REASON_PULSE;
 }
 
 void listing_start_fight(zone_t *zone, const entity_t *npc, reason_t reason)
@@ -29,6 +30,8 @@ static void remove_entry(zone_t *zone, const entity_t *entity, uint32_t index, r
 {
     slot_t slot = hates_of(zone, entity).slots[index];
     send_event(zone, (event_t){EVENT_DROPPED, reason, .id = entity->id, .other = zone->views[slot].id});
+    if (entity->flags & IS_CASTING && RARE(zone, entity, cast_pick) == zone->views[slot].id)
+        casts_interrupt(zone, entity, REASON_LOST);
     credit_keep(zone, entity, index);
     if (entity->target == slot)
         entity_edit(zone, entity)->target = 0;
@@ -54,7 +57,9 @@ static uint32_t add_entry(zone_t *zone, const entity_t *entity, slot_t slot, rea
         listing_start_fight(zone, entity, reason);
     if (!entity->hate_count)
         entity_edit(zone, entity)->since = zone->now;
-    *hates_add(zone, entity, slot) = (entry_t){.added = zone->now, .renewed = zone->now};
+    bool only_as_owner = reason == REASON_OWNER && zone->settings->corrected.pets_come_before_owners;
+    *hates_add(zone, entity, slot) =
+        (entry_t){.only_as_owner = only_as_owner, .added = zone->now, .renewed = zone->now};
     entity_set_flags(zone, entity, HAS_CHANGED_LIST, true);
     send_to(zone, entity, slot, (message_t){.kind = MESSAGE_LINK});
     send_event(zone, (event_t){EVENT_LISTED, reason, .id = entity->id, .other = zone->views[slot].id});
@@ -74,6 +79,8 @@ static inline uint32_t list_one(zone_t *zone, const entity_t *entity, slot_t slo
     entry_t *entry = hates_edit(zone, entity, index);
     entry->threat = add_clamped(entry->threat, gain);
     entry->kept = zone->now;
+    if (reason != REASON_OWNER)
+        entry->only_as_owner = false;
     if (against_decay)
         entry->renewed = zone->now;
     return index;
@@ -96,6 +103,7 @@ uint32_t listing_add(zone_t *zone, const entity_t *entity, slot_t slot, reason_t
 
 void listing_leave_all(zone_t *zone, const entity_t *entity, reason_t reason)
 {
+    casts_interrupt(zone, entity, reason);
     while (entity->hate_count)
         listing_drop(zone, entity, entity->hate_count - 1U, REASON_RESET);
     const slot_t *haters = haters_of(zone, entity);

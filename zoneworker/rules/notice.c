@@ -60,8 +60,10 @@ static void report_everyone(zone_t *zone, const entity_t *npc)
 
 void rules_notice(zone_t *zone, const entity_t *npc)
 {
+    if (RARE(zone, npc, respawn_grace_until))
+        return;
     bool confirms = entity_template(zone, npc)->confirm_aggro;
-    if (confirms ? !seconds_in_this_tick(zone) : !is_time_to_look(zone)) {
+    if (confirms && !entity_template(zone, npc)->confirm_often ? !seconds_in_this_tick(zone) : !is_time_to_look(zone)) {
         hunt_again(zone, npc);
     } else if (confirms) {
         report_everyone(zone, npc);

@@ -1,4 +1,5 @@
 /* Acts that change a list and no health. */
+#include "zoneworker/rules/grace.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/refusals.h"
@@ -43,9 +44,21 @@ reason_t command_vanish(zone_t *zone, const entity_t *entity, const command_t *c
 reason_t command_threat(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     reason_t refused = refusal_if_hostile(zone, entity, command);
-    if (!refused)
-        listing_add(zone, entity, command->other, REASON_THREAT, command->amount);
-    return refused;
+    if (refused)
+        return refused;
+    listing_add(zone, entity, command->other, REASON_THREAT, command->amount);
+    grace_renew_by_fighting(zone, entity);
+    return REASON_NONE;
+}
+
+reason_t command_forget(zone_t *zone, const entity_t *entity, const command_t *command)
+{
+    reason_t refused = refusal_for_npc(entity, command);
+    uint32_t index = hates_find(zone, entity, command->other);
+    if (refused || index == entity->hate_count)
+        return refused ? refused : REASON_NOT_LISTED;
+    listing_drop(zone, entity, index, REASON_ORDERED);
+    return REASON_NONE;
 }
 
 reason_t command_scale_threat(zone_t *zone, const entity_t *entity, const command_t *command)
@@ -89,6 +102,8 @@ static reason_t draw(zone_t *zone, const entity_t *entity, const command_t *comm
     if (taunts && until)
         match_top_threat(zone, entity, index);
     ranks_mark(zone, entity, index, mark, until);
+    if (until)
+        grace_renew_by_fighting(zone, entity);
     return REASON_NONE;
 }
 

@@ -8,6 +8,8 @@ bool ranks_comes_before(const zone_t *zone, hates_t hates, uint32_t a, uint32_t 
         return threat_now(zone, hates, a) > threat_now(zone, hates, b);
     if (hates.entries[a].added != hates.entries[b].added)
         return hates.entries[a].added < hates.entries[b].added;
+    if (hates.entries[a].only_as_owner != hates.entries[b].only_as_owner)
+        return hates.entries[b].only_as_owner;
     return zone->views[hates.slots[a]].id < zone->views[hates.slots[b]].id;
 }
 
@@ -61,10 +63,30 @@ bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t inde
            cannot_close_in(zone, npc, &zone->views[hates_of(zone, npc).slots[index]]);
 }
 
+bool ranks_are_all_unreachable(const zone_t *zone, const entity_t *npc)
+{
+    for (uint32_t i = 0; i < npc->hate_count; i++) {
+        if (!ranks_is_unreachable(zone, npc, i))
+            return false;
+    }
+    return true;
+}
+
+void ranks_look_around_roots(zone_t *zone, const entity_t *npc)
+{
+    bool is_pinned = false;
+    hates_t hates = hates_of(zone, npc);
+    for (uint32_t i = 0;
+         npc->flags & IS_ROOTED && entity_template(zone, npc)->rooted_retargets && !is_pinned && i < hates.count; i++)
+        is_pinned = can_strike(zone, npc, &zone->views[hates.slots[i]]) && ranks_of(zone, npc, i) != RANK_SUPPRESSED;
+    entity_set_flags(zone, npc, IS_PINNED, is_pinned);
+}
+
 rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
-    bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || cannot_close_in(zone, npc, other);
+    bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || cannot_close_in(zone, npc, other) ||
+                      (npc->flags & IS_PINNED && !can_strike(zone, npc, other));
     return suppressed ? RANK_SUPPRESSED : RANK_NORMAL;
 }
 

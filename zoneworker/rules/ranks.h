@@ -10,7 +10,8 @@ static inline threat_t threat_now(const zone_t *zone, hates_t hates, uint32_t in
     return MAX(0, hates.entries[index].threat - zone->views[hates.slots[index]].fade);
 }
 
-/* Higher threat first, then the entry added in an earlier tick, then the lower id. */
+/* Higher threat first, then the entry added in an earlier tick, then one that is more than an owner, then the lower id.
+ */
 bool ranks_comes_before(const zone_t *zone, hates_t hates, uint32_t a, uint32_t b);
 
 /* Fills `order` with the indexes of all the entries, sorted so. */
@@ -19,8 +20,18 @@ void ranks_sort(const zone_t *zone, hates_t hates, slots_t *order);
 uint32_t ranks_last_but_target(const zone_t *zone, const entity_t *entity);
 
 bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t index);
+bool ranks_are_all_unreachable(const zone_t *zone, const entity_t *npc);
 rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index);
 rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot); /* as if its entry had no marks */
+
+/* Sets IS_PINNED, under which those out of reach are suppressed. */
+void ranks_look_around_roots(zone_t *zone, const entity_t *npc);
+
+/* Whether it leaves the other alone, though that may be its target. */
+static inline bool ranks_is_spared(const zone_t *zone, const entity_t *npc, slot_t slot)
+{
+    return zone->views[slot].flags & IS_INCAPACITATED && entity_template(zone, npc)->spares_incapacitated;
+}
 
 /* On a map, an NPC asks whether it has a path to an entry only when the answer matters: before it takes that target,
  * and when its chase leads nowhere. If it has none, the entry is unreachable until a review finds one. This asks, and

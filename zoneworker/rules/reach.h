@@ -54,6 +54,16 @@ static inline uint32_t speed_of(const zone_t *zone, const entity_t *entity)
     return entity->flags & HAS_OWN_SPEED ? RARE(zone, entity, speed) : entity_template(zone, entity)->speed;
 }
 
+/* What a slow and impatience make of a speed. */
+static inline uint32_t paced(const zone_t *zone, const entity_t *npc, uint32_t speed)
+{
+    if (!npc->rare)
+        return speed;
+    uint64_t slow = RARE(zone, npc, slow_until) ? RARE(zone, npc, slow_factor) : MULT_ONE;
+    uint64_t haste = npc->flags & IS_IMPATIENT ? entity_template(zone, npc)->impatient_speed : MULT_ONE;
+    return (uint32_t)MIN(speed * slow / MULT_ONE * haste / MULT_ONE, POSITION_MAX);
+}
+
 static inline uint32_t wander_radius_of(const zone_t *zone, const entity_t *npc)
 {
     uint32_t own = RARE(zone, npc, own_wander_radius);

@@ -67,10 +67,10 @@ void review_list(zone_t *zone, const entity_t *entity)
     entity_set_flags(zone, entity, HAS_CHANGED_LIST, false);
 }
 
-/* The first review that finds an entry left alone for `span` ticks since `touched`. */
+/* The first review that finds an entry left alone for `span` ticks since `touched`. A hold's end renews it. */
 static tick_t review_after(const zone_t *zone, const entity_t *entity, tick_t touched, tick_t span)
 {
-    tick_t due = tick_after(MAX(touched, effects_released_at(zone, entity)), span);
+    tick_t due = tick_after(MAX(touched, effects_last_end(zone, entity, IS_HELD)), span);
     return review_at_or_after(zone, entity, MAX(zone->now, due));
 }
 

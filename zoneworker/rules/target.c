@@ -14,7 +14,7 @@ static void take(zone_t *zone, const entity_t *npc, uint32_t index, reason_t rea
     entity_set_flags(zone, npc, HAD_TARGET, true);
     send_event(zone, (event_t){EVENT_TARGET, reason, .id = npc->id, .other = zone->views[npc->target].id});
     if (reason == REASON_FIRST)
-        help_call(zone, npc);
+        help_call(zone, npc, npc->target);
 }
 
 static uint32_t margin_for(const zone_t *zone, const entity_t *npc, slot_t rival)
@@ -65,6 +65,8 @@ rank_t target_choose(zone_t *zone, const entity_t *npc, bool reviewing)
 {
     if (reviewing && zone->terrains)
         ranks_review_paths(zone, npc);
+    if (npc->flags & (IS_ROOTED | IS_PINNED))
+        ranks_look_around_roots(zone, npc);
     if (!npc->target) {
         uint32_t best = best_with_path(zone, npc);
         take(zone, npc, best, npc->flags & HAD_TARGET ? REASON_LOST : REASON_FIRST);
@@ -85,7 +87,8 @@ rank_t target_choose(zone_t *zone, const entity_t *npc, bool reviewing)
             return best_rank;
         }
     }
-    if (reviewing && rank >= RANK_NORMAL && entity_template(zone, npc)->targeting == TARGETING_THREAT)
+    if (reviewing && rank >= RANK_NORMAL && entity_template(zone, npc)->targeting == TARGETING_THREAT &&
+        !(npc->flags & IS_IMPATIENT))
         switch_to_highest_rival(zone, npc, current, rank);
     return rank;
 }
@@ -93,7 +96,7 @@ rank_t target_choose(zone_t *zone, const entity_t *npc, bool reviewing)
 /* Whether the entry is in its target's rank, and that is one in which threat or distance decides. */
 static bool is_rival(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
-    if (!npc->target || hates_of(zone, npc).slots[index] == npc->target)
+    if (!npc->target || npc->flags & IS_IMPATIENT || hates_of(zone, npc).slots[index] == npc->target)
         return false;
     rank_t rank = ranks_of(zone, npc, hates_find(zone, npc, npc->target));
     return rank >= RANK_NORMAL && ranks_of(zone, npc, index) == rank;

@@ -1,10 +1,14 @@
 /* What an entity does of its own accord, by its state. */
+#include "zoneworker/rules/abilities.h"
 #include "zoneworker/rules/chase.h"
 #include "zoneworker/rules/errand.h"
 #include "zoneworker/rules/flee.h"
+#include "zoneworker/rules/help.h"
 #include "zoneworker/rules/homing.h"
 #include "zoneworker/rules/idle.h"
 #include "zoneworker/rules/legs.h"
+#include "zoneworker/rules/patience.h"
+#include "zoneworker/rules/pulse.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/target.h"
@@ -25,24 +29,47 @@ static tick_t follow_orders(zone_t *zone, const entity_t *npc, rank_t rank)
         flee_run(zone, npc);
         return zone->now + 1;
     }
-    if (!(npc->flags & IS_CONTROLLED))
+    if (!(npc->flags & (IS_CONTROLLED | IS_CASTING)))
         errand_walk(zone, npc);
     homing_check(zone, npc, rank == RANK_SUPPRESSED);
     return zone->now + 1;
 }
 
+static void call_out(zone_t *zone, const entity_t *npc, bool has_just_called)
+{
+    if (entity_template(zone, npc)->help_repeats && !has_just_called)
+        help_call_neighbours(zone, npc, npc->target);
+    pulse_send(zone, npc);
+}
+
+/* Only its target's changes wake it, and then any entry's could matter. */
+static bool must_watch_everyone(const zone_t *zone, const entity_t *npc, rank_t rank)
+{
+    return rank != RANK_NORMAL || npc->flags & HAS_MARKS ||
+           (npc->flags & IS_ROOTED && entity_template(zone, npc)->rooted_retargets);
+}
+
 static tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing)
 {
+    if (patience_has_run_out(zone, npc)) {
+        homing_turn(zone, npc, REASON_KITED);
+        return zone->now + 1;
+    }
+    bool begins = !(npc->flags & HAD_TARGET);
     rank_t rank = target_choose(zone, npc, reviewing);
+    if (reviewing)
+        call_out(zone, npc, begins);
     if (flee_is_due(zone, npc))
         flee_in_fear(zone, npc);
+    tick_t ability_at =
+        has_abilities(zone, npc) ? abilities_think(zone, npc, begins ? npc->since : zone->now, reviewing) : TICK_NEVER;
+    bool is_held = patience_hold(zone, npc);
     if (npc->flags & (IS_FLEEING | HAS_ERRAND))
         return follow_orders(zone, npc, rank);
     tick_t next = chase_target(zone, npc);
-    if (!homing_check(zone, npc, rank == RANK_SUPPRESSED))
+    if (!homing_check(zone, npc, rank == RANK_SUPPRESSED) || is_held || must_watch_everyone(zone, npc, rank))
         return zone->now + 1;
-    /* Only its target's changes wake it, and with ranks in play any entry's could matter. */
-    return rank != RANK_NORMAL || npc->flags & HAS_MARKS ? zone->now + 1 : next;
+    return MIN(next, ability_at);
 }
 
 static tick_t live_without_enemies(zone_t *zone, const entity_t *entity)

@@ -4,6 +4,8 @@
 
 #include "common/base/units.h"
 
+#include <stdbool.h>
+
 __extension__ typedef unsigned __int128 wide_t;
 
 static inline threat_t threat_clamped(wide_t threat)
@@ -24,6 +26,12 @@ static inline threat_t threat_earned(int64_t amount, uint32_t first, uint32_t se
 static inline threat_t threat_scaled(threat_t threat, uint32_t numerator, uint32_t denominator)
 {
     return threat_clamped((wide_t)(uint64_t)threat * numerator / denominator);
+}
+
+/* Whether health is at or below a percentage of the greatest. */
+static inline bool is_at_or_below(int64_t hp, int64_t max_hp, uint32_t percent)
+{
+    return (wide_t)(uint64_t)hp * PERCENT_ALL <= (wide_t)(uint64_t)max_hp * percent;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "zoneworker/rules/homing.h"
 #include "zoneworker/rules/life.h"
 #include "zoneworker/rules/ranks.h"
+#include "zoneworker/rules/redirects.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/seconds.h"
 #include "zoneworker/rules/threat.h"
@@ -27,6 +28,7 @@ void rules_timers(zone_t *zone, const entity_t *entity)
     if (entity->rare) {
         effects_expire(zone, entity);
         cooldowns_finish(zone, entity);
+        redirects_expire(zone, entity);
     }
     if (entity->flags & HAS_MARKS)
         ranks_expire_marks(zone, entity);
@@ -48,7 +50,8 @@ tick_t rules_next_timer(const zone_t *zone, const entity_t *entity)
     if (entity->rare) {
         tick_t expiry = effects_next_expiry(zone, entity);
         tick_t ready = cooldowns_next_ready(zone, entity);
-        next = MIN(next, MIN(expiry, ready));
+        tick_t shared_until = redirects_next_expiry(zone, entity);
+        next = MIN(MIN(next, shared_until), MIN(expiry, ready));
     }
     return regenerates(zone, entity) ? MIN(next, tick_of_next_second(zone)) : next;
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 static inline stride_t stride_begin(const zone_t *zone, const entity_t *npc, uint32_t speed)
 {
+    speed = paced(zone, npc, speed);
     return (stride_t){speed, speed * zone->settings->tick_us / SECOND_US, npc->position, npc->position};
 }
 

@@ -40,7 +40,13 @@ typedef VEC(const entity_t *) entities_t;
 
 typedef struct {
     threat_t threat;
-    int64_t credit; /* health taken, which is not yet in the ledger */
+    union {
+        __extension__ struct {
+            uint64_t credit : 63;       /* health taken, which is not yet in the ledger */
+            uint64_t only_as_owner : 1; /* it has been listed for nothing but its pet */
+        };
+        uint64_t stored_credit; /* the two as one number */
+    };
     tick_t added;
     tick_t renewed; /* against decay and forgetting */
     tick_t kept;    /* against forgetting only; never before `renewed` */

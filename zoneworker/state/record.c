@@ -21,7 +21,7 @@ static const word_column_t head_columns[] = {
 static const word_column_t rare_columns[] = {RARE_STATE(AS_VALUE_COLUMN, AS_TIMER_COLUMN, SKIP_ROW)};
 static const word_column_t entry_columns[] = {
     WORD_COLUMN(named_entry_t, id, UINT64_MAX), WORD_COLUMN(named_entry_t, entry.threat, THREAT_MAX),
-    WORD_COLUMN(named_entry_t, entry.credit, INT64_MAX), WORD_COLUMN(named_entry_t, entry.added, TICK_NEVER),
+    WORD_COLUMN(named_entry_t, entry.stored_credit, UINT64_MAX), WORD_COLUMN(named_entry_t, entry.added, TICK_NEVER),
     WORD_COLUMN(named_entry_t, entry.renewed, TICK_NEVER), WORD_COLUMN(named_entry_t, entry.kept, TICK_NEVER),
 };
 static const word_column_t marks_columns[] = {
@@ -94,6 +94,21 @@ static bool fits_settings(const entity_t *row, const settings_t *settings)
     return settings->templates[row->template].player == ((row->flags & IS_PLAYER) != 0);
 }
 
+static bool names_what_exists(const image_t *image, const settings_t *settings)
+{
+    entity_t as_it_was = image->head.row;
+    for (size_t i = 0; i < image->originals.count; i++) {
+        as_it_was.template = (uint16_t)MIN(image->originals.at[i].value, TEMPLATES_MAX);
+        if (image->originals.at[i].option == OPTION_TEMPLATE && !fits_settings(&as_it_was, settings))
+            return false;
+    }
+    for (size_t i = 0; i < image->ability_timers.count; i++) {
+        if (image->ability_timers.at[i].ability >= settings->ability_count)
+            return false;
+    }
+    return !(as_it_was.flags & IS_CASTING) || (image->has_rare && image->rare.cast_ability < settings->ability_count);
+}
+
 static bool has_sorted_ledger(const image_t *image)
 {
     for (size_t i = 1; i < image->ledger.count; i++) {
@@ -110,7 +125,7 @@ static bool could_exist(const image_t *image, const settings_t *settings)
     for (size_t i = 0; i < image->hates.count; i++)
         lists_target |= image->hates.at[i].id == image->head.target_id;
     return row->id && row->flags & IS_PRESENT && fits_settings(row, settings) && row->max_hp &&
-           row->hp <= row->max_hp && has_sorted_ledger(image) && lists_target &&
+           row->hp <= row->max_hp && has_sorted_ledger(image) && names_what_exists(image, settings) && lists_target &&
            (!image->marks.count || image->marks.count == image->hates.count);
 }
 

@@ -29,12 +29,14 @@ static inline view_t view_from(const zone_t *zone, const entity_t *entity)
         .flags = entity->flags & VIEW_FLAGS,
         .faction = entity->faction,
         .state = entity->state,
+        .template = entity->template,
     };
     if (!entity->rare)
         return view;
     view.fade = RARE(zone, entity, fade);
     view.owner = RARE(zone, entity, owner);
     view.referred_at = RARE(zone, entity, referred_at);
+    view.flags |= redirects_count(zone, entity) ? HAS_STACKED_REDIRECTS : 0;
     rare_view_t rare = rare_view_from(zone, entity);
     if (memcmp(&rare, &none, sizeof rare) != 0)
         view.flags |= HAS_RARE_VIEW;
@@ -76,8 +78,10 @@ static void note_if_strayed(step_t *step, const entity_t *entity)
         rowset_add(&step->strayed, entity_row(&step->tables, entity));
 }
 
-static void note_if_prey(step_t *step, const entity_t *entity)
+static inline void note_if_sought(step_t *step, const entity_t *entity)
 {
+    if (step->near.keeps_living)
+        rowset_add(&step->near.stale_living, entity_row(&step->tables, entity));
     if (step->near.hunting)
         rowset_add(&step->near.stale_prey, entity_row(&step->tables, entity));
 }
@@ -108,7 +112,7 @@ bool publish_entity(step_t *step, const entity_t *entity)
     if (memcmp(&view, was, sizeof view) == 0)
         return rare_view_changed;
     bool is_new = !(was->flags & IS_PRESENT);
-    if (is_new || was->instance != entity->instance) {
+    if (is_new || was->instance != entity->instance || was->template != entity->template) {
         neighbours_enter(&step->near, entity);
         note_if_strayed(step, entity);
     }
@@ -116,7 +120,7 @@ bool publish_entity(step_t *step, const entity_t *entity)
         count_in_census(step, was, -1);
         count_in_census(step, &view, 1);
     }
-    note_if_prey(step, entity);
+    note_if_sought(step, entity);
     if (!is_new && !same_point(was->position, entity->position))
         note_move(step, entity);
     *edit_view(step, entity) = view;
@@ -128,7 +132,7 @@ static bool publish_position(step_t *step, const entity_t *entity)
 {
     bool has_moved = !same_point(step_zone(step)->views[entity->slot].position, entity->position);
     if (has_moved) {
-        note_if_prey(step, entity);
+        note_if_sought(step, entity);
         note_move(step, entity);
         edit_view(step, entity)->position = entity->position;
     }

@@ -114,6 +114,28 @@ static void put_credit(fields_t to, const agro_entity_t *entity)
     }
 }
 
+static void put_abilities(fields_t to, const agro_entity_t *entity)
+{
+    for (size_t i = 0; i < entity->ability_count; i++) {
+        fields_t row = add_row(to, "abilities");
+        put(row, "name", json_string(entity->abilities[i]->name));
+        if (entity->abilities[i]->spent)
+            put(row, "spent", json_true());
+        else
+            put_time(row, "ready_at", entity->abilities[i]->ready_at);
+    }
+}
+
+static void put_redirects(fields_t to, const agro_entity_t *entity)
+{
+    for (size_t i = 0; i < entity->redirect_count; i++) {
+        fields_t row = add_row(to, "redirects");
+        put(row, "to", id_json(entity->redirects[i]->to));
+        put_number(row, "percent", entity->redirects[i]->percent, AGRO_PERCENT);
+        put_time(row, "until", entity->redirects[i]->until);
+    }
+}
+
 json_t *entity_json(const agro_entity_t *entity, uint64_t tick_us)
 {
     fields_t to = {json_object(), tick_us};

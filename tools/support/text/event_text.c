@@ -1,6 +1,7 @@
 #include "tools/support/text/event_text.h"
 
 #include "common/base/units.h"
+#include "common/model/names.h"
 
 #include <string.h>
 #include <strings.h>
@@ -70,7 +71,14 @@ static const char *unsigned_text(char text[NUMBER_TEXT_BYTES], uint64_t value)
     return at;
 }
 
-static const char *value_text(char text[NUMBER_TEXT_BYTES], event_shown_t shown, uint64_t value)
+const char *event_ability_name(const agro_world_t *world, uint64_t ability)
+{
+    bool is_known = world && ability < world->ability_count && strlen(world->abilities[ability]) < NAME_BYTES;
+    return is_known ? world->abilities[ability] : "unknown";
+}
+
+static const char *value_text(char text[NUMBER_TEXT_BYTES], const agro_world_t *world, event_shown_t shown,
+                              uint64_t value)
 {
     switch (shown) {
     case SHOWN_HUNDREDTHS:
@@ -81,13 +89,15 @@ static const char *value_text(char text[NUMBER_TEXT_BYTES], event_shown_t shown,
         return agro_reason_name((unsigned)value);
     case SHOWN_OP:
         return agro_op_name((unsigned)value);
+    case SHOWN_ABILITY:
+        return event_ability_name(world, value);
     case SHOWN_UNSIGNED:
         break;
     }
     return unsigned_text(text, value);
 }
 
-size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES])
+size_t event_format(const agro_event_t *event, const agro_world_t *world, char text[EVENT_TEXT_BYTES])
 {
     char *end = stpcpy(text, agro_event_name(event->kind));
     for (const event_field_t *field = event_fields(event->kind); field && field->name; field++) {
@@ -95,22 +105,22 @@ size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES])
         *end++ = ' ';
         end = stpcpy(end, field->name);
         *end++ = '=';
-        end = stpcpy(end, value_text(number, field->shown, event_value(event, field->column)));
+        end = stpcpy(end, value_text(number, world, field->shown, event_value(event, field->column)));
     }
     return (size_t)(end - text);
 }
 
-void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter)
+void events_print_some(FILE *out, const agro_message_t *tick, const agro_world_t *world, event_filter_t filter)
 {
     char line[TIME_TEXT_BYTES + EVENT_TEXT_BYTES];
-    size_t start = strlen(time_format(tick->tick, tick_us, line));
+    size_t start = strlen(time_format(tick->tick, world->tick_us, line));
     line[start++] = ' ';
     for (size_t i = 0; i < tick->event_count; i++) {
         const agro_event_t *event = &tick->events[i];
         if (!event_fields(event->kind) || !(filter.kinds & EVENT_BIT(event->kind)) ||
             (filter.id && filter.id != event->id))
             continue;
-        size_t length = start + event_format(event, line + start);
+        size_t length = start + event_format(event, world, line + start);
         line[length++] = '\n';
         fwrite(line, 1, length, out);
     }

@@ -26,8 +26,11 @@ bool events_parse(const char *list, uint64_t *kinds, problem_t *problem);
 /* A tick's time in seconds, with two decimals, or as many more as the tick's length needs. */
 const char *time_format(uint64_t tick, uint64_t tick_us, char text[TIME_TEXT_BYTES]);
 
+/* As agro_ability_name. `world` may be NULL. */
+const char *event_ability_name(const agro_world_t *world, uint64_t ability);
+
 /* "NAME key=value...", for a kind that event_fields knows. Returns its length. */
-size_t event_format(const agro_event_t *event, char text[EVENT_TEXT_BYTES]);
+size_t event_format(const agro_event_t *event, const agro_world_t *world, char text[EVENT_TEXT_BYTES]);
 
 /* Which events to print. */
 typedef struct {
@@ -36,6 +39,6 @@ typedef struct {
 } event_filter_t;
 
 /* A line for each event of an AGRO_MESSAGE_TICK that passes the filter. */
-void events_print_some(FILE *out, const agro_message_t *tick, uint64_t tick_us, event_filter_t filter);
+void events_print_some(FILE *out, const agro_message_t *tick, const agro_world_t *world, event_filter_t filter);
 
 #endif

@@ -1,9 +1,11 @@
 /* `expect-event NAME key=value... [count=N]`. */
 #include "tools/support/text/expectation.h"
 
+#include "common/base/nearest.h"
 #include "tools/support/text/command_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool read_reason(const char *word, uint64_t *value, problem_t *problem)
 {
@@ -35,6 +37,8 @@ static bool read_value(const event_field_t *field, const char *word, uint64_t *v
     case SHOWN_OP:
         *value = command_find(word, problem);
         return *value != OP_NONE;
+    case SHOWN_ABILITY: /* read_pair keeps its name */
+        break;
     case SHOWN_HUNDREDTHS:
         read = word_to_number(word, field->name, &hundredths, &number, problem);
         *value = (uint64_t)number;
@@ -66,6 +70,8 @@ static bool read_pair(char *word, event_expectation_t *expectation, problem_t *p
     if (expectation->given >> index & 1)
         return problem_set(problem, "%s is given twice", names[index]);
     expectation->given |= 1U << index;
+    if (index < field_count && fields[index].shown == SHOWN_ABILITY)
+        return name_fold(value, expectation->ability) || problem_set(problem, "'%.80s' cannot name an ability", value);
     return index == field_count ? word_to_number(value, "count", &count, &expectation->count, problem)
                                 : read_value(&fields[index], value, &expectation->values[index], problem);
 }
@@ -84,26 +90,47 @@ bool event_expectation_parse(char *words, event_expectation_t *expectation, prob
     return true;
 }
 
-static bool matches(const event_expectation_t *expectation, const agro_event_t *event)
+static bool matches(const event_expectation_t *expectation, const agro_event_t *event, const agro_world_t *world)
 {
     if (event->kind != expectation->kind)
         return false;
     const event_field_t *fields = event_fields(event->kind);
-    for (unsigned i = 0; fields[i].name; i++)
-        if ((expectation->given >> i & 1) && event_value(event, fields[i].column) != expectation->values[i])
+    for (unsigned i = 0; fields[i].name; i++) {
+        uint64_t value = event_value(event, fields[i].column);
+        bool is_same = fields[i].shown == SHOWN_ABILITY
+                           ? strcmp(event_ability_name(world, value), expectation->ability) == 0
+                           : value == expectation->values[i];
+        if ((expectation->given >> i & 1) && !is_same)
             return false;
+    }
     return true;
 }
 
-void event_expectation_observe(event_expectation_t *expectation, const agro_message_t *tick)
+void event_expectation_observe(event_expectation_t *expectation, const agro_message_t *tick, const agro_world_t *world)
 {
     for (size_t i = 0; i < tick->event_count; i++)
-        expectation->seen += matches(expectation, &tick->events[i]);
+        expectation->seen += matches(expectation, &tick->events[i], world);
 }
 
-void event_expectation_check(const event_expectation_t *expectation, const char *text, diagnostics_t *report,
-                             file_line_t place)
+/* A misspelt one would pass any count=0. */
+static bool check_ability(const char *ability, const agro_world_t *world, diagnostics_t *report, file_line_t place)
 {
+    nearest_t nearest = {.word = ability};
+    for (size_t i = 0; i < world->ability_count; i++) {
+        if (strcmp(world->abilities[i], ability) == 0)
+            return true;
+        nearest_offer(&nearest, world->abilities[i]);
+    }
+    char suggestion[SUGGESTION_BYTES];
+    diagnostics_error(report, place, "unknown ability '%s'%s", ability, name_suggest(suggestion, &nearest));
+    return false;
+}
+
+void event_expectation_check(const event_expectation_t *expectation, const char *text, const agro_world_t *world,
+                             diagnostics_t *report, file_line_t place)
+{
+    if (*expectation->ability && !check_ability(expectation->ability, world, report, place))
+        return;
     if (expectation->count < 0 && expectation->seen == 0)
         diagnostics_error(report, place, "%.400s: wanted at least 1, found 0", text);
     if (expectation->count >= 0 && expectation->seen != expectation->count)

@@ -4,6 +4,7 @@
 
 #include "common/base/vec.h"
 #include "common/files/diagnostics.h"
+#include "common/model/names.h"
 #include "tools/support/text/event_text.h"
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
     agro_event_kind_t kind;
     unsigned given; /* a bit per field of that kind */
     uint64_t values[EVENT_FIELDS_MAX];
-    int64_t count; /* -1 for one or more */
+    char ability[NAME_BYTES]; /* its number is known only once the world runs */
+    int64_t count;            /* -1 for one or more */
     int64_t seen;
 } event_expectation_t;
 
@@ -37,10 +39,10 @@ typedef struct {
 bool event_expectation_parse(char *words, event_expectation_t *expectation, problem_t *problem);
 
 /* Counts the tick's events that match. */
-void event_expectation_observe(event_expectation_t *expectation, const agro_message_t *tick);
+void event_expectation_observe(event_expectation_t *expectation, const agro_message_t *tick, const agro_world_t *world);
 
 /* Reports it if the count so far is wrong. `text` is the line as written. */
-void event_expectation_check(const event_expectation_t *expectation, const char *text, diagnostics_t *report,
-                             file_line_t place);
+void event_expectation_check(const event_expectation_t *expectation, const char *text, const agro_world_t *world,
+                             diagnostics_t *report, file_line_t place);
 
 #endif

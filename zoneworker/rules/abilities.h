@@ -1,0 +1,19 @@
+/* Abilities: when a fighting NPC uses one, and what agro itself does when it lands. */
+#ifndef ZONEWORKER_RULES_ABILITIES_H
+#define ZONEWORKER_RULES_ABILITIES_H
+
+#include "zoneworker/rules/zone.h"
+
+static inline bool has_abilities(const zone_t *zone, const entity_t *npc)
+{
+    return entity_template(zone, npc)->ability_count || npc->flags & IS_CASTING;
+}
+
+/* For such an NPC, once it has chosen its target. Abilities that it did not have yet count `first` from `since`.
+ * Returns when it must think again. */
+tick_t abilities_think(zone_t *zone, const entity_t *npc, tick_t since, bool reviewing);
+
+/* Whether its health is low enough for an ability that waits for that. */
+bool abilities_await_health(const zone_t *zone, const entity_t *npc);
+
+#endif
