@@ -2,7 +2,7 @@
 # Every example in the rules pages passes, and the pages name every command and event.
 source tests/support/cluster.sh
 
-pages=(docs/rules.md docs/encounters.md docs/ground.md)
+pages=(docs/rules.md docs/encounters.md docs/ground.md docs/fair.md docs/abilities.md)
 
 # Each ```agro block becomes PAGE-LINE.agro. An ```ini block is the world file of the next one.
 awk -v out="$TMP" '

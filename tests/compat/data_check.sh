@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A data folder that the release wrote under random play and left by SIGKILL replays to the same events today, opens
-# with the same state, and goes on alike. There is one folder for every five SEEDS.
+# with the same state, and goes on alike but for the corrections. There is one folder for every five SEEDS.
 source tests/compat/release.sh
 
 kinds=$(released_event_kinds)
@@ -48,6 +48,8 @@ for ((seed = FIRST_SEED; seed < FIRST_SEED + (SEEDS + 4) / 5; seed++)); do
     invent_play $seed every
     write_folder $kill_tick
     staging $seed
+    cp "$TMP/play.ini" "$TMP/released.ini"
+    cat "$TMP/play.ini" "$UNCORRECTED" >"$TMP/today.ini"
 
     for side in released today; do
         $side assert_exit 0 agro replay "$TMP/data" --events "$kinds" "${STAGING[@]}"
@@ -57,6 +59,8 @@ for ((seed = FIRST_SEED; seed < FIRST_SEED + (SEEDS + 4) / 5; seed++)); do
         $side cluster_start --stepped --data "$TMP/copy" "${STAGING[@]}"
         print_state $side >"$TMP/opened"
         assert_same "seed $seed: the state on opening ($side)" "$TMP/left" "$TMP/opened"
+        cluster_kill
+        $side cluster_start "$TMP/$side.ini" --stepped --data "$TMP/copy" "${STAGING[@]}"
         play_ticks $kill_tick $((kill_tick + 20))
         released agro step 100 >/dev/null
         print_state $side >"$TMP/$side.later"

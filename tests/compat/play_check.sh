@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# SEEDS of the release's random plays, of the core rules and of every command, print the same bytes today.
+# SEEDS of the release's random plays, of the core rules and of every command, print the same bytes today, but
+# for the corrections.
 source tests/compat/release.sh
 
 kinds=$(released_event_kinds)
@@ -11,7 +12,7 @@ for ((seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++)); do
         released assert_exit 0 agro sim "$TMP/play.agro" --events "$kinds"
         mv "$TMP/run.out" "$TMP/released"
         assert grep -qE '^hash [0-9a-f]{16}$' "$TMP/released"
-        run agro sim "$TMP/play.agro" --events "$kinds" "${STAGING[@]}"
+        run agro sim "$TMP/play.agro" --world "$UNCORRECTED" --events "$kinds" "${STAGING[@]}"
         if ((STATUS != 0)) || ! cmp -s "$TMP/released" "$TMP/run.out"; then
             saved=${AGRO_BIN%/bin}/compat-$seed-$commands.agro
             cp "$TMP/play.agro" "$saved"

@@ -9,6 +9,10 @@ export RELEASE_LIB=$RELEASE/build/lib
 SANITIZERS=()
 [[ $(readelf --dynamic "$AGRO_BIN/agro") != *libasan* ]] || SANITIZERS=("-fsanitize=address,undefined")
 
+# A world file under which today's build plays as a release did, wrong results included.
+UNCORRECTED=$TMP/uncorrected.ini
+printf '%s\n' '[world]' 'corrections = false' >"$UNCORRECTED"
+
 # released COMMAND...: with the release's programs in place of today's.
 released() {
     PATH=$RELEASE/build/bin:$PATH "$@"

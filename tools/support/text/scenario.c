@@ -18,7 +18,7 @@ static bool read_settings(reader_t *reader, char *words, problem_t *problem)
     override_t setting = {.file = scenario->name, .line = scenario->file.line, .section = word_next(&words)};
     if (!setting.section || strchr(setting.section, '='))
         return problem_set(problem,
-                           "`set` lacks its section; write set world|template.NAME|route.NAME|map.NAME key=value...");
+                           "`set` lacks its section; write set world|template.NAME|ability.NAME|route.NAME|map.NAME key=value...");
     char *word = word_next(&words);
     do {
         setting.key = word;
