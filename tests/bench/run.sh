@@ -4,7 +4,7 @@
 # median beside its target. Exits with 1 if a run failed or gave a wrong result; a missed target is only reported.
 set -euo pipefail
 
-ALL_GROUPS=(still million plot battle projection balance idle crowd growth ground latency recovery snapshot release)
+ALL_GROUPS=(still million plot battle projection balance idle crowd growth ground fair latency recovery snapshot release)
 RUNS=${RUNS:-5}
 SCALE=${SCALE:-100} # percent of each workload's size
 REFERENCE=${REFERENCE:-}
@@ -146,6 +146,12 @@ group_ground() {
     once wander 2 wander 1000000 --seconds 4 --workers 1
     once hidden 2 hidden 10000 --seconds 1 --workers 2
     [[ -z ${DETOUR:-} ]] || "$DETOUR" | keep detour
+}
+
+group_fair() {
+    once battle 2 battle 100000 --seconds 4 --workers 1
+    bench 2 battle 100000 --seconds 4 --workers 1 --preset fair | jq '.rules = "fair"' | keep fair
+    bench 2 battle 100000 --seconds 4 --workers 1 --preset fair --abilities | jq '.rules = "abilities"' | keep abilities
 }
 
 group_latency() {

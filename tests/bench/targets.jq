@@ -41,6 +41,8 @@ group_by(.round) | map(INDEX(.case // .name))
   (("still", "battle") as $name
    | row("\($name), 100,000 NPCs: CPU over the release's"; [$name, "released_\($name)"];
          (.[$name] | cpu) / (.["released_\($name)"] | cpu); "at most"; 1)),
+  row("battle under fair: CPU over that under plain"; ["fair", "battle"]; (.fair | cpu) / (.battle | cpu); "at most"; 1.1),
+  row("  with two abilities on every NPC"; ["abilities", "battle"]; (.abilities | cpu) / (.battle | cpu); "at most"; 1.3),
   row("town, 100,000 NPCs: CPU over that of battle"; ["town", "battle"]; (.town | cpu) / (.battle | cpu); "at most"; 1.5),
   row("wander, 1,000,000 NPCs: % of a core"; ["wander"]; .wander | cpu / 10; "under"; 10),
   row("hidden, 10,000 NPCs: longest tick, ms"; ["hidden"]; .hidden.tick_ms.max; "at most"; 50),

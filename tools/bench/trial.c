@@ -55,12 +55,24 @@ static int make_map_file(const play_t *play, char path[MAP_PATH_BYTES])
     return fd;
 }
 
+static const override_t abilities[] = {
+    {"bench", 3, "ability.bolt", "first", "2..4"},  {"bench", 3, "ability.bolt", "every", "8..12"},
+    {"bench", 3, "ability.bolt", "cast_time", "1"}, {"bench", 3, "ability.bolt", "range", "30"},
+    {"bench", 3, "ability.bolt", "damage", "60"},   {"bench", 4, "ability.lash", "first", "1..3"},
+    {"bench", 4, "ability.lash", "every", "5..7"},  {"bench", 4, "ability.lash", "pick", "random"},
+    {"bench", 4, "ability.lash", "damage", "20"},   {"bench", 5, "template.npc", "abilities", "bolt, lash"},
+};
+
 static int start_cluster(const trial_config_t *config, const play_t *play, private_cluster_t *cluster)
 {
-    override_t overrides[SETTINGS_MAX + 2];
+    override_t overrides[SETTINGS_MAX + COUNT_OF(abilities) + 3];
     unsigned count = 0;
     for (const npc_setting_t *setting = config->workload->settings; setting->key && count < SETTINGS_MAX; setting++)
         overrides[count++] = (override_t){"bench", 1, "template.npc", setting->key, setting->value};
+    for (size_t i = 0; config->abilities && i < COUNT_OF(abilities); i++)
+        overrides[count++] = abilities[i];
+    if (config->preset)
+        overrides[count++] = (override_t){"--preset", 0, "world", "preset", config->preset};
 
     char map_path[MAP_PATH_BYTES];
     int map_fd = config->workload->make_map ? make_map_file(play, map_path) : -1;

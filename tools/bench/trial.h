@@ -11,6 +11,8 @@ typedef struct {
     unsigned seconds, rate_percent;
     unsigned workers; /* 0 for one per core */
     bool real_time, pin, kill_worker;
+    const char *preset; /* NULL for the default */
+    bool abilities;
     const char *data; /* NULL, or an empty folder for the journal and the snapshots */
 } trial_config_t;
 

@@ -45,6 +45,8 @@ static void parse(request_t *request, int argc, char **argv)
          .max = WORKERS_MAX},
         {"case", "NAME", "crowd: only boss, hated or pile", .text = &request->variant},
         {"rate", "PERCENT", "still: how often players act (100)", .number = &request->rate, .min = 1, .max = RATE_MAX},
+        {"preset", "NAME", "the world's preset: plain (the default) or fair", .text = &trial->preset},
+        {"abilities", NULL, "give every NPC two abilities", .given = &trial->abilities},
         {"baseline", NULL, "still: run the usual design in this process instead", .given = &request->baseline},
         {"real-time", NULL, "run 20 ticks a second, and report latency and late ticks", .given = &trial->real_time},
         {"data", "DIR", "keep a journal, and a snapshot every 2 s, in this new folder", .text = &trial->data},
@@ -79,9 +81,10 @@ static int check(const request_t *request)
         wanted += is_wanted(request, workloads[i]);
     }
     if (!named)
-        return complain(EXIT_USAGE,
-                        "no workload '%s'; there are still, battle, corner, instances, idle, empty and crowd",
-                        request->name);
+        return complain(
+            EXIT_USAGE,
+            "no workload '%s'; there are still, battle, town, hidden, corner, instances, idle, wander, empty and crowd",
+            request->name);
     if (!wanted)
         return complain(EXIT_USAGE, "%s has no case '%s'; crowd has boss, hated and pile", request->name,
                         request->variant);
@@ -89,9 +92,10 @@ static int check(const request_t *request)
         return complain(EXIT_USAGE, "--baseline and --rate are for the workload still only");
     if (request->npcs && is_wanted(request, &empty_workload))
         return complain(EXIT_USAGE, "the workload empty takes no --npcs");
-    if (request->baseline && (trial->real_time || trial->data || trial->kill_worker || trial->pin))
-        return complain(EXIT_USAGE,
-                        "--baseline runs no cluster, so takes no --real-time, --data, --kill-worker or --pin");
+    if (request->baseline &&
+        (trial->real_time || trial->data || trial->kill_worker || trial->pin || trial->preset || trial->abilities))
+        return complain(EXIT_USAGE, "--baseline runs no cluster, so takes no --real-time, --data, --kill-worker, "
+                                    "--pin, --preset or --abilities");
     if (trial->data && wanted > 1)
         return complain(EXIT_USAGE, "--data holds one world; choose one with --case");
     return EXIT_SUCCESS;
