@@ -28,14 +28,17 @@ static const play_actor_t *undisturbed(const play_turn_t *turn, uint64_t id)
     bool is_disturbed = !was || !play_scene_find(&turn->after, id) || was->is.homing_until == turn->tick ||
                         play_find_command(turn, OP_MOVE, id, ANYONE) ||
                         play_find_command(turn, OP_UPDATE, id, ANYONE) ||
-                        play_has_event(turn, AGRO_EVENT_SPAWNED, id) || play_has_event(turn, AGRO_EVENT_REVIVED, id);
+                        play_find_command(turn, OP_SLOW, id, ANYONE) || play_has_event(turn, AGRO_EVENT_SPAWNED, id) ||
+                        play_has_event(turn, AGRO_EVENT_REVIVED, id);
     return is_disturbed ? NULL : was;
 }
 
 static void check_step(play_turn_t *turn, const play_actor_t *was, const play_actor_t *now)
 {
     point_t from = play_place(was), to = play_place(now);
-    double travel = (double)MAX(was->is.speed, was->template->walk_speed) / PLAY_TICKS_A_SECOND;
+    bool may_hurry = was->is.impatient || play_has_event(turn, AGRO_EVENT_IMPATIENT, was->is.id);
+    double haste = may_hurry ? (double)was->template->impatient_speed / MULT_ONE : 1;
+    double travel = play_travel(turn, was, MAX(was->is.speed, was->template->walk_speed)) * MAX(haste, 1);
     if (level_distance(from, to) == 0)
         return;
     REQUIRE(level_distance(from, to) <= travel * 1.01 + ROUNDING, "an NPC walks too fast", was->is.id, 0);
@@ -48,7 +51,7 @@ static void check_step(play_turn_t *turn, const play_actor_t *was, const play_ac
     double to_floor = play_grid_to_floor(was->grid, from);
     if (to_floor > 0) {
         MEETS(steps_to_ground);
-        double least = (double)MIN(was->is.speed, was->template->walk_speed) / PLAY_TICKS_A_SECOND;
+        double least = play_travel(turn, was, MIN(was->is.speed, was->template->walk_speed)) * MIN(haste, 1);
         REQUIRE(play_grid_to_floor(was->grid, to) <= MAX(0, to_floor - least + ROUNDING),
                 "an NPC does not step straight to the ground", was->is.id, 0);
         return;
@@ -69,7 +72,7 @@ static void check_way_home(play_turn_t *turn, const play_actor_t *was, const pla
         play_grid_is_pinch(was->grid, home) || play_find_command(turn, OP_CONTROL, was->is.id, ANYONE) ||
         was->is.stun_until || was->is.root_until || was->is.incapacitate_until)
         return;
-    double travel = floor((double)was->is.speed / PLAY_TICKS_A_SECOND);
+    double travel = floor(play_travel(turn, was, was->is.speed));
     double limit = MAX(template->path_limit, travel * template->homing_timeout) - ROUNDING;
     double way = play_grid_walk(was->grid, from, home, limit);
     if (!isfinite(way))

@@ -73,7 +73,7 @@ static void check_noticing(play_turn_t *turn, const play_actor_t *npc)
 static void check_walking(play_turn_t *turn, const play_actor_t *npc)
 {
     const agro_entity_t *is = &npc->is;
-    if (npc->template->movement == MOVEMENT_HOST || is->speed < PLAY_TICKS_A_SECOND || is->stun_until ||
+    if (npc->template->movement == MOVEMENT_HOST || play_travel(turn, npc, is->speed) < 1 || is->stun_until ||
         is->root_until || is->incapacitate_until)
         return;
     const play_actor_t *target = play_scene_find(&turn->before, is->target);

@@ -13,7 +13,7 @@ enum { SOAK_WORKER_KILLS = 50, SOAK_COORDINATOR_KILLS = 5, PLAY_WORKER_KILLS = 3
 typedef struct {
     uint64_t seed, seeds, ticks, crowd;
     uint64_t worker_kills, worker_stops, coordinator_kills, together;
-    bool core, ground, shrink;
+    bool core, ground, shrink, once;
     const char *save_dir, *alongside;
     play_tally_t tally;
 } plan_t;
@@ -46,8 +46,9 @@ static bool play(plan_t *plan)
         struck.workers = 3;
         struck.worker_kills = PLAY_WORKER_KILLS;
         struck.worker_stops = plan->tally.worker_stops < plan->worker_stops;
-        failures += !(play_trial_open(&trial) && play_trial_repeat(&trial, (play_staging_t){.workers = 2}) &&
-                      play_trial_repeat(&trial, moved) && play_trial_repeat(&trial, struck));
+        failures += !(play_trial_open(&trial) &&
+                      (plan->once || (play_trial_repeat(&trial, (play_staging_t){.workers = 2}) &&
+                                      play_trial_repeat(&trial, moved) && play_trial_repeat(&trial, struck))));
         play_trial_close(&trial);
     }
     printf("%" PRIu64 " of %" PRIu64 " seeds passed\n", plan->seeds - failures, plan->seeds);
@@ -116,6 +117,7 @@ int main(int argc, char **argv)
          .max = PLAY_CROWD_MAX},
         {"core", NULL, "leave out the encounter rules", .given = &plan.core},
         {"ground", NULL, "add maps, routes, wanderers and cowards", .given = &plan.ground},
+        {"once", NULL, "play: only check the rules, on one worker", .given = &plan.once},
         {"shrink", NULL, "cut a failed play down to the lines that it needs", .given = &plan.shrink},
         {"save", "DIR", "where the scenario file of a failed play goes (.)", .text = &plan.save_dir},
         {"worker-stops", "N", "SIGSTOPs in all, at most one a play (0)", .number = &plan.worker_stops},

@@ -126,6 +126,7 @@ void play_scene_free(play_scene_t *scene)
     for (size_t i = 0; i < scene->count; i++) {
         VEC_FREE(&scene->at[i].hates);
         VEC_FREE(&scene->at[i].hated_by);
+        VEC_FREE(&scene->at[i].owners);
     }
     VEC_FREE(scene);
 }
@@ -148,6 +149,12 @@ bool play_has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id
         if (turn->events.at[i].kind == kind && turn->events.at[i].id == id)
             return true;
     return false;
+}
+
+double play_travel(const play_turn_t *turn, const play_actor_t *was, uint32_t speed)
+{
+    double slow = was->is.slow_until > turn->tick ? (double)was->is.slow_factor / MULT_ONE : 1;
+    return speed * slow / PLAY_TICKS_A_SECOND;
 }
 
 bool play_fault(play_turn_t *turn, const char *format, ...)

@@ -26,6 +26,7 @@ typedef struct {
     uint64_t rest;            /* a digest of the names, the cooldowns and each attacker's credit */
     /* Set by the checks: its fight began in the lull, unprovoked, and is with players only, who then stand still. */
     bool chose_its_fight;
+    VEC(uint64_t) owners; /* those of its entries that were listed as a pet's owner */
     play_drawing_t drawing;
 } play_actor_t;
 
@@ -54,10 +55,11 @@ const agro_entry_t *play_entry(const play_actor_t *actor, uint64_t id);
 enum { PLAY_FAULT_BYTES = 1024 };
 
 /* What the ground's properties are about. They count each, so that a test can tell that they had something to judge. */
-#define PLAY_CASES(X)                                                                                                  \
-    X(corners)                                                                                                         \
-    X(steps_to_ground) X(hill_steps) X(detours_home) X(swings) X(notices) X(calls) X(no_paths) X(wanders) X(flights)   \
-        X(arrivals) X(legs) X(opens)
+/* clang-format off */
+#define PLAY_CASES(X) \
+    X(corners) X(steps_to_ground) X(hill_steps) X(detours_home) X(swings) X(notices) X(calls) X(no_paths) X(wanders) \
+    X(flights) X(arrivals) X(legs) X(opens)
+/* clang-format on */
 #define AS_PLAY_CASE(name) PLAY_CASE_##name,
 enum { PLAY_CASES(AS_PLAY_CASE) PLAY_CASE_COUNT };
 
@@ -78,6 +80,9 @@ typedef struct {
 const text_command_t *play_find_command(const play_turn_t *turn, op_t op, uint64_t id, uint64_t other);
 
 bool play_has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id);
+
+/* How far that speed takes an actor of the last dump in this tick, under the slow that it had. */
+double play_travel(const play_turn_t *turn, const play_actor_t *was, uint32_t speed);
 
 /* Records a fault, unless the turn has one. Returns false. */
 bool play_fault(play_turn_t *turn, const char *format, ...) __attribute__((format(printf, 2, 3)));

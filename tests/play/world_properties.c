@@ -30,11 +30,35 @@ static bool is_hated_by(const play_actor_t *actor, uint64_t id)
     return false;
 }
 
-static bool sorts_before(const agro_entry_t *a, const agro_entry_t *b)
+static bool came_as_owner(const play_actor_t *actor, uint64_t id)
+{
+    for (size_t i = 0; actor && i < actor->owners.count; i++)
+        if (actor->owners.at[i] == id)
+            return true;
+    return false;
+}
+
+static void note_owners(const play_turn_t *turn, play_actor_t *actor)
+{
+    const play_actor_t *was = play_scene_find(&turn->before, actor->is.id);
+    for (size_t i = 0; was && i < was->owners.count; i++) {
+        const agro_entry_t *entry = play_entry(actor, was->owners.at[i]);
+        if (entry && entry->listed_at < turn->tick)
+            *VEC_ADD(&actor->owners) = entry->id;
+    }
+    for (size_t i = 0; i < turn->events.count; i++) {
+        const agro_event_t *event = &turn->events.at[i];
+        if (event->id == actor->is.id && event->kind == AGRO_EVENT_LISTED && event->reason == AGRO_REASON_OWNER &&
+            turn->settings->corrected.pets_come_before_owners)
+            *VEC_ADD(&actor->owners) = event->other;
+    }
+}
+
+static bool sorts_before(const play_actor_t *actor, const agro_entry_t *a, const agro_entry_t *b)
 {
     if (a->threat != b->threat)
         return a->threat > b->threat;
-    return a->listed_at != b->listed_at ? a->listed_at < b->listed_at : a->id < b->id;
+    return a->listed_at != b->listed_at ? a->listed_at < b->listed_at : a->id < b->id || came_as_owner(actor, b->id);
 }
 
 static agro_rank_t rank_due(const play_actor_t *actor, const agro_entry_t *entry, const agro_entity_t *other,
@@ -75,7 +99,7 @@ static void check_entry(play_turn_t *turn, const play_actor_t *actor, const agro
     uint64_t fade = other->is.fade_until > turn->tick ? other->is.fade : 0;
     REQUIRE(entry->threat == entry->stored_threat - MIN(fade, entry->stored_threat),
             "threat is not stored threat less fade", id, entry->id);
-    REQUIRE(entry == actor->hates.at || sorts_before(entry - 1, entry), "a list is out of order", id, entry->id);
+    REQUIRE(entry == actor->hates.at || sorts_before(actor, entry - 1, entry), "a list is out of order", id, entry->id);
     REQUIRE(actor->is.player || entry->rank == rank_due(actor, entry, &other->is, turn->tick) ||
                 (entry->rank == AGRO_RANK_SUPPRESSED && may_have_no_path(turn, actor, entry)),
             "an entry has the wrong rank", id, entry->id);
@@ -128,7 +152,8 @@ void play_check_world(play_turn_t *turn)
     const play_scene_t *scene = &turn->after;
     REQUIRE(scene->count <= turn->settings->capacity, "the world is over its capacity", 0, 0);
     for (size_t i = 0; i < scene->count; i++) {
-        const play_actor_t *actor = &scene->at[i];
+        play_actor_t *actor = &scene->at[i];
+        note_owners(turn, actor);
         REQUIRE(i == 0 || actor[-1].is.id != actor->is.id, "two zones own one entity", actor->is.id, 0);
         if (!REQUIRE(actor->template && actor->template->player == actor->is.player, "a template is wrong",
                      actor->is.id, 0))
