@@ -154,14 +154,26 @@ typedef struct {
     int32_t wait_ms; /* agro_open waits this long for the cluster, or fails; 0 returns at once, -1 has no limit */
     bool unordered;  /* skip sorting each tick's events by id; those of any one id are still in order */
     uint8_t reserved[3];
+
+    /* A world file, or "" for the built-in settings. agro_open then starts a private cluster, which ends with this
+     * client or its process, and takes no notice of `dir`, `address`, the keys or `wait_ms`. `agro` must be on PATH. */
+    const char *launch;
+    const char *data; /* with `launch`: its data folder, or NULL */
+    uint32_t workers; /* with `launch`: 0 for one per core */
+    bool stepped;     /* with `launch`: its clock moves only by agro_step */
+    bool mirror;      /* keep the mirror: see agro_mirror_find */
+    uint8_t reserved_too[2];
 } agro_config_t;
 
 static inline agro_config_t agro_default_config(void)
 {
-    agro_config_t config = {sizeof config,       NULL, NULL, NULL, NULL,  NULL, NULL, NULL,
-                            AGRO_EVENTS_DEFAULT, 0,    0,    0,    false, {0}};
+    agro_config_t config = {sizeof config, NULL, NULL, NULL, NULL, NULL,  NULL,  NULL, AGRO_EVENTS_DEFAULT, 0, 0, 0,
+                            false,         {0},  NULL, NULL, 0,    false, false, {0}};
     return config;
 }
+
+/* The same, for languages that cannot call an inline function. `size` is that of their agro_config_t. */
+void agro_config_init(agro_config_t *config, size_t size);
 
 /* NULL on failure, with the cause in `error` if that is not NULL. */
 agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error);
@@ -291,6 +303,9 @@ typedef struct {
 agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag);
 agro_status_t agro_resize(agro_client_t *client, uint32_t workers, uint64_t *tag);
 agro_status_t agro_reload(agro_client_t *client, uint64_t *tag); /* the templates of the world file */
+/* The same, and then brings the living world into line with its spawn table; or with `dry_run`, changes nothing. The
+ * answer's parts say in `detail` what was done, a line for each NPC. */
+agro_status_t agro_reload_spawns(agro_client_t *client, bool dry_run, uint64_t *tag);
 
 /* ---- What comes back ---- */
 
@@ -459,6 +474,41 @@ typedef struct {
     bool last;
 } agro_answer_t;
 
+/* ---- The mirror ----
+ * With config.mirror, the library keeps a copy of each entity, from events and from dumps that it asks for itself. It
+ * shows the world as of the last tick that agro_poll returned. An entity enters it a moment after its SPAWNED event.
+ * After a gap or a new world it catches up by itself. */
+
+typedef struct {
+    uint64_t id, instance, target;
+    const char *template_name, *faction;
+    agro_state_t state;
+    bool player, combat;
+    uint64_t hp, max_hp;
+    int32_t x, y, z; /* of a walking NPC, from its legs: within half a unit; exact if config.events has MOVED */
+    int32_t home_x, home_y, home_z;
+    uint32_t level, speed, reach, leash_radius, drop_distance;
+} agro_mirrored_t;
+
+/* NULL if the mirror has no such entity. The result lasts until the next agro_poll. */
+const agro_mirrored_t *agro_mirror_find(agro_client_t *client, uint64_t id);
+
+/* All of them, in no fixed order: `index` counts from 0, and gives NULL from agro_mirror_count on. */
+size_t agro_mirror_count(const agro_client_t *client);
+const agro_mirrored_t *agro_mirror_at(agro_client_t *client, size_t index);
+
+/* Whether it waits for no dump. On a stepped cluster, poll until it is true to get the same view in every run. */
+bool agro_mirror_is_current(const agro_client_t *client);
+
+typedef enum AGRO_WIDE { AGRO_CHANGE_ADDED, AGRO_CHANGE_CHANGED, AGRO_CHANGE_REMOVED } agro_change_kind_t;
+
+/* What a dump has done to the mirror. Events say all the rest. */
+typedef struct {
+    uint64_t id;
+    agro_change_kind_t kind;
+    uint32_t reserved;
+} agro_change_t;
+
 typedef enum AGRO_WIDE {
     AGRO_MESSAGE_NONE,      /* nothing came in time */
     AGRO_MESSAGE_TICK,      /* tick, events: all ticks up to this one have committed; quiet ones may be passed over */
@@ -468,7 +518,8 @@ typedef enum AGRO_WIDE {
     AGRO_MESSAGE_DISCONNECTED, /* error: the cluster is out of reach, and the client keeps trying; once per cause */
     AGRO_MESSAGE_GAP,       /* tick: events are missing from this one up to agro_world()->next_tick; dump to catch up */
     AGRO_MESSAGE_NEW_WORLD, /* after CONNECTED: the cluster lost its state; dump, and spawn what is missing */
-    AGRO_MESSAGE_FAILED     /* error: the client has stopped for good, and every agro_poll now says so */
+    AGRO_MESSAGE_FAILED,    /* error: the client has stopped for good, and every agro_poll now says so */
+    AGRO_MESSAGE_MIRROR     /* changes: by rising id; only with config.mirror */
 } agro_message_type_t;
 
 /* Fields that its type does not name are zero. */
@@ -480,6 +531,8 @@ typedef struct {
     const agro_ack_t *ack;
     const agro_answer_t *answer;
     const agro_error_t *error;
+    const agro_change_t *changes;
+    size_t change_count;
 } agro_message_t;
 
 /* The next message, never NULL. It and all that it points to last until the next agro_poll or agro_close.

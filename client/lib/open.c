@@ -70,6 +70,21 @@ static agro_status_t start(agro_client_t *client, const agro_config_t *config, a
     return config->wait_ms ? wait_for_cluster(client, config->wait_ms, error) : AGRO_OK;
 }
 
+void agro_config_init(agro_config_t *config, size_t size)
+{
+    agro_config_t defaults = agro_default_config();
+    defaults.size = size;
+    memset(config, 0, size);
+    memcpy(config, &defaults, MIN(size, sizeof defaults));
+}
+
+static bool asks_only_what_is_known(const agro_config_t *config)
+{
+    return lib_rest_is_zero(config, offsetof(agro_config_t, reserved),
+                            MIN(config->size, offsetof(agro_config_t, launch))) &&
+           lib_rest_is_zero(config, offsetof(agro_config_t, reserved_too), config->size);
+}
+
 agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error)
 {
     agro_error_t unwanted;
@@ -80,7 +95,7 @@ agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error)
         error_set(error, AGRO_ERROR_ARGUMENT, "the configuration must start as agro_default_config()");
         return NULL;
     }
-    if (config && !lib_rest_is_zero(config, offsetof(agro_config_t, reserved), config->size)) {
+    if (config && !asks_only_what_is_known(config)) {
         error_set(error, AGRO_ERROR_ARGUMENT, "the configuration sets a field that libagro " AGRO_VERSION " lacks");
         return NULL;
     }

@@ -204,3 +204,13 @@ agro_status_t agro_reload(agro_client_t *client, uint64_t *tag)
     admin.reload = true;
     return order(client, &admin, tag);
 }
+
+agro_status_t agro_reload_spawns(agro_client_t *client, bool dry_run, uint64_t *tag)
+{
+    Agro__ReloadSpawns spawns = AGRO__RELOAD_SPAWNS__INIT;
+    spawns.dry_run = dry_run;
+    Agro__Admin admin = AGRO__ADMIN__INIT;
+    admin.order_case = AGRO__ADMIN__ORDER_RELOAD_SPAWNS;
+    admin.reload_spawns = &spawns;
+    return order(client, &admin, tag);
+}
