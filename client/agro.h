@@ -44,7 +44,8 @@ typedef enum AGRO_WIDE {
     AGRO_OPTION_NONE, AGRO_OPTION_TEMPLATE, AGRO_OPTION_Z, AGRO_OPTION_MAX_HP, AGRO_OPTION_HP, AGRO_OPTION_LEVEL,
     AGRO_OPTION_OWNER, AGRO_OPTION_PACK, AGRO_OPTION_INSTANCE, AGRO_OPTION_DURATION, AGRO_OPTION_KIND,
     AGRO_OPTION_THREAT_MULT, AGRO_OPTION_THREAT_BONUS, AGRO_OPTION_SPEED, AGRO_OPTION_FACTION, AGRO_OPTION_HIDDEN,
-    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE, AGRO_OPTION_MAP, AGRO_OPTION_STACK, AGRO_OPTION_LASTS
+    AGRO_OPTION_WANDER_RADIUS, AGRO_OPTION_ROUTE, AGRO_OPTION_MAP, AGRO_OPTION_STACK, AGRO_OPTION_LASTS,
+    AGRO_OPTION_CLIENT
 } agro_option_t;
 
 typedef enum AGRO_WIDE {
@@ -52,7 +53,8 @@ typedef enum AGRO_WIDE {
     AGRO_EVENT_HEALED, AGRO_EVENT_LISTED, AGRO_EVENT_DROPPED, AGRO_EVENT_TARGET, AGRO_EVENT_COMBAT, AGRO_EVENT_HOMING,
     AGRO_EVENT_HOME, AGRO_EVENT_DIED, AGRO_EVENT_CREDIT, AGRO_EVENT_COOLDOWN_READY, AGRO_EVENT_NOTICED,
     AGRO_EVENT_REFUSED, AGRO_EVENT_MOVED, AGRO_EVENT_METER, AGRO_EVENT_LEG, AGRO_EVENT_ARRIVED, AGRO_EVENT_FLEEING,
-    AGRO_EVENT_IMPATIENT, AGRO_EVENT_CASTING, AGRO_EVENT_CAST, AGRO_EVENT_INTERRUPTED
+    AGRO_EVENT_IMPATIENT, AGRO_EVENT_CASTING, AGRO_EVENT_CAST, AGRO_EVENT_INTERRUPTED, AGRO_EVENT_PLAYER_MOVED,
+    AGRO_EVENT_UPDATED, AGRO_EVENT_CONTROLLED, AGRO_EVENT_ENTERED, AGRO_EVENT_LEFT
 } agro_event_kind_t;
 
 typedef enum AGRO_WIDE {
@@ -88,7 +90,7 @@ typedef enum AGRO_WIDE {
 } agro_damage_kind_t;
 typedef enum AGRO_WIDE { AGRO_CONTROL_STUN, AGRO_CONTROL_ROOT, AGRO_CONTROL_INCAPACITATE } agro_control_t;
 typedef enum AGRO_WIDE { AGRO_LASTS_LIFE, AGRO_LASTS_FIGHT } agro_lasts_t;
-typedef enum AGRO_WIDE { AGRO_SCOPE_PLAYERS, AGRO_SCOPE_ALL, AGRO_SCOPE_INSTANCE } agro_scope_t;
+typedef enum AGRO_WIDE { AGRO_SCOPE_PLAYERS, AGRO_SCOPE_ALL, AGRO_SCOPE_INSTANCE, AGRO_SCOPE_CLIENT } agro_scope_t;
 typedef enum AGRO_WIDE { AGRO_STATE_IDLE, AGRO_STATE_COMBAT, AGRO_STATE_HOMING, AGRO_STATE_DEAD } agro_state_t;
 typedef enum AGRO_WIDE {
     AGRO_RANK_FIXATED, AGRO_RANK_TAUNTING, AGRO_RANK_NORMAL, AGRO_RANK_DETAUNTED, AGRO_RANK_SUPPRESSED
@@ -105,6 +107,7 @@ typedef enum AGRO_WIDE {
 #define AGRO_SECOND INT64_C(1000000) /* one second */
 #define AGRO_BATCH_COMMANDS_MAX 1000000
 #define AGRO_DUMP_IDS_MAX 4096
+#define AGRO_AREA_INSTANCES_MAX 1024
 
 /* Static strings, such as "1.0.0" and "source_dead"; "unknown" for a number from a later release. */
 const char *agro_version(void);
@@ -138,6 +141,18 @@ typedef struct {
 
 typedef struct agro_client agro_client_t;
 
+/* A part of the world: some instances, a rectangle, or that rectangle of those instances. A client with an area gets
+ * all of an entity's events in a tick if the entity was in the area as the tick began or ended. ENTERED and LEFT, if it
+ * asks for them, come last and tell of one that crossed the edge, but not of one that spawned or despawned. */
+typedef struct {
+    size_t size;               /* sizeof(agro_area_t) */
+    const uint64_t *instances; /* copied */
+    size_t instance_count;     /* 0 for all; at most AGRO_AREA_INSTANCES_MAX */
+    int32_t min_x, min_y, max_x, max_y;
+    bool has_rectangle; /* those four count, edges included */
+    uint8_t reserved[7];
+} agro_area_t;
+
 /* Start from agro_default_config(). Strings are copied. */
 typedef struct {
     size_t size;                 /* of this struct, as compiled */
@@ -163,12 +178,17 @@ typedef struct {
     bool stepped;     /* with `launch`: its clock moves only by agro_step */
     bool mirror;      /* keep the mirror: see agro_mirror_find */
     uint8_t reserved_too[2];
+
+    const agro_area_t *area; /* only the events of this part of the world, until agro_watch; NULL for all */
+    /* If not 0: once this name has been away for so long, the players that it spawned, and their pets, despawn. */
+    int64_t lease_us;
 } agro_config_t;
 
 static inline agro_config_t agro_default_config(void)
 {
-    agro_config_t config = {sizeof config, NULL, NULL, NULL, NULL, NULL,  NULL,  NULL, AGRO_EVENTS_DEFAULT, 0, 0, 0,
-                            false,         {0},  NULL, NULL, 0,    false, false, {0}};
+    agro_config_t config = {
+        sizeof config, NULL, NULL, NULL,  NULL,  NULL, NULL, NULL, AGRO_EVENTS_DEFAULT, 0, 0, 0, false, {0},
+        NULL,          NULL, 0,    false, false, {0},  NULL, 0};
     return config;
 }
 
@@ -199,6 +219,8 @@ typedef struct {
     bool connected, stepped, read_only;
     const char *const *abilities; /* by the number that events give; current, and good until the next agro_poll */
     size_t ability_count;
+    const agro_area_t *area; /* in force from next_tick on, with rising instances; NULL for the whole world */
+    bool lease_kept;         /* as the connection was made, this name had a lease that had not run out */
 } agro_world_t;
 
 /* Zeroed until the first connection. It lasts as long as the client, and agro_poll keeps it current, but for the names
@@ -220,7 +242,7 @@ void agro_revive(agro_client_t *client, uint64_t id);                     /* HP 
 void agro_sanctuary(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_cooldown(agro_client_t *client, uint64_t id, uint64_t item, int64_t duration_us);
 void agro_update(agro_client_t *client,
-                 uint64_t id); /* HP MAX_HP THREAT_MULT LEVEL SPEED FACTION TEMPLATE HIDDEN OWNER LASTS */
+                 uint64_t id); /* HP MAX_HP THREAT_MULT LEVEL SPEED FACTION TEMPLATE HIDDEN OWNER LASTS CLIENT */
 void agro_fade(agro_client_t *client, uint64_t id, int64_t threat_amount, int64_t duration_us);
 void agro_redirect(agro_client_t *client, uint64_t id, uint64_t to, int64_t percent, int64_t duration_us); /* STACK */
 void agro_immune(agro_client_t *client, uint64_t id, int64_t duration_us);
@@ -248,13 +270,14 @@ void agro_open_instance(agro_client_t *client, uint64_t instance, const char *ma
 void agro_forget(agro_client_t *client, uint64_t source, uint64_t npc);
 void agro_slow(agro_client_t *client, uint64_t id, int64_t multiplier, int64_t duration_us);
 void agro_interrupt(agro_client_t *client, uint64_t id);
+void agro_clear_client(agro_client_t *client, const char *name); /* `clear client=NAME`: its players and their pets */
 
 /* Any command, by the protocol's columns. */
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
                   int32_t y);
 
-/* Give the last command an option. Cast ids, packs and instances to int64_t. TEMPLATE, FACTION and ROUTE take a name,
- * and they take no number. */
+/* Give the last command an option. Cast ids, packs and instances to int64_t. TEMPLATE, FACTION, ROUTE and CLIENT take
+ * a name, and they take no number. */
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value);
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name);
 
@@ -290,6 +313,10 @@ agro_status_t agro_dump_instance(agro_client_t *client, uint64_t instance, uint6
 agro_status_t agro_dump_all(agro_client_t *client, uint64_t *tag);
 agro_status_t agro_hash(agro_client_t *client, uint64_t *tag);
 
+/* Changes the client's area; NULL is the whole world. Events before the answer are of the old area, and those after it
+ * of the new. The change itself brings no ENTERED or LEFT: dump what is new. It lasts through reconnections. */
+agro_status_t agro_watch(agro_client_t *client, const agro_area_t *area, uint64_t *tag);
+
 /* A rectangle of one instance, for maps. */
 typedef struct {
     size_t size; /* sizeof(agro_survey_t) */
@@ -319,20 +346,22 @@ typedef struct {
     };
     uint64_t id;
     union {
-        uint64_t other;  /* LISTED, DROPPED, NOTICED, METER; the attacker in CREDIT; the pick in CASTING, CAST */
-        uint64_t source; /* DAMAGED, HEALED */
-        uint64_t target; /* TARGET */
-        uint64_t killer; /* DIED */
-        uint64_t item;   /* COOLDOWN_READY */
-        uint64_t batch;  /* REFUSED, perhaps another client's */
-        int64_t x;       /* MOVED, LEG */
+        uint64_t other;   /* LISTED, DROPPED, NOTICED, METER; the attacker in CREDIT; the pick in CASTING, CAST */
+        uint64_t source;  /* DAMAGED, HEALED */
+        uint64_t target;  /* TARGET */
+        uint64_t killer;  /* DIED */
+        uint64_t item;    /* COOLDOWN_READY */
+        uint64_t batch;   /* REFUSED, perhaps another client's */
+        int64_t x;        /* MOVED, LEG, PLAYER_MOVED */
+        uint64_t control; /* CONTROLLED: an agro_control_t */
     };
     union {
         int64_t amount;   /* DAMAGED, HEALED, CREDIT */
         int64_t threat;   /* METER */
         uint64_t tap;     /* DIED */
         int64_t row;      /* REFUSED */
-        int64_t y;        /* MOVED, LEG */
+        int64_t y;        /* MOVED, LEG, PLAYER_MOVED */
+        int64_t duration; /* CONTROLLED: the microseconds that are left, or 0 as it ends */
         uint64_t ability; /* CASTING, CAST, INTERRUPTED: see agro_ability_name */
     };
     union {
@@ -341,7 +370,7 @@ typedef struct {
         int64_t on;   /* COMBAT */
         uint64_t top; /* DIED */
         int64_t op;   /* REFUSED */
-        int64_t z;    /* MOVED, LEG */
+        int64_t z;    /* MOVED, LEG, PLAYER_MOVED */
     };
 } agro_event_t;
 

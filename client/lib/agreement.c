@@ -86,7 +86,8 @@ EVENTS(SAME_FIELDS)
 /* clang-format on */
 
 static_assert(AGRO_EVENTS_DEFAULT == EVENTS_DEFAULT && EVENTS_DEFAULT == 0x1fffe, "the default events never change");
-static_assert(AGRO_BATCH_COMMANDS_MAX == BATCH_COMMANDS_MAX && AGRO_DUMP_IDS_MAX == DUMP_IDS_MAX,
+static_assert(AGRO_BATCH_COMMANDS_MAX == BATCH_COMMANDS_MAX && AGRO_DUMP_IDS_MAX == DUMP_IDS_MAX &&
+                  AGRO_AREA_INSTANCES_MAX == AREA_INSTANCES_MAX,
               "agro.h and common/model differ on a limit");
 static_assert(sizeof(agro_reason_t) == sizeof(uint32_t), "C++ programs take every enum for 32 bits");
 static_assert(sizeof(agro_event_t) == 40 && sizeof(agro_error_t) == 512, "compiled programs rely on these layouts");

@@ -2,6 +2,7 @@
 #ifndef CLIENT_LIB_CLIENT_H
 #define CLIENT_LIB_CLIENT_H
 
+#include "client/lib/area.h"
 #include "client/lib/batch.h"
 #include "client/lib/error.h"
 #include "client/lib/events.h"
@@ -23,6 +24,8 @@ struct agro_client {
     uint64_t sender_id;
     bool name_is_temporary, unordered;
     uint64_t wanted_events;
+    uint64_t lease_us;
+    lib_area_t area;                    /* in force; world.area shows it */
     uint64_t resume_world, resume_tick; /* until the first Welcome */
 
     agro_world_t world;

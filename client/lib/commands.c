@@ -45,7 +45,7 @@ static void add_option(agro_client_t *client, agro_option_t option, int64_t valu
 void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 {
     if (option_takes_name(option))
-        misuse(client, "a template, a faction or a route is given with agro_with_name");
+        misuse(client, "a template, a faction, a route or a client is given with agro_with_name");
     else
         add_option(client, option, value);
 }
@@ -53,11 +53,11 @@ void agro_with(agro_client_t *client, agro_option_t option, int64_t value)
 void agro_with_name(agro_client_t *client, agro_option_t option, const char *name)
 {
     if (!option_takes_name(option))
-        misuse(client, "only a template, a faction or a route has a name; give other options with agro_with");
+        misuse(client, "only a template, a faction, a route or a client has a name; give other options with agro_with");
     else if (name)
         add_option(client, option, lib_batch_name(&client->batch, name));
     else
-        misuse(client, "the name of a template, a faction or a route is NULL");
+        misuse(client, "the name of a template, a faction, a route or a client is NULL");
 }
 
 size_t agro_batch_size(const agro_client_t *client)
@@ -137,6 +137,12 @@ void agro_clear(agro_client_t *client, agro_scope_t scope, uint64_t instance)
     agro_command(client, AGRO_OP_CLEAR, 0, 0, scope, 0, 0);
     if (scope == AGRO_SCOPE_INSTANCE)
         add_key_option(client, AGRO_OPTION_INSTANCE, instance);
+}
+
+void agro_clear_client(agro_client_t *client, const char *name)
+{
+    agro_command(client, AGRO_OP_CLEAR, 0, 0, SCOPE_CLIENT, 0, 0);
+    agro_with_name(client, AGRO_OPTION_CLIENT, name);
 }
 
 void agro_open_instance(agro_client_t *client, uint64_t instance, const char *map, uint64_t first_id)

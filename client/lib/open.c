@@ -55,7 +55,7 @@ static agro_status_t wait_for_cluster(agro_client_t *client, int32_t wait_ms, ag
 static agro_status_t start(agro_client_t *client, const agro_config_t *config, agro_error_t *error)
 {
     if (lib_transport_open(&client->transport, config, error) != AGRO_OK ||
-        take_name(client, config->name, error) != AGRO_OK)
+        take_name(client, config->name, error) != AGRO_OK || lib_session_configure(client, config, error) != AGRO_OK)
         return error->code;
     client->wanted_events = config->events;
     client->unordered = config->unordered;
@@ -82,7 +82,9 @@ static bool asks_only_what_is_known(const agro_config_t *config)
 {
     return lib_rest_is_zero(config, offsetof(agro_config_t, reserved),
                             MIN(config->size, offsetof(agro_config_t, launch))) &&
-           lib_rest_is_zero(config, offsetof(agro_config_t, reserved_too), config->size);
+           lib_rest_is_zero(config, offsetof(agro_config_t, reserved_too),
+                            MIN(config->size, offsetof(agro_config_t, area))) &&
+           lib_rest_is_zero(config, sizeof *config, config->size);
 }
 
 agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error)

@@ -110,11 +110,27 @@ static void read_gap(agro_client_t *client, const Agro__Gap *gap)
         client->message = (agro_message_t){.type = AGRO_MESSAGE_TICK, .tick = gap->next_tick - 1};
 }
 
+static bool take_area(agro_client_t *client, const lib_letter_t *watch)
+{
+    zmq_msg_t *sent = (zmq_msg_t *)&watch->request;
+    const Agro__Request *request =
+        lib_scratch_unpack(&client->scratch, &agro__request__descriptor, zmq_msg_data(sent), zmq_msg_size(sent));
+    if (!request)
+        return false;
+    lib_area_set(&client->area, request->question->watch);
+    client->world.area = lib_area_shown(&client->area);
+    return true;
+}
+
 static void read_answer(agro_client_t *client, const Agro__Answer *answer, zmq_msg_t *frame)
 {
     const lib_letter_t *question = lib_unanswered_find(&client->questions, answer->tag);
     if (!question)
         return;
+    if (question->watch && !answer->refused && !take_area(client, question)) {
+        fail_to_read(client, "an answer");
+        return;
+    }
     lib_contents_t contents = {0};
     while (next_frame(client, frame)) {
         if (!(question->survey ? lib_contents_add_picture : lib_contents_add_entities)(

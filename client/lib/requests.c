@@ -103,6 +103,8 @@ static agro_status_t post_tagged(agro_client_t *client, const Agro__Request *req
         return error_no_memory(&client->error);
     letter->survey = request->body_case == AGRO__REQUEST__BODY_QUESTION &&
                      request->question->about_case == AGRO__QUESTION__ABOUT_SURVEY;
+    letter->watch = request->body_case == AGRO__REQUEST__BODY_QUESTION &&
+                    request->question->about_case == AGRO__QUESTION__ABOUT_WATCH;
     if (client->world.connected)
         lib_letter_send(letter, &client->transport);
     if (tag)
@@ -156,6 +158,17 @@ agro_status_t agro_hash(agro_client_t *client, uint64_t *tag)
     Agro__Question question = AGRO__QUESTION__INIT;
     question.about_case = AGRO__QUESTION__ABOUT_HASH;
     question.hash = &hash;
+    return ask(client, &question, tag);
+}
+
+agro_status_t agro_watch(agro_client_t *client, const agro_area_t *area, uint64_t *tag)
+{
+    Agro__Area packed;
+    if (lib_area_pack(area, &packed, &client->error) != AGRO_OK)
+        return client->error.code;
+    Agro__Question question = AGRO__QUESTION__INIT;
+    question.about_case = AGRO__QUESTION__ABOUT_WATCH;
+    question.watch = &packed;
     return ask(client, &question, tag);
 }
 

@@ -4,6 +4,19 @@
 
 #include <string.h>
 
+agro_status_t lib_session_configure(agro_client_t *client, const agro_config_t *config, agro_error_t *error)
+{
+    Agro__Area area;
+    if (lib_area_pack(config->area, &area, error) != AGRO_OK)
+        return error->code;
+    if (config->lease_us < 0 || config->lease_us > DURATION_MAX_US)
+        return error_set(error, AGRO_ERROR_ARGUMENT, "a lease lasts from 0 to %lld seconds",
+                         (long long)(DURATION_MAX_US / SECOND_US));
+    lib_area_set(&client->area, &area);
+    client->lease_us = (uint64_t)config->lease_us;
+    return AGRO_OK;
+}
+
 void lib_session_dial(agro_client_t *client)
 {
     Agro__Hello hello = AGRO__HELLO__INIT;
@@ -15,6 +28,10 @@ void lib_session_dial(agro_client_t *client)
     hello.from_tick = client->welcome ? client->world.next_tick : client->resume_tick;
     hello.resume = client->welcome || client->resume_world;
     hello.last_applied = client->last_applied;
+    hello.lease_us = client->lease_us;
+    Agro__Area area;
+    if (lib_area_shown(&client->area) && lib_area_pack(&client->area.shown, &area, &client->error) == AGRO_OK)
+        hello.area = &area;
     if (client->welcome) {
         hello.starts = client->welcome->welcome->starts;
         hello.n_starts = client->welcome->welcome->n_starts;
@@ -46,6 +63,7 @@ static agro_world_t world_of(const Agro__Welcome *welcome)
         .read_only = welcome->read_only,
         .abilities = (const char *const *)welcome->abilities,
         .ability_count = welcome->n_abilities,
+        .lease_kept = welcome->lease_kept,
     };
 }
 
@@ -83,6 +101,11 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
     agro__reply__free_unpacked(client->welcome, NULL);
     client->welcome = reply;
     client->world = world_of(welcome);
+    client->world.area = lib_area_shown(&client->area);
+    if ((client->world.area && !welcome->has_area) || client->lease_us != welcome->lease_us) {
+        error_set(&client->failure, AGRO_ERROR_DENIED, "the cluster's release has neither areas nor leases");
+        return;
+    }
     if (welcome->world_id == expected_world) {
         client->world.next_tick = MIN(resume_tick, welcome->next_tick);
         /* Batches sent again would pass for repeats of that client's. */

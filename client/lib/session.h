@@ -4,6 +4,9 @@
 
 #include "client/lib/client.h"
 
+/* Takes the area and the lease, which every Hello carries. */
+agro_status_t lib_session_configure(agro_client_t *client, const agro_config_t *config, agro_error_t *error);
+
 /* Starts an attempt to connect, with a Hello. */
 void lib_session_dial(agro_client_t *client);
 

@@ -12,6 +12,7 @@ typedef struct lib_letter {
     size_t commands;
     uint64_t step_until;
     bool survey; /* its answer holds pictures, not entities */
+    bool watch;  /* its answer puts its area in force */
     zmq_msg_t request, body;
 } lib_letter_t;
 

@@ -10,7 +10,7 @@
     X(DAMAGE_MELEE, melee) X(DAMAGE_RANGED, ranged) X(DAMAGE_SPELL, spell) X(DAMAGE_PERIODIC, periodic)
 #define CONTROLS(X) X(CONTROL_STUN, stun) X(CONTROL_ROOT, root) X(CONTROL_INCAPACITATE, incapacitate)
 #define LASTINGS(X) X(LASTS_LIFE, life) X(LASTS_FIGHT, fight)
-#define SCOPES(X) X(SCOPE_PLAYERS, players) X(SCOPE_ALL, all) X(SCOPE_INSTANCE, instance)
+#define SCOPES(X) X(SCOPE_PLAYERS, players) X(SCOPE_ALL, all) X(SCOPE_INSTANCE, instance) X(SCOPE_CLIENT, client)
 
 /* The sorts of value that an argument can have: X(sort, its type in agro.h, its value_spec_t). */
 #define VALUE_SORTS(X) \
@@ -34,7 +34,8 @@
     X(lasting, agro_lasts_t, CHOICE(LASTINGS)) \
     X(flag, bool, .type = VALUE_FLAG, .max = 1) \
     X(name, const char *, .type = VALUE_NAME, .max = INT32_MAX) \
-    X(scope, agro_scope_t, .type = VALUE_SCOPE, .max = SCOPE_INSTANCE)
+    X(scope, agro_scope_t, .type = VALUE_SCOPE, .max = SCOPE_CLIENT) \
+    X(client_name, const char *, .type = VALUE_NAME, .max = INT64_MAX)
 
 /* X(NAME, its name in text, its sort of value). */
 #define OPTIONS(X) \
@@ -57,7 +58,8 @@
     X(ROUTE, route, name) \
     X(MAP, map, name) \
     X(STACK, stack, flag) \
-    X(LASTS, lasts, lasting)
+    X(LASTS, lasts, lasting) \
+    X(CLIENT, client, client_name)
 
 /* X(NAME, name, stage, function, help, (required arguments, in order), (those written key=value)).
  *
@@ -81,7 +83,7 @@
     X(UPDATE, update, STAGE_ARRIVE, DERIVED, "change a living entity", \
       (COLUMN(FIELD_ID, id, entity)), \
       (OPTION(HP), OPTION(MAX_HP), OPTION(THREAT_MULT), OPTION(LEVEL), OPTION(SPEED), OPTION(FACTION), \
-       OPTION(TEMPLATE), OPTION(HIDDEN), OPTION(OWNER), OPTION(LASTS))) \
+       OPTION(TEMPLATE), OPTION(HIDDEN), OPTION(OWNER), OPTION(LASTS), OPTION(CLIENT))) \
     X(FADE, fade, STAGE_ARRIVE, DERIVED, "count that much less on every list for a time", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_AMOUNT, amount, threat), OPTION(DURATION)), ()) \
     X(REDIRECT, redirect, STAGE_ARRIVE, DERIVED, "pass a share of damage threat to another for a time", \
@@ -124,8 +126,8 @@
       (COLUMN(FIELD_ID, id, entity)), (COLUMN(FIELD_OTHER, killer, entity_or_none))) \
     X(DESPAWN, despawn, STAGE_LEAVE, DERIVED, "take an entity out of the world", \
       (COLUMN(FIELD_ID, id, entity)), ()) \
-    X(CLEAR, clear, STAGE_LEAVE, BY_HAND, "despawn all players, everything, or one instance", \
-      (COLUMN(FIELD_AMOUNT, scope, scope)), (OPTION(INSTANCE))) \
+    X(CLEAR, clear, STAGE_LEAVE, BY_HAND, "despawn all players, everything, one instance, or a client's players", \
+      (COLUMN(FIELD_AMOUNT, scope, scope)), (OPTION(INSTANCE), OPTION(CLIENT))) \
     X(GOTO, goto, STAGE_ACT, DERIVED, "send an NPC to a place", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), (OPTION(Z))) \
     X(FLEE, flee, STAGE_ACT, DERIVED, "make an NPC run from its target for a time", \

@@ -67,6 +67,13 @@ static inline reason_t reason_for_wrong(unsigned field)
     return field == OPTION_TEMPLATE ? REASON_UNKNOWN_TEMPLATE : REASON_BAD_VALUE;
 }
 
+static inline bool has_options_of_scope(const arguments_t *arguments)
+{
+    int64_t scope = arguments->value[FIELD_AMOUNT];
+    return (scope == SCOPE_INSTANCE) == arguments_have(arguments, OPTION_INSTANCE) &&
+           (scope == SCOPE_CLIENT) == arguments_have(arguments, OPTION_CLIENT);
+}
+
 /* With a constant `op`, the compiler reads the table and leaves only the comparisons. */
 __attribute__((always_inline)) static inline reason_t check_against_row(op_t op, const arguments_t *arguments)
 {
@@ -86,8 +93,7 @@ __attribute__((always_inline)) static inline reason_t check_against_row(op_t op,
         if (!in_range(argument->value, arguments->value[argument->field]))
             return reason_for_wrong(argument->field);
     }
-    if (op == OP_CLEAR &&
-        (arguments->value[FIELD_AMOUNT] == SCOPE_INSTANCE) != arguments_have(arguments, OPTION_INSTANCE))
+    if (op == OP_CLEAR && !has_options_of_scope(arguments))
         return REASON_BAD_VALUE;
     return unchecked ? REASON_BAD_VALUE : REASON_NONE;
 }

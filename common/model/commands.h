@@ -23,7 +23,7 @@ typedef enum {
     VALUE_CHOICE,         /* the index of one of `choices` */
     VALUE_FLAG,
     VALUE_NAME, /* such as a template's */
-    VALUE_SCOPE /* players, all or instance=N */
+    VALUE_SCOPE /* players, all, instance=N or client=NAME */
 } value_type_t;
 
 typedef struct {

@@ -133,7 +133,9 @@ enum {
     VALUE(leg_to_y,            int32_t,  COORDINATE,   UNSAVED) \
     VALUE(leg_to_z,            int32_t,  COORDINATE,   UNSAVED) \
     VALUE(leg_pace,            uint32_t, POSITION_MAX, UNSAVED) \
-    VALUE(leg_since,           tick_t,   TICK_NEVER,   UNSAVED)
+    VALUE(leg_since,           tick_t,   TICK_NEVER,   UNSAVED) \
+    /* The client whose player it is: see common/shm/belonging.h. */ \
+    VALUE(client,              uint64_t, INT64_MAX,    FOR_LIFE)
 
 /* The items of those lists. ITEM_credit gives credit_t, and so on. Add only at the end of each. */
 #define ITEM_credit(COLUMN) \

@@ -46,7 +46,14 @@
        FIELD(AMOUNT, ability, ABILITY))) \
     X(CAST, cast, PRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, other, UNSIGNED), FIELD(AMOUNT, ability, ABILITY))) \
     X(INTERRUPTED, interrupted, PRINTED, (FIELD(ID, id, UNSIGNED), FIELD(AMOUNT, ability, ABILITY), \
-       FIELD(REASON, reason, REASON)))
+       FIELD(REASON, reason, REASON))) \
+    X(PLAYER_MOVED, player_moved, UNPRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, x, HUNDREDTHS), \
+       FIELD(AMOUNT, y, HUNDREDTHS), FIELD(VALUE, z, HUNDREDTHS))) \
+    X(UPDATED, updated, UNPRINTED, (FIELD(ID, id, UNSIGNED))) \
+    X(CONTROLLED, controlled, UNPRINTED, (FIELD(ID, id, UNSIGNED), FIELD(OTHER, control, CONTROL), \
+       FIELD(AMOUNT, duration, SECONDS))) \
+    X(ENTERED, entered, PRINTED, (FIELD(ID, id, UNSIGNED))) \
+    X(LEFT, left, PRINTED, (FIELD(ID, id, UNSIGNED)))
 
 /* X(NAME, name, where it is given): IN_EVENTS, which covers refused commands; or IN_REPLIES, to a whole request. */
 #define REASONS(X) \

@@ -7,7 +7,16 @@
 
 /* On the wire, SPEED is the high half of a leg's VALUE. */
 typedef enum { COLUMN_ID, COLUMN_OTHER, COLUMN_AMOUNT, COLUMN_VALUE, COLUMN_REASON, COLUMN_SPEED } event_column_t;
-typedef enum { SHOWN_UNSIGNED, SHOWN_HUNDREDTHS, SHOWN_FLAG, SHOWN_REASON, SHOWN_OP, SHOWN_ABILITY } event_shown_t;
+typedef enum {
+    SHOWN_UNSIGNED,
+    SHOWN_HUNDREDTHS,
+    SHOWN_FLAG,
+    SHOWN_REASON,
+    SHOWN_OP,
+    SHOWN_ABILITY,
+    SHOWN_CONTROL,
+    SHOWN_SECONDS /* microseconds on the wire */
+} event_shown_t;
 
 typedef struct {
     const char *name;

@@ -30,6 +30,12 @@ const char *rank_name(unsigned rank)
     return NAME_IN(names, rank);
 }
 
+const char *control_name(unsigned control)
+{
+    static const char *const names[] = {CONTROLS(TABLE_WORD)};
+    return NAME_IN(names, control);
+}
+
 #define AS_PLACE(NAME, name, place) place,
 
 bool reason_is_in_events(unsigned reason)

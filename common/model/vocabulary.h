@@ -41,6 +41,9 @@ _Static_assert(EVENT_COUNT < 64, "a set of events is 64 bits");
 #define EVENTS_DEFAULT (EVENT_BIT(EVENT_MOVED) - 2)
 #define EVENTS_ON_REQUEST (EVENTS_ALL & ~EVENTS_DEFAULT)
 
+/* They tell of one client's area, and so go to no other. */
+#define EVENTS_OF_AREAS (EVENT_BIT(EVENT_ENTERED) | EVENT_BIT(EVENT_LEFT))
+
 /* Those that the tools print unless others are chosen. */
 #define EVENTS_PRINTED (0 EVENTS(AS_PRINTED_BIT))
 #define AS_PRINTED_BIT(NAME, name, printing, fields) OR_IF_##printing(EVENT_##NAME)
@@ -63,6 +66,9 @@ enum {
     QUEUE_BATCHES_MAX = 65536,
     QUESTIONS_MAX = 256,
     DUMP_IDS_MAX = 4096,
+    AREA_INSTANCES_MAX = 1024,
+    AREAS_MAX = 2 * CLIENTS_MAX, /* some are kept for clients that may come back */
+    LEASES_MAX = 4096,
 };
 
 /* Such as "source_dead"; "unknown" for a number from a later release. */
@@ -70,6 +76,7 @@ const char *reason_name(unsigned reason);
 const char *event_name(unsigned kind);
 const char *state_name(unsigned state);
 const char *rank_name(unsigned rank);
+const char *control_name(unsigned control);
 
 /* Whether an event can give it. */
 bool reason_is_in_events(unsigned reason);

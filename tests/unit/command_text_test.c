@@ -94,7 +94,7 @@ static void what_cannot_be_read_names_its_cause(void **state)
         {"update 1 hidden=maybe", "true or false"},
         {"update 1 faction=", "1 to 63 bytes"},
         {"clear instance=1 instance=2", "given twice"},
-        {"clear everyone", "use players, all or instance=N"},
+        {"clear everyone", "use players, all, instance=N or client=NAME"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         text_command_t command;

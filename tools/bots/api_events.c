@@ -9,6 +9,10 @@ static void push_field(const swarm_t *swarm, lua_State *lua, const agro_event_t 
     uint64_t value = event_value(event, field->column);
     if (field->shown == SHOWN_HUNDREDTHS)
         lua_pushnumber(lua, (double)(int64_t)value / 100);
+    else if (field->shown == SHOWN_SECONDS)
+        lua_pushnumber(lua, (double)value / SECOND_US);
+    else if (field->shown == SHOWN_CONTROL)
+        lua_pushstring(lua, control_name((unsigned)value));
     else if (field->shown == SHOWN_FLAG)
         lua_pushboolean(lua, value != 0);
     else if (field->shown == SHOWN_REASON)

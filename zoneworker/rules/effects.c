@@ -42,8 +42,17 @@ static void set_flag(zone_t *zone, const entity_t *entity, unsigned flag, bool o
     }
 }
 
+static void announce_control(zone_t *zone, const entity_t *entity, unsigned flag, tick_t until)
+{
+    control_t control = flag == IS_STUNNED ? CONTROL_STUN : flag == IS_ROOTED ? CONTROL_ROOT : CONTROL_INCAPACITATE;
+    int64_t left_us = until ? (until - zone->now) * zone->settings->tick_us : 0;
+    send_event(zone, (event_t){EVENT_CONTROLLED, .id = entity->id, .other = control, .amount = left_us});
+}
+
 void effects_set(zone_t *zone, const entity_t *entity, effect_t effect, tick_t until)
 {
+    if (specs[effect].flag & IS_CONTROLLED && until != until_of(zone, entity, effect))
+        announce_control(zone, entity, specs[effect].flag, until);
     rare_set(zone, entity, specs[effect].offset, sizeof until, until);
     set_flag(zone, entity, specs[effect].flag, until);
     if (!until)

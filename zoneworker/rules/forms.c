@@ -93,6 +93,7 @@ void forms_put_back(zone_t *zone, const entity_t *entity)
         put_original(zone, entity, originals_of(zone, entity)[i]);
     entity_edit(zone, entity)->hp = MIN(entity->hp, entity->max_hp);
     originals_resize(zone, entity, 0);
+    send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
 }
 
 static void take_template(zone_t *zone, const entity_t *entity, uint16_t number)
@@ -113,6 +114,7 @@ void forms_become(zone_t *zone, const entity_t *npc, uint16_t number)
     note_originals(zone, npc, SET_BY_TEMPLATE, LASTS_FIGHT);
     take_template(zone, npc, number);
     entity_edit(zone, npc)->hp = MIN(npc->hp, npc->max_hp);
+    send_event(zone, (event_t){EVENT_UPDATED, .id = npc->id});
 }
 
 /* A value that differs from the old template's was set on purpose, and stays. One that was at full health stays so. */
@@ -129,6 +131,7 @@ void rules_retune(zone_t *zone, const entity_t *entity, const inherited_t *was)
     edited->max_hp = max_hp;
     edited->level = level;
     edited->faction = faction;
+    send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
 }
 
 static void update_rare_state(zone_t *zone, const entity_t *entity, const command_t *command)
@@ -175,5 +178,6 @@ reason_t command_update(zone_t *zone, const entity_t *entity, const command_t *c
     edited->faction = (uint8_t)command_option(command, OPTION_FACTION, entity->faction);
     entity_set_flags(zone, entity, IS_HIDDEN, command_option(command, OPTION_HIDDEN, entity->flags & IS_HIDDEN));
     update_rare_state(zone, entity, command);
+    send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
     return REASON_NONE;
 }

@@ -79,6 +79,7 @@ static void change_instance(zone_t *zone, const entity_t *entity, uint64_t insta
     edited->home = entity->position;
     entity_set_flags(zone, entity, HAS_ERRAND, false);
     listing_leave_all(zone, entity, REASON_VANISHED);
+    send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
 }
 
 reason_t command_move(zone_t *zone, const entity_t *entity, const command_t *command)

@@ -89,10 +89,9 @@ static inline void note_if_sought(step_t *step, const entity_t *entity)
 STATIC_ALWAYS_INLINE void note_move(step_t *step, const entity_t *entity)
 {
     note_if_strayed(step, entity);
-    if (!(entity->flags & IS_PLAYER))
-        send_event(step_zone(step),
-                   (event_t){EVENT_MOVED, .id = entity->id, .other = (uint64_t)(int64_t)entity->position.x,
-                             .amount = entity->position.y, .value = entity->position.z});
+    event_kind_t kind = entity->flags & IS_PLAYER ? EVENT_PLAYER_MOVED : EVENT_MOVED;
+    send_event(step_zone(step), (event_t){kind, .id = entity->id, .other = (uint64_t)(int64_t)entity->position.x,
+                                          .amount = entity->position.y, .value = entity->position.z});
 }
 
 static void count_in_census(step_t *step, const view_t *view, int change)

@@ -49,7 +49,7 @@ const char *command_synopsis(op_t op, char text[SYNOPSIS_BYTES])
     for (unsigned i = 0; spec->arguments[i].name; i++) {
         const argument_t *argument = &spec->arguments[i];
         if (argument->value->type == VALUE_SCOPE) {
-            put(text, " players|all|instance=N", false);
+            put(text, " players|all|instance=N|client=NAME", false);
             break;
         }
         bool optional = i >= spec->positional;
@@ -99,14 +99,22 @@ static bool parse_name(const argument_t *argument, const char *word, text_comman
     if (length == 0 || length >= NAME_BYTES)
         return problem_set(problem, "the name of a %s has 1 to %d bytes", argument->name, NAME_BYTES - 1);
     for (size_t i = 0; i <= length; i++)
-        name[i] = (char)tolower((unsigned char)word[i]);
+        name[i] = (char)(argument->field == OPTION_CLIENT ? word[i] : tolower((unsigned char)word[i]));
     return true;
 }
 
-static bool parse_scope(const char *word, arguments_t *arguments, problem_t *problem)
+static bool parse_scope(const char *word, text_command_t *command, problem_t *problem)
 {
-    static const char *const scopes[] = {[SCOPE_PLAYERS] = "players", [SCOPE_ALL] = "all", "instance=N", NULL};
+    static const char *const scopes[] = {
+        [SCOPE_PLAYERS] = "players", [SCOPE_ALL] = "all", "instance=N", "client=NAME", NULL};
     static const char prefix[] = "instance=";
+    static const char client_prefix[] = "client=";
+    arguments_t *arguments = &command->arguments;
+    if (strncasecmp(word, client_prefix, strlen(client_prefix)) == 0) {
+        arguments->value[FIELD_AMOUNT] = SCOPE_CLIENT;
+        arguments->given |= FIELD_BIT(OPTION_CLIENT);
+        return parse_name(&(argument_t){"client", OPTION_CLIENT, NULL}, word + strlen(client_prefix), command, problem);
+    }
     if (strncasecmp(word, prefix, strlen(prefix)) == 0) {
         arguments->value[FIELD_AMOUNT] = SCOPE_INSTANCE;
         arguments->given |= FIELD_BIT(OPTION_INSTANCE);
@@ -159,7 +167,7 @@ static bool parse_argument(reading_t *reading, const argument_t *argument, const
     case VALUE_NAME:
         return parse_name(argument, word, reading->command, problem);
     case VALUE_SCOPE:
-        return parse_scope(word, arguments, problem);
+        return parse_scope(word, reading->command, problem);
     }
     return false;
 }

@@ -16,8 +16,8 @@ typedef struct {
     char names[COMMAND_NAMES_MAX][NAME_BYTES]; /* the value of an option that takes a name is an index into these */
 } text_command_t;
 
-/* One command without a comment, in any letter case; `line` is cut up in place. A number outside its range is no
- * problem here: it becomes a value that the cluster refuses with bad_value. */
+/* One command without a comment, in any letter case but for a client's name; `line` is cut up in place. A number
+ * outside its range is no problem here: it becomes a value that the cluster refuses with bad_value. */
 bool command_parse(char *line, text_command_t *command, problem_t *problem);
 
 /* Room for the name of an option that takes one. */

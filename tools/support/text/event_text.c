@@ -91,6 +91,10 @@ static const char *value_text(char text[NUMBER_TEXT_BYTES], const agro_world_t *
         return agro_op_name((unsigned)value);
     case SHOWN_ABILITY:
         return event_ability_name(world, value);
+    case SHOWN_CONTROL:
+        return control_name((unsigned)value);
+    case SHOWN_SECONDS:
+        return number_print(text, (int64_t)value, 6);
     case SHOWN_UNSIGNED:
         break;
     }

@@ -26,6 +26,8 @@ static bool read_reason(const char *word, uint64_t *value, problem_t *problem)
 static bool read_value(const event_field_t *field, const char *word, uint64_t *value, problem_t *problem)
 {
     static const number_format_t hundredths = {2, -INT64_MAX, INT64_MAX, ROUND_NEVER};
+    static const number_format_t seconds = {6, 0, INT64_MAX, ROUND_NEVER};
+    static const char *const controls[] = {CONTROLS(TABLE_WORD) NULL};
     int64_t number = 0;
     bool flag = false;
     bool read = false;
@@ -39,8 +41,14 @@ static bool read_value(const event_field_t *field, const char *word, uint64_t *v
         return *value != OP_NONE;
     case SHOWN_ABILITY: /* read_pair keeps its name */
         break;
+    case SHOWN_CONTROL:
+        number = word_index(word, controls);
+        *value = (uint64_t)number;
+        return number >= 0 || problem_unknown(problem, field->name, word, controls);
     case SHOWN_HUNDREDTHS:
-        read = word_to_number(word, field->name, &hundredths, &number, problem);
+    case SHOWN_SECONDS:
+        read =
+            word_to_number(word, field->name, field->shown == SHOWN_SECONDS ? &seconds : &hundredths, &number, problem);
         *value = (uint64_t)number;
         break;
     case SHOWN_FLAG:
