@@ -199,7 +199,8 @@ void agro_config_init(agro_config_t *config, size_t size);
 agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error);
 
 /* Takes up to 100 ms to say goodbye, and waits for any look-up of a host name that is under way; a numeric address
- * needs none. Batches not yet acknowledged may or may not apply. NULL is allowed. */
+ * needs none. Batches not yet acknowledged may or may not apply. It also stops a cluster that it launched, and waits
+ * for that. NULL is allowed. */
 void agro_close(agro_client_t *client);
 
 /* Why the last call that failed did so. */
@@ -471,6 +472,7 @@ typedef struct {
     size_t ability_count;
     const agro_redirect_t *const *redirects; /* stacked ones, oldest first */
     size_t redirect_count;
+    uint32_t regen_percent; /* from its template */
 } agro_entity_t;
 
 #define AGRO_PICTURE_STATE 3u /* masks the agro_state_t in a picture's `state` */
@@ -506,15 +508,15 @@ typedef struct {
 /* ---- The mirror ----
  * With config.mirror, the library keeps a copy of each entity, from events and from dumps that it asks for itself. It
  * shows the world as of the last tick that agro_poll returned. An entity enters it a moment after its SPAWNED event.
- * After a gap or a new world it catches up by itself. */
+ * It holds only the client's area. After a gap, a new world or a change of area it catches up by itself. */
 
 typedef struct {
     uint64_t id, instance, target;
-    const char *template_name, *faction;
+    const char *template_name, *faction, *map;
     agro_state_t state;
     bool player, combat;
     uint64_t hp, max_hp;
-    int32_t x, y, z; /* of a walking NPC, from its legs: within half a unit; exact if config.events has MOVED */
+    int32_t x, y, z; /* worked out from legs; or exact if config.events has MOVED, which movement=host needs */
     int32_t home_x, home_y, home_z;
     uint32_t level, speed, reach, leash_radius, drop_distance;
 } agro_mirrored_t;

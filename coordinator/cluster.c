@@ -267,6 +267,9 @@ static void announce_ready(cluster_t *cluster)
              address[0] ? " and on " : "", address);
     if (options->lifeline_fd < 0)
         notify_service_manager("READY=1");
+    log_copy_errors(-1);
+    if (options->why_fd >= 0)
+        close(options->why_fd);
     if (options->ready_fd >= 0) {
         if (write(options->ready_fd, "\n", 1) != 1)
             log_warning("cannot write to --ready-fd: %s", strerror(errno));

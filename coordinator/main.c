@@ -25,12 +25,18 @@ static bool read_files(const run_options_t *options, user_files_t *files)
         fprintf(stderr, "%s\n", why);
         return false;
     }
-    worldfile_request_t request = {options->world, options->overrides.at, options->overrides.count, .messages = stderr};
-    if (!worldfile_load(&request, &files->world)) {
+    char *messages = NULL;
+    size_t bytes = 0;
+    FILE *kept = options->why_fd >= 0 ? open_memstream(&messages, &bytes) : NULL;
+    worldfile_request_t request = {options->world, options->overrides.at, options->overrides.count,
+                                   .messages = kept ? kept : stderr};
+    bool loaded = worldfile_load(&request, &files->world);
+    if (!loaded)
         files->world = (worldfile_t){0};
-        return false;
-    }
-    return true;
+    if (kept && fclose(kept) == 0)
+        dprintf(loaded ? STDERR_FILENO : options->why_fd, "%s", messages);
+    free(messages);
+    return loaded;
 }
 
 /* Links are left as they are, so that a reload follows one that has been pointed elsewhere. Takes NULL. */
@@ -79,6 +85,7 @@ static int run(const run_options_t *options, user_files_t *files)
 {
     bool private = options->lifeline_fd >= 0;
     log_open("coordinator", options->log_json, private ? LOG_WARNING : LOG_INFO);
+    log_copy_errors(options->why_fd);
     char *world_path = absolute_path(options->world);
     char *data_dir = absolute_path(options->data);
     run_folder_t run_folder;

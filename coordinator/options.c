@@ -41,6 +41,11 @@ static void take_lifeline_fd(void *fd, char *const *values)
     *(int *)fd = read_descriptor("lifeline-fd", values[0]);
 }
 
+static void take_why_fd(void *fd, char *const *values)
+{
+    *(int *)fd = read_descriptor("why-fd", values[0]);
+}
+
 static void take_override(void *context, char *const *values)
 {
     run_options_t *options = context;
@@ -85,7 +90,7 @@ static void check_together(const run_options_t *options, bool has_data, bool has
 
 void run_options_parse(int argc, char **argv, run_options_t *options)
 {
-    *options = (run_options_t){.ready_fd = -1, .lifeline_fd = -1};
+    *options = (run_options_t){.ready_fd = -1, .lifeline_fd = -1, .why_fd = -1};
     int64_t workers = MIN(cgroup_usable_cores(), WORKERS_MAX);
     bool has_data = false, has_sync = false;
     const flag_t flags[] = {
@@ -107,9 +112,10 @@ void run_options_parse(int argc, char **argv, run_options_t *options)
         {"key", "FILE", "with --listen: the cluster's secret key, from `agro keygen`", .text = &options->key},
         {"allow", "FILE", "with --key: the public keys of the clients that may connect", .text = &options->allow},
         {"log-json", NULL, "write each line of the log as JSON", .given = &options->log_json},
-        /* Only the agro command gives these. */
+        /* Only the agro command and libagro give these. */
         {"ready-fd", "N", .take = take_ready_fd, .context = &options->ready_fd},
         {"lifeline-fd", "N", .take = take_lifeline_fd, .context = &options->lifeline_fd},
+        {"why-fd", "N", .take = take_why_fd, .context = &options->why_fd},
         {"override", "FILE LINE SECTION KEY VALUE", .take = take_override, .context = options,
          .value_count = OVERRIDE_VALUES},
         {"replay", "DATA_DIR", .given = &options->replay, .text = &options->data},

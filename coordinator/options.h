@@ -14,8 +14,8 @@ typedef struct {
     uint64_t shuffle_seed;
     int64_t snapshot_every_us; /* 0 if not given */
     /* For private clusters. */
-    int ready_fd, lifeline_fd; /* -1 if not given */
-    bool replay;               /* of `data`; implies `stepped` */
+    int ready_fd, lifeline_fd, why_fd; /* -1 if not given */
+    bool replay;                       /* of `data`; implies `stepped` */
     VEC(override_t) overrides;
 } run_options_t;
 

@@ -6,8 +6,10 @@
 #include "client/lib/batch.h"
 #include "client/lib/error.h"
 #include "client/lib/events.h"
+#include "client/lib/mirror.h"
 #include "client/lib/scratch.h"
 #include "client/lib/unanswered.h"
+#include "common/base/lifeline.h"
 #include "common/model/vocabulary.h"
 
 struct agro_client {
@@ -23,7 +25,7 @@ struct agro_client {
     char name[CLIENT_NAME_BYTES];
     uint64_t sender_id;
     bool name_is_temporary, unordered;
-    uint64_t wanted_events;
+    uint64_t wanted_events, heard_events; /* by the game; and by it or the mirror */
     uint64_t lease_us;
     lib_area_t area;                    /* in force; world.area shows it */
     uint64_t resume_world, resume_tick; /* until the first Welcome */
@@ -47,6 +49,8 @@ struct agro_client {
     agro_error_t absence; /* the last cause of a DISCONNECTED; AGRO_OK while connected */
     agro_error_t failure; /* why the client stopped for good, or AGRO_OK */
     lib_transport_t transport;
+    lib_mirror_t mirror;
+    lifeline_t cluster; /* with config.launch; otherwise its pid is 0 */
 };
 
 #endif

@@ -43,6 +43,16 @@ agro_status_t lib_events_add(lib_events_t *events, const Agro__Events *frame, ui
     return AGRO_OK;
 }
 
+void lib_events_keep(lib_events_t *events, uint64_t kinds)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        events->at[count] = events->at[i];
+        count += kinds >> events->at[i].kind & 1;
+    }
+    events->count = count;
+}
+
 static void insertion_sort(agro_event_t *events, size_t count)
 {
     for (size_t i = 1; i < count; i++) {

@@ -21,6 +21,9 @@ agro_status_t lib_events_add(lib_events_t *events, const Agro__Events *frame, ui
 /* A stable sort by id. False if memory ran out. */
 bool lib_events_sort(lib_events_t *events);
 
+/* Drops all but those of these kinds. */
+void lib_events_keep(lib_events_t *events, uint64_t kinds);
+
 void lib_events_free(lib_events_t *events);
 
 #endif

@@ -1,5 +1,6 @@
 /* Opening and closing a client. */
 #include "client/lib/growth.h"
+#include "client/lib/launch.h"
 #include "client/lib/session.h"
 #include "common/base/clock.h"
 #include "common/base/units.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-enum { GOODBYE_MS = 100 };
+enum { GOODBYE_MS = 100, LAUNCHED_WAIT_MS = 60000 };
 
 static agro_status_t take_name(agro_client_t *client, const char *name, agro_error_t *error)
 {
@@ -58,6 +59,7 @@ static agro_status_t start(agro_client_t *client, const agro_config_t *config, a
         take_name(client, config->name, error) != AGRO_OK || lib_session_configure(client, config, error) != AGRO_OK)
         return error->code;
     client->wanted_events = config->events;
+    client->heard_events = config->events | lib_mirror_open(&client->mirror, config);
     client->unordered = config->unordered;
     client->resume_world = config->resume_world;
     client->resume_tick = config->resume_tick;
@@ -68,6 +70,15 @@ static agro_status_t start(agro_client_t *client, const agro_config_t *config, a
     }
     lib_transport_set_awake(&client->transport, true);
     return config->wait_ms ? wait_for_cluster(client, config->wait_ms, error) : AGRO_OK;
+}
+
+/* The configuration then leads to that cluster. */
+static agro_status_t launch(lifeline_t *cluster, agro_config_t *config, agro_error_t *error)
+{
+    config->dir = cluster->dir;
+    config->address = config->key_file = config->server_key_file = config->secret_key = config->server_key = NULL;
+    config->wait_ms = LAUNCHED_WAIT_MS;
+    return lib_launch(cluster, config, error);
 }
 
 void agro_config_init(agro_config_t *config, size_t size)
@@ -109,6 +120,10 @@ agro_client_t *agro_open(const agro_config_t *config, agro_error_t *error)
         error_no_memory(error);
         return NULL;
     }
+    if (whole.launch && launch(&client->cluster, &whole, error) != AGRO_OK) {
+        free(client);
+        return NULL;
+    }
     if (start(client, &whole, error) != AGRO_OK) {
         agro_close(client);
         return NULL;
@@ -138,6 +153,9 @@ void agro_close(agro_client_t *client)
     lib_scratch_free(&client->scratch);
     agro__reply__free_unpacked(client->welcome, NULL);
     agro__reply__free_unpacked(client->abilities, NULL);
+    lib_mirror_free(&client->mirror);
+    if (client->cluster.pid)
+        lifeline_end(&client->cluster);
     free(client);
 }
 

@@ -52,8 +52,11 @@ static void read_tick(agro_client_t *client, uint64_t tick, zmq_msg_t *frame)
         lib_scratch_reset(&client->scratch);
         const Agro__Events *columns =
             lib_scratch_unpack(&client->scratch, &agro__events__descriptor, zmq_msg_data(frame), zmq_msg_size(frame));
-        read = columns && lib_events_add(events, columns, client->wanted_events) == AGRO_OK;
+        read = columns && lib_events_add(events, columns, client->heard_events) == AGRO_OK;
     }
+    read = read && lib_mirror_hear(client, tick, events->at, events->count);
+    if (client->heard_events != client->wanted_events)
+        lib_events_keep(events, client->wanted_events);
     if (!read || (!client->unordered && !lib_events_sort(events))) {
         fail_to_read(client, "a tick's events");
         return;
@@ -103,6 +106,7 @@ static void read_gap(agro_client_t *client, const Agro__Gap *gap)
     if (gap->next_tick <= client->world.next_tick)
         return;
     client->world.next_tick = gap->next_tick;
+    lib_mirror_lose_track(&client->mirror, false);
     /* A client that wants no events has missed none, but may be waiting for a step to end. */
     if (client->wanted_events)
         client->message = (agro_message_t){.type = AGRO_MESSAGE_GAP, .tick = gap->from_tick};
@@ -119,6 +123,7 @@ static bool take_area(agro_client_t *client, const lib_letter_t *watch)
         return false;
     lib_area_set(&client->area, request->question->watch);
     client->world.area = lib_area_shown(&client->area);
+    lib_mirror_lose_track(&client->mirror, false);
     return true;
 }
 
@@ -150,9 +155,17 @@ static void read_answer(agro_client_t *client, const Agro__Answer *answer, zmq_m
                                      .refused = (agro_reason_t)answer->refused,
                                      .first = answer->first,
                                      .last = answer->last || answer->refused};
+    lib_asker_t asker = question->asker;
     if (client->answer.last)
         lib_unanswered_remove(&client->questions, answer->tag);
-    client->message = (agro_message_t){.type = AGRO_MESSAGE_ANSWER, .answer = &client->answer};
+    if (asker == ASKED_BY_GAME)
+        client->message = (agro_message_t){.type = AGRO_MESSAGE_ANSWER, .answer = &client->answer};
+    else if (lib_mirror_load(client, &client->answer, asker == ASKED_FOR_ROUND))
+        client->message = (agro_message_t){.type = AGRO_MESSAGE_MIRROR,
+                                           .changes = client->mirror.changes.at,
+                                           .change_count = client->mirror.changes.count};
+    else
+        fail_to_read(client, "a dump for the mirror");
 }
 
 static void read_error(agro_client_t *client, const Agro__Error *error)
@@ -202,6 +215,7 @@ bool lib_reply_read(agro_client_t *client)
             fail_to_read(client, "a reply");
         while (next_frame(client, &frame))
             continue;
+        lib_mirror_ask(client);
     }
     zmq_msg_close(&frame);
     return received;

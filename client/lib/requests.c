@@ -2,6 +2,7 @@
 #include "client/lib/client.h"
 
 #include "client/lib/growth.h"
+#include "client/lib/requests.h"
 #include "common/base/units.h"
 
 /* Half or less of the cluster's own limits, so that one client alone never has a request refused as queue_full. */
@@ -126,6 +127,16 @@ static agro_status_t ask_dump(agro_client_t *client, Agro__Dump *dump, uint64_t 
     question.about_case = AGRO__QUESTION__ABOUT_DUMP;
     question.dump = dump;
     return ask(client, &question, tag);
+}
+
+bool lib_requests_dump(agro_client_t *client, Agro__Dump *dump, lib_asker_t asker)
+{
+    agro_error_t games_error = client->error;
+    bool asked = ask_dump(client, dump, NULL) == AGRO_OK;
+    client->error = games_error;
+    if (asked)
+        client->questions.last->asker = asker;
+    return asked;
 }
 
 agro_status_t agro_dump(agro_client_t *client, const uint64_t *ids, size_t count, uint64_t *tag)

@@ -23,7 +23,7 @@ void lib_session_dial(agro_client_t *client)
     hello.version = PROTOCOL_VERSION;
     hello.name = client->name;
     hello.sender_id = client->sender_id;
-    hello.events = client->wanted_events;
+    hello.events = client->heard_events;
     hello.world_id = client->welcome ? client->world.id : client->resume_world;
     hello.from_tick = client->welcome ? client->world.next_tick : client->resume_tick;
     hello.resume = client->welcome || client->resume_world;
@@ -115,6 +115,7 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
         }
     } else if (again || expected_world) {
         client->owes_new_world = true;
+        lib_mirror_lose_track(&client->mirror, true);
         client->lost_until = client->last_number;
         client->last_applied = client->step_until = client->begun_step.until = 0;
     }
@@ -130,6 +131,9 @@ bool lib_session_end(agro_client_t *client)
     const agro_error_t *cause = &client->transport.broken;
     if (!client->failure.code && (cause->code == AGRO_ERROR_DENIED || cause->code == AGRO_ERROR_ARGUMENT))
         client->failure = *cause;
+    if (!client->failure.code && client->cluster.pid && lifeline_has_ended(&client->cluster))
+        error_set(&client->failure, AGRO_ERROR_NOT_CONNECTED,
+                  "the cluster that was launched has ended; its standard error may say why");
     bool is_news = !client->failure.code && !client->transport.in_doubt &&
                    (client->absence.code != cause->code || strcmp(client->absence.message, cause->message) != 0);
     if (!client->transport.in_doubt)

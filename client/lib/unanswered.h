@@ -6,6 +6,8 @@
 #include "client/lib/transport.h"
 #include "proto/agro.pb-c.h"
 
+typedef enum { ASKED_BY_GAME, ASKED_FOR_MIRROR, ASKED_FOR_ROUND /* the mirror's dump of everything */ } lib_asker_t;
+
 typedef struct lib_letter {
     struct lib_letter *next;
     uint64_t key; /* a batch's number or a question's tag; they rise */
@@ -13,6 +15,7 @@ typedef struct lib_letter {
     uint64_t step_until;
     bool survey; /* its answer holds pictures, not entities */
     bool watch;  /* its answer puts its area in force */
+    lib_asker_t asker;
     zmq_msg_t request, body;
 } lib_letter_t;
 

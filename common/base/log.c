@@ -25,7 +25,8 @@ static const char *const LEVEL_NAMES[] = {[LOG_INFO] = "info", [LOG_WARNING] = "
 static struct {
     pthread_mutex_t lock; /* guards the rest, and keeps lines whole */
     const char *source;
-    bool json;
+    bool json, copies_errors;
+    int copy_fd;
     log_level_t least;
     log_limit_t limit;
 } the_log = {.lock = PTHREAD_MUTEX_INITIALIZER, .source = "agro"};
@@ -91,6 +92,8 @@ static void write_line(log_level_t level, const char *message, uint64_t left_out
 {
     char escaped[ESCAPED_BYTES], when[TIME_BYTES], line[LINE_BYTES];
     escape(message, escaped);
+    if (level == LOG_ERROR && the_log.copies_errors)
+        dprintf(the_log.copy_fd, "%s\n", escaped);
     format_time(when);
     size_t length = (the_log.json ? json_line : text_line)(line, when, level, escaped, left_out);
     if (length == 0)
@@ -102,6 +105,14 @@ static void write_line(log_level_t level, const char *message, uint64_t left_out
             return;
         done += (size_t)written;
     }
+}
+
+void log_copy_errors(int fd)
+{
+    pthread_mutex_lock(&the_log.lock);
+    the_log.copies_errors = fd >= 0;
+    the_log.copy_fd = fd;
+    pthread_mutex_unlock(&the_log.lock);
 }
 
 void log_write(log_level_t level, const char *format, ...)

@@ -9,6 +9,9 @@ typedef enum { LOG_INFO, LOG_WARNING, LOG_ERROR } log_level_t;
 /* `source` names this process in each line, and must last. Lines below `least` are dropped. */
 void log_open(const char *source, bool json, log_level_t least);
 
+/* From now on, the message of each error goes to this descriptor too, as a line; or with -1, no longer. */
+void log_copy_errors(int fd);
+
 /* Each format string may write 10 lines in 10 seconds; the next line that it writes says how many were left out.
  * Control characters and broken UTF-8 in the result are escaped, so users' text cannot forge a line. */
 void log_write(log_level_t level, const char *format, ...) __attribute__((format(printf, 2, 3)));

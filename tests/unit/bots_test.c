@@ -1,29 +1,29 @@
-/* The parts of the bots that need no cluster: the mirror, the task scheduler and the latency histogram. */
+/* The parts of the bots that need no cluster: the crowd, the task scheduler and the latency histogram. */
 #include "common/base/random.h"
 #include "tests/support/unit.h"
-#include "tools/bots/mirror.h"
+#include "tools/bots/crowd.h"
 #include "tools/bots/results.h"
 #include "tools/bots/tasks.h"
 
 #include <string.h>
 
-static agro_entity_t wolf(uint64_t id, int32_t x, int32_t y)
+static agro_mirrored_t wolf(uint64_t id, int32_t x, int32_t y)
 {
-    return (agro_entity_t){.id = id,
-                           .template_name = "wolf",
-                           .faction = "monsters",
-                           .x = x,
-                           .y = y,
-                           .hp = 100,
-                           .max_hp = 100,
-                           .leash_radius = 6000,
-                           .drop_distance = 10000};
+    return (agro_mirrored_t){.id = id,
+                             .template_name = "wolf",
+                             .faction = "monsters",
+                             .x = x,
+                             .y = y,
+                             .hp = 100,
+                             .max_hp = 100,
+                             .leash_radius = 6000,
+                             .drop_distance = 10000};
 }
 
-static void load(mirror_t *mirror, agro_entity_t entity, uint64_t next_tick)
+static void load(crowd_t *crowd, agro_mirrored_t entity)
 {
-    mirror_load(mirror, &entity, next_tick, 0, true);
-    mirror_settle(mirror);
+    crowd_follow_change(crowd, entity.id, &entity);
+    crowd_settle(crowd);
 }
 
 static int32_t anywhere(random_t *random)
@@ -31,11 +31,11 @@ static int32_t anywhere(random_t *random)
     return (int32_t)random_below(random, 200000) - 100000;
 }
 
-static size_t count_by_scan(const mirror_t *mirror, const search_t *search, uint64_t ids)
+static size_t count_by_scan(const crowd_t *crowd, const search_t *search, uint64_t ids)
 {
     size_t count = 0;
     for (uint64_t id = 1; id <= ids; id++) {
-        const body_t *body = mirror_find(mirror, id);
+        const body_t *body = crowd_find(crowd, id);
         int64_t dx = body ? body->position.x - search->centre.x : 0,
                 dy = body ? body->position.y - search->centre.y : 0;
         count += body && body->instance == search->instance && dx * dx + dy * dy <= search->radius * search->radius;
@@ -47,28 +47,26 @@ static void the_grid_finds_what_a_scan_finds(void **state)
 {
     (void)state;
     enum { IDS = 3000 };
-    mirror_t mirror = {0};
+    crowd_t crowd = {0};
     findings_t found = {0};
     random_t random = {7};
     size_t total = 0;
     for (unsigned round = 0; round < 20000; round++) {
         uint64_t id = 1 + random_below(&random, IDS);
-        agro_entity_t entity = wolf(id, anywhere(&random), anywhere(&random));
+        agro_mirrored_t entity = wolf(id, anywhere(&random), anywhere(&random));
         entity.instance = id % 2;
         agro_event_t event = {.kind = round % 5 ? AGRO_EVENT_MOVED : AGRO_EVENT_DESPAWNED, .id = id};
-        event.x = entity.x;
-        event.y = entity.y;
-        if (mirror_find(&mirror, id))
-            mirror_apply(&mirror, &event, 0);
+        if (crowd_find(&crowd, id))
+            crowd_follow_event(&crowd, &event, &entity);
         else
-            load(&mirror, entity, 0);
+            load(&crowd, entity);
         if (round % 100)
             continue;
         search_t search = {
             {anywhere(&random), anywhere(&random), 0}, random_below(&random, 60000), id % 2, ~0U, 0, NULL};
-        const body_t *nearest = mirror_nearest(&mirror, &search, &found);
-        mirror_search(&mirror, &search, &found);
-        assert_int_equal(found.count, count_by_scan(&mirror, &search, IDS));
+        const body_t *nearest = crowd_nearest(&crowd, &search, &found);
+        crowd_search(&crowd, &search, &found);
+        assert_int_equal(found.count, count_by_scan(&crowd, &search, IDS));
         assert_ptr_equal(nearest, found.count ? found.at[0].body : NULL);
         for (size_t i = 1; i < found.count; i++)
             assert_true(found.at[i - 1].distance_squared <= found.at[i].distance_squared);
@@ -76,43 +74,24 @@ static void the_grid_finds_what_a_scan_finds(void **state)
     }
     assert_true(total > 1000);
     VEC_FREE(&found);
-    mirror_free(&mirror);
+    crowd_free(&crowd);
 }
 
-static void a_dump_and_events_may_come_in_either_order(void **state)
+static void a_body_that_is_held_outlasts_its_entity(void **state)
 {
     (void)state;
-    mirror_t mirror = {0};
-    agro_event_t hurt = {.kind = AGRO_EVENT_DAMAGED, .id = 1};
-    hurt.hp = 40;
-    load(&mirror, wolf(1, 0, 0), 10);
-    mirror_apply(&mirror, &hurt, 9);
-    assert_int_equal(mirror_find(&mirror, 1)->hp, 100);
-    mirror_apply(&mirror, &hurt, 12);
-    assert_int_equal(mirror_find(&mirror, 1)->hp, 40);
-    assert_int_equal(mirror.stale.count, 0);
-    load(&mirror, wolf(1, 0, 0), 11);
-    assert_int_equal(mirror.stale.count, 1);
-    mirror_free(&mirror);
-}
-
-static void a_full_dump_drops_those_that_left_during_a_gap(void **state)
-{
-    (void)state;
-    mirror_t mirror = {0};
-    load(&mirror, wolf(1, 0, 0), 0);
-    load(&mirror, wolf(2, 0, 0), 0);
-    body_t *held = mirror_find(&mirror, 1);
+    crowd_t crowd = {0};
+    load(&crowd, wolf(1, 0, 0));
+    load(&crowd, wolf(2, 0, 0));
+    body_t *held = crowd_find(&crowd, 1);
     held->holders++;
-    mirror_begin_full_dump(&mirror);
-    load(&mirror, wolf(2, 0, 0), 50);
-    mirror_end_full_dump(&mirror);
-    assert_null(mirror_find(&mirror, 1));
+    crowd_follow_change(&crowd, 1, NULL);
+    assert_null(crowd_find(&crowd, 1));
     assert_true(held->gone);
-    assert_int_equal(mirror.npcs.count, 1);
-    assert_int_equal(mirror.npcs.at[0]->id, 2);
+    assert_int_equal(crowd.npcs.count, 1);
+    assert_int_equal(crowd.npcs.at[0]->id, 2);
     body_release(held);
-    mirror_free(&mirror);
+    crowd_free(&crowd);
 }
 
 static void start(tasks_t *tasks, const char *code, int64_t due_us)
@@ -172,8 +151,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_grid_finds_what_a_scan_finds),
-        cmocka_unit_test(a_dump_and_events_may_come_in_either_order),
-        cmocka_unit_test(a_full_dump_drops_those_that_left_during_a_gap),
+        cmocka_unit_test(a_body_that_is_held_outlasts_its_entity),
         cmocka_unit_test(tasks_run_by_time_and_then_by_arrival),
         cmocka_unit_test(a_runaway_cannot_catch_its_own_end),
         cmocka_unit_test(percentiles_count_commands_and_stay_close),

@@ -143,17 +143,13 @@ static void read_options(call_t *call, const command_spec_t *spec, int table)
 /* A bot sees its own move at once, so that its next stride starts from there. */
 static void foresee_move(swarm_t *swarm, const arguments_t *move)
 {
-    body_t *body = mirror_find(&swarm->mirror, (uint64_t)move->value[FIELD_ID]);
-    if (!body)
+    body_t *body = crowd_find(&swarm->crowd, (uint64_t)move->value[FIELD_ID]);
+    if (!body || !body->known)
         return;
-    if (!body->known) {
-        pending_note_followup(&swarm->pending, body->id, false);
-        return;
-    }
     point_t to = {(int32_t)move->value[FIELD_X], (int32_t)move->value[FIELD_Y],
                   arguments_have(move, OPTION_Z) ? (int32_t)move->value[OPTION_Z] : body->position.z};
     uint64_t instance = arguments_have(move, OPTION_INSTANCE) ? (uint64_t)move->value[OPTION_INSTANCE] : body->instance;
-    mirror_move(&swarm->mirror, body, to, instance);
+    crowd_move(&swarm->crowd, body, to, instance);
     body->moved_in = swarm->pending.open.serial;
     if (body->state == AGRO_STATE_IDLE)
         body->home = to;
@@ -178,8 +174,8 @@ static int send_command(lua_State *lua)
         return luaL_error(lua, "over %d commands without a wait; a loop must call agro.wait", BATCH_COMMANDS_MAX);
     if (op == OP_MOVE)
         foresee_move(swarm, &call.command.arguments);
-    if (op == OP_SPAWN || op == OP_UPDATE)
-        pending_note_followup(&swarm->pending, (uint64_t)call.command.arguments.value[FIELD_ID], op == OP_SPAWN);
+    if (op == OP_SPAWN)
+        pending_note_spawn(&swarm->pending, (uint64_t)call.command.arguments.value[FIELD_ID]);
     pending_note_command(&swarm->pending, swarm->now_us);
     command_add(swarm->client, &call.command);
     return 0;

@@ -42,9 +42,9 @@ static int push_view(lua_State *lua, body_t *body)
 }
 
 /* Scripts cannot reach the metatable, so its functions are only ever given a view. */
-static const body_t *viewed(lua_State *lua, int index)
+static body_t *viewed(lua_State *lua, int index)
 {
-    const body_t *body = *(body_t **)lua_touserdata(lua, index);
+    body_t *body = *(body_t **)lua_touserdata(lua, index);
     if (!body)
         luaL_error(lua, "this entity has been collected");
     return body;
@@ -95,13 +95,15 @@ static int push_map(lua_State *lua, uint64_t instance)
     return name && *name ? push_text(lua, name) : 0;
 }
 
-/* Its upvalue maps each key's name to its number. */
+/* Its second upvalue maps each key's name to its number. */
 static int view_index(lua_State *lua)
 {
-    const body_t *body = viewed(lua, 1);
+    body_t *body = viewed(lua, 1);
     lua_pushvalue(lua, 2);
-    if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNIL)
+    if (lua_rawget(lua, lua_upvalueindex(2)) == LUA_TNIL)
         return luaL_error(lua, "an entity has no field '%s'; agro.dump gives more", luaL_tolstring(lua, 2, NULL));
+    if (lua_tointeger(lua, -1) == KEY_HP) /* regeneration makes no event */
+        crowd_follow(&swarm_of(lua)->crowd, body, agro_mirror_find(swarm_of(lua)->client, body->id));
     /* clang-format off */
     switch ((view_key_t)lua_tointeger(lua, -1)) {
     case KEY_ID: return push_integer(lua, body->id);
@@ -152,13 +154,13 @@ uint64_t entities_check_id(lua_State *lua, int index)
 
 static int entity(lua_State *lua)
 {
-    return push_view(lua, mirror_find(&swarm_of(lua)->mirror, entities_check_id(lua, 1)));
+    return push_view(lua, crowd_find(&swarm_of(lua)->crowd, entities_check_id(lua, 1)));
 }
 
 /* Draws from math.random, its second upvalue, so that a script has one stream of chance. */
 static int random_npc(lua_State *lua)
 {
-    const bodies_t *npcs = &swarm_of(lua)->mirror.npcs;
+    const bodies_t *npcs = &swarm_of(lua)->crowd.npcs;
     if (npcs->count == 0)
         return push_view(lua, NULL);
     lua_pushvalue(lua, lua_upvalueindex(2));
@@ -213,14 +215,14 @@ static int nearest(lua_State *lua)
 {
     swarm_t *swarm = swarm_of(lua);
     search_t search = check_search(lua);
-    return push_view(lua, mirror_nearest(&swarm->mirror, &search, &swarm->findings));
+    return push_view(lua, crowd_nearest(&swarm->crowd, &search, &swarm->findings));
 }
 
 static int nearby(lua_State *lua)
 {
     swarm_t *swarm = swarm_of(lua);
     search_t search = check_search(lua);
-    mirror_search(&swarm->mirror, &search, &swarm->findings);
+    crowd_search(&swarm->crowd, &search, &swarm->findings);
     lua_createtable(lua, (int)swarm->findings.count, 0);
     for (size_t i = 0; i < swarm->findings.count; i++) {
         push_view(lua, swarm->findings.at[i].body);
@@ -229,15 +231,16 @@ static int nearby(lua_State *lua)
     return 1;
 }
 
-static void define_views(lua_State *lua)
+static void define_views(swarm_t *swarm, lua_State *lua)
 {
     luaL_newmetatable(lua, ENTITY_TYPE);
     luaL_setfuncs(lua, (const luaL_Reg[]){{"__gc", view_collect}, {"__tostring", view_text}, {NULL, NULL}}, 0);
     set_flag(lua, "__metatable", false);
+    lua_pushlightuserdata(lua, swarm);
     lua_newtable(lua);
     for (unsigned key = 0; key < KEY_COUNT; key++)
         set_integer(lua, key_names[key], key);
-    lua_pushcclosure(lua, view_index, 1);
+    lua_pushcclosure(lua, view_index, 2);
     lua_setfield(lua, -2, "__index");
     lua_pop(lua, 1);
 
@@ -251,7 +254,7 @@ static void define_views(lua_State *lua)
 void api_entities_register(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
-    define_views(lua);
+    define_views(swarm, lua);
     api_add(swarm, (const luaL_Reg[]){{"entity", entity}, {"nearest", nearest}, {"nearby", nearby}, {NULL, NULL}});
     lua_pushlightuserdata(lua, swarm);
     lua_getglobal(lua, "math");

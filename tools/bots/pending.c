@@ -18,9 +18,9 @@ void pending_free(pending_t *pending)
     VEC_FREE(&pending->in_refresh);
 }
 
-void pending_note_followup(pending_t *pending, uint64_t id, bool spawn)
+void pending_note_spawn(pending_t *pending, uint64_t id)
 {
-    *VEC_ADD(&pending->open.followups) = (followup_t){id, (uint32_t)pending->open.count, spawn};
+    *VEC_ADD(&pending->open.followups) = (followup_t){id, (uint32_t)pending->open.count};
 }
 
 void pending_note_command(pending_t *pending, int64_t intended_us)

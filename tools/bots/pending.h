@@ -10,11 +10,10 @@ typedef struct {
     uint32_t count;
 } burst_t;
 
-/* A command whose success the mirror must hear of. */
+/* A spawn: if it succeeds, the entity is ours. */
 typedef struct {
     uint64_t id;
     uint32_t row;
-    bool spawn;
 } followup_t;
 
 typedef struct {
@@ -37,16 +36,13 @@ typedef struct {
     pending_batch_t open;
     VEC(pending_batch_t) unanswered; /* oldest first */
     waiters_t waiting, in_refresh;
-    size_t questions;       /* of the refresh, not yet answered */
-    uint64_t refresh_batch; /* all serials up to this had committed when the refresh began */
-    bool full_dump, wants_full_dump;
+    size_t questions;    /* of the refresh, not yet answered */
     uint64_t step_until; /* of our last step */
     uint64_t probe;      /* the tag of the question that asks whether that step came too late, or 0 */
 } pending_t;
 
-/* Before a command is added to the client's open batch: first, if it succeeds, `id` wants a dump, and with `spawn` is
- * ours; then, count it. */
-void pending_note_followup(pending_t *pending, uint64_t id, bool spawn);
+/* Before a command is added to the client's open batch: first, if it is a spawn, note that; then, count it. */
+void pending_note_spawn(pending_t *pending, uint64_t id);
 void pending_note_command(pending_t *pending, int64_t intended_us);
 
 /* Wakes the task once all commands so far have committed and the mirror shows them, with the dump of `id` if that is

@@ -1,4 +1,4 @@
-/* A refresh dumps the mirror's stale bodies, and then wakes the tasks that waited for it. One runs at a time. */
+/* A refresh wakes the tasks that wait for the mirror to show their commands, or for a dump. One runs at a time. */
 #ifndef TOOLS_BOTS_REFRESH_H
 #define TOOLS_BOTS_REFRESH_H
 

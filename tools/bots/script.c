@@ -78,7 +78,7 @@ static void choose_ids(swarm_t *swarm)
         random_t random = {random_mix((uint64_t)clock_read_ns(CLOCK_REALTIME)) + (uint64_t)getpid()};
         block = FIRST_RANDOM_BLOCK + random_below(&random, RANDOM_BLOCKS);
     }
-    while (mirror_has_id_between(&swarm->mirror, block * BLOCK_IDS, (block + 1) * BLOCK_IDS - 1))
+    while (crowd_has_id_between(&swarm->crowd, block * BLOCK_IDS, (block + 1) * BLOCK_IDS - 1))
         block++;
     swarm->next_id = block * BLOCK_IDS + 1;
     swarm->last_id = (block + 1) * BLOCK_IDS - 1;

@@ -4,8 +4,8 @@
 #define TOOLS_BOTS_SWARM_H
 
 #include "tools/bots/atlas.h"
+#include "tools/bots/crowd.h"
 #include "tools/bots/listeners.h"
-#include "tools/bots/mirror.h"
 #include "tools/bots/pending.h"
 #include "tools/bots/results.h"
 #include "tools/support/connection.h"
@@ -31,7 +31,7 @@ typedef struct {
     agro_client_t *client;
     agro_client_t *leg_client; /* NULL until the script listens for legs */
     pending_t pending;
-    mirror_t mirror;
+    crowd_t crowd;
     atlas_t atlas;
     listeners_t listeners;
     results_t results;

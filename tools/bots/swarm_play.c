@@ -27,7 +27,7 @@ static bool free_swarm(swarm_t *swarm)
     agro_close(swarm->leg_client);
     atlas_free(&swarm->atlas);
     pending_free(&swarm->pending);
-    mirror_free(&swarm->mirror);
+    crowd_free(&swarm->crowd);
     results_free(&swarm->results);
     VEC_FREE(&swarm->findings);
     if (swarm->run_folder_fd >= 0)
@@ -40,13 +40,13 @@ static int join_world(swarm_t *swarm)
 {
     agro_config_t config = agro_default_config();
     config.events = EVENTS_ALL & ~EVENT_BIT(EVENT_LEG) & ~(swarm->config->meter ? 0 : EVENT_BIT(EVENT_METER));
+    config.mirror = true;
     int status = connection_open(&swarm->config->connection, config, &swarm->client);
     if (status != EXIT_SUCCESS)
         return status;
     const agro_world_t *world = agro_world(swarm->client);
     if (world->read_only)
         return complain(EXIT_FAILURE, "bots send commands, and this connection is read-only");
-    swarm->pending.wants_full_dump = true;
     if (!traffic_drain(swarm))
         return EXIT_FAILURE;
     swarm->start_tick = swarm_next_tick(swarm);
@@ -165,7 +165,7 @@ int swarm_play(swarm_t *swarm)
 static size_t remove_ours(swarm_t *swarm)
 {
     ids_t ours = {0};
-    mirror_list_ours(&swarm->mirror, &ours);
+    crowd_list_ours(&swarm->crowd, &ours);
     for (size_t i = 0; i < ours.count && !swarm->cut_off; i++) {
         pending_note_command(&swarm->pending, 0);
         agro_despawn(swarm->client, ours.at[i]);
@@ -173,7 +173,7 @@ static size_t remove_ours(swarm_t *swarm)
             flush(swarm);
     }
     ours.count = 0;
-    mirror_list_ours(&swarm->mirror, &ours);
+    crowd_list_ours(&swarm->crowd, &ours);
     size_t left = ours.count;
     VEC_FREE(&ours);
     return left;

@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "tools/bots/api_events.h"
+#include "tools/bots/known_maps.h"
 #include "tools/bots/refresh.h"
 #include "tools/support/interrupt.h"
 
@@ -29,7 +30,7 @@ bool traffic_send(swarm_t *swarm)
     return true;
 }
 
-static void apply_followups(mirror_t *mirror, const pending_batch_t *batch, const agro_ack_t *ack)
+static void apply_followups(crowd_t *crowd, const pending_batch_t *batch, const agro_ack_t *ack)
 {
     size_t refusal = 0;
     for (size_t i = 0; i < batch->followups.count; i++) {
@@ -38,11 +39,9 @@ static void apply_followups(mirror_t *mirror, const pending_batch_t *batch, cons
             refusal++;
         if (refusal < ack->refusal_count && ack->refusals[refusal].row == followup->row)
             continue;
-        body_t *body = mirror_find(mirror, followup->id);
-        if (body) {
-            body->ours |= followup->spawn;
-            mirror_mark_stale(mirror, body);
-        }
+        body_t *body = crowd_find(crowd, followup->id);
+        if (body)
+            body->ours = true;
     }
 }
 
@@ -71,8 +70,9 @@ static void on_ack(swarm_t *swarm, const agro_ack_t *ack)
         return;
     pending_batch_t *batch = &pending->unanswered.at[index];
     count_batch(swarm, batch, ack);
+    swarm->crowd.last_batch = MAX(swarm->crowd.last_batch, batch->serial);
     if (!ack->refused)
-        apply_followups(&swarm->mirror, batch, ack);
+        apply_followups(&swarm->crowd, batch, ack);
     else if (agro_world(swarm->client)->stepped) /* its tick never ran, so the same would happen for ever */
         swarm_cut_off(swarm, ack->detail[0] ? ack->detail : agro_reason_name(ack->refused));
     pending_remove_batch(pending, index);
@@ -113,9 +113,24 @@ static void on_tick(swarm_t *swarm, const agro_message_t *message)
 {
     swarm->results.events += message->event_count;
     for (size_t i = 0; i < message->event_count; i++) {
-        mirror_apply(&swarm->mirror, &message->events[i], message->tick);
+        crowd_follow_event(&swarm->crowd, &message->events[i], agro_mirror_find(swarm->client, message->events[i].id));
         api_events_notify(swarm, &message->events[i], message->tick);
     }
+}
+
+/* On a stepped cluster new NPCs wait until all have come, so that their order never depends on zones. */
+static void on_changes(swarm_t *swarm, const agro_message_t *message)
+{
+    for (size_t i = 0; i < message->change_count; i++) {
+        const agro_mirrored_t *entity = agro_mirror_find(swarm->client, message->changes[i].id);
+        crowd_follow_change(&swarm->crowd, message->changes[i].id, entity);
+        if (entity)
+            known_maps_note(swarm->tasks.lua, entity->instance, entity->map);
+    }
+    if (agro_mirror_is_current(swarm->client))
+        crowd_drop_the_unknown(&swarm->crowd);
+    if (!agro_world(swarm->client)->stepped || agro_mirror_is_current(swarm->client))
+        crowd_settle(&swarm->crowd);
 }
 
 static void handle(swarm_t *swarm, const agro_message_t *message)
@@ -136,8 +151,8 @@ static void handle(swarm_t *swarm, const agro_message_t *message)
     case AGRO_MESSAGE_DISCONNECTED:
         swarm->lost_at_ns = swarm->lost_at_ns ? swarm->lost_at_ns : clock_now_ns();
         break;
-    case AGRO_MESSAGE_GAP:
-        swarm->pending.wants_full_dump = true;
+    case AGRO_MESSAGE_MIRROR:
+        on_changes(swarm, message);
         break;
     case AGRO_MESSAGE_NEW_WORLD:
         swarm_cut_off(swarm, "the cluster started again with a new world");
@@ -177,7 +192,12 @@ bool traffic_drain(swarm_t *swarm)
 {
     const pending_t *pending = &swarm->pending;
     refresh_begin_if_free(swarm);
-    while (!swarm->cut_off && (pending->unanswered.count || pending->questions))
-        traffic_poll(swarm, DRAIN_POLL_MS);
+    bool stepped = agro_world(swarm->client)->stepped;
+    /* In real time the mirror of a busy world is current only now and then. */
+    for (bool was_current = false; !swarm->cut_off; traffic_poll(swarm, DRAIN_POLL_MS)) {
+        was_current = agro_mirror_is_current(swarm->client) || (was_current && !stepped);
+        if (was_current && !pending->unanswered.count && !pending->questions)
+            break;
+    }
     return !swarm->cut_off;
 }

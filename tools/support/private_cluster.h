@@ -2,10 +2,8 @@
 #ifndef TOOLS_SUPPORT_PRIVATE_CLUSTER_H
 #define TOOLS_SUPPORT_PRIVATE_CLUSTER_H
 
+#include "common/base/lifeline.h"
 #include "common/files/worldfile.h"
-
-#include <limits.h>
-#include <sys/types.h>
 
 typedef struct {
     const char *programs; /* the folder that holds agro-coordinator; NULL for this program's own */
@@ -19,11 +17,7 @@ typedef struct {
     const char *const *extra; /* more arguments for the coordinator, ending with NULL; or NULL */
 } private_cluster_config_t;
 
-typedef struct {
-    pid_t pid; /* the coordinator's */
-    int lifeline_fd;
-    char dir[PATH_MAX]; /* for agro_config_t.dir and stats_query */
-} private_cluster_t;
+typedef lifeline_t private_cluster_t;
 
 /* Returns 0 once the cluster is ready. Otherwise the cause is on standard error, nothing is left to stop, and the
  * result is an exit status: 2 for a bad file or option, else 1. The cluster ignores the terminal's Ctrl-C. */
