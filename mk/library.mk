@@ -1,6 +1,7 @@
 # libagro, shared and static. Both are made from one object in which only what agro.h declares is global, so that
 # nothing of ours can clash with a game's own names.
-LIBRARY_FLAGS := -fno-lto -fPIC -fvisibility=hidden
+# Without errno a square root is one instruction, so a game that links statically needs no -lm.
+LIBRARY_FLAGS := -fno-lto -fPIC -fvisibility=hidden -fno-math-errno
 LIBRARY_LIBS := $(call pkg_config,--libs libzmq libprotobuf-c)
 position_independent = $(patsubst $(BUILD)/obj/%,$(BUILD)/pic/%,$(1))
 
