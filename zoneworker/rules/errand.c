@@ -22,6 +22,7 @@ reason_t command_goto(zone_t *zone, const entity_t *entity, const command_t *com
     if (!speed_of(zone, entity) || !walk_is_possible(zone, entity, place, template->path_limit))
         return REASON_NO_PATH;
     errand_set_place(zone, entity, place);
+    walk_forget_turn(zone, entity);
     SET_RARE(zone, entity, is_wandering, false);
     SET_RARE(zone, entity, pause_until, 0);
     entity_set_flags(zone, entity, HAS_ERRAND, true);

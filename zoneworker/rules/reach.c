@@ -56,7 +56,25 @@ approach_t approach_to(const zone_t *zone, const ground_t *ground, const entity_
     return (approach_t){goal, 0};
 }
 
-bool has_path_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+/* A leg stays inside a circle if its ends do. The NPC goes no further than a turn from which it can strike. */
+static bool keeps_near_home(const zone_t *zone, const entity_t *npc, const view_t *other, const path_t *path,
+                            uint32_t radius)
+{
+    terrain_t terrain = terrain_of(zone, npc->instance);
+    for (size_t i = 0; i + 1 < path->turns.count; i++) {
+        point_t turn = path->turns.at[i].at;
+        turn.z = terrain.ground->is_flat ? npc->position.z : turn.z;
+        if (!within(home_of(zone, npc), turn, radius))
+            return false;
+        if (within(turn, other->position, entity_template(zone, npc)->reach) &&
+            sight_is_clear(terrain.ground, turn, other->position, terrain.map->eye_height))
+            break;
+    }
+    return true;
+}
+
+/* As has_path_to, by a path that stays within `radius` of its home, unless that is UINT32_MAX. */
+static bool has_path_within(const zone_t *zone, const entity_t *npc, slot_t slot, uint32_t radius)
 {
     terrain_t terrain = terrain_of(zone, npc->instance);
     const template_t *template = entity_template(zone, npc);
@@ -67,10 +85,17 @@ bool has_path_to(const zone_t *zone, const entity_t *npc, slot_t slot)
         return sight_is_clear(terrain.ground, other->position, other->position, terrain.map->eye_height);
     footing_t from = footing_of(zone, terrain.ground, npc);
     footing_t goal = approach_to(zone, terrain.ground, npc, from, slot).goal;
-    return goal.polygon != GROUND_NONE &&
-           (same_point(goal.at, other->position) ||
-            sight_is_clear(terrain.ground, goal.at, other->position, terrain.map->eye_height)) &&
-           terrain_path(zone, terrain.ground, from, goal, chase_limit_of(template));
+    if (goal.polygon == GROUND_NONE ||
+        (!same_point(goal.at, other->position) &&
+         !sight_is_clear(terrain.ground, goal.at, other->position, terrain.map->eye_height)))
+        return false;
+    const path_t *path = terrain_path(zone, terrain.ground, from, goal, chase_limit_of(template));
+    return path && (radius == UINT32_MAX || keeps_near_home(zone, npc, other, path, radius));
+}
+
+bool has_path_to(const zone_t *zone, const entity_t *npc, slot_t slot)
+{
+    return has_path_within(zone, npc, slot, UINT32_MAX);
 }
 
 uint32_t furthest_from_home(const zone_t *zone, const entity_t *npc)
@@ -84,7 +109,9 @@ uint32_t furthest_from_home(const zone_t *zone, const entity_t *npc)
 bool can_get_to(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
-    if (other->instance != npc->instance || !within(home_of(zone, npc), other->position, furthest_from_home(zone, npc)))
+    uint32_t furthest = furthest_from_home(zone, npc);
+    if (other->instance != npc->instance || !within(home_of(zone, npc), other->position, furthest))
         return false;
-    return !zone->terrains || (speed_of(zone, npc) ? has_path_to(zone, npc, slot) : is_in_sight(zone, npc, other));
+    return !zone->terrains ||
+           (speed_of(zone, npc) ? has_path_within(zone, npc, slot, furthest) : is_in_sight(zone, npc, other));
 }
