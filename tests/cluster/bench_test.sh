@@ -28,6 +28,12 @@ holds '.[0] | .commands == 1800 and .fighting == 200 and .switches > 0'
 both battle --npcs 40 --seconds 10
 holds '.[0] | .commands > 2500 and .deaths >= 10 and .health_restored > 0 and .fighting > 0'
 
+both town --npcs 40 --seconds 2
+holds '.[0] | .deaths > 0 and .fighting > 0'
+both hidden --npcs 40 --seconds 3
+holds '.[0] | .commands == 40 and .fighting == 40 and .events >= 40'
+both wander --npcs 100 --seconds 1
+
 both corner --npcs 16 --seconds 1
 both instances --npcs 16 --seconds 1
 

@@ -19,7 +19,7 @@ enum {
     CAMPS_PER_RAID = 10,
     MEAN_HIT = 50,
     PLOT = 25 * UNIT,
-    WALL_LENGTH = 550, /* it stands in the way in a third of the steps of chases */
+    WALL_LENGTH = 1360, /* so that a wall is in the way in a third of the steps of chases */
 };
 
 typedef struct {
@@ -217,7 +217,7 @@ static bool is_in_town(const town_t *town, point_t plot)
            abs(plot.y - town->centre.y) <= town->radius + 3 * PLOT;
 }
 
-/* Plots cover the towns, so each camp has a wall through it. Players walk through walls, as the game may let them. */
+/* Plots cover the towns, so each camp has walls through it. Players walk through walls, as the game may let them. */
 static void town_map(const play_t *play, shapes_t *shapes)
 {
     const battle_t *battle = play->state;

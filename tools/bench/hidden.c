@@ -4,10 +4,10 @@
 
 enum { PLOT = 25 * UNIT, WALL_LENGTH = 10 * UNIT, OFF_WALL = 2 * UNIT };
 
-static point_t plot_of(const play_t *play, uint32_t fight, int32_t east)
+static point_t plot_of(const play_t *play, uint32_t fight, int32_t east, int32_t north)
 {
     uint32_t side = (uint32_t)grid_side(play->npcs);
-    return (point_t){(int32_t)(fight % side) * PLOT + east, (int32_t)(fight / side) * PLOT, 0};
+    return (point_t){(int32_t)(fight % side) * PLOT + east, (int32_t)(fight / side) * PLOT + north, 0};
 }
 
 static void hidden_open(play_t *play)
@@ -19,7 +19,7 @@ static void hidden_open(play_t *play)
 static void hidden_map(const play_t *play, shapes_t *shapes)
 {
     for (uint32_t fight = 0; fight < play->npcs; fight++)
-        walls_add_plot(shapes, plot_of(play, fight, 0), PLOT, WALL_LENGTH);
+        walls_add_plot(shapes, plot_of(play, fight, 0, 0), PLOT, WALL_LENGTH);
 }
 
 static void hidden_tick(play_t *play)
@@ -28,11 +28,12 @@ static void hidden_tick(play_t *play)
         uint32_t npc = 1 + fight;
         uint32_t player = npc + play->npcs;
         if (play->tick == 0) {
-            play_spawn(play, npc, ROLE_NPC, plot_of(play, fight, -OFF_WALL), ENDLESS_HP, ENDLESS_HP);
-            play_spawn(play, player, ROLE_PLAYER, plot_of(play, fight, -2 * OFF_WALL), ENDLESS_HP, ENDLESS_HP);
+            play_spawn(play, npc, ROLE_NPC, plot_of(play, fight, -OFF_WALL, OFF_WALL), ENDLESS_HP, ENDLESS_HP);
+            play_spawn(play, player, ROLE_PLAYER, plot_of(play, fight, -2 * OFF_WALL, OFF_WALL), ENDLESS_HP,
+                       ENDLESS_HP);
             play_act(play, OP_DAMAGE, player, npc);
         } else if (play->tick == play->timed_from) {
-            play_move(play, player, play_near(play, plot_of(play, fight, OFF_WALL), UNIT));
+            play_move(play, player, play_near(play, plot_of(play, fight, OFF_WALL, OFF_WALL), UNIT));
         }
     }
 }

@@ -1,4 +1,4 @@
-/* A map for workloads: square plots, each with one thin wall that runs north and south through its middle. */
+/* A map for workloads: square plots, each with two thin walls that cross in its middle and taper to their ends. */
 #ifndef TOOLS_BENCH_WALLS_H
 #define TOOLS_BENCH_WALLS_H
 
