@@ -14,8 +14,9 @@ pkg_config = $(shell pkg-config $(1) 2>/dev/null || true)
 PACKAGES := libzmq libprotobuf-c inih jansson libxxhash libutf8proc lua5.4 libmicrohttpd
 # For agro-bake alone, as is Recast, which has no pkg-config file.
 BAKE_PACKAGES := assimp libxml-2.0 zlib libzstd libsodium
-# The rules are many small files, so a release is optimised as a whole.
-MODE_FLAGS_release := -O2 -g -flto=auto
+# The rules are many small files, so a release is optimised as a whole. By default GCC allows a whole program so
+# little growth that it stops inlining even one-line functions.
+MODE_FLAGS_release := -O2 -g -flto=auto --param=inline-unit-growth=400
 MODE_FLAGS_debug := -O1 -g -DAGRO_DEBUG
 MODE_FLAGS_sanitize := -O1 -g -DAGRO_DEBUG -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes

@@ -31,7 +31,6 @@ static void trim_step(worker_t *worker)
     VEC_FREE(&step->departures);
     VEC_FREE(&step->census);
     VEC_FREE(&step->rows);
-    VEC_FREE(&step->wakeups.rows);
     VEC_FREE(&step->near.rows);
     VEC_FREE(&step->tables.zone.scratch);
     VEC_FREE(&step->tables.changes.left_lists_rows);

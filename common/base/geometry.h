@@ -2,6 +2,7 @@
 #ifndef COMMON_BASE_GEOMETRY_H
 #define COMMON_BASE_GEOMETRY_H
 
+#include "common/base/inline.h"
 #include "common/base/units.h"
 
 #include <math.h>
@@ -45,12 +46,14 @@ static inline int64_t root_of(uint64_t square)
 /* To the nearest hundredth; halves go away from the start. */
 static inline int32_t part_way(int32_t from, int32_t to, int64_t travel, int64_t distance)
 {
+    if (from == to)
+        return from;
     int64_t moved = (llabs((int64_t)to - from) * travel + distance / 2) / distance;
     return (int32_t)(to < from ? from - moved : from + moved);
 }
 
 /* The point `travel` along the line between two that are `distance` apart, or its end. */
-static inline point_t point_along(point_t from, point_t to, int64_t travel, int64_t distance)
+STATIC_ALWAYS_INLINE point_t point_along(point_t from, point_t to, int64_t travel, int64_t distance)
 {
     if (travel >= distance || distance <= 0)
         return to;

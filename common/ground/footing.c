@@ -1,20 +1,29 @@
 #include "common/ground/footing.h"
 
-/* With a margin of 0 its edges count, and with 1 they do not. */
-static inline bool holds_by(const ground_t *ground, uint32_t polygon, point_t point, int margin)
+#include "common/base/inline.h"
+
+/* How many polygons a wrong guess may lead through, before the tree is the quicker way. */
+enum { GUESSES_MAX = 5 };
+
+/* An edge that has the point outside it, or NULL. With a margin of 1, a point on an edge is outside too. */
+STATIC_ALWAYS_INLINE const corner_t *edge_before(const ground_t *ground, uint32_t polygon, point_t point, int margin)
 {
-    const corner_t *corners = ground_corners(ground);
     const polygon_t *own = &ground_polygons(ground)[polygon];
-    for (uint32_t i = own->first_corner; i < own->first_corner + own->corner_count; i++) {
-        if (side_of(corners[i].at, corners[corners[i].next].at, point) < margin)
-            return false;
+    const corner_t *first = ground_corners(ground) + own->first_corner;
+    int64_t end_x = first->at.x - point.x, end_y = first->at.y - point.y;
+    for (const corner_t *edge = first + own->corner_count; edge-- != first;) {
+        int64_t x = edge->at.x - point.x, y = edge->at.y - point.y;
+        if (x * end_y - y * end_x < margin)
+            return edge;
+        end_x = x;
+        end_y = y;
     }
-    return true;
+    return NULL;
 }
 
 static bool holds(const ground_t *ground, uint32_t polygon, point_t point)
 {
-    return holds_by(ground, polygon, point, 0);
+    return !edge_before(ground, polygon, point, 0);
 }
 
 /* A polygon's heights are those of the triangles that fan out from its first corner. */
@@ -33,7 +42,7 @@ static int32_t height_in(const ground_t *ground, uint32_t polygon, point_t point
     return a.z;
 }
 
-footing_t footing_in(const ground_t *ground, uint32_t polygon, point_t point)
+ALWAYS_INLINE footing_t footing_in(const ground_t *ground, uint32_t polygon, point_t point)
 {
     point.z = ground->is_flat ? 0 : height_in(ground, polygon, point);
     return (footing_t){point, polygon};
@@ -62,12 +71,39 @@ footing_t footing_under(const ground_t *ground, point_t point)
     return best;
 }
 
-footing_t footing_under_guessing(const ground_t *ground, point_t point, uint32_t guess)
+/* The polygon across the edge; or if that is none or `but`, across the next such edge, which leads round a wall. */
+static uint32_t polygon_past(const corner_t *corners, const corner_t *edge, uint32_t but)
 {
-    if (guess >= ground->polygon_count || !ground_polygons(ground)[guess].is_alone ||
-        !bounds_hold_on_the_level(&ground->bounds, point) || !holds_by(ground, guess, point, 1))
+    const corner_t *each = edge;
+    do {
+        if (each->twin != GROUND_NONE && corners[each->twin].polygon != but)
+            return corners[each->twin].polygon;
+        each = &corners[each->next];
+    } while (each != edge);
+    return GROUND_NONE;
+}
+
+/* A polygon near the guess that has the point inside its edges, or GROUND_NONE. */
+STATIC_ALWAYS_INLINE uint32_t polygon_near(const ground_t *ground, point_t point, uint32_t guess)
+{
+    uint32_t before = GROUND_NONE;
+    for (unsigned tried = 0; tried < GUESSES_MAX && guess < ground->polygon_count; tried++) {
+        const corner_t *edge = edge_before(ground, guess, point, 1);
+        if (!edge)
+            return guess;
+        guess = polygon_past(ground_corners(ground), edge, before);
+        before = edge->polygon;
+    }
+    return GROUND_NONE;
+}
+
+ALWAYS_INLINE footing_t footing_under_guessing(const ground_t *ground, point_t point, uint32_t guess)
+{
+    uint32_t polygon =
+        bounds_hold_on_the_level(&ground->bounds, point) ? polygon_near(ground, point, guess) : GROUND_NONE;
+    if (polygon == GROUND_NONE || !ground_polygons(ground)[polygon].is_alone)
         return footing_under(ground, point);
-    footing_t footing = footing_in(ground, guess, point);
+    footing_t footing = footing_in(ground, polygon, point);
     return ground->is_flat || (int64_t)footing.at.z - point.z <= FOOTING_SINKS_MAX ? footing
                                                                                    : (footing_t){point, GROUND_NONE};
 }

@@ -16,7 +16,7 @@ enum { FOOTING_SINKS_MAX = 100 };
 /* The floor under the point, or failing that the water. Of several it is the one nearest in height. */
 footing_t footing_under(const ground_t *ground, point_t point);
 
-/* The same, and quicker if the point is in the polygon `guess`, which may be any number. */
+/* The same, and quicker if the point is in or near the polygon `guess`, which may be any number. */
 footing_t footing_under_guessing(const ground_t *ground, point_t point, uint32_t guess);
 
 /* The nearest point of one island, or of any if that is GROUND_NONE, that is no further than `radius`. */

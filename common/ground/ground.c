@@ -80,6 +80,12 @@ static bool join_edges(draft_ground_t *draft, char why[GROUND_WHY_BYTES])
     return true;
 }
 
+static void find_dead_ends(draft_ground_t *draft)
+{
+    for (corner_t *edge = draft->corners; edge < draft->corners + draft->shapes->corners.count; edge++)
+        edge->is_dead_end = !edge->is_wall && draft->polygons[draft->corners[edge->twin].polygon].ways_out == 1;
+}
+
 static void find_islands(draft_ground_t *draft)
 {
     VEC(uint32_t) waiting = {0};
@@ -119,7 +125,7 @@ static void note_if_bend(draft_ground_t *draft, uint32_t first)
         return;
     *VEC_ADD(&draft->bends) = is_past_whole ? (bend_t){0} : (bend_t){{start, end}};
     for (uint32_t at = first; at != GROUND_NONE; at = corner_round(corners, at, true, false))
-        corners[at].bend = draft->bends.count & INT32_MAX;
+        corners[at].bend = draft->bends.count & (INT32_MAX >> 1);
 }
 
 /* Returns the array's offset. */
@@ -224,6 +230,7 @@ ground_t *ground_build(const shapes_t *shapes, char why[GROUND_WHY_BYTES])
     ground_t *ground = NULL;
     lay_out(&draft);
     if (join_edges(&draft, why)) {
+        find_dead_ends(&draft);
         find_islands(&draft);
         for (uint32_t i = 0; i < shapes->corners.count; i++) {
             if (draft.corners[i].is_wall)

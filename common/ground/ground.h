@@ -21,10 +21,11 @@ typedef struct {
 typedef struct {
     point_t at;
     uint32_t polygon;
-    uint32_t next, previous; /* in that polygon */
-    uint32_t twin;           /* the same edge in the polygon across it, or GROUND_NONE */
-    uint32_t bend : 31;      /* 1 + its index among the bends, or 0 */
-    uint32_t is_wall : 1;    /* nobody walks across the edge: it has no twin, or water is on one side */
+    uint32_t next, previous;  /* in that polygon */
+    uint32_t twin;            /* the same edge in the polygon across it, or GROUND_NONE */
+    uint32_t bend : 30;       /* 1 + its index among the bends, or 0 */
+    uint32_t is_wall : 1;     /* nobody walks across the edge: it has no twin, or water is on one side */
+    uint32_t is_dead_end : 1; /* the polygon across the edge has no other way out */
 } corner_t;
 
 /* A point where the floor goes more than half way round an obstacle. Shortest paths turn nowhere else. */

@@ -174,10 +174,7 @@ static void reach_bend(search_t *search, uint32_t root, uint32_t corner, heading
 
 static inline bool leads_somewhere(const search_t *search, const corner_t *edge)
 {
-    if (edge->is_wall)
-        return false;
-    uint32_t across = search->corners[edge->twin].polygon;
-    return ground_polygons(search->ground)[across].ways_out > 1 || holds_goal(search, across);
+    return !edge->is_wall && (!edge->is_dead_end || holds_goal(search, search->corners[edge->twin].polygon));
 }
 
 /* Looks from a root over a polygon that it stands in. With `ahead`, only to the left of that, or to its right. */

@@ -1,6 +1,10 @@
 #include "coordinator/tick/imprint.h"
 
 #include <xxhash.h>
+/* Every byte of input is hashed. This gives the same hashes by the widest instructions that the processor has. */
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
 
 imprint_t imprint_of(frame_t commands, uint32_t count, uint64_t sender_id, tick_t from_tick)
 {

@@ -1,33 +1,40 @@
 #include "zoneworker/index/terrain.h"
 
-#include "common/shm/maps.h"
+#include "common/base/inline.h"
 #include "zoneworker/index/terrains.h"
 
-terrain_t terrain_look_up(const zone_t *zone, uint64_t instance)
+ALWAYS_INLINE terrain_t terrain_look_up(const zone_t *zone, uint64_t instance)
 {
-    const uint8_t *maps = zone->terrains->maps.at;
-    uint32_t map = maps_of_instance(zone->terrains->instances.at, instance);
-    if (!map)
-        return (terrain_t){0};
-    return (terrain_t){(const ground_t *)(maps + ((const maps_t *)maps)->grounds[map - 1]),
-                       &settings_maps(zone->settings)[map - 1]};
+    terrains_t *terrains = zone->terrains;
+    if (instance != terrains->last_instance) {
+        terrains->last_instance = instance;
+        terrains->last_terrain = terrains_find(terrains, zone->settings, instance);
+    }
+    return terrains->last_terrain;
 }
 
-static footing_t guess_footing(const ground_t *ground, point_t point, uint32_t *guess)
+/* It takes numbers, because GCC would pass a point through memory in a way that stalls the processor. */
+static void stand_at(standing_t *standing, const ground_t *ground, int32_t x, int32_t y, int32_t z)
 {
-    footing_t footing = footing_under_guessing(ground, point, *guess);
-    *guess = footing.polygon;
-    return footing;
+    footing_t footing = footing_under_guessing(ground, (point_t){x, y, z}, standing->polygon);
+    uint32_t first_corner = footing.polygon == GROUND_NONE ? 0 : ground_polygons(ground)[footing.polygon].first_corner;
+    *standing = (standing_t){ground, {x, y, z}, footing.at.z, footing.polygon, first_corner};
 }
 
-footing_t terrain_footing(const zone_t *zone, const ground_t *ground, slot_t slot, point_t position)
+ALWAYS_INLINE footing_t terrain_footing(const zone_t *zone, const ground_t *ground, slot_t slot, point_t position)
 {
-    return guess_footing(ground, position, &zone->terrains->guesses.at[slot].position);
+    standing_t *standing = &zone->terrains->standings.at[slot];
+    if (standing->ground != ground || !same_point(standing->position, position))
+        stand_at(standing, ground, position.x, position.y, position.z);
+    return (footing_t){{position.x, position.y, standing->height}, standing->polygon};
 }
 
 footing_t terrain_goal(const zone_t *zone, const ground_t *ground, slot_t slot, point_t goal)
 {
-    return guess_footing(ground, goal, &zone->terrains->guesses.at[slot].goal);
+    uint32_t *guess = &zone->terrains->goal_polygons.at[slot];
+    footing_t footing = footing_under_guessing(ground, goal, *guess);
+    *guess = footing.polygon;
+    return footing;
 }
 
 static bool same_footing(footing_t a, footing_t b)

@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_INDEX_TERRAINS_H
 #define ZONEWORKER_INDEX_TERRAINS_H
 
-#include "common/ground/path.h"
+#include "zoneworker/index/terrain.h"
 #include "zoneworker/state/tables.h"
 
 typedef struct {
@@ -11,17 +11,28 @@ typedef struct {
     uint64_t limit;
 } path_query_t;
 
+/* The last footing that was worked out for a slot. */
 typedef struct {
-    uint32_t position, goal;
-} polygon_guess_t;
+    const ground_t *ground; /* NULL for none */
+    point_t position;
+    int32_t height;
+    uint32_t polygon;
+    uint32_t first_corner; /* of that polygon, so that both can be fetched at once */
+} standing_t;
 
 typedef struct terrains {
     segment_t maps, instances;
-    VEC(polygon_guess_t) guesses; /* by slot */
+    uint64_t layout;             /* a hash of which map is at which address */
+    VEC(standing_t) standings;   /* by slot */
+    VEC(uint32_t) goal_polygons; /* by slot: a guess */
+    uint64_t last_instance;
+    terrain_t last_terrain;
     path_query_t last_query;
     path_result_t last_result;
     path_t path;
 } terrains_t;
+
+terrain_t terrains_find(const terrains_t *terrains, const settings_t *settings, uint64_t instance);
 
 void terrains_open(terrains_t *terrains, const tables_t *tables);
 /* After tables_follow. */

@@ -25,6 +25,18 @@ void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot)
     ((slot_t *)list->at)[count] = slot;
 }
 
+/* Among the 64 rows of one word. It has no branch for the processor to guess, and passes over those that are awake. */
+static void wake_in_word(const wakeups_t *wakeups, rowset_t *awake, size_t word)
+{
+    const slot_t *watched = wakeups->watched.at + word * 64;
+    uint64_t woken = 0;
+    for (uint64_t bits = wakeups->watching.words[word] & ~awake->words[word]; bits; bits &= bits - 1) {
+        unsigned bit = (unsigned)__builtin_ctzll(bits);
+        woken |= (uint64_t)rowset_has(&wakeups->changed, watched[bit]) << bit;
+    }
+    rowset_add_word(awake, word, woken);
+}
+
 void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables)
 {
     const zone_shm_t *shm = &tables->arena.shm;
@@ -40,10 +52,9 @@ void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables)
     }
     if (!any)
         return;
-    rowset_list(&wakeups->watching, &wakeups->rows);
-    for (size_t i = 0; i < wakeups->rows.count; i++) {
-        if (rowset_has(&wakeups->changed, wakeups->watched.at[wakeups->rows.at[i]]))
-            rowset_add(&tables->changes.awake, wakeups->rows.at[i]);
+    for (size_t i = 0; i < wakeups->watching.summary_count; i++) {
+        for (uint64_t used = wakeups->watching.summary[i]; used; used &= used - 1)
+            wake_in_word(wakeups, &tables->changes.awake, i * 64 + (size_t)__builtin_ctzll(used));
     }
     rowset_clear(&wakeups->changed);
 }

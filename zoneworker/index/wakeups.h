@@ -10,9 +10,7 @@ typedef struct {
     rowset_t watching;
     segment_t lists[WORKERS_MAX];
     peak_t peak;
-    /* Scratch. */
-    rowset_t changed; /* of slots */
-    rows_t rows;
+    rowset_t changed; /* of slots; scratch */
 } wakeups_t;
 
 void wakeups_open(wakeups_t *wakeups, tables_t *tables);

@@ -1,5 +1,6 @@
 #include "zoneworker/rules/homing.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/forms.h"
@@ -87,11 +88,11 @@ static bool has_waited_too_long(zone_t *zone, const entity_t *npc, bool suppress
     return stuck && gives_up_at <= zone->now;
 }
 
-bool homing_check(zone_t *zone, const entity_t *npc, bool suppressed)
+ALWAYS_INLINE bool homing_check(zone_t *zone, const entity_t *npc, bool suppressed)
 {
     if (has_strayed(zone, npc))
         homing_turn(zone, npc, REASON_LEASH);
-    else if ((suppressed || npc->rare) && has_waited_too_long(zone, npc, suppressed))
+    else if ((suppressed || RARE(zone, npc, gives_up_at)) && has_waited_too_long(zone, npc, suppressed))
         homing_turn(zone, npc, REASON_UNREACHABLE);
     return npc->state == STATE_COMBAT;
 }

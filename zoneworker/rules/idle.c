@@ -1,5 +1,6 @@
 #include "zoneworker/rules/idle.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/chance.h"
 #include "zoneworker/rules/errand.h"
 #include "zoneworker/rules/rules.h"
@@ -148,7 +149,7 @@ void message_player_near(zone_t *zone, const message_t *message)
     }
 }
 
-void idle_settle(zone_t *zone, const entity_t *npc)
+ALWAYS_INLINE void idle_settle(zone_t *zone, const entity_t *npc)
 {
     if (!entity_is_idle_npc(npc) || !wanders(zone, npc))
         return;

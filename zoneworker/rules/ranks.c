@@ -46,7 +46,7 @@ uint32_t ranks_last_but_target(const zone_t *zone, const entity_t *entity)
     return last;
 }
 
-static bool is_marked(const zone_t *zone, const entity_t *npc, uint32_t index, mark_t mark)
+static inline bool is_marked(const zone_t *zone, const entity_t *npc, uint32_t index, mark_t mark)
 {
     const marks_t *marks = npc->flags & HAS_MARKS ? entry_marks(zone, &hates_of(zone, npc).entries[index]) : NULL;
     return marks && marks->until[mark];
@@ -92,8 +92,10 @@ rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
 
 rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
-    if (ranks_unmarked(zone, npc, hates_of(zone, npc).slots[index]) == RANK_SUPPRESSED ||
-        is_marked(zone, npc, index, MARK_UNREACHABLE) || ranks_has_no_path(zone, npc, index))
+    rank_t unmarked = ranks_unmarked(zone, npc, hates_of(zone, npc).slots[index]);
+    if (unmarked == RANK_SUPPRESSED || !(npc->flags & HAS_MARKS))
+        return unmarked;
+    if (is_marked(zone, npc, index, MARK_UNREACHABLE) || ranks_has_no_path(zone, npc, index))
         return RANK_SUPPRESSED;
     if (is_marked(zone, npc, index, MARK_FIXATE))
         return RANK_FIXATED;

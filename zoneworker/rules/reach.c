@@ -1,5 +1,6 @@
 #include "zoneworker/rules/reach.h"
 
+#include "common/base/inline.h"
 #include "common/ground/sight.h"
 #include "common/ground/straight.h"
 
@@ -28,7 +29,7 @@ const patrol_route_t *route_of(const zone_t *zone, const entity_t *npc)
     return &settings_routes(zone->settings)[route - 1];
 }
 
-footing_t footing_of(const zone_t *zone, const ground_t *ground, const entity_t *npc)
+ALWAYS_INLINE footing_t footing_of(const zone_t *zone, const ground_t *ground, const entity_t *npc)
 {
     footing_t under = terrain_footing(zone, ground, npc->slot, npc->position);
     if (footing_island(ground, under) != GROUND_NONE)
@@ -37,7 +38,8 @@ footing_t footing_of(const zone_t *zone, const ground_t *ground, const entity_t 
 }
 
 /* On a flat map heights mean nothing to the ground, and an NPC matches its target's as it would in open space. */
-approach_t approach_to(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from, slot_t slot)
+ALWAYS_INLINE approach_t approach_to(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from,
+                                     slot_t slot)
 {
     uint32_t reach = entity_template(zone, npc)->reach;
     uint32_t island = footing_island(ground, from);

@@ -8,7 +8,8 @@
 #define SEARCH_EVERY_US (4 * SECOND_US / 10)
 enum { GOAL_DRIFT_MAX = 400, TURNS_IN_A_TICK_MAX = 64 };
 
-static inline walk_result_t fly(zone_t *zone, const entity_t *npc, stride_t *stride, point_t goal, uint32_t short_by)
+STATIC_ALWAYS_INLINE walk_result_t fly(zone_t *zone, const entity_t *npc, stride_t *stride, point_t goal,
+                                       uint32_t short_by)
 {
     point_t from = npc->position;
     int64_t distance = distance_between(from, goal);
@@ -29,22 +30,28 @@ static footing_t step_near(const ground_t *ground, footing_t from, point_t place
     footing_t end = {place, GROUND_NONE};
     for (size_t i = 0; i < COUNT_OF(nudges) && end.polygon == GROUND_NONE; i++)
         end = straight_walk(ground, from, (point_t){place.x + nudges[i].x, place.y + nudges[i].y, place.z});
-    if (ground->is_flat)
-        end.at.z = place.z;
     return end;
 }
 
 /* As `fly`, over the ground. WALK_NO_PATH means that a wall is in the way, and it has not moved. */
-static walk_result_t tread(zone_t *zone, const entity_t *npc, const ground_t *ground, stride_t *stride, footing_t *from,
-                           point_t goal, uint32_t short_by)
+STATIC_ALWAYS_INLINE walk_result_t tread(zone_t *zone, const entity_t *npc, const ground_t *ground, stride_t *stride,
+                                         footing_t *from, point_t goal, uint32_t short_by)
 {
     point_t start = ground->is_flat ? npc->position : from->at;
     int64_t distance = distance_between(start, goal);
     int64_t wanted = MAX(distance - short_by, 0);
     int64_t travel = MIN(stride->travel, wanted);
-    footing_t end = step_near(ground, *from, point_along(start, goal, travel, distance));
+    point_t place = point_along(start, goal, travel, distance);
+    /* Most steps stay in one polygon. One that reaches its goal often ends on a corner, whose footing is slow to find.
+     */
+    footing_t end =
+        travel < distance ? terrain_footing(zone, ground, npc->slot, place) : (footing_t){place, GROUND_NONE};
+    if (end.polygon != from->polygon)
+        end = step_near(ground, *from, place);
     if (end.polygon == GROUND_NONE)
         return WALK_NO_PATH;
+    if (ground->is_flat)
+        end.at.z = place.z;
     entity_set_position(zone, npc, end.at);
     *from = end;
     if (event_is_wanted(zone, EVENT_LEG))
@@ -55,20 +62,21 @@ static walk_result_t tread(zone_t *zone, const entity_t *npc, const ground_t *gr
 
 static void keep_turn(zone_t *zone, const entity_t *npc, point_t turn, point_t goal, tick_t search_at)
 {
-    SET_RARE(zone, npc, turn_x, turn.x);
-    SET_RARE(zone, npc, turn_y, turn.y);
-    SET_RARE(zone, npc, goal_x, goal.x);
-    SET_RARE(zone, npc, goal_y, goal.y);
-    SET_RARE(zone, npc, search_at, search_at);
+    rare_t *rare = EDIT_RARE(zone, npc, turn_x, search_at);
+    rare->turn_x = turn.x;
+    rare->turn_y = turn.y;
+    rare->goal_x = goal.x;
+    rare->goal_y = goal.y;
+    rare->search_at = search_at;
 }
 
-void walk_forget_turn(zone_t *zone, const entity_t *npc)
+ALWAYS_INLINE void walk_forget_turn(zone_t *zone, const entity_t *npc)
 {
     if (RARE(zone, npc, search_at))
         keep_turn(zone, npc, (point_t){0}, (point_t){0}, 0);
 }
 
-static bool knows_next_turn(const zone_t *zone, const entity_t *npc, point_t goal)
+static inline bool knows_next_turn(const zone_t *zone, const entity_t *npc, point_t goal)
 {
     tick_t search_at = RARE(zone, npc, search_at);
     point_t was_for = {RARE(zone, npc, goal_x), RARE(zone, npc, goal_y), goal.z};
@@ -81,8 +89,8 @@ point_t walk_next_turn(const zone_t *zone, const entity_t *npc, point_t goal)
                                       : goal;
 }
 
-static walk_result_t follow_path(zone_t *zone, const entity_t *npc, const ground_t *ground, stride_t *stride,
-                                 footing_t from, approach_t approach, uint64_t limit)
+STATIC_ALWAYS_INLINE walk_result_t follow_path(zone_t *zone, const entity_t *npc, const ground_t *ground,
+                                               stride_t *stride, footing_t from, approach_t approach, uint64_t limit)
 {
     footing_t goal = approach.goal;
     if (from.polygon == GROUND_NONE || goal.polygon == GROUND_NONE)
@@ -137,8 +145,12 @@ static walk_result_t stride_at_on_map(zone_t *zone, const entity_t *npc, stride_
 
 ALWAYS_INLINE walk_result_t stride_at(zone_t *zone, const entity_t *npc, stride_t *stride, slot_t slot)
 {
-    if (zone->terrains)
-        return stride_at_on_map(zone, npc, stride, slot);
+    if (zone->terrains) {
+        stride_t copy = *stride; /* so that in open space the caller's can stay in registers */
+        walk_result_t result = stride_at_on_map(zone, npc, &copy, slot);
+        *stride = copy;
+        return result;
+    }
     return fly(zone, npc, stride, zone->views[slot].position, entity_template(zone, npc)->reach);
 }
 

@@ -144,18 +144,18 @@ bool arena_can_spare_log(arena_t *arena, size_t lines)
     return !arena->is_short_of_log;
 }
 
+/* The bit is private, and dies with the worker, so it may be set first. */
 ALWAYS_INLINE void arena_save_line(arena_t *arena, region_t region, size_t line)
 {
+    arena->saved[region][line / 64] |= UINT64_C(1) << line % 64;
     uint64_t count = atomic_load_explicit(&log_of(arena)->count, memory_order_relaxed);
     size_t needed = sizeof(undo_log_t) + (count + 1) * sizeof(saved_line_t);
     if (__builtin_expect(needed > arena->log.bytes, 0))
         zone_shm_grow(&arena->shm, &arena->log, needed);
-    undo_log_t *log = log_of(arena);
-    saved_line_t *saved = &log->lines[count];
+    saved_line_t *saved = (saved_line_t *)(arena->log.at + needed) - 1;
     prefetch(saved + SAVE_AHEAD);
     saved->region = region;
     saved->line = (uint32_t)line;
     memcpy(saved->was, arena->regions[region].at + line * LINE_BYTES, LINE_BYTES);
-    store_in_order(&log->count, count + 1);
-    arena->saved[region][line / 64] |= UINT64_C(1) << line % 64;
+    store_in_order(&log_of(arena)->count, count + 1);
 }

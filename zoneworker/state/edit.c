@@ -8,9 +8,8 @@
 /* No view, timer or thought depends on when these change. */
 enum { QUIET_FLAGS = HAS_CHANGED_LIST };
 
-static void note_change(tables_t *tables, const entity_t *entity)
+static inline void note_change(tables_t *tables, const entity_t *entity, row_t row)
 {
-    row_t row = entity_row(tables, entity);
     rowset_add(&tables->changes.unpublished, row);
     if (tables->changes.notes_npcs && !(entity->flags & IS_PLAYER))
         rowset_add(&tables->changes.npcs, row);
@@ -20,7 +19,7 @@ entity_t *entity_edit(zone_t *zone, const entity_t *entity)
 {
     tables_t *tables = tables_of(zone);
     row_t row = entity_row(tables, entity);
-    note_change(tables, entity);
+    note_change(tables, entity, row);
     rowset_add(&tables->changes.touched, row);
     rowset_add(&tables->changes.awake, row);
     return tables_write(tables, entity, sizeof *entity);
@@ -58,11 +57,12 @@ ALWAYS_INLINE void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t h
     (may_start_regenerating ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES))->hp = hp;
 }
 
-static entity_t *edit_position(tables_t *tables, const entity_t *entity)
+STATIC_ALWAYS_INLINE entity_t *edit_position(tables_t *tables, const entity_t *entity)
 {
-    note_change(tables, entity);
+    row_t row = entity_row(tables, entity);
+    note_change(tables, entity, row);
     if (!(entity->flags & IS_PLAYER))
-        rowset_add(&tables->changes.awake, entity_row(tables, entity));
+        rowset_add(&tables->changes.awake, row);
     return tables_write(tables, entity, LINE_BYTES);
 }
 

@@ -39,14 +39,18 @@ __attribute__((unused)) static bool is_allowed(size_t offset, uint64_t value)
     return true;
 }
 
-void rare_set(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value)
+rare_t *rare_edit(zone_t *zone, const entity_t *entity, size_t offset, size_t end)
 {
     arena_t *arena = &tables_of(zone)->arena;
+    make_room(arena, entity_edit(zone, entity), end);
+    return (rare_t *)((uint8_t *)pool_write(arena, entity->rare, offset, end - offset) - offset);
+}
+
+ALWAYS_INLINE void rare_set(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value)
+{
     DEBUG_ASSERT(is_allowed(offset, value));
-    if (rare_get(zone, entity, offset, bytes) == (value & UINT64_MAX >> (64 - 8 * bytes)))
-        return;
-    make_room(arena, entity_edit(zone, entity), offset + bytes);
-    unsigned_store(pool_write(arena, entity->rare, offset, bytes), bytes, value);
+    if (rare_get(zone, entity, offset, bytes) != (value & UINT64_MAX >> (64 - 8 * bytes)))
+        unsigned_store((uint8_t *)rare_edit(zone, entity, offset, offset + bytes) + offset, bytes, value);
 }
 
 static block_t list_block(const zone_t *zone, const entity_t *entity, size_t offset)

@@ -18,6 +18,11 @@
 uint64_t rare_get(const zone_t *zone, const entity_t *entity, size_t offset, size_t bytes);
 void rare_set(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value);
 
+/* For several fields at once: only those from `first` to `last` may be written through the result. */
+#define EDIT_RARE(zone, entity, first, last)                                                                           \
+    rare_edit(zone, entity, offsetof(rare_t, first), offsetof(rare_t, last) + sizeof(RARE_TYPE(last)))
+rare_t *rare_edit(zone_t *zone, const entity_t *entity, size_t offset, size_t end);
+
 /* Each LIST has these, here for `cooldowns`. Items are good until the list's length changes.
  *
  *     uint32_t cooldowns_count(zone, entity)

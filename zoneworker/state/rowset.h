@@ -37,6 +37,13 @@ static inline void rowset_add(rowset_t *set, row_t row)
     set->summary[row / 4096] |= UINT64_C(1) << row / 64 % 64;
 }
 
+/* Adds the rows from 64 * `word` on for which `bits` has a 1. */
+static inline void rowset_add_word(rowset_t *set, size_t word, uint64_t bits)
+{
+    set->words[word] |= bits;
+    set->summary[word / 64] |= (uint64_t)(bits != 0) << word % 64;
+}
+
 static inline void rowset_remove(rowset_t *set, row_t row)
 {
     if (!(set->words[row / 64] &= ~(UINT64_C(1) << row % 64)))

@@ -156,6 +156,34 @@ static inline bool thought_needs_list(const zone_t *zone, const entity_t *entity
                                   review_at_or_after(zone, entity, zone->now) == zone->now);
 }
 
+static inline void fetch_polygon(const standing_t *standing)
+{
+    if (!standing->ground || standing->polygon == GROUND_NONE)
+        return;
+    const corner_t *first = ground_corners(standing->ground) + standing->first_corner;
+    prefetch(&ground_polygons(standing->ground)[standing->polygon]);
+    prefetch(first);
+    prefetch(first + 2);
+    prefetch(first + 4);
+}
+
+/* Where an NPC and its target last stood, and then that part of the map. */
+static inline void fetch_ground(const step_t *step, const row_t *rows)
+{
+    const standing_t *standings = step->terrains.standings.at;
+    const entity_t *later = tables_row(&step->tables, rows[AHEAD_LIST]);
+    const entity_t *sooner = tables_row(&step->tables, rows[AHEAD_ENTRY]);
+    if (later->rare) {
+        fetch_block(&step->tables, later->rare, offsetof(rare_t, gives_up_at));
+        fetch_block(&step->tables, later->rare, offsetof(rare_t, search_at));
+    }
+    prefetch(&standings[later->slot]);
+    prefetch(&standings[later->target]);
+    fetch_polygon(&standings[sooner->slot]);
+    if (standings[sooner->target].polygon != standings[sooner->slot].polygon)
+        fetch_polygon(&standings[sooner->target]);
+}
+
 /* `with_list` has a bit for each of the last rows to pass the first step, with the newest lowest. */
 static inline void fetch_for_thought(const step_t *step, const row_t *rows, size_t left, uint32_t *with_list)
 {
@@ -169,6 +197,8 @@ static inline void fetch_for_thought(const step_t *step, const row_t *rows, size
         prefetch(&tables->zone.views[entity->target]);
         prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
         prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);
+        if (tables->zone.terrains)
+            fetch_ground(step, rows);
     }
     if (*with_list >> (AHEAD_LIST - AHEAD_ENTRY) & 1) {
         hates_t hates = hates_of(&tables->zone, tables_row(tables, rows[AHEAD_ENTRY]));

@@ -78,8 +78,8 @@ void phase_notice(step_t *step)
 void phase_think(step_t *step)
 {
     rowset_t *awake = &step->tables.changes.awake;
-    wakeups_wake_watchers(&step->wakeups, &step->tables);
     wheel_turn(&step->thoughts, step_zone(step)->now, awake);
+    wakeups_wake_watchers(&step->wakeups, &step->tables);
     rowset_list(awake, &step->rows);
     apply_thoughts(step, &step->rows);
     rowset_clear(awake);

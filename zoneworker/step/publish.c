@@ -72,7 +72,7 @@ void publish_after_restart(step_t *step)
     }
 }
 
-static void note_if_strayed(step_t *step, const entity_t *entity)
+STATIC_ALWAYS_INLINE void note_if_strayed(step_t *step, const entity_t *entity)
 {
     if (!box_holds(&step->bounds, entity_place(entity)))
         rowset_add(&step->strayed, entity_row(&step->tables, entity));

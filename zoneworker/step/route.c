@@ -143,7 +143,8 @@ static void add_holders_zones(router_t *router, const step_t *step)
 STATIC_ALWAYS_INLINE void prefetch_entry(const step_t *step, uint64_t column, uint32_t row)
 {
     uint64_t id = (uint64_t)input_cell64(step->input, column, row);
-    prefetch(&step->tables.directory.entries[directory_home(&step->tables.directory, id)]);
+    if (id)
+        prefetch(&step->tables.directory.entries[directory_home(&step->tables.directory, id)]);
 }
 
 static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)
