@@ -93,6 +93,28 @@ the_world_file_takes_an_instance_from_open() {
     assert_exit 0 agro replay "$TMP/taken"
 }
 
+only_the_open_past_a_limit_is_refused() {
+    write_room .
+    awk 'BEGIN { print "template,x,y"; while (rows++ < 16000) print "npc,0.5,0.5" }' >"$TMP/horde.csv"
+    printf '%s\n' '[map.horde]' 'file = room.map' 'spawns = horde.csv' '[map.bare]' 'file = room.map' >>"$TMP/world.ini"
+    {
+        echo '0 spawn 1 npc 0 0'
+        seq -f '0 open %.0f horde 1' 1001
+        echo '0 expect-event refused reason=id_in_use count=1000'
+        echo '0 expect-event refused reason=too_many count=1'
+        echo '0.05 open 1 horde 1'
+        echo '0.05 expect-event refused reason=id_in_use count=1001'
+    } >"$TMP/rows.agro"
+    assert_exit 0 agro sim "$TMP/rows.agro" --world "$TMP/world.ini" --workers 1
+    cluster_start "$TMP/world.ini" --stepped --workers 1
+    seq -f 'open %.0f bare 1' 1000000 | agro send --step
+    assert_exit 1 agro send --step 'open 1000001 bare 1'
+    assert_contains "$ERR" too_many
+    assert_exit 0 agro send --step 'clear instance=7' 'open 7 bare 1' 'clear instance=8'
+    assert_exit 0 agro send --step 'open 1000001 bare 1'
+    cluster_stop
+}
+
 has_noticed() {
     [[ $(state_of 1) == combat ]]
 }
@@ -124,3 +146,4 @@ a_map_that_does_not_fit_goes_to_disk_unless_the_world_is_new
 a_tick_that_is_undone_opens_and_closes_nothing
 the_world_file_takes_an_instance_from_open
 reloads_in_real_time_take_turns
+only_the_open_past_a_limit_is_refused

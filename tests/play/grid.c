@@ -114,9 +114,9 @@ bool play_grid_is_clear(const play_grid_t *grid, point_t a, point_t b, bool for_
            passes(grid, a, b, for_sight);
 }
 
-static double length_of(point_t a, point_t b)
+static double length_of(const play_grid_t *grid, point_t a, point_t b)
 {
-    return hypot((double)a.x - b.x, (double)a.y - b.y);
+    return hypot((double)a.x - b.x + (double)grid->shear * (a.y - b.y), (double)a.y - b.y);
 }
 
 /* Dijkstra's search over the corners that jut out and are near enough to matter. */
@@ -132,14 +132,14 @@ double play_grid_walk(const play_grid_t *grid, point_t from, point_t to, double 
         int x = i % (GRID_SIZE + 1), y = i / (GRID_SIZE + 1);
         nodes[count] = (point_t){x * GRID_CELL, y * GRID_CELL, 0};
         if (__builtin_popcount(barred_around(grid, x, y, false)) == 1 &&
-            length_of(from, nodes[count]) + length_of(nodes[count], to) <= limit)
+            length_of(grid, from, nodes[count]) + length_of(grid, nodes[count], to) <= limit)
             lengths[count++] = INFINITY;
     }
     for (size_t at = 0; at != 1;) {
         done[at] = true;
         size_t next = 1;
         for (size_t i = 1; i < count; i++) {
-            double length = lengths[at] + length_of(nodes[at], nodes[i]);
+            double length = lengths[at] + length_of(grid, nodes[at], nodes[i]);
             if (!done[i] && length < MIN(lengths[i], lengths[1]) && passes(grid, nodes[at], nodes[i], false))
                 lengths[i] = length;
             next = !done[i] && lengths[i] < lengths[next] ? i : next;

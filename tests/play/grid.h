@@ -1,4 +1,4 @@
-/* A play's map as its cells, and what follows from them by brute force. Lengths are hundredths, on the level. */
+/* A map as its cells, and what follows from them by brute force. Lengths are hundredths, on the level. */
 #ifndef TESTS_PLAY_GRID_H
 #define TESTS_PLAY_GRID_H
 
@@ -11,6 +11,7 @@ enum { GRID_SIZE = 12, GRID_CELL = 200 };
 
 typedef struct {
     char rows[GRID_SIZE][GRID_SIZE + 1]; /* as in a text grid */
+    int32_t shear;                       /* walks are measured as if each point's x were more by this times its y */
 } play_grid_t;
 
 /* Scattered walls and water, a long wall, a river that may cut it in two, and two floors that only touch. */

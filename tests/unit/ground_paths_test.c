@@ -4,119 +4,36 @@
 #include "common/ground/path.h"
 #include "common/ground/sight.h"
 #include "common/ground/straight.h"
+#include "tests/play/grid.h"
 #include "tests/support/unit.h"
 
-enum { SIZE = 12, CELL = 100, NODES_MAX = (SIZE + 1) * (SIZE + 1) + 2, MAPS = 150, PAIRS = 12 };
+enum { SIZE = GRID_SIZE, CELL = GRID_CELL, MAPS = 150, PAIRS = 12 };
 
 /* The map is the grid sheared and moved, which gives it slanting walls and changes no line's clearness. */
 typedef struct {
-    uint8_t kinds[SIZE * SIZE];
-    int32_t shear, offset;
+    play_grid_t grid;
+    int32_t offset;
     ground_t *ground;
 } trial_map_t;
 
 static point_t on_map(const trial_map_t *map, point_t point)
 {
-    return (point_t){point.x + map->shear * point.y + map->offset, point.y - map->offset, 0};
-}
-
-static bool is_barred(const trial_map_t *map, int column, int row, bool for_sight)
-{
-    if (column < 0 || row < 0 || column >= SIZE || row >= SIZE)
-        return true;
-    return for_sight ? map->kinds[row * SIZE + column] == CELL_WALL : map->kinds[row * SIZE + column] != CELL_FLOOR;
-}
-
-/* A bit for each barred cell at a point of the grid, in turn round it. */
-static unsigned barred_around(const trial_map_t *map, int x, int y, bool for_sight)
-{
-    return is_barred(map, x, y, for_sight) | (unsigned)is_barred(map, x - 1, y, for_sight) << 1 |
-           (unsigned)is_barred(map, x - 1, y - 1, for_sight) << 2 | (unsigned)is_barred(map, x, y - 1, for_sight) << 3;
-}
-
-static bool is_pinch(unsigned barred)
-{
-    return barred == 5 || barred == 10;
-}
-
-/* Whether the line meets the inside of a rectangle of cells. */
-static bool enters(point_t a, point_t b, int column, int row, int width, int height)
-{
-    point_t low = {column * CELL, row * CELL, 0};
-    point_t high = {low.x + width * CELL, low.y + height * CELL, 0};
-    if (MAX(a.x, b.x) <= low.x || MIN(a.x, b.x) >= high.x || MAX(a.y, b.y) <= low.y || MIN(a.y, b.y) >= high.y)
-        return false;
-    const point_t corners[] = {low, high, {low.x, high.y, 0}, {high.x, low.y, 0}};
-    bool left = false;
-    bool right = false;
-    for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        left |= side_of(a, b, corners[i]) > 0;
-        right |= side_of(a, b, corners[i]) < 0;
-    }
-    return left && right;
-}
-
-static bool is_clear(const trial_map_t *map, point_t a, point_t b, bool for_sight)
-{
-    for (int row = MIN(a.y, b.y) / CELL - 1; row <= MAX(a.y, b.y) / CELL; row++) {
-        for (int column = MIN(a.x, b.x) / CELL - 1; column <= MAX(a.x, b.x) / CELL; column++) {
-            point_t corner = {column * CELL, row * CELL, 0};
-            if (side_of(a, b, corner) == 0 && dot(heading_to(corner, a), heading_to(corner, b)) < 0 &&
-                is_pinch(barred_around(map, column, row, for_sight)))
-                return false;
-            if (is_barred(map, column, row, for_sight) &&
-                (enters(a, b, column, row, 1 + is_barred(map, column + 1, row, for_sight), 1) ||
-                 enters(a, b, column, row, 1, 1 + is_barred(map, column, row + 1, for_sight))))
-                return false;
-        }
-    }
-    return true;
-}
-
-static double length_on_map(const trial_map_t *map, point_t a, point_t b)
-{
-    return sqrt((double)distance_squared(on_map(map, a), on_map(map, b)));
-}
-
-/* Dijkstra's search over every corner that juts out. INFINITY if there is no path. */
-static double shortest(const trial_map_t *map, point_t from, point_t to)
-{
-    point_t nodes[NODES_MAX] = {from, to};
-    size_t count = 2;
-    for (int i = 0; i < (SIZE + 1) * (SIZE + 1); i++) {
-        if (__builtin_popcount(barred_around(map, i % (SIZE + 1), i / (SIZE + 1), false)) == 1)
-            nodes[count++] = (point_t){i % (SIZE + 1) * CELL, i / (SIZE + 1) * CELL, 0};
-    }
-    double lengths[NODES_MAX];
-    bool done[NODES_MAX] = {false};
-    for (size_t i = 0; i < count; i++)
-        lengths[i] = i ? INFINITY : 0;
-    for (size_t at = 0; at != 1 && isfinite(lengths[at]);) {
-        done[at] = true;
-        size_t next = 1;
-        for (size_t i = 1; i < count; i++) {
-            double length = lengths[at] + length_on_map(map, nodes[at], nodes[i]);
-            if (!done[i] && length < lengths[i] && is_clear(map, nodes[at], nodes[i], false))
-                lengths[i] = length;
-            next = !done[i] && lengths[i] < lengths[next] ? i : next;
-        }
-        at = next;
-    }
-    return lengths[1];
+    return (point_t){point.x + map->grid.shear * point.y + map->offset, point.y - map->offset, 0};
 }
 
 static trial_map_t invent_map(random_t *random, int32_t offset)
 {
-    trial_map_t map = {.shear = (int32_t)random_below(random, 3), .offset = offset};
+    trial_map_t map = {.grid.shear = (int32_t)random_below(random, 3), .offset = offset};
     uint32_t barred_percent = 10 + random_below(random, 30);
-    for (size_t i = 1; i < COUNT_OF(map.kinds); i++)
-        map.kinds[i] = random_below(random, 100) >= barred_percent ? CELL_FLOOR
-                       : random_below(random, 4)                   ? CELL_WALL
-                                                                   : CELL_WATER;
-    map.kinds[0] = CELL_FLOOR;
+    uint8_t kinds[SIZE * SIZE];
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        char cell = (i && random_below(random, 100) < barred_percent ? "###~" : "....")[random_below(random, 4)];
+        map.grid.rows[i / SIZE][i % SIZE] = cell;
+        kinds[i] = cell == '.' ? CELL_FLOOR : cell == '#' ? CELL_WALL : CELL_WATER;
+    }
     shapes_t shapes;
     char why[GROUND_WHY_BYTES];
-    cells_to_shapes(&(cells_t){SIZE, SIZE, map.kinds, {0}, CELL}, &shapes);
+    cells_to_shapes(&(cells_t){SIZE, SIZE, kinds, {0}, CELL}, &shapes);
     for (size_t i = 0; i < shapes.corners.count; i++)
         shapes.corners.at[i] = on_map(&map, shapes.corners.at[i]);
     assert_true(shapes_check(&shapes, why));
@@ -135,10 +52,7 @@ static point_t invent_point(const trial_map_t *map, random_t *random)
         uint32_t grain = random_below(random, 3) ? CELL / 2 : 1;
         point_t point = {column * CELL + (int32_t)(random_below(random, CELL / grain + 1) * grain),
                          row * CELL + (int32_t)(random_below(random, CELL / grain + 1) * grain), 0};
-        bool is_corner = point.x % CELL == 0 && point.y % CELL == 0;
-        if (!is_barred(map, column, row, false) &&
-            !(is_corner && (is_pinch(barred_around(map, point.x / CELL, point.y / CELL, false)) ||
-                            is_pinch(barred_around(map, point.x / CELL, point.y / CELL, true)))))
+        if (!play_grid_is_barred(&map->grid, column, row, false) && !play_grid_is_pinch(&map->grid, point))
             return point;
     }
 }
@@ -158,10 +72,10 @@ static size_t check_pair(const trial_map_t *map, point_t a, point_t b, path_t *p
 {
     footing_t from = footing_under(map->ground, on_map(map, a));
     footing_t to = footing_under(map->ground, on_map(map, b));
-    assert_int_equal(straight_is_clear(map->ground, from, to, false), is_clear(map, a, b, false));
-    assert_int_equal(sight_is_clear(map->ground, from.at, to.at, 0), is_clear(map, a, b, true));
+    assert_int_equal(straight_is_clear(map->ground, from, to, false), play_grid_is_clear(&map->grid, a, b, false));
+    assert_int_equal(sight_is_clear(map->ground, from.at, to.at, 0), play_grid_is_clear(&map->grid, a, b, true));
 
-    double wanted = shortest(map, a, b);
+    double wanted = play_grid_walk(&map->grid, a, b, INFINITY);
     assert_int_equal(path_find(map->ground, from, to, UINT64_MAX, path), isfinite(wanted) ? PATH_FOUND : PATH_NONE);
     if (!isfinite(wanted))
         return 0;
