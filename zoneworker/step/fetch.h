@@ -156,6 +156,14 @@ static inline bool thought_needs_list(const zone_t *zone, const entity_t *entity
                                   review_at_or_after(zone, entity, zone->now) == zone->now);
 }
 
+/* As far as the state of walks and legs. */
+static inline void fetch_rare(const tables_t *tables, const entity_t *entity)
+{
+    size_t bytes = MIN(block_bytes(entity->rare), offsetof(rare_t, leg_since));
+    for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
+        fetch_block(tables, entity->rare, offset);
+}
+
 static inline void fetch_polygon(const standing_t *standing)
 {
     if (!standing->ground || standing->polygon == GROUND_NONE)
@@ -173,10 +181,6 @@ static inline void fetch_ground(const step_t *step, const row_t *rows)
     const standing_t *standings = step->terrains.standings.at;
     const entity_t *later = tables_row(&step->tables, rows[AHEAD_LIST]);
     const entity_t *sooner = tables_row(&step->tables, rows[AHEAD_ENTRY]);
-    if (later->rare) {
-        fetch_block(&step->tables, later->rare, offsetof(rare_t, gives_up_at));
-        fetch_block(&step->tables, later->rare, offsetof(rare_t, search_at));
-    }
     prefetch(&standings[later->slot]);
     prefetch(&standings[later->target]);
     fetch_polygon(&standings[sooner->slot]);
@@ -194,6 +198,8 @@ static inline void fetch_for_thought(const step_t *step, const row_t *rows, size
         *with_list |= thought_needs_list(&tables->zone, entity);
         if (*with_list & 1)
             fetch_list(tables, entity, 7);
+        if (entity->rare)
+            fetch_rare(tables, entity);
         prefetch(&tables->zone.views[entity->target]);
         prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
         prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);
