@@ -2,42 +2,23 @@
 
 #include "common/base/utf8.h"
 #include "tools/support/text/event_text.h"
+#include "tools/why/phrases.h"
+#include "tools/why/temper.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Returned by value, so that several can stand in one call of fprintf. */
-typedef struct {
-    char text[NUMBER_TEXT_BYTES];
-} figure_t;
-
-static figure_t hundredths(uint64_t value)
+/* With health=host only `update hp=` changes it, and a game need not send that. */
+static void print_health(FILE *out, const agro_entity_t *subject)
 {
-    figure_t figure;
-    number_print(figure.text, (int64_t)value, 2);
-    return figure;
+    if (!subject->host_health)
+        fprintf(out, ", with %" PRIu64 " of %" PRIu64 " health.\n", subject->hp, subject->max_hp);
+    else if (subject->hp == subject->max_hp)
+        fputs(". The game keeps its health.\n", out);
+    else
+        fprintf(out, ". The game keeps its health, and last reported %" PRIu64 " of %" PRIu64 ".\n", subject->hp,
+                subject->max_hp);
 }
-
-static figure_t seconds_until(const inquiry_t *inquiry, uint64_t tick)
-{
-    figure_t figure;
-    number_print(figure.text, (int64_t)((MAX(tick, inquiry->tick) - inquiry->tick) * inquiry->tick_us), 6);
-    return figure;
-}
-
-static void print_name(FILE *out, const inquiry_t *inquiry, uint64_t id)
-{
-    const acquaintance_t *other = inquiry_other(inquiry, id);
-    if (other || id == inquiry->id) {
-        utf8_print_escaped(out, other ? other->template_name : inquiry->template_name);
-        fputc(' ', out);
-    }
-    fprintf(out, "%" PRIu64, id);
-}
-
-/* `format` has one %s, for the seconds left. */
-#define PRINT_TIMER(out, inquiry, until, format)                                                                       \
-    ((until) ? (void)fprintf(out, format, seconds_until(inquiry, until).text) : (void)0)
 
 static void print_state(FILE *out, const inquiry_t *inquiry)
 {
@@ -56,8 +37,15 @@ static void print_state(FILE *out, const inquiry_t *inquiry)
         fputs(subject->player ? " is in combat" : " is fighting", out);
     else
         fputs(subject->combat ? " is not fighting, but others keep it in combat" : " is out of combat", out);
-    fprintf(out, ", with %" PRIu64 " of %" PRIu64 " health.\n", subject->hp, subject->max_hp);
+    print_health(out, subject);
     PRINT_TIMER(out, inquiry, subject->homing_until, "If it has not arrived in %s s, it is put there.\n");
+}
+
+static void print_redirect(FILE *out, const inquiry_t *inquiry, const agro_redirect_t *redirect)
+{
+    fprintf(out, "%s%% of its threat goes to ", hundredths(redirect->percent).text);
+    print_name(out, inquiry, redirect->to);
+    PRINT_TIMER(out, inquiry, redirect->until, " for %s s more.\n");
 }
 
 static void print_effects(FILE *out, const inquiry_t *inquiry)
@@ -71,13 +59,21 @@ static void print_effects(FILE *out, const inquiry_t *inquiry)
     if (subject->fade_until)
         fprintf(out, "Its threat on every list is faded by %s for %s s more.\n", hundredths(subject->fade).text,
                 seconds_until(inquiry, subject->fade_until).text);
-    if (subject->redirect_until) {
-        fprintf(out, "%s%% of its threat goes to ", hundredths(subject->redirect_percent).text);
-        print_name(out, inquiry, subject->redirect_to);
-        PRINT_TIMER(out, inquiry, subject->redirect_until, " for %s s more.\n");
-    }
+    if (subject->redirect_until)
+        print_redirect(out, inquiry,
+                       &(agro_redirect_t){subject->redirect_to, subject->redirect_until, subject->redirect_percent});
+    for (size_t i = 0; i < inquiry->redirects.count; i++)
+        print_redirect(out, inquiry, &inquiry->redirects.at[i]);
+    if (subject->slow_until)
+        fprintf(out, "A slow leaves it %s%% of its speed for %s s more.\n",
+                hundredths((uint64_t)subject->slow_factor * PERCENT_ALL / MULT_ONE).text,
+                seconds_until(inquiry, subject->slow_until).text);
+    PRINT_TIMER(out, inquiry, subject->respawn_grace_until,
+                "It has just come back to life, and notices nobody for %s s more.\n");
     if (subject->hidden)
         fputs("It is hidden, so nobody notices it.\n", out);
+    if (subject->changed_for_fight)
+        fputs("It has been changed for this fight, and changes back when it turns home or comes back to life.\n", out);
 }
 
 static void print_place(FILE *out, int32_t x, int32_t y, int32_t z)
@@ -151,6 +147,8 @@ static void print_target(FILE *out, const inquiry_t *inquiry)
     if (!npc->targets_nearest)
         PRINT_TIMER(out, inquiry, npc->review_at, "It next reviews its list in %s s.\n");
     PRINT_TIMER(out, inquiry, npc->gives_up_at, "It can reach nobody on its list, and gives up in %s s.\n");
+    if (npc->gives_up_at)
+        fputs("Meanwhile their damage is refused, if its template has unreachable_immune.\n", out);
 }
 
 static void print_leash(FILE *out, const inquiry_t *inquiry)
@@ -169,7 +167,7 @@ static void print_leash(FILE *out, const inquiry_t *inquiry)
             hundredths(MAX(away, radius) - MIN(away, radius)).text, away <= radius ? "inside" : "outside",
             hundredths(radius).text);
     if (npc->leash_grace_until && npc->state == AGRO_STATE_COMBAT)
-        fprintf(out, "Recent damage lets it go as far as %s for %s s more.\n", hundredths(npc->leash_limit).text,
+        fprintf(out, "Recent fighting lets it go as far as %s for %s s more.\n", hundredths(npc->leash_limit).text,
                 seconds_until(inquiry, npc->leash_grace_until).text);
 }
 
@@ -186,6 +184,8 @@ static const char *homing_cause(agro_reason_t reason)
         return "the game ordered it to evade";
     case AGRO_REASON_PACK:
         return "its pack did";
+    case AGRO_REASON_KITED:
+        return "it was kited: hit for all of its patience_limit from where it could not answer";
     default:
         return "of something that this release does not know";
     }
@@ -272,8 +272,9 @@ static bool has_outdated_rank(const inquiry_t *inquiry, const agro_entry_t *entr
     const acquaintance_t *other = inquiry_other(inquiry, entry->id);
     if (entry->rank != AGRO_RANK_SUPPRESSED)
         return entry->no_path && entry->id == inquiry->subject.target;
-    return inquiry->map[0] && inquiry->subject.speed && !entry->no_path && !entry->unreachable_until && other &&
-           !other->is_spared;
+    /* With rooted_retargets a root suppresses entries too. */
+    return inquiry->map[0] && inquiry->subject.speed && !inquiry->subject.root_until && !entry->no_path &&
+           !entry->unreachable_until && other && !other->is_spared;
 }
 
 static contest_t contest_of(const inquiry_t *inquiry)
@@ -342,6 +343,8 @@ static void print_prospect(FILE *out, const inquiry_t *inquiry, const agro_entry
         fputs("cannot take over while the target outranks it", out);
     else if (entry->rank < AGRO_RANK_NORMAL)
         fputs("cannot take over, since the newest of its rank wins", out);
+    else if (npc->impatient)
+        fputs("cannot take over while the NPC is impatient", out);
     else if (npc->targets_nearest)
         fprintf(out, "takes over by attacking from nearer than %s",
                 target->distance == UINT64_MAX ? "the target" : hundredths(target->distance).text);
@@ -431,9 +434,12 @@ void explain(FILE *out, const inquiry_t *inquiry, size_t rows_max)
     print_effects(out, inquiry);
     if (!inquiry->subject.player) {
         print_target(out, inquiry);
+        temper_print_patience(out, inquiry);
+        temper_print_cast(out, inquiry);
         print_walk(out, inquiry);
         print_leash(out, inquiry);
         print_homing(out, &inquiry->subject);
+        temper_print_abilities(out, inquiry);
     }
     print_own_list(out, inquiry, rows_max);
     print_haters(out, inquiry, rows_max);

@@ -27,6 +27,18 @@ agro_status_t inquiry_ask(inquiry_t *inquiry, agro_client_t *client)
     return agro_dump(client, ids, 1 + count, NULL);
 }
 
+static void keep_abilities_and_redirects(inquiry_t *inquiry, const agro_entity_t *entity)
+{
+    inquiry->abilities.count = inquiry->redirects.count = 0;
+    for (size_t i = 0; i < entity->ability_count; i++) {
+        known_ability_t *ability = VEC_ADD(&inquiry->abilities);
+        *ability = (known_ability_t){.ready_at = entity->abilities[i]->ready_at, .spent = entity->abilities[i]->spent};
+        snprintf(ability->name, sizeof ability->name, "%s", entity->abilities[i]->name);
+    }
+    for (size_t i = 0; i < entity->redirect_count; i++)
+        *VEC_ADD(&inquiry->redirects) = *entity->redirects[i];
+}
+
 static void keep_subject(inquiry_t *inquiry, const agro_entity_t *entity)
 {
     inquiry->entries.count = inquiry->hates.count = inquiry->hated_by.count = 0;
@@ -39,17 +51,22 @@ static void keep_subject(inquiry_t *inquiry, const agro_entity_t *entity)
     snprintf(inquiry->template_name, sizeof inquiry->template_name, "%s", entity->template_name);
     snprintf(inquiry->route, sizeof inquiry->route, "%s", entity->route);
     snprintf(inquiry->map, sizeof inquiry->map, "%s", entity->map);
+    snprintf(inquiry->casting, sizeof inquiry->casting, "%s", entity->casting);
+    keep_abilities_and_redirects(inquiry, entity);
 
     agro_entity_t *subject = &inquiry->subject;
     *subject = *entity;
     subject->template_name = inquiry->template_name;
     subject->route = inquiry->route;
     subject->map = inquiry->map;
+    subject->casting = inquiry->casting;
     subject->hates = inquiry->hates.at;
     subject->hated_by = inquiry->hated_by.at;
     subject->faction = NULL;
     subject->cooldowns = NULL;
     subject->credit = NULL;
+    subject->abilities = NULL;
+    subject->redirects = NULL;
     inquiry->found = true;
 }
 
@@ -118,5 +135,7 @@ void inquiry_free(inquiry_t *inquiry)
     VEC_FREE(&inquiry->entries);
     VEC_FREE(&inquiry->hates);
     VEC_FREE(&inquiry->hated_by);
+    VEC_FREE(&inquiry->abilities);
+    VEC_FREE(&inquiry->redirects);
     VEC_FREE(&inquiry->others);
 }

@@ -25,14 +25,22 @@ typedef struct {
 } acquaintance_t;
 
 typedef struct {
+    char name[NAME_BYTES];
+    uint64_t ready_at;
+    bool spent;
+} known_ability_t;
+
+typedef struct {
     /* Set by the caller; the rest starts as zero. */
     uint64_t id;
     size_t others_max; /* how many others to look up, at most INQUIRY_OTHERS_MAX; those who hate it come first */
 
     bool complete, found;
     uint64_t tick, tick_us; /* the last tick that had run */
-    agro_entity_t subject;  /* of its pointers, faction, cooldowns and credit are not kept */
-    char template_name[NAME_BYTES], route[NAME_BYTES], map[NAME_BYTES];
+    agro_entity_t subject;  /* of its pointers, faction, cooldowns, credit, abilities and redirects are NULL */
+    char template_name[NAME_BYTES], route[NAME_BYTES], map[NAME_BYTES], casting[NAME_BYTES];
+    VEC(known_ability_t) abilities;
+    VEC(agro_redirect_t) redirects;
     VEC(agro_entry_t) entries;
     VEC(const agro_entry_t *) hates;
     VEC(uint64_t) hated_by;
