@@ -12,6 +12,7 @@ static agro_entity_t wolf(uint64_t id, int32_t x, int32_t y)
     return (agro_entity_t){.id = id,
                            .template_name = "wolf",
                            .faction = "monsters",
+                           .casting = "",
                            .x = x,
                            .y = y,
                            .hp = 100,

@@ -178,7 +178,7 @@ static int send_command(lua_State *lua)
         return luaL_error(lua, "over %d commands without a wait; a loop must call agro.wait", BATCH_COMMANDS_MAX);
     if (op == OP_MOVE)
         foresee_move(swarm, &call.command.arguments);
-    if (op == OP_SPAWN || op == OP_UPDATE)
+    if (op == OP_SPAWN || op == OP_UPDATE || op == OP_SLOW)
         pending_note_followup(&swarm->pending, (uint64_t)call.command.arguments.value[FIELD_ID], op == OP_SPAWN);
     pending_note_command(&swarm->pending, swarm->now_us);
     command_add(swarm->client, &call.command);

@@ -63,6 +63,7 @@ static void set_abilities_and_redirects(const swarm_t *swarm, lua_State *lua, co
     for (size_t i = 0; i < entity->ability_count; i++) {
         lua_newtable(lua);
         set_text(lua, "name", entity->abilities[i]->name);
+        set_flag(lua, "spent", entity->abilities[i]->spent);
         if (!entity->abilities[i]->spent)
             set_number(lua, "ready_at", api_time_of(swarm, entity->abilities[i]->ready_at));
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
@@ -73,7 +74,7 @@ static void set_abilities_and_redirects(const swarm_t *swarm, lua_State *lua, co
         lua_newtable(lua);
         set_integer(lua, "to", entity->redirects[i]->to);
         set_number(lua, "percent", (double)entity->redirects[i]->percent / AGRO_PERCENT);
-        set_number(lua, "ends_at", api_time_of(swarm, entity->redirects[i]->until));
+        set_number(lua, "ends_at", api_time_of(swarm, entity->redirects[i]->until)); /* `until` is a keyword */
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
     lua_setfield(lua, -2, "redirects");

@@ -12,13 +12,13 @@
 typedef enum {
     KEY_ID, KEY_X, KEY_Y, KEY_Z, KEY_INSTANCE, KEY_STATE, KEY_COMBAT, KEY_TARGET, KEY_HP, KEY_MAX_HP, KEY_LEVEL,
     KEY_PLAYER, KEY_TEMPLATE, KEY_FACTION, KEY_SPEED, KEY_REACH, KEY_LEASH_RADIUS, KEY_DROP_DISTANCE, KEY_HOME_X,
-    KEY_HOME_Y, KEY_MAP, KEY_COUNT
+    KEY_HOME_Y, KEY_MAP, KEY_SLOW_FACTOR, KEY_IMPATIENT, KEY_CASTING, KEY_COUNT
 } view_key_t;
 
 static const char *const key_names[KEY_COUNT] = {
     "id", "x", "y", "z", "instance", "state", "combat", "target", "hp", "max_hp", "level",
     "player", "template", "faction", "speed", "reach", "leash_radius", "drop_distance", "home_x",
-    "home_y", "map",
+    "home_y", "map", "slow_factor", "impatient", "casting",
 };
 /* clang-format on */
 
@@ -95,12 +95,19 @@ static int push_map(lua_State *lua, uint64_t instance)
     return name && *name ? push_text(lua, name) : 0;
 }
 
-/* Its upvalue maps each key's name to its number. */
+static int push_slow_factor(lua_State *lua, const body_t *body)
+{
+    bool is_slowed = body->slow_until >= MAX(swarm_next_tick(swarm_of(lua)), 1);
+    lua_pushnumber(lua, is_slowed ? (double)body->slow_factor / AGRO_TIMES_ONE : 1);
+    return 1;
+}
+
+/* Its second upvalue maps each key's name to its number. */
 static int view_index(lua_State *lua)
 {
     const body_t *body = viewed(lua, 1);
     lua_pushvalue(lua, 2);
-    if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNIL)
+    if (lua_rawget(lua, lua_upvalueindex(2)) == LUA_TNIL)
         return luaL_error(lua, "an entity has no field '%s'; agro.dump gives more", luaL_tolstring(lua, 2, NULL));
     /* clang-format off */
     switch ((view_key_t)lua_tointeger(lua, -1)) {
@@ -125,6 +132,9 @@ static int view_index(lua_State *lua)
     case KEY_HOME_X: return push_length(lua, body->home.x);
     case KEY_HOME_Y: return push_length(lua, body->home.y);
     case KEY_MAP: return push_map(lua, body->instance);
+    case KEY_SLOW_FACTOR: return push_slow_factor(lua, body);
+    case KEY_IMPATIENT: return push_flag(lua, body->impatient);
+    case KEY_CASTING: return *body->casting ? push_text(lua, body->casting) : 0;
     default: return 0;
     }
     /* clang-format on */
@@ -229,15 +239,17 @@ static int nearby(lua_State *lua)
     return 1;
 }
 
-static void define_views(lua_State *lua)
+static void define_views(swarm_t *swarm)
 {
+    lua_State *lua = swarm->tasks.lua;
     luaL_newmetatable(lua, ENTITY_TYPE);
     luaL_setfuncs(lua, (const luaL_Reg[]){{"__gc", view_collect}, {"__tostring", view_text}, {NULL, NULL}}, 0);
     set_flag(lua, "__metatable", false);
+    lua_pushlightuserdata(lua, swarm);
     lua_newtable(lua);
     for (unsigned key = 0; key < KEY_COUNT; key++)
         set_integer(lua, key_names[key], key);
-    lua_pushcclosure(lua, view_index, 1);
+    lua_pushcclosure(lua, view_index, 2);
     lua_setfield(lua, -2, "__index");
     lua_pop(lua, 1);
 
@@ -251,7 +263,7 @@ static void define_views(lua_State *lua)
 void api_entities_register(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
-    define_views(lua);
+    define_views(swarm);
     api_add(swarm, (const luaL_Reg[]){{"entity", entity}, {"nearest", nearest}, {"nearby", nearby}, {NULL, NULL}});
     lua_pushlightuserdata(lua, swarm);
     lua_getglobal(lua, "math");

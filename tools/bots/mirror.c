@@ -1,6 +1,7 @@
 #include "tools/bots/mirror.h"
 
 #include "common/base/random.h"
+#include "tools/support/text/event_text.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -106,7 +107,8 @@ static void drop(mirror_t *mirror, body_t *body)
         mirror->npcs.at[last->npc_index] = last;
     }
     body->gone = true;
-    body->indexed = body->combat = false;
+    body->indexed = body->combat = body->impatient = false;
+    body->casting[0] = '\0';
     body->target = 0;
     body_release(body);
 }
@@ -150,6 +152,53 @@ static void start_fight(mirror_t *mirror, body_t *npc)
     else if (npc->state == AGRO_STATE_IDLE)
         npc->home = npc->position;
     npc->state = AGRO_STATE_COMBAT;
+}
+
+/* No event says that impatience has ended, but a blow that the NPC gives or takes may be what ended it. */
+static void doubt_impatience(mirror_t *mirror, body_t *body)
+{
+    if (body && body->impatient)
+        mirror_mark_stale(mirror, body);
+}
+
+static void end_fight(body_t *body)
+{
+    body->impatient = false;
+    body->slow_until = 0;
+}
+
+static void change_temper(mirror_t *mirror, body_t *body, const agro_event_t *event)
+{
+    switch (event->kind) {
+    case AGRO_EVENT_IMPATIENT:
+        body->impatient = true;
+        break;
+    case AGRO_EVENT_DAMAGED:
+        doubt_impatience(mirror, body);
+        doubt_impatience(mirror, mirror_find(mirror, event->source));
+        break;
+    case AGRO_EVENT_CASTING:
+        snprintf(body->casting, sizeof body->casting, "%s", event_ability_name(mirror->world, event->ability));
+        doubt_impatience(mirror, body);
+        break;
+    case AGRO_EVENT_CAST: /* only a dump shows whether the ability has a `become` */
+        body->casting[0] = '\0';
+        mirror_mark_stale(mirror, body);
+        break;
+    case AGRO_EVENT_INTERRUPTED:
+        body->casting[0] = '\0';
+        break;
+    case AGRO_EVENT_HOMING:
+        end_fight(body);
+        if (body->changed_for_fight)
+            mirror_mark_stale(mirror, body);
+        break;
+    case AGRO_EVENT_DIED:
+        end_fight(body);
+        break;
+    default:
+        break;
+    }
 }
 
 static void change(mirror_t *mirror, body_t *body, const agro_event_t *event)
@@ -219,6 +268,7 @@ void mirror_apply(mirror_t *mirror, const agro_event_t *event, uint64_t tick)
     } else if (body) {
         body->heard_before = tick + 1;
         change(mirror, body, event);
+        change_temper(mirror, body, event);
     }
 }
 
@@ -247,9 +297,14 @@ void mirror_load(mirror_t *mirror, const agro_entity_t *entity, uint64_t next_ti
     body->state = entity->state;
     body->player = entity->player;
     body->combat = entity->combat;
+    body->impatient = entity->impatient;
+    body->changed_for_fight = entity->changed_for_fight;
+    body->slow_factor = entity->slow_factor;
+    body->slow_until = entity->slow_until;
     body->wanders = entity->wander_radius != 0;
     snprintf(body->template_name, sizeof body->template_name, "%s", entity->template_name);
     snprintf(body->faction, sizeof body->faction, "%s", entity->faction);
+    snprintf(body->casting, sizeof body->casting, "%s", entity->casting);
     if (body->heard_before > next_tick) /* events overtook this dump */
         mirror_mark_stale(mirror, body);
 }

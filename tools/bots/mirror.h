@@ -13,14 +13,17 @@ struct body {
     int64_t hp, max_hp;
     point_t position, home;
     uint32_t level, speed, reach, leash_radius, drop_distance;
+    uint32_t slow_factor;
+    uint64_t slow_until;
     agro_state_t state;
-    bool player, combat;
-    bool wanders; /* so its home stays put while it is idle */
-    bool known;   /* it has been dumped; until then only its id is set */
-    bool gone;    /* it has left the mirror, and lasts only for its holders */
-    bool stale;   /* its id is in the mirror's `stale` */
-    bool ours;    /* these bots spawned it */
-    bool indexed; /* it is in the grid and in `npcs` */
+    bool player, combat, impatient;
+    bool changed_for_fight; /* so it changes back when it turns home */
+    bool wanders;           /* so its home stays put while it is idle */
+    bool known;             /* it has been dumped; until then only its id is set */
+    bool gone;              /* it has left the mirror, and lasts only for its holders */
+    bool stale;             /* its id is in the mirror's `stale` */
+    bool ours;              /* these bots spawned it */
+    bool indexed;           /* it is in the grid and in `npcs` */
     uint32_t holders;
     uint64_t dumped_before; /* its dump shows all ticks before this one */
     uint64_t heard_before;  /* its events came from ticks before this one */
@@ -29,6 +32,7 @@ struct body {
     size_t npc_index;
     body_t *next_by_id, *next_in_cell, **link_in_cell;
     char template_name[NAME_BYTES], faction[NAME_BYTES];
+    char casting[NAME_BYTES]; /* "" for nothing */
 };
 
 typedef VEC(uint64_t) ids_t;
@@ -36,6 +40,7 @@ typedef VEC(body_t *) bodies_t;
 
 /* A zeroed one is empty. */
 typedef struct {
+    const agro_world_t *world; /* for the names of abilities; needed before any casting event */
     body_t **by_id, **by_cell; /* `buckets` chains each */
     size_t buckets, count;
     int64_t cell_size;

@@ -46,6 +46,7 @@ static int join_world(swarm_t *swarm)
     const agro_world_t *world = agro_world(swarm->client);
     if (world->read_only)
         return complain(EXIT_FAILURE, "bots send commands, and this connection is read-only");
+    swarm->mirror.world = world;
     swarm->pending.wants_full_dump = true;
     if (!traffic_drain(swarm))
         return EXIT_FAILURE;

@@ -6,6 +6,10 @@ Player.__index = Player
 -- Seconds between two moves of a walking player.
 Player.STRIDE = 0.2
 
+local function stride_of(body)
+    return body.speed * body.slow_factor * Player.STRIDE
+end
+
 -- A and B are anything with x and y.
 function Player.distance(a, b)
     return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
@@ -116,7 +120,7 @@ local function stride_on_map(player, place, within)
     if Player.distance(body, place) <= within + 0.01 and player:sees(place) then
         return true
     end
-    local way, at, stride = way_to(player, place), body, body.speed * Player.STRIDE
+    local way, at, stride = way_to(player, place), body, stride_of(body)
     while #way > 1 and Player.distance(at, way[1]) <= stride do
         stride = stride - Player.distance(at, way[1])
         at = table.remove(way, 1)
@@ -142,7 +146,7 @@ function Player:step(place, within)
         return there
     end
     local left = Player.distance(body, place) - (within or 0)
-    local stride = math.min(left, body.speed * Player.STRIDE)
+    local stride = math.min(left, stride_of(body))
     if stride > 0.01 then
         local to = Player.around(body, stride, Player.bearing(body, place))
         agro.move(self.id, to.x, to.y, place.z and place.z ~= body.z and { z = place.z } or nil)
