@@ -1,4 +1,4 @@
--- Crosses the map, shooting NPCs on the way and dragging each behind it until its leash turns it home.
+-- Crosses the map, shooting NPCs on the way and dragging each behind it until its leash or its patience turns it home.
 local Player = require("lib.player")
 
 local SHOT_EVERY = 2
@@ -24,7 +24,9 @@ local function drag(me, npc, goal)
         end
     end
     if npc.state == "homing" then
-        agro.tally("NPCs dragged to their leash")
+        local dump = agro.dump(npc)
+        local kited = dump and dump.homing_reason == "kited"
+        agro.tally(kited and "NPCs kited out of patience" or "NPCs dragged to their leash")
     end
 end
 

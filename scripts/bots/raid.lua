@@ -1,4 +1,4 @@
--- Raids of 40, each in its own instance, against the three-phase boss of lib/warden.lua. Needs the world raid.ini.
+-- Raids of 40, each in its own instance, against the three-phase boss of the world raid.ini and of lib/warden.lua.
 -- On its first pull a raid does not know to gather in the ward in phase 3, and wipes. On the second it does.
 local Player = require("lib.player")
 local Warden = require("lib.warden")
