@@ -212,11 +212,26 @@ static const char *read_choice(const setting_key_t *key, const char *text, int64
     return "is unknown";
 }
 
+/* As in 2-4, 2 to 4, or with the dash or the ellipsis that a word processor puts in. */
+static bool is_span_without_dots(const char *text)
+{
+    static const char *const marks[] = {"-", "~", "to", "\u2013", "\u2014", "\u2026"};
+    const char *gap = text + strspn(text, "0123456789. ");
+    for (size_t i = 0; gap != text && i < COUNT_OF(marks); i++)
+        if (strncasecmp(gap, marks[i], strlen(marks[i])) == 0)
+            return true;
+    return false;
+}
+
 static const char *read_span(const setting_key_t *key, const char *text, given_t *given)
 {
+    if (!strstr(text, "..") && is_span_without_dots(text))
+        return "needs two dots between its ends";
     char *least = copy_text(text);
     char *dots = strstr(least, "..");
     const char *cause = dots && dots[2] == '.' ? "has three dots" : NULL;
+    if (!cause && dots && (dots == least || !*text_trim(dots + 2)))
+        cause = "lacks one of its ends";
     if (dots)
         *dots = '\0';
     cause = cause ? cause : read_number(key, least, &given->number);

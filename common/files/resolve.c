@@ -42,24 +42,38 @@ static uint32_t find_route(draft_t *draft, const given_t *given)
     return number == NAME_UNKNOWN ? 0 : (uint32_t)number + 1;
 }
 
+/* Whether its first word is one, so that the rest is likely to be more of them. */
+static bool starts_with_ability(const draft_t *draft, const char *text)
+{
+    char word[NAME_BYTES];
+    char name[NAME_BYTES];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(text, " \t;|/+"), text);
+    return name_fold(word, name) && name_index_find(&draft->abilities.names, name) != NAME_UNKNOWN;
+}
+
 static void add_ability(draft_t *draft, const given_t *given, const char *text, template_t *template)
 {
     char name[NAME_BYTES];
     if (!name_fold(text, name)) {
         diagnostics_error(draft->diagnostics, given->where,
-                          "abilities: '%.80s' is not a name; put commas between names", text);
+                          "abilities: '%.80s' is not a name (" NAME_RULE "); put commas between names", text);
         return;
     }
     int number = name_index_find(&draft->abilities.names, name);
-    if (number == NAME_UNKNOWN) {
+    if (number == NAME_UNKNOWN && starts_with_ability(draft, text)) {
+        diagnostics_error(draft->diagnostics, given->where, "unknown ability '%.80s'; put commas between names", text);
+    } else if (number == NAME_UNKNOWN) {
         nearest_t nearest = name_index_nearest(&draft->abilities.names, name);
         char suggestion[SUGGESTION_BYTES];
         diagnostics_error(draft->diagnostics, given->where, "unknown ability '%s'%s; name an [ability.NAME]", name,
                           name_suggest(suggestion, &nearest));
     } else if (!template_add_ability(template, (uint32_t)number)) {
-        diagnostics_error(draft->diagnostics, given->where,
-                          "no room for the ability '%s'; a template has at most %d, and each only once", name,
-                          TEMPLATE_ABILITIES_MAX);
+        if (template->ability_count < TEMPLATE_ABILITIES_MAX)
+            diagnostics_error(draft->diagnostics, given->where, "the ability '%s' is listed twice; remove one", name);
+        else
+            diagnostics_error(draft->diagnostics, given->where,
+                              "no room for the ability '%s'; a template has at most %d, and each only once", name,
+                              TEMPLATE_ABILITIES_MAX);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "common/files/world_warnings.h"
 
 #include "common/base/nearest.h"
+#include "common/files/ability_warnings.h"
 
 #include <string.h>
 
@@ -48,6 +49,20 @@ static void warn_of_forgetful_chase(const draft_t *draft, const settings_t *sett
             "'%s' cannot get from aggro_radius to reach within forget_after, so it forgets and notices the "
             "same enemy over and over; raise forget_after or speed, or lower aggro_radius",
             template->name);
+}
+
+static void warn_of_unwalked_route(const draft_t *draft, const settings_t *settings, uint32_t number)
+{
+    const template_t *template = &settings->templates[number];
+    const given_t *route = draft_given(&draft->templates.at[number], &template_keys, "route");
+    const char *cause = NULL;
+    if (template->player || template->movement == MOVEMENT_HOST)
+        cause = "the game moves it; only an NPC with movement = builtin patrols";
+    else if (template->walk_speed * settings->tick_us < SECOND_US)
+        cause = "it is too slow to move; walk_speed times tick must be at least 0.01";
+    if (route && template->route && cause)
+        diagnostics_warning(draft->diagnostics, route->where, "'%s' never walks its route, since %s", template->name,
+                            cause);
 }
 
 static void warn_of_unanswered_swings(const draft_t *draft, const settings_t *settings)
@@ -98,7 +113,9 @@ void world_warnings_report(const draft_t *draft, const settings_t *settings)
     for (uint32_t i = 0; i < settings->template_count; i++) {
         warn_of_useless_values(draft, settings, i);
         warn_of_forgetful_chase(draft, settings, i);
+        warn_of_unwalked_route(draft, settings, i);
     }
     warn_of_unanswered_swings(draft, settings);
     warn_of_empty_factions(draft, settings);
+    ability_warnings_report(draft, settings);
 }

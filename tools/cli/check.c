@@ -5,6 +5,7 @@
 #include "common/files/worldfile.h"
 #include "common/model/geography.h"
 #include "common/model/setting_keys.h"
+#include "tools/cli/check_kiting.h"
 #include "tools/cli/subcommands.h"
 
 #include <errno.h>
@@ -89,6 +90,30 @@ static void sum_up_geography(const worldfile_t *world)
         sum_up_map(&settings_maps(settings)[i], world->map_sources[i].ground);
 }
 
+/* No command gives an NPC an ability, so one that no template lists is never used. */
+static void sum_up_abilities(const settings_t *settings)
+{
+    if (settings->ability_count == 0)
+        return;
+    bool *is_listed = must_calloc(settings->ability_count, sizeof *is_listed);
+    for (uint32_t i = 0; i < settings->template_count; i++)
+        for (unsigned place = 0; place < settings->templates[i].ability_count; place++)
+            is_listed[settings->templates[i].abilities[place]] = true;
+    uint32_t unused = 0;
+    printf("abilities  %" PRIu32 ": ", settings->ability_count);
+    for (uint32_t i = 0; i < settings->ability_count; i++) {
+        print_listed_name(i, settings->ability_count, settings_abilities(settings)[i].name);
+        unused += !is_listed[i];
+    }
+    if (unused != 0)
+        printf("\n           %" PRIu32 " that no template has among its `abilities`: ", unused);
+    for (uint32_t i = 0, shown = 0; i < settings->ability_count; i++)
+        if (!is_listed[i])
+            print_listed_name(shown++, unused, settings_abilities(settings)[i].name);
+    printf("\n");
+    free(is_listed);
+}
+
 static void sum_up(const char *path, const worldfile_t *world)
 {
     const settings_t *settings = world->settings;
@@ -105,13 +130,11 @@ static void sum_up(const char *path, const worldfile_t *world)
     printf("\nfactions   %" PRIu32 ": ", settings->faction_count);
     for (uint32_t i = 0; i < settings->faction_count; i++)
         print_listed_name(i, settings->faction_count, settings->factions[i]);
-    if (settings->ability_count != 0)
-        printf("\nabilities  %" PRIu32 ": ", settings->ability_count);
-    for (uint32_t i = 0; i < settings->ability_count; i++)
-        print_listed_name(i, settings->ability_count, settings_abilities(settings)[i].name);
     printf("\n");
+    sum_up_abilities(settings);
     sum_up_geography(world);
     sum_up_spawns(world);
+    check_kiting_print(world);
 }
 
 /* A 0 that cannot be written stands for a default that lies elsewhere. */
