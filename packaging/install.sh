@@ -71,6 +71,7 @@ copy 644 share/man/man1 "$BUILD/man/agro.1"
 copy 644 share/agro proto/agro.proto
 copy_tree scripts/bots share/agro/bots
 copy_tree scripts/demo share/agro/demo
+copy_tree scripts/starter share/agro/starter
 copy_tree examples share/agro/examples
 copy_tree docs share/doc/agro
 

@@ -20,6 +20,7 @@ typedef struct {
 
 static const subcommand_t subcommands[] = {
     {"demo", demo_main, "run a small world with bots for ten seconds"},
+    {"new", new_main, "write a small commented world to start from"},
     {"run", run_main, "run a cluster in the foreground"},
     {"check", check_main, "check a world file with its maps and spawn tables"},
     {"path", path_main, "print the shortest path between two places on a map"},

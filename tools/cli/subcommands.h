@@ -15,6 +15,7 @@ SUBCOMMAND(stats);
 SUBCOMMAND(resize);
 SUBCOMMAND(reload);
 SUBCOMMAND(replay);
+SUBCOMMAND(new);
 SUBCOMMAND(check);
 SUBCOMMAND(path);
 SUBCOMMAND(bake);
