@@ -17,8 +17,9 @@ static bool read_settings(reader_t *reader, char *words, problem_t *problem)
         return problem_set(problem, "`set` lines must come before all lines with a time");
     override_t setting = {.file = scenario->name, .line = scenario->file.line, .section = word_next(&words)};
     if (!setting.section || strchr(setting.section, '='))
-        return problem_set(problem,
-                           "`set` lacks its section; write set world|template.NAME|ability.NAME|route.NAME|map.NAME key=value...");
+        return problem_set(
+            problem,
+            "`set` lacks its section; write set world|template.NAME|ability.NAME|route.NAME|map.NAME key=value...");
     char *word = word_next(&words);
     do {
         setting.key = word;
