@@ -10,7 +10,7 @@ enum { IS_OTHERWISE_ENGAGED = IS_CONTROLLED | IS_FLEEING | HAS_ERRAND | IS_CASTI
 static bool is_unanswered(const zone_t *zone, const entity_t *npc, slot_t source)
 {
     slot_t enemy = npc->target ? npc->target : source;
-    if (!can_strike(zone, npc, &zone->views[enemy]))
+    if (!can_strike(zone, npc, &zone->views[enemy]) || ranks_is_spared(zone, npc, enemy))
         return true;
     uint32_t index = npc->flags & HAS_MARKS ? hates_find(zone, npc, enemy) : NOT_LISTED;
     return index < npc->hate_count && ranks_is_unreachable(zone, npc, index);
