@@ -135,7 +135,7 @@ static tick_t go_on_casting(zone_t *zone, const entity_t *npc)
     slot_t slot = holder_of(zone, RARE(zone, npc, cast_pick));
     const view_t *pick = &zone->views[slot];
     bool is_ally = slot != npc->slot && hates_find(zone, npc, slot) == npc->hate_count;
-    if (is_ally && (!slot || pick->state != STATE_COMBAT || pick->born == zone->now)) {
+    if (!slot || pick->born == zone->now || (is_ally && pick->state != STATE_COMBAT)) {
         casts_interrupt(zone, npc, REASON_LOST);
     } else if (zone->now < RARE(zone, npc, cast_until)) {
         return is_ally ? zone->now + 1 : RARE(zone, npc, cast_until);

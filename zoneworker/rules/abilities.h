@@ -4,9 +4,11 @@
 
 #include "zoneworker/rules/zone.h"
 
+/* Or still has a cast or timers from a template that had. */
 static inline bool has_abilities(const zone_t *zone, const entity_t *npc)
 {
-    return entity_template(zone, npc)->ability_count || npc->flags & IS_CASTING;
+    return entity_template(zone, npc)->ability_count || npc->flags & IS_CASTING ||
+           (npc->rare && ability_timers_count(zone, npc));
 }
 
 /* For such an NPC, once it has chosen its target. Abilities that it did not have yet count `first` from `since`.

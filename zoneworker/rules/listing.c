@@ -30,7 +30,9 @@ static void remove_entry(zone_t *zone, const entity_t *entity, uint32_t index, r
 {
     slot_t slot = hates_of(zone, entity).slots[index];
     send_event(zone, (event_t){EVENT_DROPPED, reason, .id = entity->id, .other = zone->views[slot].id});
-    if (entity->flags & IS_CASTING && RARE(zone, entity, cast_pick) == zone->views[slot].id)
+    /* Without a list it would not think, and so could not watch its cast. */
+    if (entity->flags & IS_CASTING &&
+        (entity->hate_count == 1 || RARE(zone, entity, cast_pick) == zone->views[slot].id))
         casts_interrupt(zone, entity, REASON_LOST);
     credit_keep(zone, entity, index);
     if (entity->target == slot)
