@@ -41,11 +41,11 @@ static bool may_linger(const play_turn_t *turn, const agro_event_t *blow)
     return false;
 }
 
-/* Only commands are refused for their range, so a fast or long-armed NPC can swing from beyond it. */
+/* Only commands are refused for their range, so a fast or long-armed NPC can swing or cast from beyond it. */
 static bool may_swing_from_afar(const play_turn_t *turn, const play_actor_t *victim, uint64_t source)
 {
     const play_actor_t *npc = play_scene_find(&turn->after, source);
-    if (!npc || !npc->template->swing_damage)
+    if (!npc || !(npc->template->swing_damage || play_has_event(turn, AGRO_EVENT_CAST, source)))
         return false;
     const play_actor_t *was = play_scene_find(&turn->before, source);
     return !was || !play_within(&victim->is, &was->is, victim->template->drop_distance) ||
@@ -214,8 +214,10 @@ static void check_ending(play_turn_t *turn, const story_t *story)
     for (size_t i = 0; i < story->listed.count; i++)
         REQUIRE(play_entry(after, story->listed.at[i]), "events miss a drop", story->id, story->listed.at[i]);
     size_t inherited = story->before ? story->before->hates.count : 0;
-    REQUIRE(after->hates.count <= MAX(after->template->list_limit, inherited), "a list outgrows its limit", story->id,
-            0);
+    /* An ability may give it a shorter list after others have joined. */
+    if (!play_has_become(turn, story->id))
+        REQUIRE(after->hates.count <= MAX(after->template->list_limit, inherited), "a list outgrows its limit",
+                story->id, 0);
 }
 
 static void check_nothing_outlives(play_turn_t *turn, const story_t *story)
@@ -257,15 +259,27 @@ static uint64_t top_threat(const play_actor_t *actor)
 
 static bool helps_an_enemy(const play_turn_t *turn, const story_t *story)
 {
+    for (size_t i = 0; i < story->fresh.count; i++)
+        if (play_has_event(turn, AGRO_EVENT_HEALED, story->fresh.at[i]))
+            return true;
     for (size_t i = 0; story->before && i < story->before->hates.count; i++) {
         uint64_t enemy = story->before->hates.at[i].id;
-        if (play_find_command(turn, OP_HEAL, enemy, ANYONE) || play_find_command(turn, OP_ASSIST, enemy, ANYONE))
+        if (play_has_event(turn, AGRO_EVENT_HEALED, enemy) || play_find_command(turn, OP_ASSIST, enemy, ANYONE))
             return true;
     }
     return false;
 }
 
-/* Only damage, heals and flat or scaled threat raise the top; only those last two, a bonus and decay lower an entry. */
+static bool wipes_threat(const play_turn_t *turn, uint64_t id)
+{
+    for (const agro_event_t *event = turn->events.at; event < turn->events.at + turn->events.count; event++)
+        if (event->kind == AGRO_EVENT_CAST && event->id == id && play_ability(turn, event)->wipe_threat)
+            return true;
+    return false;
+}
+
+/* Only damage, heals and flat or scaled threat raise the top; only those last two, a bonus, a wipe and decay lower an
+ * entry. */
 static void check_threat(play_turn_t *turn, const story_t *story)
 {
     uint64_t id = story->id;
@@ -274,8 +288,8 @@ static void check_threat(play_turn_t *turn, const story_t *story)
     if (!is_edited && !story->was_hit && !helps_an_enemy(turn, story))
         REQUIRE(top_threat(story->after) <= top_threat(story->before), "threat snowballs", id, 0);
     /* A new template may bring a review forward. */
-    if (is_edited || !story->before || story->before->is.review_at == turn->tick ||
-        story->before->template != story->after->template)
+    if (is_edited || !story->before || story->before->is.review_at == turn->tick || play_template_changes(turn, id) ||
+        story->before->template != story->after->template || wipes_threat(turn, id))
         return;
     for (size_t i = 0; i < turn->commands.count; i++) {
         const arguments_t *arguments = &turn->commands.at[i].arguments;

@@ -16,8 +16,10 @@ void play_add_closing(play_script_t *script, const play_scene_t *scene)
     for (size_t i = 0; i < scene->count; i++) {
         const agro_entity_t *is = &scene->at[i].is;
         const template_t *template = scene->at[i].template;
-        /* Those who never die or never forget may rightly fight for ever. */
-        if (template->health == HEALTH_HOST || template->forget_after == 0) {
+        /* Those who never die or never forget may rightly fight for ever, and so may those who heal or use harmless
+         * abilities. */
+        if (template->health == HEALTH_HOST || template->forget_after == 0 || template->ability_count ||
+            scene->at[i].casting || is->changed_for_fight) {
             play_script_add(script, tick, "despawn %" PRIu64, is->id);
             continue;
         }

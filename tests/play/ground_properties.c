@@ -9,8 +9,6 @@
 /* In hundredths. Each turn of a path rounds the position. */
 enum { LEG_ERROR_MAX = 50, ROUNDING = 6 };
 
-#define MEETS(name) (turn->cases[PLAY_CASE_##name]++)
-
 static point_t home_of(const play_actor_t *actor)
 {
     return (point_t){actor->is.home_x, actor->is.home_y, actor->is.home_z};
@@ -28,8 +26,8 @@ static const play_actor_t *undisturbed(const play_turn_t *turn, uint64_t id)
     bool is_disturbed = !was || !play_scene_find(&turn->after, id) || was->is.homing_until == turn->tick ||
                         play_find_command(turn, OP_MOVE, id, ANYONE) ||
                         play_find_command(turn, OP_UPDATE, id, ANYONE) ||
-                        play_find_command(turn, OP_SLOW, id, ANYONE) || play_has_event(turn, AGRO_EVENT_SPAWNED, id) ||
-                        play_has_event(turn, AGRO_EVENT_REVIVED, id);
+                        play_find_command(turn, OP_SLOW, id, ANYONE) || play_template_changes(turn, id) ||
+                        play_has_event(turn, AGRO_EVENT_SPAWNED, id) || play_has_event(turn, AGRO_EVENT_REVIVED, id);
     return is_disturbed ? NULL : was;
 }
 
@@ -120,13 +118,34 @@ static bool is_walled_off(const play_turn_t *turn, uint64_t id, uint64_t other_i
            !play_grid_is_clear(was->grid, play_place(play_scene_find(&turn->after, id)), play_place(other), true);
 }
 
-static bool has_caller_in_sight(const play_turn_t *turn, const agro_event_t *listed)
+/* For when either may have taken its step first. */
+static bool are_walled_off(const play_turn_t *turn, uint64_t id, uint64_t other_id)
 {
-    for (size_t i = 0; i < turn->events.count; i++) {
-        const agro_event_t *call = &turn->events.at[i];
-        if (call->kind == AGRO_EVENT_TARGET && call->reason == AGRO_REASON_FIRST && call->target == listed->other &&
-            call->id != listed->id &&
-            !(is_walled_off(turn, listed->id, call->id) && is_walled_off(turn, call->id, listed->id)))
+    return is_walled_off(turn, id, other_id) && is_walled_off(turn, other_id, id);
+}
+
+static bool may_have_called(const play_turn_t *turn, uint64_t id, uint64_t enemy)
+{
+    const play_actor_t *was = play_scene_find(&turn->before, id);
+    bool is_changed = !was || play_template_changes(turn, id) || play_has_event(turn, AGRO_EVENT_SPAWNED, id) ||
+                      play_has_event(turn, AGRO_EVENT_REVIVED, id);
+    bool repeats = is_changed || was->template->help_repeats;
+    for (const agro_event_t *event = turn->events.at; event < turn->events.at + turn->events.count; event++) {
+        if (event->id == id && event->kind == AGRO_EVENT_TARGET && event->target == enemy &&
+            (repeats || event->reason == AGRO_REASON_FIRST))
+            return true;
+        if (event->id == id && event->kind == AGRO_EVENT_DIED && event->killer == enemy &&
+            (is_changed || was->template->alarm_on_death))
+            return true;
+    }
+    return was && repeats && was->is.target == enemy && (is_changed || was->is.review_at == turn->tick);
+}
+
+static bool has_caller_in_sight(const play_turn_t *turn, const agro_event_t *answer)
+{
+    for (size_t i = 0; i < turn->before.count + turn->after.count; i++) {
+        uint64_t id = (i < turn->before.count ? turn->before.at[i] : turn->after.at[i - turn->before.count]).is.id;
+        if (id != answer->id && may_have_called(turn, id, answer->other) && !are_walled_off(turn, answer->id, id))
             return true;
     }
     return false;
@@ -142,15 +161,19 @@ static void check_event(play_turn_t *turn, const agro_event_t *event)
     if (!actor || !actor->grid)
         return;
     if (event->kind == AGRO_EVENT_DAMAGED && !play_find_command(turn, OP_DAMAGE, event->id, event->source) &&
-        event->source) {
+        event->source && !play_has_event(turn, AGRO_EVENT_CAST, event->source)) {
         MEETS(swings);
         REQUIRE(!is_walled_off(turn, event->source, event->id), "an NPC swings through a wall", event->source,
                 event->id);
+    } else if (event->kind == AGRO_EVENT_CAST || event->kind == AGRO_EVENT_CASTING) {
+        REQUIRE(event->id == event->other || !are_walled_off(turn, event->id, event->other),
+                "an NPC casts through a wall", event->id, event->other);
     } else if (event->kind == AGRO_EVENT_NOTICED ||
                (event->kind == AGRO_EVENT_LISTED && event->reason == AGRO_REASON_NOTICE)) {
         MEETS(notices);
-        REQUIRE(!is_walled_off(turn, event->id, event->other), "an NPC notices through a wall", event->id,
-                event->other);
+        bool may_answer = event->kind == AGRO_EVENT_NOTICED && actor->template->confirm_help;
+        REQUIRE(!is_walled_off(turn, event->id, event->other) || (may_answer && has_caller_in_sight(turn, event)),
+                "an NPC notices through a wall", event->id, event->other);
     } else if (event->kind == AGRO_EVENT_LISTED && event->reason == AGRO_REASON_HELP) {
         MEETS(calls);
         REQUIRE(has_caller_in_sight(turn, event), "an NPC is called through a wall", event->id, event->other);
@@ -225,8 +248,7 @@ void play_check_ground(play_turn_t *turn)
             continue;
         for (size_t k = 0; k < now->hates.count; k++)
             check_entry(turn, now, &now->hates.at[k]);
-        if (turn->has_legs)
-            check_drawing(turn, now);
+        check_drawing(turn, now);
         const play_actor_t *was = undisturbed(turn, now->is.id);
         if (!was || was->template->movement == MOVEMENT_HOST)
             continue;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { NPC_TEMPLATES = 8, PLAYER_TEMPLATES = 3, SITES_MAX = 4, SITE_SPACING = 45, ROUTES = 3, LULL_TICKS = 60 };
+enum { ABILITIES = 13 }; /* a prime, so that any stride meets each once */
 
 /* Choices are words parted by "|". Repeats make one likelier; an empty one leaves a setting at its default. */
 typedef struct {
@@ -55,12 +56,54 @@ static const setting_choice_t npc_settings[] = {
     {"confirm_aggro", "", "||||true"},
     {"taunt_immune", "", "||||true"},
     {"pack_leader", "", "|true"},
+    {"arrive_radius", "", "||0|12"},
+    {"confirm_often", "", "|true"},
+    {"confirm_help", "", "|||true"},
+    {"patience", "", "|0|0.1|0.3|0.3|1"},
+    {"patience_limit", "", "|||0|0.2|0.6"},
+    {"impatient_speed", "", "||0.5|3"},
+    {"unreachable_immune", "", "|true|false"},
+    {"rooted_retargets", "", "|true|false"},
+    {"spares_incapacitated", "", "|true|false"},
+    {"incapacitated_heal_threat", "", "|true|false"},
+    {"respawn_grace", "", "|0|0.5"},
+    {"help_repeats", "", "|true|false"},
+    {"alarm_on_death", "", "|true|false"},
+    {"leash_grace_from", "", "|damage|fighting"},
+    {"periodic_lists", "", "|true|false"},
+    {"credit_for", "", "|anyone|players"},
+    {"pulse_radius", "", "||8|30"},
+    {"abilities", "", "|$a|$a"},
 };
 
 static const setting_choice_t player_settings[] = {
-    {"base", "player", ""},      {"max_hp", "|600|3000", ""},  {"regen_percent", "|5", ""},
-    {"threat_mult", "||3", ""},  {"forget_after", "|1|2", ""}, {"drop_distance", "||20", ""},
-    {"list_limit", "||2|4", ""}, {"heal_split", "|true", ""},  {"health", "", "|||host"},
+    {"base", "player", ""},
+    {"max_hp", "|600|3000", ""},
+    {"regen_percent", "|5", ""},
+    {"threat_mult", "||3", ""},
+    {"forget_after", "|1|2", ""},
+    {"drop_distance", "||20", ""},
+    {"list_limit", "||2|4", ""},
+    {"heal_split", "|true", ""},
+    {"health", "", "|||host"},
+    {"lists_victims", "", "|true|false"},
+    {"periodic_lists", "", "|true|false"},
+};
+
+/* The abilities take the picks in turn. */
+static const char *const picks[] = {"target", "weakest_ally", "self",    "second",
+                                    "random", "random_other", "nearest", "farthest"};
+
+static const setting_choice_t ability_settings[] = {
+    {"first", "||0.3|0..1|0.5..2", ""},
+    {"every", "|0.1|0.7|1|0..0.4|1..2", ""},
+    {"range", "|||4|10|10", ""},
+    {"below_hp", "||||50|95", ""},
+    {"cast_time", "||0.1|0.4|0.4|1.5", ""},
+    {"damage", "||7|40", ""},
+    {"heal", "|25", ""},
+    {"become", "||||$t", ""},
+    {"wipe_threat", "||||true", ""},
 };
 
 /* With the ground in play, these take the place of the rows above that have their keys. */
@@ -137,6 +180,16 @@ static const move_t written_moves[] = {
     {3, false, "kill $o[ killer=$o]"},
     {2, false, "move $o $@ instance={0|1|18446744073709551615}"},
     {6, false, "move $o $@$w"},
+    {8, false, "heal $p {$p|$o} " AMOUNT " kind=periodic"},
+    {5, false, "forget {$p|$o} $n"},
+    {8, false, "slow {$n|$n|$o} {0|0.001|0.5|0.5|3|1000} " SECONDS},
+    {24, false, "{interrupt $n|interrupt $n|interrupt $o|control $n stun 0.1|sanctuary $n 0.1|vanish $n}"},
+    {6, false, "control $n {stun|root|root|incapacitate} " SECONDS " stack={true|true|false}"},
+    {14, false, "redirect {$p|$p|$o} {$o|$o|$o|$o|0} {0|33.33|75|100} " SECONDS " stack={true|true|true|false}"},
+    {2, false, "redirect $p $o 50 2 stack=true;despawn $=;spawn $= $t $@$w"},
+    {8, false,
+     "update $o lasts={fight|fight|fight|life}[ template=$t][ hp=70][ max_hp={30|900}][ threat_mult=3][ level=7]"
+     "[ speed={0|30}][ faction={monsters|rebels}][ hidden={true|false}]"},
     {2, false, "{taunt 0 $n 1|redirect $p $o 101 1|evade $p|scale_threat all $n -1|update $o owner=9996}"},
 };
 
@@ -202,9 +255,19 @@ static void append_entity(inventor_t *inventor, char sort)
     APPEND(inventor, "%" PRIu64, inventor->place % 7 == 3 ? -id : id);
 }
 
+static void append_abilities(inventor_t *inventor)
+{
+    static const unsigned counts[] = {1, 2, 2, 3, 4, 8};
+    unsigned first = below(inventor, ABILITIES), stride = 1 + below(inventor, ABILITIES - 1);
+    for (unsigned i = 0, count = counts[below(inventor, COUNT_OF(counts))]; i < count; i++)
+        APPEND(inventor, "%sability%u", i ? "," : "", (first + i * stride) % ABILITIES);
+}
+
 static void append_symbol(inventor_t *inventor, char symbol)
 {
-    if (symbol == 't' && inventor->place % 2) {
+    if (symbol == 'a') {
+        append_abilities(inventor);
+    } else if (symbol == 't' && inventor->place % 2) {
         APPEND(inventor, "player%u", below(inventor, PLAYER_TEMPLATES));
     } else if (symbol == 't') {
         APPEND(inventor, "npc%u", below(inventor, NPC_TEMPLATES));
@@ -264,7 +327,7 @@ static void add_setting(inventor_t *inventor, const char *section, const setting
         return;
     play_setting_t *setting = VEC_ADD(&inventor->script->settings);
     snprintf(setting->section, sizeof setting->section, "%s", section);
-    snprintf(setting->pair, sizeof setting->pair, "%.24s=%.100s", choice->key, inventor->text);
+    snprintf(setting->pair, sizeof setting->pair, "%.26s=%.100s", choice->key, inventor->text);
 }
 
 static void add_world(inventor_t *inventor)
@@ -274,16 +337,29 @@ static void add_world(inventor_t *inventor)
     add_setting(inventor, "world", &(setting_choice_t){"tick", PLAY_TICK, ""});
     add_setting(inventor, "world", &(setting_choice_t){"notice_every", "|0.1|0.5", ""});
     add_setting(inventor, "world", &(setting_choice_t){"capacity", capacities, ""});
+    add_setting(inventor, "world", &(setting_choice_t){"preset", "", "|plain|fair|fair"});
+    add_setting(inventor, "world", &(setting_choice_t){"corrections", "", "||||false"});
+    add_setting(inventor, "world", &(setting_choice_t){"seed", "", "|1|4294967295"});
     if (!inventor->script->has_maps)
         return;
     add_setting(inventor, "world", &(setting_choice_t){"wake_radius", "|6|12", ""});
-    add_setting(inventor, "world", &(setting_choice_t){"seed", "|1|4294967295", ""});
     for (unsigned map = 0; map < PLAY_MAPS; map++)
         play_grid_invent(&inventor->script->grids[map], &inventor->random);
     for (unsigned route = 0; route < ROUTES; route++) {
         char section[32];
         snprintf(section, sizeof section, "route.route%u", route);
         add_setting(inventor, section, &route_points);
+    }
+}
+
+static void add_abilities(inventor_t *inventor)
+{
+    for (unsigned number = 0; !inventor->core && number < ABILITIES; number++) {
+        char section[32];
+        snprintf(section, sizeof section, "ability.ability%u", number);
+        add_setting(inventor, section, &(setting_choice_t){"pick", picks[number % COUNT_OF(picks)], ""});
+        for (size_t i = 0; i < COUNT_OF(ability_settings); i++)
+            add_setting(inventor, section, &ability_settings[i]);
     }
 }
 
@@ -417,6 +493,7 @@ void play_invent(play_script_t *script, uint64_t seed, play_kind_t kind, tick_t 
     if (crowd)
         inventor.per_site = crowd + crowd % 2;
     add_world(&inventor);
+    add_abilities(&inventor);
     add_templates(&inventor, "npc", NPC_TEMPLATES, npc_settings, COUNT_OF(npc_settings));
     add_templates(&inventor, "player", PLAYER_TEMPLATES, player_settings, COUNT_OF(player_settings));
     add_moves(&inventor);

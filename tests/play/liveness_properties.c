@@ -12,11 +12,14 @@ static bool has_events(const play_turn_t *turn, uint64_t id)
 static void check_timers(play_turn_t *turn, const play_actor_t *actor)
 {
     const agro_entity_t *is = &actor->is;
-    const uint64_t ends[] = {is->homing_until, is->respawn_at,     is->sanctuary_until,    is->immune_until,
-                             is->stun_until,   is->root_until,     is->incapacitate_until, is->fade_until,
-                             is->gives_up_at,  is->redirect_until, is->leash_grace_until,  is->flee_until};
+    const uint64_t ends[] = {is->homing_until, is->respawn_at,          is->sanctuary_until,    is->immune_until,
+                             is->stun_until,   is->root_until,          is->incapacitate_until, is->fade_until,
+                             is->gives_up_at,  is->redirect_until,      is->leash_grace_until,  is->flee_until,
+                             is->slow_until,   is->respawn_grace_until, is->cast_until};
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         REQUIRE(!ends[i] || ends[i] > turn->tick, "a timer is overdue", is->id, i);
+    for (size_t i = 0; i < is->redirect_count; i++)
+        REQUIRE(actor->redirects[i].until > turn->tick, "a share is overdue", is->id, actor->redirects[i].to);
     for (size_t i = 0; i < actor->hates.count; i++) {
         const agro_entry_t *entry = &actor->hates.at[i];
         const uint64_t marks[] = {entry->fixate_until, entry->taunt_until, entry->detaunt_until,
@@ -62,8 +65,10 @@ static bool could_notice(const play_actor_t *npc, const play_actor_t *other)
 
 static void check_noticing(play_turn_t *turn, const play_actor_t *npc)
 {
-    tick_t beat = npc->template->confirm_aggro ? PLAY_TICKS_A_SECOND : turn->settings->notice_every;
-    if (turn->tick % beat || !npc->template->aggro_radius || npc->is.sanctuary_until)
+    tick_t beat = npc->template->confirm_aggro && !npc->template->confirm_often ? PLAY_TICKS_A_SECOND
+                                                                                : turn->settings->notice_every;
+    if (turn->tick % beat || !npc->template->aggro_radius || npc->is.sanctuary_until ||
+        npc->is.respawn_grace_until > turn->tick)
         return;
     for (size_t i = 0; i < turn->before.count; i++)
         REQUIRE(!could_notice(npc, &turn->before.at[i]), "an NPC fails to notice", npc->is.id,
@@ -74,7 +79,7 @@ static void check_walking(play_turn_t *turn, const play_actor_t *npc)
 {
     const agro_entity_t *is = &npc->is;
     if (npc->template->movement == MOVEMENT_HOST || play_travel(turn, npc, is->speed) < 1 || is->stun_until ||
-        is->root_until || is->incapacitate_until)
+        is->root_until || is->incapacitate_until || npc->casting)
         return;
     const play_actor_t *target = play_scene_find(&turn->before, is->target);
     const agro_entry_t *entry = play_entry(npc, is->target);
@@ -85,7 +90,7 @@ static void check_walking(play_turn_t *turn, const play_actor_t *npc)
         return;
     if (is->flee_until > turn->tick)
         REQUIRE(!is_free || MAX(abs(is->x), abs(is->y)) == POSITION_MAX, "an NPC fails to flee", is->id, is->target);
-    else if (!npc->is_on_map || (!entry->no_path && entry->rank != AGRO_RANK_SUPPRESSED))
+    else if (!turn->settings->map_count || (!entry->no_path && entry->rank != AGRO_RANK_SUPPRESSED))
         REQUIRE(!entry->out_of_sight && play_within(is, &target->is, npc->template->reach), "an NPC fails to chase",
                 is->id, is->target);
 }

@@ -2,7 +2,8 @@
  *
  * In a pattern, {a|b} is one of its choices, [text] is there one time in four, and <text> is too unless the play is
  * core. $i is anyone; $n an NPC, $p a player and $o anyone, nearly always from the same site; $= the last of those
- * again; $t a template for it; $@ a place at its site; $w the option for its site's instance; $x a rare extreme amount.
+ * again; $t a template for it; $@ a place at its site; $w the option for its site's instance; $x a rare extreme amount;
+ * $a a list of abilities.
  */
 #ifndef TESTS_PLAY_PATTERN_H
 #define TESTS_PLAY_PATTERN_H

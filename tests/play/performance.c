@@ -239,6 +239,8 @@ static char *describe(const performance_t *show)
         abort();
     for (size_t i = 0; i < show->turn.events.count && !show->has_gap; i++) {
         const agro_event_t *event = &show->turn.events.at[i];
+        if (!show->staging->wants_all_events && AGRO_EVENT_BIT(event->kind) & EVENTS_ON_REQUEST)
+            continue;
         if (event->kind == AGRO_EVENT_CREDIT)
             snprintf(line, sizeof line, "credit id=%" PRIu64 " other=%" PRIu64, event->id, event->other);
         else
@@ -307,13 +309,10 @@ static void check(performance_t *show, play_record_t *record)
     for (size_t i = 0; i < turn->commands.count; i++)
         show->tally->refused += turn->commands.at[i].op == OP_NONE;
     turn->in_lull = turn->tick >= show->script->lull_at && turn->tick < show->script->closing_at;
-    play_check_world(turn);
-    if (!turn->fault[0])
-        play_check_changes(turn);
-    if (!turn->fault[0])
-        play_check_liveness(turn);
-    if (!turn->fault[0])
-        play_check_ground(turn);
+    static void (*const checks[])(play_turn_t *) = {play_check_world,  play_check_changes,   play_check_liveness,
+                                                    play_check_ground, play_check_abilities, play_check_fairness};
+    for (size_t i = 0; i < COUNT_OF(checks) && !turn->fault[0]; i++)
+        checks[i](turn);
     if (!turn->fault[0])
         check_rest(show);
 }
@@ -367,7 +366,7 @@ static void run_ticks(performance_t *show, play_record_t *record)
     agro_config_t config = agro_default_config();
     config.dir = show->rig.run_dir;
     config.name = "play";
-    config.events |= show->staging->wants_all_events ? EVENTS_ON_REQUEST : 0;
+    config.events |= show->is_first || show->staging->wants_all_events ? EVENTS_ON_REQUEST : 0;
     agro_error_t error;
     show->client = agro_open(&config, &error);
     if (!show->client) {
@@ -415,7 +414,6 @@ bool play_perform(play_script_t *script, const play_staging_t *staging, play_rec
         play_fault(turn, "cannot write or read the world file");
     turn->settings = world.settings;
     turn->cases = tally->cases;
-    turn->has_legs = staging->wants_all_events;
     if (!turn->fault[0] && start(&show))
         run_ticks(&show, record);
     if (show.rig.left_a_segment)

@@ -14,7 +14,7 @@ typedef struct {
     unsigned coordinator_kills, clean_stops; /* each is followed by a start with another worker count */
     unsigned resizes;                        /* not with worker kills, whose leaks are counted for one worker count */
     bool keeps_data;
-    bool wants_all_events; /* `moved`, `meter` and `leg` too, which a restart does not bring back */
+    bool wants_all_events; /* those sent on request are compared too; a restart does not bring them back */
     const char *crash;     /* AGRO_CRASH for the cluster, or NULL */
     bool is_quiet;         /* a fault does not show the cluster's log */
 } play_staging_t;

@@ -19,6 +19,12 @@ void play_check_liveness(play_turn_t *turn);
 /* Walking, sight and legs. */
 void play_check_ground(play_turn_t *turn);
 
+/* Casts, their picks and their timers. */
+void play_check_abilities(play_turn_t *turn);
+
+/* Patience, and what must end with a fight. */
+void play_check_fairness(play_turn_t *turn);
+
 /* Adds commands at script->closing_at after which nobody can be noticed, and no fight is endless by the game's own
  * choice. */
 void play_add_closing(play_script_t *script, const play_scene_t *scene);
@@ -34,6 +40,7 @@ bool play_within(const agro_entity_t *a, const agro_entity_t *b, uint64_t radius
 bool play_near_home(const agro_entity_t *a, const agro_entity_t *b, uint64_t radius);
 
 /* For the checks' own use, with `turn` in scope. */
+#define MEETS(name) (turn->cases[PLAY_CASE_##name]++)
 #define REQUIRE(condition, property, id, other)                                                                        \
     ((condition) ? true                                                                                                \
                  : play_fault(turn, "%s: id=%" PRIu64 " other=%" PRIu64, property, (uint64_t)(id), (uint64_t)(other)))

@@ -5,6 +5,35 @@
 #include <string.h>
 #include <xxhash.h>
 
+static uint64_t ability_number(const settings_t *settings, const char *name)
+{
+    uint64_t number = 0;
+    while (number + 1 < settings->ability_count && strcmp(settings_abilities(settings)[number].name, name) != 0)
+        number++;
+    return number;
+}
+
+static void copy_abilities_and_redirects(play_actor_t *actor, const agro_entity_t *entity, const settings_t *settings)
+{
+    if (entity->casting[0])
+        actor->casting = &settings_abilities(settings)[ability_number(settings, entity->casting)];
+    for (size_t i = 0; i < entity->ability_count; i++) {
+        const agro_ability_timer_t *timer = entity->abilities[i];
+        actor->timers[i] =
+            (play_timer_t){ability_number(settings, timer->name), timer->spent ? UINT64_MAX : timer->ready_at};
+    }
+    actor->rest = XXH64(entity->casting, strlen(entity->casting), actor->rest);
+    actor->rest = XXH64(actor->timers, sizeof actor->timers, actor->rest);
+    for (size_t i = 0; i < entity->redirect_count; i++) {
+        actor->redirects[i] = *entity->redirects[i];
+        const uint64_t words[] = {actor->redirects[i].to, actor->redirects[i].until, actor->redirects[i].percent};
+        actor->rest = XXH64(words, sizeof words, actor->rest);
+    }
+    actor->is.casting = NULL;
+    actor->is.abilities = NULL;
+    actor->is.redirects = NULL;
+}
+
 void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const settings_t *settings,
                     const play_grid_t *grids)
 {
@@ -26,6 +55,7 @@ void play_scene_add(play_scene_t *scene, const agro_entity_t *entity, const sett
     actor->rest = XXH64(entity->credit, entity->credit_count * sizeof *entity->credit, actor->rest);
     actor->rest = XXH64(entity->map, strlen(entity->map), actor->rest);
     actor->rest = XXH64(entity->route, strlen(entity->route), actor->rest);
+    copy_abilities_and_redirects(actor, entity, settings);
     actor->is_on_map = entity->map[0];
     if (actor->is_on_map && entity->map[strlen("map")] - '0' != PLAY_HILLS)
         actor->grid = &grids[entity->map[strlen("map")] - '0'];
@@ -105,7 +135,9 @@ static void print_actor(const play_actor_t *actor, FILE *out)
         FIELD(stun_until), FIELD(root_until), FIELD(incapacitate_until), FIELD(fade), FIELD(fade_until),
         FIELD(redirect_to), FIELD(redirect_until), FIELD(redirect_percent), FIELD(leash_grace_until),
         FIELD(gives_up_at), FIELD(flee_until), FIELD(wander_radius), FIELD(leg_speed), FIELD(leg_x), FIELD(leg_y),
-        FIELD(leg_z), FIELD(has_errand), FIELD(errand_x), FIELD(errand_y), FIELD(errand_z), {"rest", actor->rest}};
+        FIELD(leg_z), FIELD(has_errand), FIELD(errand_x), FIELD(errand_y), FIELD(errand_z),
+        FIELD(changed_for_fight), FIELD(impatient), FIELD(impatient_at), FIELD(kited_at), FIELD(slow_factor),
+        FIELD(slow_until), FIELD(respawn_grace_until), FIELD(cast_target), FIELD(cast_until), {"rest", actor->rest}};
     fprintf(out, "entity %" PRIu64 " %s", is->id, agro_state_name(is->state));
     print_fields(fields, COUNT_OF(fields), out);
 }
@@ -149,6 +181,56 @@ bool play_has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id
         if (turn->events.at[i].kind == kind && turn->events.at[i].id == id)
             return true;
     return false;
+}
+
+bool play_was_reset(const play_turn_t *turn, uint64_t id)
+{
+    for (size_t i = 0; i < turn->events.count; i++) {
+        const agro_event_t *event = &turn->events.at[i];
+        if (event->id == id &&
+            (event->kind == AGRO_EVENT_HOMING || event->kind == AGRO_EVENT_DIED || event->kind == AGRO_EVENT_SPAWNED ||
+             (event->kind == AGRO_EVENT_DROPPED && event->reason == AGRO_REASON_RESET)))
+            return true;
+    }
+    const play_actor_t *was = play_scene_find(&turn->before, id), *is = play_scene_find(&turn->after, id);
+    bool has_fought = (was && was->hates.count) || play_has_event(turn, AGRO_EVENT_LISTED, id);
+    return play_find_command(turn, OP_EVADE, id, ANYONE) || !is || (has_fought && !is->is.player && !is->hates.count);
+}
+
+static unsigned count_becomings(const play_turn_t *turn, uint64_t id)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < turn->events.count; i++) {
+        const agro_event_t *event = &turn->events.at[i];
+        count += event->kind == AGRO_EVENT_CAST && event->id == id && play_ability(turn, event)->become;
+    }
+    return count;
+}
+
+bool play_has_become(const play_turn_t *turn, uint64_t id)
+{
+    return count_becomings(turn, id) > 0;
+}
+
+unsigned play_template_changes(const play_turn_t *turn, uint64_t id)
+{
+    const play_actor_t *was = play_scene_find(&turn->before, id);
+    bool is_put_back =
+        was && was->is.changed_for_fight && (play_was_reset(turn, id) || play_has_event(turn, AGRO_EVENT_REVIVED, id));
+    unsigned changes = count_becomings(turn, id) + is_put_back;
+    for (size_t i = 0; i < turn->commands.count; i++) {
+        const text_command_t *command = &turn->commands.at[i];
+        changes += command->op == OP_UPDATE && (uint64_t)command->arguments.value[FIELD_ID] == id &&
+                   arguments_have(&command->arguments, OPTION_TEMPLATE);
+    }
+    return changes;
+}
+
+const ability_t *play_ability(const play_turn_t *turn, const agro_event_t *event)
+{
+    bool has_one =
+        event->kind == AGRO_EVENT_CASTING || event->kind == AGRO_EVENT_CAST || event->kind == AGRO_EVENT_INTERRUPTED;
+    return has_one ? &settings_abilities(turn->settings)[event->ability] : NULL;
 }
 
 double play_travel(const play_turn_t *turn, const play_actor_t *was, uint32_t speed)

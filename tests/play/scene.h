@@ -3,6 +3,7 @@
 #define TESTS_PLAY_SCENE_H
 
 #include "common/base/vec.h"
+#include "common/model/entity_fields.h"
 #include "tests/play/script.h"
 #include "tools/support/text/command_text.h"
 
@@ -15,6 +16,18 @@ typedef struct {
 } play_drawing_t;
 
 typedef struct {
+    uint64_t ability, ready_at; /* UINT64_MAX once it is spent */
+} play_timer_t;
+
+/* All that `lasts=fight` puts back. */
+typedef struct {
+    const template_t *template; /* NULL if it is not known */
+    uint64_t max_hp, level, speed, threat_mult;
+    int faction;
+    bool hidden;
+} play_form_t;
+
+typedef struct {
     agro_entity_t is; /* its pointers are NULL */
     const template_t *template;
     int faction; /* NAME_UNKNOWN for one that only a command has named */
@@ -22,11 +35,16 @@ typedef struct {
     const play_grid_t *grid; /* NULL in open space and on the 3D map */
     VEC(agro_entry_t) hates;
     VEC(uint64_t) hated_by;
+    const ability_t *casting; /* or NULL */
+    play_timer_t timers[TEMPLATE_ABILITIES_MAX];
+    agro_redirect_t redirects[REDIRECTS_MAX];
     unsigned __int128 credit; /* over all attackers */
-    uint64_t rest;            /* a digest of the names, the cooldowns and each attacker's credit */
+    uint64_t rest;            /* a digest of the names, and of the lists but for the two above */
     /* Set by the checks: its fight began in the lull, unprovoked, and is with players only, who then stand still. */
     bool chose_its_fight;
     VEC(uint64_t) owners; /* those of its entries that were listed as a pet's owner */
+    play_form_t lasting_form;
+    tick_t worn_for; /* 1 + the ticks that count since its first unanswered blow, or 0 */
     play_drawing_t drawing;
 } play_actor_t;
 
@@ -54,18 +72,23 @@ const agro_entry_t *play_entry(const play_actor_t *actor, uint64_t id);
 
 enum { PLAY_FAULT_BYTES = 1024 };
 
-/* What the ground's properties are about. They count each, so that a test can tell that they had something to judge. */
+/* What the properties are about. They count each, so that a test can tell that they had something to judge. */
 /* clang-format off */
 #define PLAY_CASES(X) \
     X(corners) X(steps_to_ground) X(hill_steps) X(detours_home) X(swings) X(notices) X(calls) X(no_paths) X(wanders) \
-    X(flights) X(arrivals) X(legs) X(opens)
+    X(flights) X(arrivals) X(legs) X(opens) \
+    X(impatient) X(kited) X(worn_out) X(casting) X(cast) X(ally_healed) X(became) X(put_back) X(pulses) X(shares) \
+    X(pick_target) X(pick_second) X(pick_random) X(pick_random_other) X(pick_nearest) X(pick_farthest) X(pick_self) \
+    X(pick_weakest_ally) \
+    X(cut_ordered) X(cut_controlled) X(cut_fleeing) X(cut_lost) X(cut_out_of_range) X(cut_out_of_sight) X(cut_dead) \
+    X(cut_homing) X(cut_vanished) X(cut_sanctuary) X(cut_despawned)
 /* clang-format on */
 #define AS_PLAY_CASE(name) PLAY_CASE_##name,
 enum { PLAY_CASES(AS_PLAY_CASE) PLAY_CASE_COUNT };
 
 typedef struct {
     tick_t tick;
-    bool in_lull, has_legs;
+    bool in_lull;
     uint64_t *cases; /* PLAY_CASE_COUNT of them */
     const settings_t *settings;
     play_scene_t before, after;
@@ -80,6 +103,18 @@ typedef struct {
 const text_command_t *play_find_command(const play_turn_t *turn, op_t op, uint64_t id, uint64_t other);
 
 bool play_has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id);
+
+/* Whether it died, turned home or was replaced in this tick. With homing=none, no event says that outright. */
+bool play_was_reset(const play_turn_t *turn, uint64_t id);
+
+/* Whether an ability gave it a template in this tick. */
+bool play_has_become(const play_turn_t *turn, uint64_t id);
+
+/* How often `update`, an ability or a fight's end may have given it a template in this tick. */
+unsigned play_template_changes(const play_turn_t *turn, uint64_t id);
+
+/* The ability of a `casting`, `cast` or `interrupted`; NULL for any other event. */
+const ability_t *play_ability(const play_turn_t *turn, const agro_event_t *event);
 
 /* How far that speed takes an actor of the last dump in this tick, under the slow that it had. */
 double play_travel(const play_turn_t *turn, const play_actor_t *was, uint32_t speed);

@@ -12,8 +12,8 @@
 #define PLAY_TICK "0.1"
 enum { PLAY_TICKS_A_SECOND = 10, PLAY_LINE_BYTES = 200 };
 
-/* Each kind adds to the one before: the rules of docs/encounters.md, and then the settings and maps of docs/ground.md.
- */
+/* Each kind adds to the one before: the rules of docs/encounters.md, fair.md and abilities.md, and then the settings
+ * and maps of docs/ground.md. */
 typedef enum { PLAY_CORE, PLAY_ENCOUNTERS, PLAY_GROUND } play_kind_t;
 
 /* The maps are named map0 and so on. Instance 0 has the first from the start, and the last is the 3D one. */

@@ -80,8 +80,18 @@ static bool may_have_no_path(const play_turn_t *turn, const play_actor_t *npc, c
 {
     const play_actor_t *was = play_scene_find(&turn->before, npc->is.id);
     const agro_entry_t *old = play_entry(was, entry->id);
-    return npc->is_on_map && (entry->no_path || !old || old->no_path || turn->commands.count ||
-                              (old->rank == AGRO_RANK_SUPPRESSED && was->is.review_at != turn->tick));
+    bool holds_on = old && old->rank == AGRO_RANK_SUPPRESSED && was->is.review_at != turn->tick;
+    if (!npc->is_on_map) /* a `clear` may have taken its map */
+        return turn->settings->map_count && (holds_on || play_find_command(turn, OP_CLEAR, ANYONE, ANYONE));
+    return entry->no_path || !old || old->no_path || turn->commands.count || holds_on;
+}
+
+/* Whether rooted_retargets may suppress the entry. An NPC looks around in Think, before others take their steps. */
+static bool may_be_beyond_roots(const play_turn_t *turn, const play_actor_t *npc, const agro_entry_t *entry)
+{
+    return npc->is.root_until && (npc->template->rooted_retargets || play_template_changes(turn, npc->is.id)) &&
+           (entry->out_of_sight ||
+            !play_within(&npc->is, &play_scene_find(&turn->after, entry->id)->is, npc->template->reach));
 }
 
 static void check_entry(play_turn_t *turn, const play_actor_t *actor, const agro_entry_t *entry)
@@ -101,7 +111,8 @@ static void check_entry(play_turn_t *turn, const play_actor_t *actor, const agro
             "threat is not stored threat less fade", id, entry->id);
     REQUIRE(entry == actor->hates.at || sorts_before(actor, entry - 1, entry), "a list is out of order", id, entry->id);
     REQUIRE(actor->is.player || entry->rank == rank_due(actor, entry, &other->is, turn->tick) ||
-                (entry->rank == AGRO_RANK_SUPPRESSED && may_have_no_path(turn, actor, entry)),
+                (entry->rank == AGRO_RANK_SUPPRESSED &&
+                 (may_have_no_path(turn, actor, entry) || may_be_beyond_roots(turn, actor, entry))),
             "an entry has the wrong rank", id, entry->id);
 }
 
@@ -138,8 +149,10 @@ static void check_state(play_turn_t *turn, const play_actor_t *actor)
         REQUIRE(MAX(is->stun_until, MAX(is->root_until, is->incapacitate_until)) <= turn->tick,
                 "a control outlives a reset", is->id, 0);
     REQUIRE(fights || !is->flee_until, "a flight outlives its fight", is->id, 0);
-    /* A wanderer may be pulled beyond its leash, and finds that out when it first thinks. */
-    if (fights && actor->template->homing != HOMING_NONE && !is->flee_until && (is->target || !is->wander_radius)) {
+    /* A wanderer may be pulled beyond its leash, and finds that out when it first thinks. One that takes a
+     * template after seeking an ally finds it out when it next does. */
+    if (fights && !play_has_become(turn, is->id) && actor->template->homing != HOMING_NONE && !is->flee_until &&
+        (is->target || !is->wander_radius)) {
         const template_t *template = actor->template;
         bool has_grace = is->leash_grace_until > turn->tick;
         uint32_t leash = has_grace ? MAX(template->leash_limit, template->leash_radius) : template->leash_radius;

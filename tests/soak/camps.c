@@ -1,5 +1,7 @@
 #include "tests/soak/camps.h"
 
+#include "common/base/units.h"
+
 #include <stdio.h>
 
 /* A note is a camp's index plus one, or 0 for none. Ambushes are few because each costs time in every later tick. */
@@ -17,6 +19,7 @@ static unsigned zero_or(camps_t *camps, uint32_t least, uint32_t most)
 
 uint64_t camps_write_world(camps_t *camps, const char *path, unsigned tick_ms)
 {
+    static const char *const abilities[] = {"none", "bolt", "mend, bolt", "molt, mend"};
     FILE *file = fopen(path, "we");
     if (!file)
         return 0;
@@ -24,10 +27,16 @@ uint64_t camps_write_world(camps_t *camps, const char *path, unsigned tick_ms)
     fprintf(file, "[world]\ntick = 0.%03u\n", tick_ms);
     fputs("[template.witness]\nbase = player\nfaction = witnesses\n", file);
     fprintf(file, "[template.player]\nforget_after = 0\nmax_hp = %u\n", between(camps, 1000, 100000));
+    fprintf(file, "[ability.bolt]\npick = random\nevery = 0.1..1\ndamage = %u\n", zero_or(camps, 1, 9));
+    fprintf(file, "cast_time = 0.%u\n", zero_or(camps, 1, 5));
+    fprintf(file, "[ability.mend]\npick = weakest_ally\nevery = 5\nheal = 1\nrange = %u\n", between(camps, 1, 5));
+    fprintf(file, "[ability.molt]\npick = self\nfirst = 0..%u\nbecome = shade\n", between(camps, 1, 9));
     fprintf(file, "[template.grunt]\nmax_hp = %u\nlevel = %u\n", max_hp, between(camps, 1, 60));
     fprintf(file, "[template.brute]\nbase = grunt\nforget_after = 0\nswing_damage = %u\n", zero_or(camps, 1, 9));
     fprintf(file, "help_radius = %u\n", zero_or(camps, 3, 12));
     fprintf(file, "list_limit = %u\n", between(camps, 30, 300));
+    fprintf(file, "abilities = %s\n", abilities[between(camps, 0, COUNT_OF(abilities) - 1)]);
+    fprintf(file, "[template.shade]\nbase = brute\nabilities = %s\n", between(camps, 0, 1) ? "bolt" : "none");
     fprintf(file, "[template.sentry]\nbase = grunt\naggro_radius = %u\n", zero_or(camps, 5, 40));
     fprintf(file, "confirm_aggro = %u\n", between(camps, 0, 1));
     return fclose(file) == 0 ? max_hp : 0;
