@@ -512,13 +512,15 @@ typedef struct {
 
 typedef struct {
     uint64_t id, instance, target;
-    const char *template_name, *faction, *map;
+    const char *template_name, *faction;
+    const char *map, *casting; /* "" for none */
     agro_state_t state;
-    bool player, combat;
+    bool player, combat, impatient;
     uint64_t hp, max_hp;
     int32_t x, y, z; /* worked out from legs; or exact if config.events has MOVED, which movement=host needs */
     int32_t home_x, home_y, home_z;
     uint32_t level, speed, reach, leash_radius, drop_distance;
+    uint32_t slow_factor; /* of its speed; AGRO_TIMES_ONE for none */
 } agro_mirrored_t;
 
 /* NULL if the mirror has no such entity. The result lasts until the next agro_poll. */

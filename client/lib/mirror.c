@@ -77,7 +77,7 @@ static void reach_tick(lib_mirror_t *mirror, uint64_t next_tick)
 }
 
 /* A dump of everything may still bring someone whose events have come already, so meanwhile it notes every id. */
-static bool hear(lib_mirror_t *mirror, const agro_event_t *event, uint64_t tick, uint64_t tick_us)
+static bool hear(lib_mirror_t *mirror, const agro_event_t *event, uint64_t tick, const agro_world_t *world)
 {
     bool comes = event->kind == EVENT_SPAWNED || event->kind == EVENT_ENTERED;
     bool goes = event->kind == EVENT_DESPAWNED || event->kind == EVENT_LEFT;
@@ -98,7 +98,7 @@ static bool hear(lib_mirror_t *mirror, const agro_event_t *event, uint64_t tick,
         copy->born_before = tick + 1;
         copy->round = comes ? mirror->round : 0;
     }
-    bool needs_dump = lib_copy_hear(copy, event, tick, tick_us) && copy->is_known;
+    bool needs_dump = lib_copy_hear(copy, event, tick, world) && copy->is_known;
     return !(needs_dump || comes) || mark_stale(mirror, copy);
 }
 
@@ -110,7 +110,7 @@ bool lib_mirror_hear(agro_client_t *client, uint64_t tick, const agro_event_t *e
     mirror->is_resting = false;
     reach_tick(mirror, tick + 1);
     for (size_t i = 0; i < count; i++) {
-        if (!hear(mirror, &events[i], tick, client->world.tick_us))
+        if (!hear(mirror, &events[i], tick, &client->world))
             return false;
     }
     return true;

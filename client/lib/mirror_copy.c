@@ -78,9 +78,21 @@ static bool start_fight(lib_copy_t *npc, uint64_t tick, uint64_t tick_us)
     return is_home_unsure;
 }
 
-bool lib_copy_hear(lib_copy_t *copy, const agro_event_t *event, uint64_t tick, uint64_t tick_us)
+static void hear_of_temper(lib_copy_t *copy, const agro_event_t *event, const agro_world_t *world)
+{
+    if (event->kind == AGRO_EVENT_CASTING && event->ability < world->ability_count)
+        snprintf(copy->casting, sizeof copy->casting, "%s", world->abilities[event->ability]);
+    else if (event->kind == AGRO_EVENT_CAST || event->kind == AGRO_EVENT_INTERRUPTED)
+        copy->casting[0] = '\0';
+    else if (event->kind == AGRO_EVENT_IMPATIENT)
+        copy->shown.impatient = true;
+}
+
+bool lib_copy_hear(lib_copy_t *copy, const agro_event_t *event, uint64_t tick, const agro_world_t *world)
 {
     agro_mirrored_t *shown = &copy->shown;
+    uint64_t tick_us = world->tick_us;
+    hear_of_temper(copy, event, world);
     copy->hp = health_before(copy, tick + 1, tick_us);
     copy->hp_before = tick + 1;
     switch (event->kind) {
@@ -159,6 +171,11 @@ static bool load_position(lib_copy_t *copy, const agro_entity_t *entity, uint64_
     return is_right;
 }
 
+static uint32_t slow_factor_of(const agro_entity_t *entity)
+{
+    return entity->slow_until ? entity->slow_factor : AGRO_TIMES_ONE;
+}
+
 static bool shows_the_same(const lib_copy_t *copy, const agro_entity_t *entity)
 {
     const agro_mirrored_t *shown = &copy->shown;
@@ -166,7 +183,9 @@ static bool shows_the_same(const lib_copy_t *copy, const agro_entity_t *entity)
            shown->player == entity->player && shown->combat == entity->combat && shown->max_hp == entity->max_hp &&
            shown->level == entity->level && shown->speed == entity->speed && shown->reach == entity->reach &&
            shown->leash_radius == entity->leash_radius && shown->drop_distance == entity->drop_distance &&
-           strcmp(copy->template_name, entity->template_name) == 0 && strcmp(copy->faction, entity->faction) == 0;
+           strcmp(copy->template_name, entity->template_name) == 0 && strcmp(copy->faction, entity->faction) == 0 &&
+           strcmp(copy->map, entity->map) == 0 && strcmp(copy->casting, entity->casting) == 0 &&
+           shown->impatient == entity->impatient && shown->slow_factor == slow_factor_of(entity);
 }
 
 bool lib_copy_load(lib_copy_t *copy, const agro_entity_t *entity, uint64_t next_tick, uint64_t tick_us,
@@ -177,12 +196,16 @@ bool lib_copy_load(lib_copy_t *copy, const agro_entity_t *entity, uint64_t next_
     snprintf(copy->template_name, sizeof copy->template_name, "%s", entity->template_name);
     snprintf(copy->faction, sizeof copy->faction, "%s", entity->faction);
     snprintf(copy->map, sizeof copy->map, "%s", entity->map);
+    snprintf(copy->casting, sizeof copy->casting, "%s", entity->casting);
     copy->shown = (agro_mirrored_t){.id = entity->id,
                                     .instance = entity->instance,
                                     .target = entity->target,
                                     .template_name = copy->template_name,
                                     .faction = copy->faction,
                                     .map = copy->map,
+                                    .casting = copy->casting,
+                                    .impatient = entity->impatient,
+                                    .slow_factor = slow_factor_of(entity),
                                     .state = entity->state,
                                     .player = entity->player,
                                     .combat = entity->combat,

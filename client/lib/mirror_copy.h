@@ -10,7 +10,7 @@ typedef struct {
 } lib_moment_t;
 
 /* Returns whether it has changed in a way that only a dump can show. */
-bool lib_copy_hear(lib_copy_t *copy, const agro_event_t *event, uint64_t tick, uint64_t tick_us);
+bool lib_copy_hear(lib_copy_t *copy, const agro_event_t *event, uint64_t tick, const agro_world_t *world);
 
 /* Takes in the entity as it stood before `next_tick`. Returns whether that differs from what the copy showed. */
 bool lib_copy_load(lib_copy_t *copy, const agro_entity_t *entity, uint64_t next_tick, uint64_t tick_us,

@@ -24,7 +24,7 @@ typedef struct lib_copy {
     uint64_t heard_before;  /* its events came from ticks before this one */
     uint64_t born_before;   /* an earlier dump shows someone who has left */
     uint64_t round;         /* of the last dump of everything that showed it, or during which it came */
-    char template_name[NAME_BYTES], faction[NAME_BYTES], map[NAME_BYTES];
+    char template_name[NAME_BYTES], faction[NAME_BYTES], map[NAME_BYTES], casting[NAME_BYTES];
 } lib_copy_t;
 
 /* A zeroed one is empty. */

@@ -15,10 +15,10 @@ enum { PATIENCE_MS = 60000, IDS = 24, FIRST_PLAYER = 17, TICKS = 400, SIDE = 30 
 static const char world_text[] = "[world]\ntick = 0.1\npreset = fair\n"
                                  "[map.yard]\nfile = yard.txt\ninstance = 0\ncell = 6\n"
                                  "[route.round]\npoints = 2 2, 28 2 wait=1, 28 28\n"
-                                 "[ability.rage]\npick = self\nbelow_hp = 50\nbecome = giant\n"
+                                 "[ability.rage]\npick = self\nbelow_hp = 50\nbecome = giant\ncast_time = 0.5\n"
                                  "[template.player]\nmax_hp = 300\nregen_percent = 7\n"
                                  "[template.wolf]\naggro_radius = 7\nswing_damage = 30\nrespawn_after = 2\n"
-                                 "leash_radius = 14\nabilities = rage\n"
+                                 "leash_radius = 14\nabilities = rage\npatience = 0.5\n"
                                  "[template.giant]\nbase = wolf\nmax_hp = 400\nspeed = 8\n"
                                  "[template.boar]\nbase = wolf\nwander_radius = 6\nwander_every = 1\n"
                                  "[template.guard]\nbase = wolf\nroute = round\n"
@@ -125,6 +125,9 @@ static void assert_same_entity(rig_t *rig, const agro_entity_t *real, uint32_t d
     assert_int_equal(copy->max_hp, real->max_hp);
     assert_int_equal(copy->instance, real->instance);
     assert_int_equal(copy->speed, real->speed);
+    assert_int_equal(copy->impatient, real->impatient);
+    assert_int_equal(copy->slow_factor, real->slow_until ? real->slow_factor : AGRO_TIMES_ONE);
+    assert_string_equal(copy->casting, real->casting);
     assert_string_equal(copy->template_name, real->template_name);
     assert_in_range(distance_between((point_t){copy->x, copy->y, copy->z}, (point_t){real->x, real->y, real->z}), 0,
                     drift);
@@ -178,7 +181,9 @@ static void add_random_command(agro_client_t *game, random_t *random)
         agro_with(game, roll % 2 ? AGRO_OPTION_HP : AGRO_OPTION_SPEED, 90);
     } else if (roll < 92) {
         agro_goto(game, id, x, y);
-    } else if (roll < 96) {
+    } else if (roll < 94) {
+        agro_slow(game, id, AGRO_TIMES_ONE / 2, AGRO_SECOND);
+    } else if (roll < 97) {
         agro_evade(game, id);
     } else {
         agro_vanish(game, player);

@@ -19,7 +19,8 @@ static int tear_down(void **state)
 
 static void load(agro_client_t *client, uint64_t id, uint64_t next_tick, bool last)
 {
-    agro_entity_t entity = {.id = id, .template_name = "wolf", .faction = "", .map = "", .hp = 100, .max_hp = 100};
+    agro_entity_t entity = {
+        .id = id, .template_name = "wolf", .faction = "", .map = "", .casting = "", .hp = 100, .max_hp = 100};
     const agro_entity_t *entities[] = {&entity};
     agro_answer_t part = {.next_tick = next_tick, .entities = entities, .entity_count = 1, .last = last};
     assert_true(lib_mirror_load(client, &part, true));

@@ -12,13 +12,13 @@
 typedef enum {
     KEY_ID, KEY_X, KEY_Y, KEY_Z, KEY_INSTANCE, KEY_STATE, KEY_COMBAT, KEY_TARGET, KEY_HP, KEY_MAX_HP, KEY_LEVEL,
     KEY_PLAYER, KEY_TEMPLATE, KEY_FACTION, KEY_SPEED, KEY_REACH, KEY_LEASH_RADIUS, KEY_DROP_DISTANCE, KEY_HOME_X,
-    KEY_HOME_Y, KEY_MAP, KEY_COUNT
+    KEY_HOME_Y, KEY_MAP, KEY_SLOW_FACTOR, KEY_IMPATIENT, KEY_CASTING, KEY_COUNT
 } view_key_t;
 
 static const char *const key_names[KEY_COUNT] = {
     "id", "x", "y", "z", "instance", "state", "combat", "target", "hp", "max_hp", "level",
     "player", "template", "faction", "speed", "reach", "leash_radius", "drop_distance", "home_x",
-    "home_y", "map",
+    "home_y", "map", "slow_factor", "impatient", "casting",
 };
 /* clang-format on */
 
@@ -68,6 +68,12 @@ static int view_text(lua_State *lua)
 static int push_length(lua_State *lua, int64_t hundredths)
 {
     lua_pushnumber(lua, (double)hundredths / AGRO_UNIT);
+    return 1;
+}
+
+static int push_multiplier(lua_State *lua, uint32_t thousandths)
+{
+    lua_pushnumber(lua, (double)thousandths / AGRO_TIMES_ONE);
     return 1;
 }
 
@@ -127,6 +133,9 @@ static int view_index(lua_State *lua)
     case KEY_HOME_X: return push_length(lua, body->home.x);
     case KEY_HOME_Y: return push_length(lua, body->home.y);
     case KEY_MAP: return push_map(lua, body->instance);
+    case KEY_SLOW_FACTOR: return push_multiplier(lua, body->slow_factor);
+    case KEY_IMPATIENT: return push_flag(lua, body->impatient);
+    case KEY_CASTING: return *body->casting ? push_text(lua, body->casting) : 0;
     default: return 0;
     }
     /* clang-format on */
@@ -231,8 +240,9 @@ static int nearby(lua_State *lua)
     return 1;
 }
 
-static void define_views(swarm_t *swarm, lua_State *lua)
+static void define_views(swarm_t *swarm)
 {
+    lua_State *lua = swarm->tasks.lua;
     luaL_newmetatable(lua, ENTITY_TYPE);
     luaL_setfuncs(lua, (const luaL_Reg[]){{"__gc", view_collect}, {"__tostring", view_text}, {NULL, NULL}}, 0);
     set_flag(lua, "__metatable", false);
@@ -254,7 +264,7 @@ static void define_views(swarm_t *swarm, lua_State *lua)
 void api_entities_register(swarm_t *swarm)
 {
     lua_State *lua = swarm->tasks.lua;
-    define_views(swarm, lua);
+    define_views(swarm);
     api_add(swarm, (const luaL_Reg[]){{"entity", entity}, {"nearest", nearest}, {"nearby", nearby}, {NULL, NULL}});
     lua_pushlightuserdata(lua, swarm);
     lua_getglobal(lua, "math");

@@ -109,7 +109,8 @@ static void drop(crowd_t *crowd, body_t *body)
         crowd->npcs.at[last->npc_index] = last;
     }
     body->gone = true;
-    body->indexed = body->combat = false;
+    body->indexed = body->combat = body->impatient = false;
+    body->casting[0] = '\0';
     body->target = 0;
     body_release(body);
 }
@@ -152,6 +153,10 @@ void crowd_follow(crowd_t *crowd, body_t *body, const agro_mirrored_t *entity)
     body->hp = (int64_t)entity->hp;
     body->state = entity->state;
     body->combat = entity->combat;
+    body->impatient = entity->impatient;
+    body->slow_factor = entity->slow_factor;
+    if (*body->casting || *entity->casting)
+        snprintf(body->casting, sizeof body->casting, "%s", entity->casting);
 }
 
 void crowd_follow_event(crowd_t *crowd, const agro_event_t *event, const agro_mirrored_t *entity)

@@ -13,9 +13,9 @@ struct body {
     uint64_t id, instance, target;
     int64_t hp, max_hp;
     point_t position, home;
-    uint32_t level, speed, reach, leash_radius, drop_distance;
+    uint32_t level, speed, reach, leash_radius, drop_distance, slow_factor;
     agro_state_t state;
-    bool player, combat;
+    bool player, combat, impatient;
     bool known;   /* the mirror has it; until then only its id is set */
     bool gone;    /* it has left the mirror, and lasts only for its holders */
     bool ours;    /* these bots spawned it */
@@ -24,7 +24,7 @@ struct body {
     uint64_t moved_in; /* the last of our batches that moved it */
     size_t npc_index;
     body_t *next_by_id, *next_in_cell, **link_in_cell;
-    char template_name[NAME_BYTES], faction[NAME_BYTES];
+    char template_name[NAME_BYTES], faction[NAME_BYTES], casting[NAME_BYTES];
 };
 
 typedef VEC(uint64_t) ids_t;

@@ -61,6 +61,8 @@ void effects_set(zone_t *zone, const entity_t *entity, effect_t effect, tick_t u
     /* The effects that reach beyond the table. */
     if (effect == TIMER_fade_until)
         send_to_haters(zone, entity, (message_t){.kind = MESSAGE_FADED});
+    if (effect == TIMER_slow_until)
+        send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
     if (effect == TIMER_redirect_until && !until)
         references_set_recipient(zone, entity, 0, 0);
 }
@@ -96,6 +98,8 @@ tick_t effects_last_end(const zone_t *zone, const entity_t *entity, unsigned fla
 
 void effects_end_with_fight(zone_t *zone, const entity_t *entity)
 {
+    if (entity->flags & IS_IMPATIENT)
+        send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
     entity_set_flags(zone, entity, FIGHT_FLAGS, false);
     if (entity->rare)
         end_what_lasts(zone, entity, FOR_THE_FIGHT);
