@@ -19,8 +19,13 @@ uint64_t lib_mirror_open(lib_mirror_t *mirror, const agro_config_t *config)
         return 0;
     mirror->is_on = mirror->wants_everything = true;
     mirror->follows_legs = !(config->events & EVENT_BIT(EVENT_MOVED));
-    return EVENTS_DEFAULT | EVENT_BIT(EVENT_ARRIVED) | EVENT_BIT(EVENT_PLAYER_MOVED) | EVENT_BIT(EVENT_UPDATED) |
-           EVENT_BIT(EVENT_ENTERED) | EVENT_BIT(EVENT_LEFT) | (mirror->follows_legs ? EVENT_BIT(EVENT_LEG) : 0);
+    static const event_kind_t kinds[] = {EVENT_ARRIVED, EVENT_PLAYER_MOVED, EVENT_UPDATED,
+                                         EVENT_ENTERED, EVENT_LEFT,         EVENT_IMPATIENT,
+                                         EVENT_CASTING, EVENT_CAST,         EVENT_INTERRUPTED};
+    uint64_t needed = EVENTS_DEFAULT | (mirror->follows_legs ? EVENT_BIT(EVENT_LEG) : 0);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        needed |= EVENT_BIT(kinds[i]);
+    return needed;
 }
 
 void lib_mirror_free(lib_mirror_t *mirror)
