@@ -37,7 +37,7 @@ typedef enum AGRO_WIDE {
     AGRO_OP_FADE, AGRO_OP_REDIRECT, AGRO_OP_IMMUNE, AGRO_OP_DAMAGE, AGRO_OP_HEAL, AGRO_OP_ASSIST, AGRO_OP_VANISH,
     AGRO_OP_THREAT, AGRO_OP_SCALE_THREAT, AGRO_OP_JOIN, AGRO_OP_EVADE, AGRO_OP_TAUNT, AGRO_OP_FIXATE, AGRO_OP_DETAUNT,
     AGRO_OP_UNREACHABLE, AGRO_OP_CONTROL, AGRO_OP_KILL, AGRO_OP_DESPAWN, AGRO_OP_CLEAR, AGRO_OP_GOTO, AGRO_OP_FLEE,
-    AGRO_OP_OPEN, AGRO_OP_FORGET, AGRO_OP_SLOW, AGRO_OP_INTERRUPT
+    AGRO_OP_OPEN, AGRO_OP_FORGET, AGRO_OP_SLOW, AGRO_OP_INTERRUPT, AGRO_OP_REASSIGN, AGRO_OP_RETIRE
 } agro_op_t;
 
 typedef enum AGRO_WIDE {
@@ -82,7 +82,9 @@ typedef enum AGRO_WIDE {
     /* More for a refused command */
     AGRO_REASON_NO_PATH, AGRO_REASON_UNKNOWN_MAP, AGRO_REASON_INSTANCE_IN_USE,
     /* More for listed, for homing, and three for interrupted */
-    AGRO_REASON_PULSE, AGRO_REASON_KITED, AGRO_REASON_CONTROLLED, AGRO_REASON_FLEEING, AGRO_REASON_OUT_OF_SIGHT
+    AGRO_REASON_PULSE, AGRO_REASON_KITED, AGRO_REASON_CONTROLLED, AGRO_REASON_FLEEING, AGRO_REASON_OUT_OF_SIGHT,
+    /* Another for a refused command */
+    AGRO_REASON_IN_COMBAT
 } agro_reason_t;
 
 typedef enum AGRO_WIDE {
@@ -272,6 +274,8 @@ void agro_forget(agro_client_t *client, uint64_t source, uint64_t npc);
 void agro_slow(agro_client_t *client, uint64_t id, int64_t multiplier, int64_t duration_us);
 void agro_interrupt(agro_client_t *client, uint64_t id);
 void agro_clear_client(agro_client_t *client, const char *name); /* `clear client=NAME`: its players and their pets */
+void agro_reassign(agro_client_t *client, uint64_t npc, const char *template_name, int32_t x, int32_t y);
+void agro_retire(agro_client_t *client, uint64_t npc);
 
 /* Any command, by the protocol's columns. */
 void agro_command(agro_client_t *client, agro_op_t op, uint64_t id, uint64_t other, int64_t amount, int32_t x,
@@ -332,7 +336,7 @@ agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, ui
 agro_status_t agro_resize(agro_client_t *client, uint32_t workers, uint64_t *tag);
 agro_status_t agro_reload(agro_client_t *client, uint64_t *tag); /* the templates of the world file */
 /* The same, and then brings the living world into line with its spawn table; or with `dry_run`, changes nothing. The
- * answer's parts say in `detail` what was done, a line for each NPC. */
+ * answer's `detail` says what changes, as lines for people. */
 agro_status_t agro_reload_spawns(agro_client_t *client, bool dry_run, uint64_t *tag);
 
 /* ---- What comes back ---- */

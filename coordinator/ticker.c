@@ -31,7 +31,7 @@ static bool journal_tick(void *context, const tick_input_t *input, const tick_ou
     if (!spawn_table_check(&ticker->spawn_table, input, outcome))
         return false;
     *marks = clients_prepare_acks(ticker->clients, outcome);
-    return store_append(ticker->store, outcome->tick, &(stored_tick_t){*input, *marks, outcome->digest});
+    return store_append(ticker->store, outcome->tick, &(stored_tick_t){*input, *marks, outcome->digest, {0}});
 }
 
 static bool apply_live(ticker_t *ticker, pending_tick_t *tick, tick_outcome_t *outcome)

@@ -134,6 +134,7 @@ static void read_spawn(reader_t *reader, spawn_t *spawn)
         spawn->template =
             (uint32_t)name_lookup_find(&reader->templates, reader->row.where, cell_in(reader, COLUMN_TEMPLATE));
     spawn->id = reader->request->is_for_map ? 0 : read_id(reader);
+    spawn->has_own_id = !reader->request->is_for_map && *cell_in(reader, COLUMN_ID);
     spawn->position.x = (int32_t)read_number(reader, COLUMN_X, &position, 0);
     spawn->position.y = (int32_t)read_number(reader, COLUMN_Y, &position, 0);
     spawn->position.z = (int32_t)read_number(reader, COLUMN_Z, &position, 0);

@@ -139,7 +139,13 @@
     X(SLOW, slow, STAGE_ARRIVE, DERIVED, "multiply an entity's speed for a time", \
       (COLUMN(FIELD_ID, id, entity), COLUMN(FIELD_AMOUNT, factor, multiplier), OPTION(DURATION)), ()) \
     X(INTERRUPT, interrupt, STAGE_ACT, DERIVED, "end an NPC's cast", \
-      (COLUMN(FIELD_ID, id, entity)), ())
+      (COLUMN(FIELD_ID, id, entity)), ()) \
+    X(REASSIGN, reassign, STAGE_ARRIVE, DERIVED, "give an NPC another spawn, unless it is in a fight", \
+      (COLUMN(FIELD_ID, npc, entity), OPTION(TEMPLATE), COLUMN(FIELD_X, x, position), COLUMN(FIELD_Y, y, position)), \
+      (OPTION(Z), OPTION(MAX_HP), OPTION(LEVEL), OPTION(PACK), OPTION(INSTANCE), OPTION(WANDER_RADIUS), \
+       OPTION(ROUTE))) \
+    X(RETIRE, retire, STAGE_LEAVE, DERIVED, "despawn an NPC, unless it is in a fight", \
+      (COLUMN(FIELD_ID, npc, entity)), ())
 
 /* clang-format on */
 

@@ -122,7 +122,8 @@
     X(KITED, kited, IN_EVENTS) \
     X(CONTROLLED, controlled, IN_EVENTS) \
     X(FLEEING, fleeing, IN_EVENTS) \
-    X(OUT_OF_SIGHT, out_of_sight, IN_EVENTS)
+    X(OUT_OF_SIGHT, out_of_sight, IN_EVENTS) \
+    X(IN_COMBAT, in_combat, IN_EVENTS)
 
 /* clang-format on */
 

@@ -131,7 +131,7 @@ typedef struct {
     point_t position;
     int32_t wander_radius; /* -1: the template's */
     int32_t route;         /* -1: the template's; or else as in a template */
-    uint32_t unused;
+    uint32_t has_own_id;   /* and not one counted from first_spawn_id */
 } spawn_t;
 
 /* The templates are followed by the abilities, the maps, their spawns, the routes and their points. */

@@ -20,6 +20,7 @@ typedef struct question {
         Agro__Survey survey;
         Agro__Admin admin;
     };
+    Agro__ReloadSpawns reload_spawns; /* for `admin` */
     uint64_t ids[];
 } question_t;
 
@@ -127,6 +128,11 @@ static void enqueue(question_queue_t *questions, session_t *session, const Agro_
     if (is_order) {
         question->admin = *body->admin;
         question->admin.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&agro__admin__descriptor);
+        if (body->admin->order_case == AGRO__ADMIN__ORDER_RELOAD_SPAWNS) {
+            agro__reload_spawns__init(&question->reload_spawns);
+            question->reload_spawns.dry_run = body->admin->reload_spawns->dry_run;
+            question->admin.reload_spawns = &question->reload_spawns;
+        }
     } else {
         line = copy_question(question, body->question);
     }

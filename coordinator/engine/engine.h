@@ -4,6 +4,7 @@
 #ifndef COORDINATOR_ENGINE_ENGINE_H
 #define COORDINATOR_ENGINE_ENGINE_H
 
+#include "common/shm/view.h"
 #include "common/shm/work.h"
 #include "coordinator/tick/tick.h"
 
@@ -43,6 +44,9 @@ const settings_t *engine_settings(const engine_t *engine);
 
 /* In no order. Free it. */
 open_instances_t engine_open_instances(const engine_t *engine);
+
+/* Between ticks: how the entity stands, or NULL if nobody has the id. Valid until the next engine_run. */
+const view_t *engine_view(const engine_t *engine, uint64_t id);
 
 bool engine_holds_map(const engine_t *engine, uint64_t checksum);
 

@@ -181,7 +181,7 @@ bool input_writer_only_removes(input_writer_t *writer, const tick_batch_t *batch
         return false;
     const Agro__Commands *commands = &writer->unpacker.commands;
     for (size_t i = 0; i < commands->n_op; i++) {
-        if (commands->op[i] != OP_DESPAWN && commands->op[i] != OP_CLEAR)
+        if (commands->op[i] != OP_DESPAWN && commands->op[i] != OP_CLEAR && commands->op[i] != OP_RETIRE)
             return false;
     }
     return true;

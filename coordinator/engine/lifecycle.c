@@ -71,6 +71,12 @@ open_instances_t engine_open_instances(const engine_t *engine)
     return instances_list(&engine->instances);
 }
 
+const view_t *engine_view(const engine_t *engine, uint64_t id)
+{
+    slot_t slot = directory_find(&engine->population.directory, id)->slot;
+    return slot ? &memory_views(&engine->memory)[slot] : NULL;
+}
+
 bool engine_holds_map(const engine_t *engine, uint64_t checksum)
 {
     return map_memory_find(&engine->held_maps, checksum) != NULL;

@@ -210,10 +210,13 @@ static void note_move(population_t *population, const input_batch_t *batch, uint
 {
     arguments_t arguments;
     if (!read_row(memory_input(population->memory), batch, row, &arguments) &&
-        arguments_have(&arguments, OPTION_INSTANCE) &&
-        directory_find(&population->directory, (uint64_t)arguments.value[FIELD_ID])->slot)
-        openings_note_entry(&population->openings, (uint64_t)arguments.value[OPTION_INSTANCE],
-                            batch->first_cause + row);
+        directory_find(&population->directory, (uint64_t)arguments.value[FIELD_ID])->slot) {
+        if (arguments_have(&arguments, OPTION_INSTANCE))
+            openings_note_entry(&population->openings, (uint64_t)arguments.value[OPTION_INSTANCE],
+                                batch->first_cause + row);
+        else if (input_cell32(memory_input(population->memory), batch->op, row) == OP_REASSIGN)
+            openings_note_entry(&population->openings, 0, batch->first_cause + row);
+    }
 }
 
 static bool judge_batch(population_t *population, const input_batch_t *batch, size_t spawns)
@@ -221,7 +224,7 @@ static bool judge_batch(population_t *population, const input_batch_t *batch, si
     const input_t *input = memory_input(population->memory);
     const uint32_t *ops = input_at(input, batch->op);
     for (uint32_t row = 0; row < batch->count; row++) {
-        if (population->openings.is_wanted && ops[row] == OP_MOVE)
+        if (population->openings.is_wanted && (ops[row] == OP_MOVE || ops[row] == OP_REASSIGN))
             note_move(population, batch, row);
         if (!input_has_verdict(ops[row]))
             continue;

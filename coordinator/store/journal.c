@@ -295,6 +295,13 @@ bool journal_hold_settings(journal_t *journal, const settings_t *settings)
     return write_waiting(journal) && sync_if_always(journal, offset);
 }
 
+bool journal_keep_spawns(journal_t *journal, frame_t record)
+{
+    size_t offset = journal->end.offset;
+    envelope_bytes(&journal->envelope, CHUNK_SPAWNS, record);
+    return write_envelope(journal) && sync_if_always(journal, offset);
+}
+
 bool journal_rotate(journal_t *journal, tick_t next_tick)
 {
     if (next_tick == journal->label.tick)

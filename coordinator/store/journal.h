@@ -25,6 +25,8 @@ bool journal_append(journal_t *journal, const stored_tick_t *entry);
  */
 bool journal_hold_settings(journal_t *journal, const settings_t *settings);
 
+bool journal_keep_spawns(journal_t *journal, frame_t record);
+
 /* Goes on in a new file, unless this one starts at that tick. It waits for the disk only if the file before is still
  * being synced, or if every append does. */
 bool journal_rotate(journal_t *journal, tick_t next_tick);

@@ -24,6 +24,10 @@ static bool take_journal_chunk(parsed_journal_t *parsed, const chunk_t *chunk)
     case CHUNK_SETTINGS:
         parsed->waiting = chunk->payload;
         return true;
+    case CHUNK_SPAWNS:
+        parsed->spawns = chunk->payload;
+        parsed->spawns_tick = parsed->next_tick;
+        return true;
     default:
         return false;
     }

@@ -11,6 +11,8 @@ typedef struct {
     frame_t head;            /* the payload of its head, if it has one */
     run_t run;               /* the last one; world_id is 0 if it has none */
     frame_t waiting;         /* the payload of the last settings chunk, if no tick follows it */
+    frame_t spawns;          /* the payload of the last spawns chunk */
+    tick_t spawns_tick;      /* the tick that follows that */
 } parsed_journal_t;
 
 /* The verdict is about what follows `end`. */

@@ -73,6 +73,7 @@ void head_pack(const head_t *head, envelope_t *envelope)
         start_ticks[i] = head->starts.at[i].first_tick;
     }
     pack_open_instances(&head->open_instances, &message);
+    message.spawns = (ProtobufCBinaryData){head->spawns.bytes, (uint8_t *)head->spawns.at};
     envelope_message(envelope, CHUNK_HEAD, &message.base);
     free(message.open_instances);
     free(message.open_maps);
@@ -105,6 +106,8 @@ bool head_unpack(frame_t payload, head_t *head)
             starts_add(&head->starts, (start_t){message->start_ids[i], message->start_ticks[i]});
         for (size_t i = 0; i < message->n_open_maps; i++)
             *VEC_ADD(&head->open_instances) = (open_instance_t){message->open_instances[i], message->open_maps[i]};
+        head->spawns = (frame_t){message->spawns.data, message->spawns.len};
+        message->spawns = (ProtobufCBinaryData){0};
     } else {
         head_free(head);
     }
@@ -118,6 +121,7 @@ void head_free(head_t *head)
     free(head->senders);
     receipts_free(head->receipts);
     VEC_FREE(&head->open_instances);
+    free((void *)head->spawns.at);
     *head = (head_t){0};
 }
 
@@ -144,6 +148,7 @@ void tick_pack(const stored_tick_t *entry, reason_t which, envelope_t *envelope)
 {
     Agro__Store__Tick message = AGRO__STORE__TICK__INIT;
     message.digest = entry->digest;
+    message.spawns = (ProtobufCBinaryData){entry->spawns.bytes, (uint8_t *)entry->spawns.at};
     message.start_id = entry->marks.start_id;
     if (entry->input.settings)
         message.settings.data = settings_pack(entry->input.settings, &message.settings.len);
@@ -209,6 +214,7 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
         .input = {.batches = batches, .batch_count = message->n_batches, .settings = tick->settings},
         .marks = {tick->marks, message->n_marks, message->start_id},
         .digest = message->digest,
+        .spawns = {message->spawns.data, message->spawns.len},
     };
     sender_marks_add_imprints(tick->marks, message->n_marks, &tick->entry.input);
     return true;

@@ -15,6 +15,7 @@ typedef struct {
     receipts_t *receipts; /* NULL for none */
     starts_t starts;
     open_instances_t open_instances;
+    frame_t spawns; /* a packed SpawnRecord, or no bytes */
 } head_t;
 
 void head_pack(const head_t *head, envelope_t *envelope);
@@ -36,6 +37,7 @@ typedef struct {
     tick_input_t input;
     batch_marks_t marks;
     uint64_t digest;
+    frame_t spawns; /* what it adds to the packed SpawnRecord */
 } stored_tick_t;
 
 /* Takes only the batches whose `refused` is `which`. */

@@ -68,7 +68,15 @@ store_t *store_open(const store_config_t *config)
         .entity_frames = timeline->base.frames.count,
         .waiting_settings = timeline->waiting,
         .journal_bytes = timeline->journal_bytes,
+        .spawns = timeline->base.head.spawns,
     };
+    for (size_t i = 0; i < timeline->journals.count; i++) {
+        const parsed_journal_t *journal = &timeline->journals.at[i].parsed;
+        if (journal->spawns.bytes) {
+            store->world.spawns = journal->spawns;
+            store->world.spawns_tick = journal->spawns_tick;
+        }
+    }
     store->next_tick = store->world.first_tick;
     map_copies_note(&store->maps, timeline->base.head.settings, store->next_tick);
     return store;
@@ -216,6 +224,11 @@ bool store_hold_settings(store_t *store, const settings_t *settings)
         return true;
     map_copies_note(&store->maps, settings, store->next_tick);
     return journal_hold_settings(store->journal, settings);
+}
+
+bool store_keep_spawns(store_t *store, frame_t record)
+{
+    return !store->journal || journal_keep_spawns(store->journal, record);
 }
 
 bool store_finish(store_t *store)

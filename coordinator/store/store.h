@@ -37,6 +37,8 @@ typedef struct {
     size_t entity_frames;
     frame_t waiting_settings; /* packed, for end_tick; no bytes if none wait */
     uint64_t journal_bytes;   /* from first_tick on */
+    frame_t spawns;           /* the latest packed SpawnRecord; no bytes if there is none */
+    tick_t spawns_tick;       /* the first tick whose `spawns` that lacks */
 } stored_world_t;
 
 const stored_world_t *store_world(const store_t *store);
@@ -80,6 +82,9 @@ bool store_append(store_t *store, tick_t number, const stored_tick_t *tick);
 /* Between ticks, before a reload is acknowledged: keeps the settings that the next tick is to carry, or NULL if it is
  * to carry none. The next start finds them as waiting_settings. */
 bool store_hold_settings(store_t *store, const settings_t *settings);
+
+/* Between ticks: keeps a packed SpawnRecord in place of the one before. */
+bool store_keep_spawns(store_t *store, frame_t record);
 
 /* Marks a clean stop. Append nothing after it. */
 bool store_finish(store_t *store);

@@ -49,7 +49,8 @@ static bool may_swing_from_afar(const play_turn_t *turn, const play_actor_t *vic
         return false;
     const play_actor_t *was = play_scene_find(&turn->before, source);
     return !was || !play_within(&victim->is, &was->is, victim->template->drop_distance) ||
-           play_find_command(turn, OP_MOVE, source, ANYONE) || play_has_event(turn, AGRO_EVENT_SPAWNED, source);
+           play_find_command(turn, OP_MOVE, source, ANYONE) || play_find_command(turn, OP_REASSIGN, source, ANYONE) ||
+           play_has_event(turn, AGRO_EVENT_SPAWNED, source);
 }
 
 static bool lists_later(const play_turn_t *turn, const agro_event_t *blow)
@@ -158,7 +159,8 @@ static void read_life_event(play_turn_t *turn, story_t *story, const agro_event_
         break;
     case AGRO_EVENT_HOME:
         REQUIRE(story->homing, "an NPC comes home without having turned", event->id, 0);
-        if (story->before && !play_find_command(turn, OP_UPDATE, event->id, ANYONE))
+        if (story->before && !play_find_command(turn, OP_UPDATE, event->id, ANYONE) &&
+            !play_find_command(turn, OP_REASSIGN, event->id, ANYONE))
             REQUIRE((uint64_t)event->hp == story->before->is.max_hp, "an NPC comes home hurt", event->id, 0);
         story->homing = false;
         story->credit_bound = 0;

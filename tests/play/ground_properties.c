@@ -25,11 +25,11 @@ static double level_distance(point_t a, point_t b)
 static const play_actor_t *undisturbed(const play_turn_t *turn, uint64_t id)
 {
     const play_actor_t *was = play_scene_find(&turn->before, id);
-    bool is_disturbed = !was || !play_scene_find(&turn->after, id) || was->is.homing_until == turn->tick ||
-                        play_find_command(turn, OP_MOVE, id, ANYONE) ||
-                        play_find_command(turn, OP_UPDATE, id, ANYONE) ||
-                        play_find_command(turn, OP_SLOW, id, ANYONE) || play_has_event(turn, AGRO_EVENT_SPAWNED, id) ||
-                        play_has_event(turn, AGRO_EVENT_REVIVED, id);
+    bool is_disturbed =
+        !was || !play_scene_find(&turn->after, id) || was->is.homing_until == turn->tick ||
+        play_find_command(turn, OP_MOVE, id, ANYONE) || play_find_command(turn, OP_UPDATE, id, ANYONE) ||
+        play_find_command(turn, OP_REASSIGN, id, ANYONE) || play_find_command(turn, OP_SLOW, id, ANYONE) ||
+        play_has_event(turn, AGRO_EVENT_SPAWNED, id) || play_has_event(turn, AGRO_EVENT_REVIVED, id);
     return is_disturbed ? NULL : was;
 }
 

@@ -146,7 +146,8 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
     settings_t *settings = settings_default();
     settings->capacity = 1234;
     envelope_t envelope = {0};
-    tick_pack(&(stored_tick_t){{batches, 3, settings, 0, false, NULL}, {marks, 2, 55}, 77}, REASON_NONE, &envelope);
+    tick_pack(&(stored_tick_t){{batches, 3, settings, 0, false, NULL}, {marks, 2, 55}, 77, {0}}, REASON_NONE,
+              &envelope);
 
     unpacked_tick_t tick = {0};
     assert_true(tick_unpack(envelope_payload(&envelope), &tick));

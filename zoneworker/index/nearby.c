@@ -53,6 +53,11 @@ const entities_t *nearby_sleepers(zone_t *zone, const view_t *player)
     return &near->called;
 }
 
+void nearby_note_pack(zone_t *zone, const entity_t *npc)
+{
+    neighbours_enter(zone->neighbours, npc);
+}
+
 const entities_t *nearby_living(zone_t *zone, const view_t *caller, unsigned faction, uint32_t radius)
 {
     neighbours_t *near = zone->neighbours;

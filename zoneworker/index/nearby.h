@@ -12,6 +12,9 @@ const entities_t *nearby_idle_of_pack(zone_t *zone, const view_t *caller, uint64
 
 const entities_t *nearby_fighters_of_pack(zone_t *zone, const view_t *caller, uint64_t pack);
 
+/* For an NPC that exists and is given a pack, so that the two above can find it. */
+void nearby_note_pack(zone_t *zone, const entity_t *npc);
+
 /* Only in Think: all of a faction, players too, whose views show them alive and within `radius` of the caller. */
 const entities_t *nearby_living(zone_t *zone, const view_t *caller, unsigned faction, uint32_t radius);
 

@@ -96,7 +96,7 @@ void forms_put_back(zone_t *zone, const entity_t *entity)
     send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
 }
 
-static void take_template(zone_t *zone, const entity_t *entity, uint16_t number)
+void forms_take_template(zone_t *zone, const entity_t *entity, uint16_t number)
 {
     const template_t *template = &zone->settings->templates[number];
     entity_t *edited = entity_edit(zone, entity);
@@ -112,7 +112,7 @@ static void take_template(zone_t *zone, const entity_t *entity, uint16_t number)
 void forms_become(zone_t *zone, const entity_t *npc, uint16_t number)
 {
     note_originals(zone, npc, SET_BY_TEMPLATE, LASTS_FIGHT);
-    take_template(zone, npc, number);
+    forms_take_template(zone, npc, number);
     entity_edit(zone, npc)->hp = MIN(npc->hp, npc->max_hp);
     send_event(zone, (event_t){EVENT_UPDATED, .id = npc->id});
 }
@@ -169,7 +169,7 @@ reason_t command_update(zone_t *zone, const entity_t *entity, const command_t *c
     note_originals(zone, entity, options_changed_by(command),
                    (lasts_t)command_option(command, OPTION_LASTS, LASTS_LIFE));
     if (command_has(command, OPTION_TEMPLATE))
-        take_template(zone, entity, template);
+        forms_take_template(zone, entity, template);
     entity_t *edited = entity_edit(zone, entity);
     edited->max_hp = command_option(command, OPTION_MAX_HP, entity->max_hp);
     int64_t hp = command_option(command, OPTION_HP, entity->hp);

@@ -4,6 +4,9 @@
 
 #include "zoneworker/rules/zone.h"
 
+/* Takes a template, with its max_hp, level, faction, speed and threat_mult. Health is left as it is. */
+void forms_take_template(zone_t *zone, const entity_t *entity, uint16_t number);
+
 /* Takes a template as with `lasts=fight`. */
 void forms_become(zone_t *zone, const entity_t *npc, uint16_t number);
 

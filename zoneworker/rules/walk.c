@@ -62,7 +62,7 @@ static void keep_turn(zone_t *zone, const entity_t *npc, point_t turn, point_t g
     SET_RARE(zone, npc, search_at, search_at);
 }
 
-static void forget_turn(zone_t *zone, const entity_t *npc)
+void walk_forget_turn(zone_t *zone, const entity_t *npc)
 {
     if (RARE(zone, npc, search_at))
         keep_turn(zone, npc, (point_t){0}, (point_t){0}, 0);
@@ -95,14 +95,14 @@ static walk_result_t follow_path(zone_t *zone, const entity_t *npc, const ground
 
     for (unsigned turns = 0; turns < TURNS_IN_A_TICK_MAX; turns++) {
         if (straight_is_clear(ground, from, goal, false)) {
-            forget_turn(zone, npc);
+            walk_forget_turn(zone, npc);
             return tread(zone, npc, ground, stride, &from, goal.at, approach.short_by);
         }
         bool knew = knows_next_turn(zone, npc, goal.at);
         if (!knew) {
             const path_t *path = terrain_path(zone, ground, from, goal, limit);
             if (!path) {
-                forget_turn(zone, npc);
+                walk_forget_turn(zone, npc);
                 return WALK_NO_PATH;
             }
             keep_turn(zone, npc, path->turns.at[0].at, goal.at,
@@ -113,7 +113,7 @@ static walk_result_t follow_path(zone_t *zone, const entity_t *npc, const ground
         walk_result_t result = tread(zone, npc, ground, stride, &from, turn, 0);
         if (result == WALK_GOES_ON)
             break;
-        forget_turn(zone, npc);
+        walk_forget_turn(zone, npc);
         if (result == WALK_NO_PATH && !knew)
             return WALK_NO_PATH;
     }
@@ -225,7 +225,7 @@ ALWAYS_INLINE void walk_jump(zone_t *zone, const entity_t *entity, point_t place
     entity_set_position(zone, entity, place);
     if (!is_walker)
         return;
-    forget_turn(zone, entity);
+    walk_forget_turn(zone, entity);
     if (event_is_wanted(zone, EVENT_LEG) && entity_template(zone, entity)->movement == MOVEMENT_BUILTIN)
         legs_note_jump(zone, entity);
 }

@@ -38,6 +38,9 @@ bool walk_is_possible(const zone_t *zone, const entity_t *npc, point_t place, ui
 /* The next turn of its path, if it is on its way to one; or else `goal`. */
 point_t walk_next_turn(const zone_t *zone, const entity_t *npc, point_t goal);
 
+/* For an NPC whose path no longer leads where it is going. */
+void walk_forget_turn(zone_t *zone, const entity_t *npc);
+
 /* Puts an entity somewhere at once. */
 void walk_jump(zone_t *zone, const entity_t *entity, point_t place);
 

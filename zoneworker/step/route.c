@@ -123,7 +123,7 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
     uint64_t id = (uint64_t)arguments.value[FIELD_ID];
     const directory_entry_t *entry = directory_find(&step->tables.directory, id);
     unsigned group = routing->shapes[command->op].group;
-    if (!command->refused && group == GROUP_ARRIVE)
+    if (!command->refused && (group == GROUP_ARRIVE || op == OP_RETIRE))
         resolve_arrival(routing, command, entry, &arguments);
     else if (!command->refused && group != GROUP_LEAVE)
         resolve_act(routing, command, entry, (uint64_t)arguments.value[FIELD_OTHER]);
