@@ -84,7 +84,7 @@ static bool obey_order(cluster_t *cluster)
     }
     if (cluster->poller.reload_wanted && !cluster->admin.reload) {
         cluster->poller.reload_wanted = false;
-        if (!admin_reload(&cluster->admin))
+        if (!admin_reload(&cluster->admin, RELOAD_PLAIN))
             return false;
     }
     question_queue_t *questions = clients_questions(cluster->clients);
@@ -242,6 +242,7 @@ static void start_parts(cluster_t *cluster)
         .world = world,
         .store = cluster->store,
         .stepped = options->stepped,
+        .replay = options->replay,
         .workers_max = cluster->config.descriptors.workers,
         .world_file = {.path = cluster->config.world_path,
                        .overrides = options->overrides.at,
@@ -351,6 +352,7 @@ bool cluster_run(const cluster_config_t *config)
         stats_server_close(stats);
     if (cluster->clients)
         clients_close(cluster->clients);
+    spawn_changes_free(&cluster->ticker.spawn_changes);
     spawn_table_free(&cluster->ticker.spawn_table);
     free(cluster);
     return clean;

@@ -11,6 +11,8 @@
 
 struct reload {
     worldfile_request_t source;
+    reload_kind_t kind;
+    frame_t record; /* a copy of the world's spawn record */
     const engine_t *engine;
     store_t *store;
     tick_t first_tick;
@@ -22,6 +24,8 @@ struct reload {
     bool is_loaded, is_valid;
     worldfile_t loaded;
     built_maps_t built;
+    spawn_patch_t patch;
+    bool has_bad_table;
     char why[RELOAD_WHY_BYTES];
 };
 
@@ -69,12 +73,28 @@ static bool prepare_maps(reload_t *reload)
     return true;
 }
 
+static void compare_tables(reload_t *reload)
+{
+    if (reload->kind != RELOAD_PLAIN) {
+        spawn_patch_make(&reload->patch, reload->record, &reload->loaded);
+        return;
+    }
+    worldfile_request_t request = reload->source;
+    request.skip_maps = true;
+    worldfile_t with_table;
+    reload->has_bad_table = !worldfile_load(&request, &with_table);
+    if (reload->has_bad_table)
+        return;
+    spawn_patch_make(&reload->patch, reload->record, &with_table);
+    worldfile_free(&with_table);
+}
+
 /* It does not touch the engine. */
 static void *read_files(void *context)
 {
     reload_t *reload = context;
     worldfile_request_t request = reload->source;
-    request.skip_spawns = true;
+    request.skip_spawns = reload->kind == RELOAD_PLAIN;
     request.messages = request.path ? fmemopen(reload->why, RELOAD_WHY_BYTES - 1, "w") : NULL;
     if (request.messages) {
         reload->is_loaded = worldfile_load(&request, &reload->loaded);
@@ -83,15 +103,21 @@ static void *read_files(void *context)
         snprintf(reload->why, RELOAD_WHY_BYTES, "%s",
                  request.path ? strerror(errno) : "this cluster has no world file");
     }
-    reload->is_valid = reload->is_loaded && prepare_maps(reload);
+    reload->is_valid = reload->is_loaded && (reload->kind == RELOAD_DRY_RUN || prepare_maps(reload));
+    if (reload->is_valid)
+        compare_tables(reload);
     atomic_store(&reload->is_ready, true);
     return NULL;
 }
 
-reload_t *reload_begin(const worldfile_request_t *source, const engine_t *engine, store_t *store, bool in_background)
+reload_t *reload_begin(const worldfile_request_t *source, reload_kind_t kind, const world_t *world, store_t *store,
+                       bool in_background)
 {
+    const engine_t *engine = world->engine;
     reload_t *reload = must_calloc(1, sizeof *reload);
     reload->source = *source;
+    reload->kind = kind;
+    reload->record = spawn_record_copy(&world->spawns);
     reload->engine = engine;
     reload->store = store;
     reload->first_tick = engine_next_tick(engine);
@@ -123,6 +149,8 @@ void reload_abandon(reload_t *reload)
     if (reload->is_loaded)
         worldfile_free(&reload->loaded);
     built_maps_free(&reload->built);
+    spawn_patch_free(&reload->patch);
+    free((void *)reload->record.at);
     VEC_FREE(&reload->held);
     free(reload);
 }
@@ -145,7 +173,7 @@ static settings_t *merge(reload_t *reload)
     char conflict[RELOAD_WHY_BYTES / 2];
     settings_t *merged =
         settings_merge(engine_settings(reload->engine), reload->loaded.settings, conflict, sizeof conflict);
-    if (merged && complete_maps(reload, merged))
+    if (merged && (reload->kind == RELOAD_DRY_RUN || complete_maps(reload, merged)))
         return merged;
     if (!merged)
         snprintf(reload->why, RELOAD_WHY_BYTES, "%s: %s", reload->source.path, conflict);
@@ -153,14 +181,14 @@ static settings_t *merge(reload_t *reload)
     return NULL;
 }
 
-settings_t *reload_end(reload_t *reload, built_maps_t *maps, char why[RELOAD_WHY_BYTES])
+void reload_end(reload_t *reload, reloaded_t *result)
 {
     wait_for_thread(reload);
     settings_t *merged = reload->is_valid ? merge(reload) : NULL;
-    if (merged) {
-        *maps = reload->built;
-        reload->built = (built_maps_t){0};
-    }
+    *result = (reloaded_t){merged, reload->built, reload->patch, .has_bad_table = reload->has_bad_table};
+    reload->built = (built_maps_t){0};
+    reload->patch = (spawn_patch_t){0};
+    char *why = result->why;
     memcpy(why, reload->why, RELOAD_WHY_BYTES);
     reload_abandon(reload);
     make_presentable(why);
@@ -172,5 +200,4 @@ settings_t *reload_end(reload_t *reload, built_maps_t *maps, char why[RELOAD_WHY
             log_error("reload changed nothing: %.*s", length, line);
         line += length + (line[length] == '\n');
     }
-    return merged;
 }

@@ -1,23 +1,36 @@
-/* Rereads a running world's file, builds its changed maps and copies them to the data folder. */
+/* Rereads a running world's file, builds its changed maps, copies them to the data folder, and compares its spawn
+ * table with the world's. */
 #ifndef COORDINATOR_RELOAD_H
 #define COORDINATOR_RELOAD_H
 
-#include "coordinator/world/map_supply.h"
+#include "coordinator/spawn_patch.h"
+#include "coordinator/world/world.h"
 
 enum { RELOAD_WHY_BYTES = 4096 };
 
 typedef struct reload reload_t;
 
-/* With `in_background` a thread does the slow part, and ticks may run meanwhile. The spawn table is not read. There
- * can be one at a time, and the arguments must outlast it. */
-reload_t *reload_begin(const worldfile_request_t *source, const engine_t *engine, store_t *store, bool in_background);
+/* A plain one does not depend on the spawn table, and only looks whether it differs. */
+typedef enum { RELOAD_PLAIN, RELOAD_SPAWNS, RELOAD_DRY_RUN } reload_kind_t;
+
+/* With `in_background` a thread does the slow part, and ticks may run meanwhile. There can be one at a time, and the
+ * arguments must outlast it. */
+reload_t *reload_begin(const worldfile_request_t *source, reload_kind_t kind, const world_t *world, store_t *store,
+                       bool in_background);
 
 bool reload_is_ready(const reload_t *reload);
 
-/* Between ticks. Waits until it is ready, and frees it. Returns the settings that follow the engine's, as from
- * settings_merge, with their `maps`; or NULL. `why` gets the errors, or else any warnings, as lines, and the log gets
- * them too. */
-settings_t *reload_end(reload_t *reload, built_maps_t *maps, char why[RELOAD_WHY_BYTES]);
+/* The caller frees the first three. */
+typedef struct {
+    settings_t *merged; /* those that follow the engine's, as from settings_merge; NULL after an error */
+    built_maps_t maps;  /* theirs; none in a dry run */
+    spawn_patch_t patch;
+    bool has_bad_table;         /* in a plain one, and so the patch is empty */
+    char why[RELOAD_WHY_BYTES]; /* the errors, or else any warnings, as lines; the log gets them too */
+} reloaded_t;
+
+/* Between ticks. Waits until it is ready, and frees it. */
+void reload_end(reload_t *reload, reloaded_t *result);
 
 /* Likewise, with no result. Takes NULL. */
 void reload_abandon(reload_t *reload);

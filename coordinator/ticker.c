@@ -28,10 +28,11 @@ bool ticker_has_spare_time(const ticker_t *ticker)
 static bool journal_tick(void *context, const tick_input_t *input, const tick_outcome_t *outcome, batch_marks_t *marks)
 {
     ticker_t *ticker = context;
-    if (!spawn_table_check(&ticker->spawn_table, input, outcome))
+    if (outcome->tick == 0 && !spawn_table_check(&ticker->spawn_table, input, outcome))
         return false;
     *marks = clients_prepare_acks(ticker->clients, outcome);
-    return store_append(ticker->store, outcome->tick, &(stored_tick_t){*input, *marks, outcome->digest, {0}});
+    frame_t spawns = spawn_changes_settle(&ticker->spawn_changes, ticker->world, input, outcome);
+    return store_append(ticker->store, outcome->tick, &(stored_tick_t){*input, *marks, outcome->digest, spawns});
 }
 
 static bool apply_live(ticker_t *ticker, pending_tick_t *tick, tick_outcome_t *outcome)
@@ -69,6 +70,7 @@ bool ticker_run_tick(ticker_t *ticker)
         return false;
     int64_t began_ns = clock_now_ns();
     bool is_late = began_ns - ticker->due_ns > ticker->tick_ns / 10;
+    spawn_changes_send(&ticker->spawn_changes, ticker->world, &ticker->spawn_table);
     pending_tick_t tick = {
         .input = clients_begin_tick(ticker->clients, ticker->spawn_table.at, ticker->spawn_table.count, is_late),
     };

@@ -4,7 +4,7 @@
 
 #include "coordinator/clients/clients.h"
 #include "coordinator/lifespan.h"
-#include "coordinator/spawn_table.h"
+#include "coordinator/spawn_changes.h"
 #include "coordinator/stats/tick_stats.h"
 #include "coordinator/world/stored_ticks.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     clients_t *clients;
     stored_ticks_t *replay;    /* if not NULL, the ticks come from here, and clients only step */
     spawn_table_t spawn_table; /* for the next tick, which frees it */
+    spawn_changes_t spawn_changes;
     bool stepped;
     bool clock_runs; /* false for the first tick of a new world, which cannot be late */
     int64_t tick_ns; /* a tick's length */

@@ -48,6 +48,7 @@ static void begin(snapshots_t *snapshots, tick_t next_tick)
     head.senders = senders_list(world->senders, &head.sender_count);
     head.starts = world->starts;
     head.open_instances = engine_open_instances(world->engine);
+    head.spawns = spawn_record_copy(&world->spawns);
     head.receipts = receipts_copy(senders_receipts(world->senders));
     snapshots->has_failed |= !store_begin_snapshot(snapshots->store, next_tick, &head);
     start_interval(snapshots, next_tick);

@@ -12,14 +12,21 @@ static bool recover(world_t *world, store_t *store, const startup_config_t *conf
     stored_ticks_t ticks;
     if (!stored_ticks_begin(&ticks, world, store, &config->engine, config->world_file))
         return false;
+    spawn_record_append(&world->spawns, stored->spawns);
     while (engine_next_tick(world->engine) < stored->end_tick) {
         pending_tick_t tick = {0};
         tick_outcome_t outcome;
         if (!stored_ticks_next(&ticks, &tick) || !world_apply_tick(world, &tick, &outcome))
             return false;
+        if (outcome.tick >= stored->spawns_tick)
+            spawn_record_append(&world->spawns, ticks.tick->spawns);
         CRASH_POINT("journal_replaying");
         if (!config->recovered(config->engine.context, &outcome))
             return false;
+    }
+    if (!spawn_record_resume(&world->spawns)) {
+        log_error("the record of the spawn table in %s is not valid", stored->name);
+        return false;
     }
     log_info("restored %s up to tick %" PRIu32 ", playing %" PRIu32 " ticks of its journal", stored->name,
              stored->end_tick, stored->end_tick - stored->first_tick);
@@ -66,6 +73,12 @@ static bool keep_maps(store_t *store, const worldfile_t *file)
     return true;
 }
 
+static bool begin_spawns(world_t *world, store_t *store, const worldfile_t *file)
+{
+    spawn_record_begin(&world->spawns, file);
+    return store_keep_spawns(store, spawn_record_bytes(&world->spawns));
+}
+
 bool startup_run(world_t *world, store_t *store, const startup_config_t *config)
 {
     const stored_world_t *stored = store_world(store);
@@ -74,5 +87,6 @@ bool startup_run(world_t *world, store_t *store, const startup_config_t *config)
     bool is_up = world->is_new ? world_open(world, &config->engine, &maps)
                                : recover(world, store, config) && choose_settings(world, &maps, config);
     return is_up && keep_maps(store, config->world_file) &&
-           store_start_writing(store, config->engine.settings, world->changed_settings, &world->id);
+           store_start_writing(store, config->engine.settings, world->changed_settings, &world->id) &&
+           (!world->is_new || begin_spawns(world, store, config->world_file));
 }

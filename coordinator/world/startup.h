@@ -7,7 +7,7 @@
 
 typedef struct {
     engine_config_t engine;        /* `settings` are those wanted from now on; `next_tick` must be 0 */
-    const worldfile_t *world_file; /* for its maps */
+    const worldfile_t *world_file; /* for its maps, and a new world's spawn table */
     bool keep_settings;            /* no world file was given, so a stored world keeps the settings that it has */
     /* Gets engine.context and each tick that is played from the journal, so that clients can resume events across a
      * restart. Returning false gives up the start. */

@@ -22,6 +22,7 @@ void world_close(world_t *world)
         senders_free(world->senders);
     free(world->changed_settings);
     built_maps_free(&world->changed_maps);
+    spawn_record_free(&world->spawns);
     *world = (world_t){0};
 }
 

@@ -5,6 +5,7 @@
 #include "coordinator/tick/senders.h"
 #include "coordinator/tick/starts.h"
 #include "coordinator/world/map_supply.h"
+#include "coordinator/world/spawn_record.h"
 
 /* A zeroed one is closed. It owns what it points to. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     settings_t *changed_settings; /* if not NULL, the next live tick must carry them */
     built_maps_t changed_maps;    /* what the engine lacks for the next tick's settings */
     tick_t replay_until;          /* in a replay: the tick after the last stored one */
+    spawn_record_t spawns;        /* zeroed in a replay, where the journal has the commands that came of it */
 } world_t;
 
 /* With no entities. If it fails it has logged why, as engine_open does. Follow it with world_close either way. */

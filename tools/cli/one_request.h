@@ -1,4 +1,4 @@
-/* What step, resize and reload share: one request to the cluster, and silence when it is done. */
+/* What step and resize share: one request to the cluster, and silence when it is done. */
 #ifndef TOOLS_CLI_ONE_REQUEST_H
 #define TOOLS_CLI_ONE_REQUEST_H
 
