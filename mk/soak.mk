@@ -3,7 +3,7 @@
 #                                    shuffled workers, and with workers killed
 #   make soak [KILLS=1000] [SEED=1]: worlds in too little memory until KILLS workers were killed (tests/soak), and random
 #                                    play with PLAY_KILLS more, a tenth as many coordinator kills and a hundredth as many
-#                                    stopped workers
+#                                    stopped workers; and a tenth as many patches of a spawn table
 SEED ?= 1
 SEEDS ?= 20
 KILLS ?= 1000
@@ -13,7 +13,7 @@ PLAY = $(BUILD)/bin/agro-play --seed $(SEED) --save $(BUILD)
 # One world keeps about one core busy. Each lane has a million seeds to itself.
 SOAK_LANES := run-soak-0 run-soak-1
 
-.PHONY: play soak run-play run-soak run-soak-play $(SOAK_LANES)
+.PHONY: play soak run-play run-soak run-soak-play run-soak-patches $(SOAK_LANES)
 
 play soak:
 	@$(MAKE) MODE=$(patsubst release,debug,$(MODE)) run-$@
@@ -23,10 +23,13 @@ run-play: $(PROGRAMS) $(BUILD)/bin/agro-play
 	$(PLAY) play --seeds $(SEEDS) --worker-stops 2
 	$(PLAY) play --seeds $(SEEDS) --worker-stops 2 --ground
 
-run-soak: run-soak-play $(SOAK_LANES)
+run-soak: run-soak-play run-soak-patches $(SOAK_LANES)
 
 run-soak-play: $(PROGRAMS) $(BUILD)/bin/agro-play
 	$(PLAY) soak --worker-kills $(PLAY_KILLS) --coordinator-kills $$(($(PLAY_KILLS) / 10)) --worker-stops $$(($(PLAY_KILLS) / 100))
+
+run-soak-patches: $(PROGRAMS)
+	AGRO_BIN='$(abspath $(BUILD))/bin' tests/soak/patches.sh $(SEED) $$((($(KILLS) + 9) / 10))
 
 $(SOAK_LANES): run-soak-%: $(PROGRAMS) $(BUILD)/bin/agro-soak
 	$(BUILD)/bin/agro-soak --seed $$(($(SEED) + $* * 1000000)) --quiet-rounds 2 --worker-kills $$((($(KILLS) + 1) / 2))

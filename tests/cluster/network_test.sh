@@ -57,8 +57,9 @@ assert agro dump 1 --connect "$address" --key game.key --server-key="$(cut -d' '
 assert_exit 1 as viewer send 'despawn 1'
 wait_until log_has 'read_only'
 assert_exit 1 as viewer resize 2
+assert_exit 1 as viewer reload --spawns
 assert_equal "$(as viewer dump all --json | wc -l)" 2
-assert stats_show '.workers == 1 and .request_refusals.read_only == 2'
+assert stats_show '.workers == 1 and .request_refusals.read_only == 3'
 cluster_stop
 
 cluster_start --workers 1 --listen 'tcp://localhost:*'

@@ -77,6 +77,8 @@ cluster_kill
 start --workers 1
 agro send --step 'damage 1 14 1'
 assert_equal "$(npcs)" '11 wolf 0 7, 13 wolf 100 0, 14 bear 200 299, 15 boar 300 50, 17 bear 60 300'
+assert_exit 0 agro replay "$TMP/data" --workers 3
+assert_contains "$OUT" 'refused command=retire id=14 reason=in_combat'
 
 echo "What waits outlasts a kill and a stop, and a later table can take it back"
 cluster_kill
@@ -108,7 +110,26 @@ patch 'add 16 wolf at 1,1' '1 added, 6 unchanged'
 agro step 1
 cluster_stop
 assert_exit 0 agro replay "$TMP/data" --workers 2
-assert_contains "$OUT" 'refused id=14 command=retire reason=in_combat'
+assert_contains "$OUT" 'spawned id=19'
+
+echo "A world of release 1.0.0 takes only the table that it was filled from"
+cp -r tests/fixtures/data-v1 "$TMP/old"
+write_world 100 '[template.whelp]' '[template.dragon]' '[world]' 'tick = 0.25'
+write_table template,id,x,y whelp,1,0,0 dragon,2,100,0
+cluster_start "$TMP/world.ini" --stepped --workers 1 --data "$TMP/old"
+assert_exit 0 agro reload
+assert_contains "$ERR" 'no record of its spawn table'
+assert_exit 1 agro reload --spawns
+assert_contains "$ERR" "only 0 of this one's 2 rows fit"
+write_table template,id,x,y dragon,1,0,0 whelp,4,200,0 whelp,107,50,50
+assert_exit 0 agro reload --spawns
+assert_contains "$OUT" '2 of its 3 rows fit'
+cluster_kill
+cluster_start "$TMP/world.ini" --stepped --workers 1 --data "$TMP/old"
+write_table template,id,x,y dragon,1,0,0
+patch 'remove 4 whelp at 200,0' 'remove 107 whelp at 50,50 (skipped: the world no longer has this NPC)' \
+    '1 removed, 1 skipped, 1 unchanged'
+cluster_stop
 
 echo "In real time, a long patch takes several ticks and prints a bounded report"
 write_world 20000

@@ -1,5 +1,6 @@
 /* A journal file, as it is and with its checksums made right. */
 #include "coordinator/store/parse.h"
+#include "coordinator/world/spawn_rows.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_tick(frame_t payload, senders_t *senders)
@@ -35,6 +36,9 @@ static void read_journal(frame_t file)
     if (parsed.head.at && head_unpack(parsed.head, &head))
         fuzz_check_settings(head.settings);
     head_free(&head);
+    spawn_sheet_t sheet;
+    spawn_sheet_unpack(parsed.spawns, true, &sheet);
+    spawn_sheet_free(&sheet);
     senders_t *senders = senders_new();
     tick_t next_tick = parsed.label.tick;
     for (chunk_t chunk; chunk_next(file, &parsed.first, &chunk);) {
