@@ -26,6 +26,7 @@ static const play_actor_t *undisturbed(const play_turn_t *turn, uint64_t id)
     bool is_disturbed = !was || !play_scene_find(&turn->after, id) || was->is.homing_until == turn->tick ||
                         play_find_command(turn, OP_MOVE, id, ANYONE) ||
                         play_find_command(turn, OP_UPDATE, id, ANYONE) ||
+                        play_find_command(turn, OP_REASSIGN, id, ANYONE) ||
                         play_find_command(turn, OP_SLOW, id, ANYONE) || play_template_changes(turn, id) ||
                         play_has_event(turn, AGRO_EVENT_SPAWNED, id) || play_has_event(turn, AGRO_EVENT_REVIVED, id);
     return is_disturbed ? NULL : was;
