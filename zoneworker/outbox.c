@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { FRAME_EVENTS_MAX = 65536 };
-
 void outbox_open(outbox_t *outbox, zone_shm_t shm)
 {
     *outbox = (outbox_t){.shm = shm};
@@ -45,14 +43,7 @@ void outbox_add_message(outbox_t *outbox, unsigned kind, const ProtobufCMessage 
 void outbox_add_events(outbox_t *outbox, unsigned kind, events_t *events)
 {
     for (size_t first = 0; first < events->count; first += FRAME_EVENTS_MAX) {
-        Agro__Events frame = AGRO__EVENTS__INIT;
-        frame.n_kind = frame.n_id = frame.n_other = frame.n_amount = frame.n_value =
-            MIN(events->count - first, FRAME_EVENTS_MAX);
-        frame.kind = events->kind + first;
-        frame.id = events->id + first;
-        frame.other = events->other + first;
-        frame.amount = events->amount + first;
-        frame.value = events->value + first;
+        Agro__Events frame = events_message(events, first, MIN(events->count - first, FRAME_EVENTS_MAX));
         outbox_add_message(outbox, kind, &frame.base);
     }
     events->count = 0;

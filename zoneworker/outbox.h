@@ -5,6 +5,8 @@
 #include "zoneworker/mail/events.h"
 #include "zoneworker/state/zone_shm.h"
 
+enum { FRAME_EVENTS_MAX = 65536 };
+
 typedef struct {
     zone_shm_t shm;
     segment_t segment;

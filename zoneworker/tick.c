@@ -120,6 +120,8 @@ static void hand_in(worker_t *worker)
     report_t *report = worker_report(worker);
     report->events = step->post.events.count;
     report->digest = events_digest(&step->post.events);
+    if (step->input->areas)
+        sieve_hand_in(&worker->areas, step, &worker->outbox);
     outbox_add_events(&worker->outbox, BUNDLE_EVENTS, &step->post.events);
     outbox_add_events(&worker->outbox, BUNDLE_REQUESTED, &step->post.requested);
     outbox_add(&worker->outbox, BUNDLE_REFUSALS, step->refusals.at, step->refusals.count * sizeof(refusal_t));
@@ -137,6 +139,7 @@ void tick_run(worker_t *worker)
 {
     worker->phase_started_ns = clock_now_ns();
     compact_shrink(&worker->compactor, &worker->step);
+    sieve_begin(&worker->areas, &worker->step);
     route_slice(&worker->router, &worker->step);
     CRASH_POINT("routed");
     exchange_barrier(&worker->exchange, 0);

@@ -5,7 +5,7 @@
 #include "zoneworker/answers.h"
 #include "zoneworker/exchange.h"
 #include "zoneworker/mail/sort.h"
-#include "zoneworker/outbox.h"
+#include "zoneworker/sieve.h"
 #include "zoneworker/step/compact.h"
 #include "zoneworker/step/route.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     router_t router;
     sorter_t sorter;
     compactor_t compactor;
+    area_index_t areas;
     int64_t phase_started_ns;
     size_t buffer_bytes; /* a measure of the largest tick since the buffers were last freed */
     peak_t buffer_peak;

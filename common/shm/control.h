@@ -154,6 +154,11 @@ enum { EXIT_STARVED = 3, EXIT_DAMAGED = 4 /* the records of an ORDER_RESTORE */,
 typedef enum {
     BUNDLE_EVENTS,
     BUNDLE_REQUESTED,
+    BUNDLE_CROSSINGS, /* `entered` and `left` */
+    /* piece_t. While any area is watched, one of these goes with each bundle of the three kinds above. */
+    BUNDLE_EVENT_PIECES,
+    BUNDLE_REQUESTED_PIECES,
+    BUNDLE_CROSSING_PIECES,
     BUNDLE_REFUSALS,   /* refusal_t */
     BUNDLE_DEPARTURES, /* departure_t */
     BUNDLE_FACTIONS,   /* uint32_t: the new factions that got numbers, in that order, as the input names them */

@@ -117,3 +117,8 @@ uint32_t input_cleared_after(const input_t *input, bool player, uint64_t instanc
     uint32_t one_instance = cleared_after(input, (clear_t){instance, SCOPE_INSTANCE, cause});
     return MAX(MAX(all, players), one_instance);
 }
+
+uint32_t input_client_cleared_after(const input_t *input, uint64_t client, uint32_t cause)
+{
+    return cleared_after(input, (clear_t){client, SCOPE_CLIENT, cause});
+}

@@ -9,6 +9,7 @@
 /* Columns are byte offsets into the input; 0 means all zeros. */
 typedef struct {
     uint64_t number;
+    uint64_t client; /* the key of its sender, if that has a lease */
     uint32_t first_cause, count, option_count;
     uint64_t op, id, other, amount, x, y, options;
 } input_batch_t;
@@ -26,7 +27,7 @@ typedef struct {
 } verdict_t;
 
 typedef struct {
-    uint64_t instance; /* 0 unless that is the scope */
+    uint64_t instance; /* or a client's key; 0 unless one of those is the scope */
     uint32_t scope, cause;
 } clear_t;
 
@@ -36,6 +37,7 @@ typedef struct {
     uint64_t batches, verdicts; /* offsets; both are in order of cause, and no batch is empty */
     uint64_t clears;            /* an offset; they are sorted by clear_compare */
     uint64_t inherited;         /* in a tick with new settings: the offset of the old templates' inherited_t */
+    uint64_t areas;             /* the offset of an area_list_t, if any client watches one */
     bool names_new_factions;
     bool opens;          /* some `open` applies, so the routes have room for one more for each verdict */
     accepted_t accepted; /* from the settings */
@@ -82,6 +84,12 @@ static inline const input_option_t *input_options_of(const input_t *input, const
     return (const input_option_t *)input + command->options;
 }
 
+static inline bool input_clears_a_client(const input_t *input)
+{
+    const clear_t *clears = input_at(input, input->clears);
+    return input->clear_count && clears[input->clear_count - 1].scope == SCOPE_CLIENT;
+}
+
 const input_batch_t *input_batch_of(const input_t *input, uint32_t cause);
 
 /* The index of the first option of this row or a later one. */
@@ -101,5 +109,8 @@ int clear_compare(const void *first, const void *second);
 
 /* 1 + the cause of the last `clear` before that cause which covers such an entity, or 0. */
 uint32_t input_cleared_after(const input_t *input, bool player, uint64_t instance, uint32_t cause);
+
+/* Likewise for a `clear` of that client, whose key may be 0. */
+uint32_t input_client_cleared_after(const input_t *input, uint64_t client, uint32_t cause);
 
 #endif

@@ -35,6 +35,7 @@ enum { HAS_RARE_VIEW = 1 << FLAG_BITS, HAS_STACKED_REDIRECTS = 2 << FLAG_BITS };
 typedef struct {
     slot_t redirect; /* dated by `referred_at`, as the owner is */
     uint32_t redirect_percent;
+    uint64_t client;
 } rare_view_t;
 
 #endif

@@ -214,6 +214,7 @@ void batch_queue_make_input(batch_queue_t *queue, const tick_batch_t *own, size_
                 .commands = {zmq_msg_data(&entry->commands), zmq_msg_size(&entry->commands)},
                 .count = entry->count,
                 .number = entry->number,
+                .client = entry->client,
             };
     }
 }

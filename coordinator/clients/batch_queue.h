@@ -28,6 +28,7 @@ typedef struct queue_entry {
     uint64_t number;
     char name[CLIENT_NAME_BYTES];
     uint64_t session; /* the serial of the only one that may be answered */
+    uint64_t client;  /* of an ENTRY_BATCH, as in its session */
     imprint_t imprint;
     zmq_msg_t commands;
     Agro__Ack ack; /* from acks_prepare on */

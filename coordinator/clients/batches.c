@@ -32,9 +32,9 @@ void batches_free(batches_t *batches)
     free(batches);
 }
 
-queue_size_t batches_waiting(const batches_t *batches)
+const batch_queue_t *batches_queue(const batches_t *batches)
 {
-    return batches->queue.size;
+    return &batches->queue;
 }
 
 static uint64_t last_in(const senders_t *senders, const char *name)
@@ -122,6 +122,7 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
     } else {
         queue_entry_t *entry = batch_queue_push(&batches->queue, ENTRY_BATCH, session, batch->number, step_until);
         entry->imprint = imprint;
+        entry->client = session->client;
         batch_queue_fill(&batches->queue, entry, batch->count, commands);
     }
 }

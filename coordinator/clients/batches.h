@@ -47,6 +47,6 @@ batch_marks_t batches_prepare_acks(batches_t *batches, const tick_outcome_t *out
 /* After the commit, and after the event history has the tick. */
 void batches_acknowledge(batches_t *batches, const tick_outcome_t *outcome);
 
-queue_size_t batches_waiting(const batches_t *batches);
+const batch_queue_t *batches_queue(const batches_t *batches);
 
 #endif

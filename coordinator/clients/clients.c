@@ -2,13 +2,17 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "common/shm/belonging.h"
+#include "coordinator/clients/lease_clock.h"
 #include "coordinator/clients/rewind.h"
+#include "coordinator/clients/watched_areas.h"
 
 #include <string.h>
 
 enum { HISTORY_BYTES_MIN = 8 << 20, HISTORY_BYTES_PER_ENTITY = 40, REQUESTS_PER_TURN = 2048 };
 
-/* Events on request are still made for this long after their last reader was cut off, so that it can resume. */
+/* Events on request are still made, and an area kept, for this long after a reader was cut off, so that it can resume.
+ */
 #define RESUME_GRACE_NS (10 * SECOND_NS)
 
 struct clients {
@@ -21,6 +25,11 @@ struct clients {
     rewind_t rewind;
     batches_t *batches;
     question_queue_t *questions;
+    watched_areas_t areas;
+    lease_clock_t leases;
+    VEC(tick_batch_t) own;      /* the running tick's batches from no client */
+    const tick_batch_t *clears; /* the one in its input that ends leases, or NULL */
+    bool is_ticking;
     uint32_t abilities_announced;
     uint64_t on_request; /* of the running tick */
     uint64_t missed_kinds;
@@ -45,11 +54,20 @@ static void keep_making(clients_t *clients, uint64_t kinds)
     }
 }
 
+/* The first tick that has not begun. */
+static tick_t coming_tick(const clients_t *clients)
+{
+    return clients->history.next_tick + clients->is_ticking;
+}
+
 static void session_ended(void *context, const session_t *session)
 {
     clients_t *clients = context;
     question_queue_drop(clients->questions, session);
     keep_making(clients, session->kinds);
+    watched_areas_release(&clients->areas, session->held_area, session->kinds ? clock_now_ns() + RESUME_GRACE_NS : 0);
+    if (session->client)
+        lease_clock_depart(&clients->leases, session->name, coming_tick(clients));
 }
 
 clients_t *clients_open(const clients_config_t *config)
@@ -82,6 +100,9 @@ void clients_close(clients_t *clients)
     question_queue_free(clients->questions);
     batches_free(clients->batches);
     rewind_free(&clients->rewind);
+    watched_areas_free(&clients->areas);
+    lease_clock_free(&clients->leases);
+    VEC_FREE(&clients->own);
     event_history_free(&clients->history);
     endpoint_close(clients->endpoint);
     free(clients->request_memory);
@@ -117,7 +138,8 @@ static char **ability_names(const settings_t *settings)
     return names;
 }
 
-static void welcome(clients_t *clients, session_t *session, uint64_t world_id)
+static void welcome(clients_t *clients, session_t *session, const Agro__Hello *hello, uint64_t world_id,
+                    bool lease_kept)
 {
     const world_t *world = clients->config.world;
     const settings_t *settings = world->changed_settings ? world->changed_settings : engine_settings(world->engine);
@@ -134,6 +156,9 @@ static void welcome(clients_t *clients, session_t *session, uint64_t world_id)
     message.stepped = clients->config.stepped;
     message.read_only = session->read_only;
     message.replay_until = world->replay_until;
+    message.has_area = session->area != 0;
+    message.lease_us = hello->lease_us;
+    message.lease_kept = lease_kept;
     message.templates = names;
     message.factions = names + settings->template_count;
     for (uint32_t i = 0; i < settings->template_count; i++)
@@ -158,6 +183,19 @@ static bool has_room_for_session(clients_t *clients)
     return clients->sessions.count < CLIENTS_MAX;
 }
 
+static bool admits(clients_t *clients, const incoming_t *message, const Agro__Hello *hello)
+{
+    if (hello->lease_us && message->read_only)
+        refuse_message(clients, message, NULL, REASON_READ_ONLY, "a client with a read-only key can take no lease");
+    else if (hello->lease_us && !lease_clock_has_room(&clients->leases, hello->name))
+        refuse_message(clients, message, NULL, REASON_TOO_MANY_CLIENTS, "4,096 names already have a lease");
+    else if (!has_room_for_session(clients))
+        refuse_message(clients, message, NULL, REASON_TOO_MANY_CLIENTS, "1,024 clients are already connected");
+    else
+        return true;
+    return false;
+}
+
 static void greet(clients_t *clients, const incoming_t *message, const Agro__Hello *hello)
 {
     sessions_t *sessions = &clients->sessions;
@@ -169,21 +207,37 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
         sessions_end(sessions, namesake, REASON_REPLACED, "another connection said Hello with this name");
         sessions_flush(sessions, clock_now_ns());
     }
-    if (!has_room_for_session(clients)) {
-        refuse_message(clients, message, NULL, REASON_TOO_MANY_CLIENTS, "1,024 clients are already connected");
+    if (!admits(clients, message, hello))
         return;
-    }
     session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
     session->connection = message->connection;
     session->sender_id = hello->sender_id;
     session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
     bool is_sender = !session->read_only && !clients->config.replay;
     uint64_t world_id = rewind_greet(&clients->rewind, hello, is_sender, clients->history.next_tick);
-    welcome(clients, session, world_id);
     bool resumes = hello->resume && hello->world_id == world_id;
+    const watched_area_t *area = watched_areas_hold(&clients->areas, hello->area, coming_tick(clients));
+    session->area = session->held_area = area ? area->spec.serial : 0;
+    session->area_from = area && resumes ? area->from : 0;
+    session->client = is_sender && hello->lease_us ? client_key(hello->name) : 0;
+    bool lease_kept = is_sender && lease_clock_arrive(&clients->leases, hello->name, (int64_t)hello->lease_us);
+    welcome(clients, session, hello, world_id, lease_kept);
     if (resumes)
         sessions_resume(sessions, session, hello->from_tick);
     batches_greet(clients->batches, session, resumes);
+}
+
+static void change_area(clients_t *clients, session_t *session, const Agro__Question *question)
+{
+    watched_areas_release(&clients->areas, session->held_area, 0);
+    const watched_area_t *area = watched_areas_hold(&clients->areas, question->watch, coming_tick(clients));
+    session->held_area = area ? area->spec.serial : 0;
+    Agro__Answer answer = AGRO__ANSWER__INIT;
+    answer.tag = question->tag;
+    answer.next_tick = coming_tick(clients);
+    answer.first = answer.last = true;
+    sessions_post_change_of_area(&clients->sessions, session, outgoing_new(REPLY(ANSWER, answer, &answer), 0),
+                                 coming_tick(clients));
 }
 
 static void part_with(clients_t *clients, session_t *session, const Agro__Goodbye *goodbye)
@@ -226,6 +280,9 @@ static void dispatch(clients_t *clients, incoming_t *message)
         refuse_message(clients, message, NULL, REASON_HELLO_NEEDED, "a connection starts with Hello");
     else if (type == AGRO__REQUEST__BODY_BATCH)
         batches_receive(clients->batches, session, &request, &message->body);
+    else if (type == AGRO__REQUEST__BODY_QUESTION && !request.refused &&
+             request.body->question->about_case == AGRO__QUESTION__ABOUT_WATCH)
+        change_area(clients, session, request.body->question);
     else if (answerable)
         question_queue_receive(clients->questions, session, &request, clock_now_ns());
     else if (session)
@@ -296,6 +353,8 @@ void clients_start(clients_t *clients)
     event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
     clients->abilities_announced = engine_settings(clients->config.world->engine)->ability_count;
     rewind_init(&clients->rewind, clients->config.world, clients->history.next_tick);
+    if (!clients->config.replay)
+        lease_clock_start(&clients->leases, clients->config.world, clients->history.next_tick);
     if (!clients->config.world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
 }
@@ -316,7 +375,17 @@ tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, siz
     if (clients->missed_kinds && clock_now_ns() >= clients->missed_until_ns)
         clients->missed_kinds = 0;
     clients->on_request = (sessions_kinds(&clients->sessions) | clients->missed_kinds) & EVENTS_ON_REQUEST;
-    tick_input_t input = batches_take(clients->batches, own, own_count, is_late);
+    clients->own.count = 0;
+    for (size_t i = 0; i < own_count; i++)
+        *VEC_ADD(&clients->own) = own[i];
+    tick_batch_t clears =
+        lease_clock_take(&clients->leases, batches_queue(clients->batches), clients->history.next_tick);
+    if (clears.count)
+        *VEC_ADD(&clients->own) = clears;
+    tick_input_t input = batches_take(clients->batches, clients->own.at, clients->own.count, is_late);
+    clients->clears = clears.count ? &input.batches[own_count] : NULL;
+    clients->is_ticking = true;
+    input.areas = watched_areas_list(&clients->areas, clock_now_ns());
     input.on_request = clients->on_request;
     return input;
 }
@@ -325,6 +394,7 @@ batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *out
 {
     batch_marks_t marks = batches_prepare_acks(clients->batches, outcome);
     marks.start_id = rewind_start_to_mark(&clients->rewind);
+    lease_clock_mark(&clients->leases, clients->clears && clients->clears->refused, &marks);
     return marks;
 }
 
@@ -346,6 +416,7 @@ void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)
 {
     announce_new_abilities(clients);
     event_history_add(&clients->history, outcome, clients->on_request);
+    clients->is_ticking = false;
     batches_acknowledge(clients->batches, outcome);
     sessions_flush(&clients->sessions, clock_now_ns());
     trim_history(clients);
@@ -380,7 +451,11 @@ void clients_stats(const clients_t *clients, clients_stats_t *stats)
         .questions = question_queue_count(clients->questions),
         .gaps = clients->sessions.gaps,
         .history_bytes = clients->history.bytes,
-        .queue = batches_waiting(clients->batches),
+        .queue = batches_queue(clients->batches)->size,
+        .areas = clients->areas.all.count,
+        .leases = clients->leases.live.count,
+        .leases_away = lease_clock_away(&clients->leases),
+        .expired_leases = clients->leases.expired,
     };
     memcpy(stats->refusals, clients->sessions.refusals, sizeof stats->refusals);
 }

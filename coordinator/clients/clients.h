@@ -55,6 +55,7 @@ const char *clients_address(const clients_t *clients);
 
 typedef struct {
     uint64_t sessions, questions, gaps, history_bytes;
+    uint64_t areas, leases, leases_away, expired_leases;
     queue_size_t queue;
     uint64_t refusals[REASON_COUNT]; /* of whole requests */
 } clients_stats_t;

@@ -3,13 +3,21 @@
 #define COORDINATOR_CLIENTS_EVENT_HISTORY_H
 
 #include "common/base/vec.h"
+#include "common/shm/areas.h"
 #include "coordinator/clients/outgoing.h"
+
+typedef struct {
+    piece_t *at;
+    size_t count;
+} pieces_t;
 
 typedef struct {
     tick_t tick;
     uint32_t default_frames; /* those of the requested kinds follow */
+    uint32_t common_frames;  /* the rest hold `entered` and `left` */
     uint64_t requested;      /* the kinds that these may hold */
     outgoing_t *outgoing;
+    pieces_t *pieces; /* by frame; NULL if no area was watched */
 } tick_events_t;
 
 /* A zeroed one is empty, at tick 0. */
@@ -36,7 +44,9 @@ void event_history_trim(event_history_t *history, size_t limit_bytes);
 bool event_history_holds(const event_history_t *history, tick_t from, uint64_t kinds);
 
 /* The first tick from *cursor up to `until` that has events of these kinds, as a message, with *cursor moved past it.
- * NULL, with *cursor at `until`, if there is none. Only a frame with unwanted kinds is decoded. */
-outgoing_t *event_history_read(const event_history_t *history, tick_t *cursor, tick_t until, uint64_t kinds);
+ * NULL, with *cursor at `until`, if there is none. Only a frame with unwanted kinds is decoded. `area` is a serial, or
+ * 0 for the whole world. */
+outgoing_t *event_history_read(const event_history_t *history, tick_t *cursor, tick_t until, uint64_t kinds,
+                               uint64_t area);
 
 #endif

@@ -74,6 +74,25 @@ void outgoing_add_shared(outgoing_t *outgoing, zmq_msg_t *frame)
     outgoing->bytes += zmq_msg_size(part);
 }
 
+/* Any of ZeroMQ's threads may call it. */
+static void release_whole(void *piece, void *whole)
+{
+    (void)piece;
+    zmq_msg_close(whole);
+    free(whole);
+}
+
+void outgoing_add_shared_piece(outgoing_t *outgoing, zmq_msg_t *frame, size_t offset, size_t bytes)
+{
+    zmq_msg_t *whole = must_realloc(NULL, 1, sizeof *whole);
+    zmq_msg_init(whole);
+    zmq_msg_copy(whole, frame);
+    uint8_t *piece = (uint8_t *)zmq_msg_data(whole) + offset;
+    if (zmq_msg_init_data(&outgoing->parts[outgoing->count++], piece, bytes, release_whole, whole) != 0)
+        out_of_memory(sizeof *whole);
+    outgoing->bytes += bytes;
+}
+
 send_result_t outgoing_send(outgoing_t *outgoing, void *socket, const route_t *route)
 {
     if (zmq_send(socket, route->at, route->bytes, ZMQ_DONTWAIT | ZMQ_SNDMORE) < 0)

@@ -14,7 +14,9 @@ typedef struct {
 
 typedef struct outgoing {
     struct outgoing *next;
-    tick_t after; /* in an outbox: it waits for the events of the ticks before this one */
+    tick_t after;      /* in an outbox: it waits for the events of the ticks before this one */
+    bool changes_area; /* the events that follow it are those of `area` */
+    uint64_t area;
     size_t bytes; /* of memory */
     size_t count;
     zmq_msg_t parts[];
@@ -34,6 +36,7 @@ void outgoing_free(outgoing_t *outgoing);
 void outgoing_add_copies(outgoing_t *outgoing, const frame_t *frames, size_t count);
 void outgoing_add_message(outgoing_t *outgoing, const ProtobufCMessage *message);
 void outgoing_add_shared(outgoing_t *outgoing, zmq_msg_t *frame);
+void outgoing_add_shared_piece(outgoing_t *outgoing, zmq_msg_t *frame, size_t offset, size_t bytes);
 
 typedef enum { SEND_DONE, SEND_BLOCKED, SEND_PEER_GONE } send_result_t;
 

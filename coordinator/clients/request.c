@@ -1,9 +1,8 @@
 #include "coordinator/clients/request.h"
 
 #include "common/base/bump.h"
+#include "common/shm/belonging.h"
 #include "coordinator/tick/wire_fields.h"
-
-#include <string.h>
 
 enum { SURVEY_LIMIT_MAX = 65536, SURVEY_SIDE_MAX = 256 };
 
@@ -13,21 +12,24 @@ static void refuse(request_t *request, reason_t reason, const char *detail)
     request->detail = detail;
 }
 
-static bool is_client_name(const char *name)
+static void check_area(request_t *request, const Agro__Area *area)
 {
-    size_t length = strlen(name);
-    for (size_t i = 0; i < length; i++)
-        if (name[i] < ' ' || name[i] > '~')
-            return false;
-    return length > 0 && length < CLIENT_NAME_BYTES;
+    if (area->n_instances > AREA_INSTANCES_MAX)
+        refuse(request, REASON_TOO_MANY, "an area has at most 1,024 instances");
+    else if (area->has_rectangle && (area->min_x > area->max_x || area->min_y > area->max_y))
+        refuse(request, REASON_BAD_VALUE, "an area's minimum is above its maximum");
 }
 
 static void check_hello(request_t *request, const Agro__Hello *hello, frame_t head)
 {
     if (hello->version != PROTOCOL_VERSION)
         refuse(request, REASON_BAD_VERSION, "this cluster speaks version 1 of the protocol");
-    else if (!is_client_name(hello->name) || wire_has_zero_in_string(&agro__request__descriptor, head))
+    else if (!client_key(hello->name) || wire_has_zero_in_string(&agro__request__descriptor, head))
         refuse(request, REASON_MALFORMED, "a client's name is 1 to 63 bytes of printable ASCII");
+    else if (hello->lease_us > DURATION_MAX_US)
+        refuse(request, REASON_OUT_OF_RANGE, "a lease lasts at most 1,000,000,000 seconds");
+    else if (hello->area)
+        check_area(request, hello->area);
 }
 
 static void check_batch(request_t *request, const Agro__Batch *batch, size_t frames, size_t bytes)
@@ -53,9 +55,11 @@ static void check_survey(request_t *request, const Agro__Survey *survey)
 static void check_question(request_t *request, const Agro__Question *question)
 {
     if (question->about_case == AGRO__QUESTION__ABOUT__NOT_SET)
-        refuse(request, REASON_MALFORMED, "this cluster answers dump, hash and survey");
+        refuse(request, REASON_MALFORMED, "this cluster answers dump, hash, survey and watch");
     else if (question->about_case == AGRO__QUESTION__ABOUT_SURVEY)
         check_survey(request, question->survey);
+    else if (question->about_case == AGRO__QUESTION__ABOUT_WATCH)
+        check_area(request, question->watch);
     else if (question->about_case == AGRO__QUESTION__ABOUT_DUMP && question->dump->n_ids > DUMP_IDS_MAX)
         refuse(request, REASON_TOO_MANY, "a dump names at most 4,096 ids");
 }

@@ -99,6 +99,14 @@ void sessions_post(sessions_t *sessions, session_t *session, outgoing_t *outgoin
     put_last(session, outgoing);
 }
 
+void sessions_post_change_of_area(sessions_t *sessions, session_t *session, outgoing_t *answer, tick_t tick)
+{
+    answer->changes_area = true;
+    answer->area = session->held_area;
+    sessions_post(sessions, session, answer);
+    answer->after = tick;
+}
+
 /* ---- Ending ---- */
 
 static void let_go(sessions_t *sessions, session_t *session)
@@ -160,19 +168,21 @@ void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tic
 static outgoing_t *next_news(sessions_t *sessions, session_t *session)
 {
     const event_history_t *history = sessions->history;
-    tick_t until = session->first ? session->first->after : history->next_tick;
+    tick_t until = session->first ? MIN(session->first->after, history->next_tick) : history->next_tick;
     if (session->ending || (session->first && until == 0))
         return NULL;
     if (session->cursor < until) {
-        if (session->kinds && session->cursor < history->first_tick)
+        if (session->kinds && session->cursor < MAX(history->first_tick, session->area_from))
             return skip_gap(sessions, session);
-        outgoing_t *events = event_history_read(history, &session->cursor, until, session->kinds);
+        outgoing_t *events = event_history_read(history, &session->cursor, until, session->kinds, session->area);
         if (events) {
             session->told = session->cursor;
             return events;
         }
     }
-    bool owed = session->tick_owed && session->told < session->cursor;
+    /* A client must never resume in a new area from a tick of the old one. */
+    bool changes_area = session->first && session->first->changes_area;
+    bool owed = (session->tick_owed || changes_area) && session->told < session->cursor;
     if (session->cursor == history->next_tick)
         session->tick_owed = false;
     if (!owed)
@@ -187,11 +197,13 @@ static send_result_t send_all(sessions_t *sessions, session_t *session, int64_t 
         outgoing_t *news = next_news(sessions, session);
         if (news)
             put_first(session, news);
-        if (!session->first)
+        if (!session->first || session->first->after > sessions->history->next_tick)
             return SEND_DONE;
         send_result_t result = outgoing_send(session->first, sessions->socket, &session->route);
         if (result != SEND_DONE)
             return result;
+        if (session->first->changes_area)
+            session->area = session->first->area;
         drop_first(session);
         session->sent_ns = now_ns;
         session->blocked_ns = 0;
@@ -210,7 +222,7 @@ static int64_t flush_one(sessions_t *sessions, session_t *session, int64_t now_n
         return INT64_MAX;
     }
     if (result == SEND_DONE)
-        return session->cursor == 0 ? INT64_MAX : session->sent_ns + SILENCE_NS;
+        return session->cursor == 0 || session->first ? INT64_MAX : session->sent_ns + SILENCE_NS;
 
     if (session->replies > OUTBOX_REPLIES_MAX || session->bytes > OUTBOX_BYTES_MAX) {
         log_warning("client \"%s\" left %zu replies of %zu bytes unread; its session is over", session->name,

@@ -18,12 +18,16 @@ typedef struct session {
     uint64_t sender_id; /* from its Hello */
     tick_t from_tick;   /* where its events began */
     bool read_only;
-    bool ending;       /* it takes no more requests, and goes once its outbox is empty */
-    uint64_t kinds;    /* of event */
-    tick_t cursor;     /* the first tick whose events it has not been given */
-    tick_t told;       /* its last Tick or Gap accounted for the ticks before this one */
-    bool tick_owed;    /* it must hear how far the world has got, even if it has no events there */
-    outgoing_t *first; /* the outbox */
+    bool ending;        /* it takes no more requests, and goes once its outbox is empty */
+    uint64_t kinds;     /* of event */
+    uint64_t client;    /* its name's key, if it has a lease */
+    uint64_t held_area; /* the serial of the latest that it asked for; 0 for the whole world */
+    uint64_t area;      /* that of the events at its cursor */
+    tick_t area_from;   /* events before this tick were not sorted by it */
+    tick_t cursor;      /* the first tick whose events it has not been given */
+    tick_t told;        /* its last Tick or Gap accounted for the ticks before this one */
+    bool tick_owed;     /* it must hear how far the world has got, even if it has no events there */
+    outgoing_t *first;  /* the outbox */
     outgoing_t *last;
     size_t replies, bytes;
     int64_t sent_ns;    /* when it last took a message */
@@ -63,6 +67,9 @@ session_t *sessions_by_serial(const sessions_t *sessions, const char *name, uint
 
 /* Takes the message, which will follow the events of every tick committed so far. `session` may be NULL. */
 void sessions_post(sessions_t *sessions, session_t *session, outgoing_t *outgoing);
+
+/* The same for an answer that changes the session's area from `tick` on. That may be the one after a running tick. */
+void sessions_post_change_of_area(sessions_t *sessions, session_t *session, outgoing_t *answer, tick_t tick);
 
 /* Moves a new session back to an earlier tick, or tells it of the gap. */
 void sessions_resume(sessions_t *sessions, session_t *session, uint64_t from_tick);

@@ -1,6 +1,7 @@
 #include "coordinator/engine/input_writer.h"
 
 #include "common/model/geography.h"
+#include "common/shm/belonging.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -78,11 +79,15 @@ static int look_up(const name_index_t *names, const char *text, int *number)
     return *number;
 }
 
-static int number_of(input_writer_t *writer, const Agro__Commands *commands, uint32_t key, int64_t index)
+static int64_t number_of(input_writer_t *writer, const Agro__Commands *commands, uint32_t key, int64_t index)
 {
     if ((uint64_t)index >= commands->n_names)
         return NAME_UNKNOWN;
     name_meaning_t *meaning = &writer->meanings.at[index];
+    if (key == OPTION_CLIENT) {
+        uint64_t client = client_key(commands->names[index]);
+        return client ? (int64_t)client : NAME_UNKNOWN;
+    }
     if (key == OPTION_TEMPLATE)
         return look_up(&writer->templates, commands->names[index], &meaning->template);
     if (key == OPTION_ROUTE)
@@ -104,7 +109,8 @@ static bool add_options(input_writer_t *writer, const Agro__Commands *commands, 
     for (uint32_t i = 0; options && i < batch->option_count; i++) {
         uint32_t key = commands->option_key[i];
         int64_t value = commands->option_value[i];
-        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION || key == OPTION_ROUTE || key == OPTION_MAP;
+        bool is_name = key == OPTION_TEMPLATE || key == OPTION_FACTION || key == OPTION_ROUTE || key == OPTION_MAP ||
+                       key == OPTION_CLIENT;
         options[i] = (input_option_t){commands->option_command[i], key,
                                       is_name ? number_of(writer, commands, key, value) : value};
     }
@@ -128,7 +134,8 @@ static bool add_batch(input_writer_t *writer, tick_batch_t *given, uint32_t orig
     if (given->refused || !given->count)
         return true;
     input_batch_t *batch = VEC_ADD(&writer->batches);
-    *batch = (input_batch_t){.number = given->number, .first_cause = writer->command_count, .count = given->count};
+    *batch = (input_batch_t){
+        .number = given->number, .client = given->client, .first_cause = writer->command_count, .count = given->count};
     *VEC_ADD(&writer->origins) = origin;
     writer->command_count += given->count;
     return input_writer_append(writer, commands->op, commands->n_op * sizeof(uint32_t), &batch->op) &&

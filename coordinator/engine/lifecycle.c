@@ -50,6 +50,8 @@ void engine_close(engine_t *engine)
     VEC_FREE(&engine->balance.samples);
     VEC_FREE(&engine->events);
     VEC_FREE(&engine->requested);
+    VEC_FREE(&engine->crossings);
+    VEC_FREE(&engine->pieces);
     VEC_FREE(&engine->answers);
     VEC_FREE(&engine->refusals);
     VEC_FREE(&engine->inherited);

@@ -1,6 +1,7 @@
 #include "coordinator/engine/population.h"
 
 #include "common/base/prefetch.h"
+#include "common/shm/belonging.h"
 
 #include <string.h>
 
@@ -97,6 +98,15 @@ bool population_enter(population_t *population, uint64_t id, place_t place)
     return id && !entry->id && give_slot(population, entry, id, place);
 }
 
+/* As the tick began. */
+static uint64_t client_of(const population_t *population, slot_t slot)
+{
+    const memory_t *memory = population->memory;
+    belonging_t world = {memory_views(memory), (const rare_view_t *)memory->segments[SEGMENT_RARE_VIEWS].at,
+                         .slot_count = population->slots_before};
+    return belonging_client(&world, slot);
+}
+
 /* Whether a despawn or a clear, earlier in this tick, has made room for a new holder of the id. */
 static bool is_leaving(const population_t *population, const directory_entry_t *entry, uint32_t cause)
 {
@@ -105,8 +115,12 @@ static bool is_leaving(const population_t *population, const directory_entry_t *
         return true;
     if (entry->fresh) {
         const birth_t *birth = &population->births.at[population->birth_of.at[entry->fresh - 1]];
-        return input_cleared_after(input, birth->player, birth->place.on[AXIS_INSTANCE], cause) > birth->cause;
+        uint64_t client = birth->player ? input_batch_of(input, birth->cause)->client : 0;
+        return input_cleared_after(input, birth->player, birth->place.on[AXIS_INSTANCE], cause) > birth->cause ||
+               input_client_cleared_after(input, client, cause) > birth->cause;
     }
+    if (input_clears_a_client(input) && input_client_cleared_after(input, client_of(population, entry->slot), cause))
+        return true;
     const view_t *view = &memory_views(population->memory)[entry->slot];
     return input_cleared_after(input, view->flags & IS_PLAYER, view->instance, cause) > 0;
 }
@@ -254,8 +268,9 @@ static void gather_clears(population_t *population, const input_batch_t *batch)
         if (input_cell32(input, batch->op, row) != OP_CLEAR || read_row(input, batch, row, &arguments))
             continue;
         uint32_t scope = (uint32_t)arguments.value[FIELD_AMOUNT];
-        uint64_t instance = scope == SCOPE_INSTANCE ? (uint64_t)arguments.value[OPTION_INSTANCE] : 0;
-        *VEC_ADD(&population->clears) = (clear_t){instance, scope, batch->first_cause + row};
+        unsigned option = scope == SCOPE_CLIENT ? OPTION_CLIENT : OPTION_INSTANCE;
+        uint64_t whose = arguments_have(&arguments, option) ? (uint64_t)arguments.value[option] : 0;
+        *VEC_ADD(&population->clears) = (clear_t){whose, scope, batch->first_cause + row};
     }
 }
 
@@ -287,6 +302,9 @@ bool population_admit(population_t *population, input_writer_t *input_writer)
         return false;
     memory_input(population->memory)->clears = offset;
     memory_input(population->memory)->clear_count = (uint32_t)population->clears.count;
+    if (input_clears_a_client(memory_input(population->memory)) &&
+        !segment_follow(&population->memory->segments[SEGMENT_RARE_VIEWS]))
+        return false;
     population->openings.is_wanted = seen >> OP_OPEN & 1 && memory_settings(population->memory)->map_count;
     for (size_t i = 0; (spawns || seen & (1U << OP_DESPAWN | 1U << OP_OPEN)) && i < input_writer->batches.count; i++) {
         if (!judge_batch(population, &input_writer->batches.at[i], spawns))

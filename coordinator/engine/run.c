@@ -19,6 +19,10 @@ static fate_t attempt(engine_t *engine, const tick_input_t *input)
     engine->workers_ran = engine->input_writer.command_count || input->settings || engine->due <= engine->next_tick;
     if (!engine->workers_ran)
         return FATE_DONE;
+    uint64_t areas = 0;
+    if (!input_writer_append(&engine->input_writer, input->areas.at, input->areas.bytes, &areas))
+        return FATE_STARVED;
+    memory_input(&engine->memory)->areas = areas;
     balance_before_tick(&engine->balance);
     population_place(&engine->population);
     order_t *order = &engine->memory.control->order;
@@ -124,6 +128,20 @@ static void gather_refusals(engine_t *engine)
         qsort(engine->refusals.at, engine->refusals.count, sizeof(tick_refusal_t), by_place_in_input);
 }
 
+static void gather_pieces(engine_t *engine, tick_outcome_t *outcome)
+{
+    orders_gather(engine, BUNDLE_CROSSINGS, &engine->crossings);
+    engine->pieces.count = 0;
+    for (unsigned kind = BUNDLE_EVENT_PIECES; kind <= BUNDLE_CROSSING_PIECES; kind++) {
+        orders_gather(engine, kind, &engine->answers);
+        for (size_t i = 0; i < engine->answers.count; i++)
+            *VEC_ADD(&engine->pieces) = engine->answers.at[i];
+    }
+    outcome->crossings = engine->crossings.at;
+    outcome->crossing_frames = engine->crossings.count;
+    outcome->pieces = engine->pieces.at;
+}
+
 static void gather_outcome(engine_t *engine, tick_outcome_t *outcome)
 {
     orders_gather(engine, BUNDLE_EVENTS, &engine->events);
@@ -172,6 +190,8 @@ bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *out
         return orders_give_up(engine, fate, input->is_stored ? "replay a tick" : "run the tick even without input");
     if (engine->workers_ran)
         gather_outcome(engine, outcome);
+    if (engine->workers_ran && input->areas.bytes)
+        gather_pieces(engine, outcome);
     return true;
 }
 

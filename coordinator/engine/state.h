@@ -32,7 +32,7 @@ struct engine {
     tick_t due;                 /* the workers have nothing to do before this tick */
     tick_t handoffs_held_until; /* after shared memory has run out */
     bool workers_ran;           /* the tick that awaits its commit */
-    frames_t events, requested, answers;
+    frames_t events, requested, crossings, pieces, answers;
     VEC(tick_refusal_t) refusals;
     VEC(inherited_t) inherited; /* for the input of a tick that changes the settings */
     open_question_t questions[ASK_COUNT];

@@ -110,6 +110,10 @@ static void put_traffic(json_t *root, const cluster_stats_t *stats)
     put_reasons(root, "request_refusals", clients->refusals);
     put_count(root, "gaps", clients->gaps);
     put_count(root, "history_bytes", clients->history_bytes);
+    put_count(root, "areas", clients->areas);
+    put_count(root, "leases", clients->leases);
+    put_count(root, "leases_away", clients->leases_away);
+    put_count(root, "expired_leases", clients->expired_leases);
 }
 
 static void put_store(json_t *root, const store_stats_t *store)

@@ -104,6 +104,10 @@ static void write_traffic(FILE *out, const cluster_stats_t *stats)
     write_reasons(out, "refused_requests_total", clients->refusals, "Batches, questions, orders and messages refused.");
     write_count(out, "gaps_total", clients->gaps, "Times that a client was told of a gap in its events.");
     write_count(out, "history_bytes", clients->history_bytes, "Events held for clients that lag or resume.");
+    write_count(out, "areas", clients->areas, "Areas by which events are sorted.");
+    write_count(out, "leases", clients->leases, "Client names that have a lease.");
+    write_count(out, "leases_away", clients->leases_away, "Those of them that have no session.");
+    write_count(out, "expired_leases_total", clients->expired_leases, "Leases that ran out.");
 }
 
 static const struct {

@@ -1,5 +1,6 @@
 #include "coordinator/store/payloads.h"
 
+#include "common/shm/belonging.h"
 #include "coordinator/store/sender_marks.h"
 
 #include <stdio.h>
@@ -32,6 +33,30 @@ static bool are_valid(Agro__Store__Mark *const *marks, size_t count, bool need_r
         const Agro__Ack *receipt = marks[i]->receipt;
         if (receipt ? receipt->n_refused_command != receipt->n_refused_reason : need_receipts)
             return false;
+    }
+    return true;
+}
+
+static Agro__Store__Lease **pack_leases(const lease_t *leases, size_t count)
+{
+    Agro__Store__Lease **packed = must_calloc(count, sizeof(void *) + sizeof(Agro__Store__Lease));
+    for (size_t i = 0; i < count; i++) {
+        packed[i] = (Agro__Store__Lease *)(packed + count) + i;
+        agro__store__lease__init(packed[i]);
+        packed[i]->name = (char *)leases[i].name;
+        packed[i]->duration_us = (uint64_t)leases[i].duration_us;
+    }
+    return packed;
+}
+
+static bool unpack_leases(Agro__Store__Lease *const *packed, size_t count, leases_t *leases)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i >= 2 * (size_t)LEASES_MAX || !client_key(packed[i]->name) || packed[i]->duration_us > DURATION_MAX_US)
+            return false;
+        lease_t *lease = VEC_ADD(leases);
+        *lease = (lease_t){.duration_us = (int64_t)packed[i]->duration_us};
+        snprintf(lease->name, sizeof lease->name, "%s", packed[i]->name);
     }
     return true;
 }
@@ -74,7 +99,10 @@ void head_pack(const head_t *head, envelope_t *envelope)
     }
     pack_open_instances(&head->open_instances, &message);
     message.spawns = (ProtobufCBinaryData){head->spawns.bytes, (uint8_t *)head->spawns.at};
+    message.n_leases = head->leases.count;
+    message.leases = pack_leases(head->leases.at, head->leases.count);
     envelope_message(envelope, CHUNK_HEAD, &message.base);
+    free((void *)message.leases);
     free(message.open_instances);
     free(message.open_maps);
     free((void *)message.receipts);
@@ -92,7 +120,8 @@ bool head_unpack(frame_t payload, head_t *head)
         return false;
     if (message->world_id && message->settings.len && message->n_senders <= SENDERS_MAX &&
         message->n_open_instances == message->n_open_maps && message->n_open_maps <= OPEN_INSTANCES_MAX &&
-        message->n_start_ids == message->n_start_ticks && are_valid(message->receipts, message->n_receipts, true))
+        message->n_start_ids == message->n_start_ticks && are_valid(message->receipts, message->n_receipts, true) &&
+        unpack_leases(message->leases, message->n_leases, &head->leases))
         head->senders = sender_marks_unpack(message->senders, message->n_senders);
     if (head->senders)
         head->settings = settings_unpack(message->settings.data, message->settings.len);
@@ -122,6 +151,7 @@ void head_free(head_t *head)
     receipts_free(head->receipts);
     VEC_FREE(&head->open_instances);
     free((void *)head->spawns.at);
+    VEC_FREE(&head->leases);
     *head = (head_t){0};
 }
 
@@ -160,6 +190,7 @@ void tick_pack(const stored_tick_t *entry, reason_t which, envelope_t *envelope)
         Agro__Store__Batch *packed = message.batches[message.n_batches++];
         packed->number = batch->number;
         packed->count = batch->count;
+        packed->client = batch->client;
         packed->commands = (ProtobufCBinaryData){batch->commands.bytes, (uint8_t *)batch->commands.at};
     }
     message.n_marks = entry->marks.count;
@@ -172,7 +203,10 @@ void tick_pack(const stored_tick_t *entry, reason_t which, envelope_t *envelope)
         message.marks[i]->hash = entry->marks.at[i].imprint.hash;
         message.marks[i]->from_tick = entry->marks.at[i].imprint.from_tick;
     }
+    message.n_leases = entry->marks.lease_count;
+    message.leases = pack_leases(entry->marks.leases, entry->marks.lease_count);
     envelope_message(envelope, CHUNK_TICK, &message.base);
+    free((void *)message.leases);
     free((void *)message.marks);
     free((void *)message.batches);
     free(message.settings.data);
@@ -190,7 +224,8 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
 {
     tick_free(tick);
     const Agro__Store__Tick *message = tick->message = agro__store__tick__unpack(NULL, payload.bytes, payload.at);
-    if (!message || !is_within_limits(message) || !are_valid(message->marks, message->n_marks, false))
+    if (!message || !is_within_limits(message) || !are_valid(message->marks, message->n_marks, false) ||
+        !unpack_leases(message->leases, message->n_leases, &tick->leases))
         return false;
     if (message->settings.len) {
         tick->settings = settings_unpack(message->settings.data, message->settings.len);
@@ -202,6 +237,7 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
         const Agro__Store__Batch *batch = message->batches[i];
         batches[i].number = batch->number;
         batches[i].count = batch->count;
+        batches[i].client = batch->client & INT64_MAX;
         batches[i].commands = (frame_t){batch->commands.data, batch->commands.len};
     }
     tick->marks = must_calloc(message->n_marks, sizeof *tick->marks);
@@ -212,7 +248,7 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
     }
     tick->entry = (stored_tick_t){
         .input = {.batches = batches, .batch_count = message->n_batches, .settings = tick->settings},
-        .marks = {tick->marks, message->n_marks, message->start_id},
+        .marks = {tick->marks, message->n_marks, message->start_id, tick->leases.at, tick->leases.count},
         .digest = message->digest,
         .spawns = {message->spawns.data, message->spawns.len},
     };
@@ -227,5 +263,6 @@ void tick_free(unpacked_tick_t *tick)
     free(tick->entry.input.batches);
     free(tick->settings);
     free(tick->marks);
+    VEC_FREE(&tick->leases);
     *tick = (unpacked_tick_t){0};
 }

@@ -16,6 +16,7 @@ typedef struct {
     starts_t starts;
     open_instances_t open_instances;
     frame_t spawns; /* a packed SpawnRecord, or no bytes */
+    leases_t leases;
 } head_t;
 
 void head_pack(const head_t *head, envelope_t *envelope);
@@ -49,6 +50,7 @@ typedef struct {
     Agro__Store__Tick *message;
     settings_t *settings;
     batch_mark_t *marks;
+    leases_t leases;
 } unpacked_tick_t;
 
 /* Frees what `tick` held before. The input that it gives is within the engine's limits. */

@@ -3,6 +3,7 @@
 #define COORDINATOR_TICK_SENDERS_H
 
 #include "coordinator/tick/imprint.h"
+#include "coordinator/tick/leases.h"
 #include "coordinator/tick/receipts.h"
 
 #include <stdbool.h>
@@ -48,7 +49,9 @@ typedef struct {
 typedef struct {
     const batch_mark_t *at;
     size_t count;
-    uint64_t start_id; /* in the first tick after a start, its id; otherwise 0 */
+    uint64_t start_id;     /* in the first tick after a start, its id; otherwise 0 */
+    const lease_t *leases; /* those that have changed */
+    size_t lease_count;
 } batch_marks_t;
 
 senders_t *senders_new(void);

@@ -26,6 +26,7 @@ typedef struct {
     frame_t commands; /* a packed Commands message as the client sent it; the engine unpacks and checks it */
     uint32_t count;
     uint64_t number;
+    uint64_t client; /* the key of its sender's name, if that has a lease: the players that it spawns are that one's */
     /* Set as the tick runs. If not REASON_NONE (malformed, no_memory or poisoned), none of the batch applied, and the
      * tick is the same as if it had been left out. */
     reason_t refused;
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t on_request;        /* which of EVENTS_ON_REQUEST anybody wants; changes no state */
     bool is_stored;             /* it has applied before, so no batch may be refused for want of memory */
     const built_maps_t *maps;   /* with settings: those of their maps that the engine does not hold */
+    frame_t areas;              /* an area_list_t, if any client watches one; changes no state */
 } tick_input_t;
 
 typedef struct {
@@ -53,6 +55,11 @@ typedef struct {
     /* Packed Events of the kinds in `on_request`. A client gets them after the others. */
     const frame_t *requested;
     size_t requested_frames;
+    /* With `areas`: packed Events of `entered` and `left`; and the piece_t of each frame of the three sorts, in turn.
+     */
+    const frame_t *crossings;
+    size_t crossing_frames;
+    const frame_t *pieces;
     const tick_refusal_t *refusals; /* by batch, then row */
     size_t refusal_count;
     uint64_t event_count;

@@ -47,6 +47,7 @@ static void begin(snapshots_t *snapshots, tick_t next_tick)
     memcpy(head.settings, settings, settings_bytes(settings));
     head.senders = senders_list(world->senders, &head.sender_count);
     head.starts = world->starts;
+    leases_apply(&head.leases, world->leases.at, world->leases.count);
     head.open_instances = engine_open_instances(world->engine);
     head.spawns = spawn_record_copy(&world->spawns);
     head.receipts = receipts_copy(senders_receipts(world->senders));

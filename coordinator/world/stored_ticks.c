@@ -22,6 +22,7 @@ bool stored_ticks_begin(stored_ticks_t *ticks, world_t *world, store_t *store, c
     }
     senders_restore(world->senders, stored->head->senders, stored->head->sender_count, stored->head->receipts);
     world->starts = stored->head->starts;
+    leases_apply(&world->leases, stored->head->leases.at, stored->head->leases.count);
     world->id = stored->world_id;
     return true;
 }
@@ -52,9 +53,10 @@ bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
     ticks->tick = store_read_tick(ticks->store);
     if (!ticks->tick)
         return false;
-    uint64_t on_request = tick->input.on_request;
+    tick_input_t wanted = tick->input;
     *tick = (pending_tick_t){ticks->tick->input, check_outcome, ticks};
-    tick->input.on_request = on_request;
+    tick->input.on_request = wanted.on_request;
+    tick->input.areas = wanted.areas;
     tick->input.is_stored = true;
     tick->input.maps = &ticks->world->changed_maps;
     return !tick->input.settings ||

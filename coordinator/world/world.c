@@ -20,6 +20,7 @@ void world_close(world_t *world)
     engine_close(world->engine);
     if (world->senders)
         senders_free(world->senders);
+    VEC_FREE(&world->leases);
     free(world->changed_settings);
     built_maps_free(&world->changed_maps);
     spawn_record_free(&world->spawns);
@@ -52,6 +53,7 @@ bool world_apply_tick(world_t *world, const pending_tick_t *tick, tick_outcome_t
     for (size_t i = 0; i < marks.count; i++)
         senders_mark(world->senders, &marks.at[i], outcome->tick);
     starts_add(&world->starts, (start_t){marks.start_id, outcome->tick});
+    leases_apply(&world->leases, marks.leases, marks.lease_count);
     engine_commit(world->engine);
     drop_changed_settings(world);
     return true;

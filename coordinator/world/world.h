@@ -12,6 +12,7 @@ typedef struct {
     engine_t *engine;
     senders_t *senders;           /* as of the last tick applied */
     starts_t starts;              /* likewise */
+    leases_t leases;              /* likewise */
     uint64_t id;                  /* never 0, once it has started */
     bool is_new;                  /* it started with no tick: the first one's input must hold the whole spawn table */
     settings_t *changed_settings; /* if not NULL, the next live tick must carry them */

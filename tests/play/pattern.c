@@ -62,7 +62,7 @@ static void write_value(FILE *out, const argument_t *argument)
             fprintf(out, "%s{0|1|2}", argument->name);
         break;
     case VALUE_SCOPE:
-        fputs("{players|all|instance=0|instance=1}", out);
+        fputs("{players|all|instance=0|instance=1|client=client0|client=client1}", out);
         break;
     }
 }

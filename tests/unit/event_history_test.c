@@ -60,14 +60,14 @@ static void readers_pass_over_quiet_ticks_and_share_one_copy(void **state)
     add_quiet_tick(&history);
     tick_t cursor = 0;
     tick_t other_cursor = 0;
-    assert_null(event_history_read(&history, &cursor, 1, EVENTS_DEFAULT));
+    assert_null(event_history_read(&history, &cursor, 1, EVENTS_DEFAULT, 0));
     assert_int_equal(cursor, 1);
-    outgoing_t *outgoing = event_history_read(&history, &cursor, 3, EVENTS_DEFAULT);
-    outgoing_t *other = event_history_read(&history, &other_cursor, 3, EVENTS_DEFAULT);
+    outgoing_t *outgoing = event_history_read(&history, &cursor, 3, EVENTS_DEFAULT, 0);
+    outgoing_t *other = event_history_read(&history, &other_cursor, 3, EVENTS_DEFAULT, 0);
     assert_int_equal(cursor, 2);
     assert_int_equal(outgoing->count, 2);
     assert_ptr_equal(zmq_msg_data(&outgoing->parts[1]), zmq_msg_data(&other->parts[1]));
-    assert_null(event_history_read(&history, &cursor, 3, EVENTS_DEFAULT));
+    assert_null(event_history_read(&history, &cursor, 3, EVENTS_DEFAULT, 0));
     assert_int_equal(cursor, 3);
     event_history_free(&history);
     outgoing_free(outgoing);
@@ -80,9 +80,10 @@ static void a_reader_gets_only_the_kinds_it_chose(void **state)
     event_history_t history = {0};
     add_busy_tick(&history, EVENTS_ON_REQUEST);
     tick_t cursor = 0;
-    assert_null(event_history_read(&history, &cursor, 1, EVENT_BIT(EVENT_DIED)));
+    assert_null(event_history_read(&history, &cursor, 1, EVENT_BIT(EVENT_DIED), 0));
     cursor = 0;
-    outgoing_t *outgoing = event_history_read(&history, &cursor, 1, EVENT_BIT(EVENT_TARGET) | EVENT_BIT(EVENT_METER));
+    outgoing_t *outgoing =
+        event_history_read(&history, &cursor, 1, EVENT_BIT(EVENT_TARGET) | EVENT_BIT(EVENT_METER), 0);
     assert_int_equal(outgoing->count, 3);
     for (size_t part = 1; part < 3; part++) {
         zmq_msg_t *frame = &outgoing->parts[part];
@@ -113,7 +114,7 @@ static void the_oldest_ticks_go_first_and_the_newest_stays(void **state)
     assert_false(event_history_holds(&history, 89, EVENTS_DEFAULT));
     assert_true(event_history_holds(&history, 0, 0));
     for (tick_t cursor = 90, expected = 91; expected <= 100; expected++) {
-        outgoing_free(event_history_read(&history, &cursor, 100, EVENTS_DEFAULT));
+        outgoing_free(event_history_read(&history, &cursor, 100, EVENTS_DEFAULT, 0));
         assert_int_equal(cursor, expected);
     }
     event_history_trim(&history, 0);

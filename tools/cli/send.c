@@ -148,9 +148,13 @@ int send_main(int argc, char **argv)
     connection_t to = {0};
     bool step = false;
     bool list = false;
+    agro_config_t config = agro_default_config();
     const flag_t flags[] = {
         {"step", NULL, "on a stepped cluster, also run the tick", .given = &step},
         {"list", NULL, "show every command and its arguments, and send nothing", .given = &list},
+        {"name", "NAME", "this client's name, which pushes out any other that has it", .text = &config.name},
+        {"lease", "SECONDS", "the players that it spawns despawn once the name has been away so long",
+         .duration_us = &config.lease_us},
         CONNECTION_FLAGS(&to),
         {0},
     };
@@ -167,7 +171,6 @@ int send_main(int argc, char **argv)
         return list_commands();
 
     input_t input = {.report.stream = stderr};
-    agro_config_t config = agro_default_config();
     config.events = 0;
     agro_client_t *client = NULL;
     int status = read_input(&input, count, argv + 1) ? connection_open(&to, config, &client) : EXIT_USAGE;

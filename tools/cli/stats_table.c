@@ -89,6 +89,9 @@ static void print_table(FILE *out, json_t *stats)
         print_counts(out, "rejected", json_object_get(stats, "request_refusals"));
     fprintf(out, "events     %.0f\n", number(stats, "events"));
     fprintf(out, "clients    %.0f; %.0f gaps in their events\n", number(stats, "clients"), number(stats, "gaps"));
+    if (number(stats, "leases") > 0 || number(stats, "expired_leases") > 0)
+        fprintf(out, "leases     %.0f, of which %.0f away; %.0f have run out\n", number(stats, "leases"),
+                number(stats, "leases_away"), number(stats, "expired_leases"));
     fprintf(out, "memory     %.1f MiB shared\n", number(stats, "shared_memory_bytes") / (1 << 20));
     fprintf(out, "recoveries %.0f\n", number(stats, "recoveries"));
     print_zones(out, json_object_get(stats, "zones"));

@@ -12,7 +12,33 @@ typedef struct {
     connection_t to;
     event_filter_t filter;
     int64_t from_us, until_us; /* negative if not given */
+    agro_area_t area;
+    uint64_t instances[AGRO_AREA_INSTANCES_MAX];
 } watch_t;
+
+static void take_instance(void *context, char *const *values)
+{
+    watch_t *watch = context;
+    problem_t problem;
+    if (watch->area.instance_count == AGRO_AREA_INSTANCES_MAX)
+        exit(complain(EXIT_USAGE, "--instance may be given at most 1,024 times"));
+    if (!word_to_id(values[0], "--instance", &watch->instances[watch->area.instance_count++], &problem))
+        exit(complain(EXIT_USAGE, "%s", problem.text));
+}
+
+static void take_rectangle(void *context, char *const *values)
+{
+    static const number_format_t position = {2, -POSITION_MAX, POSITION_MAX, ROUND_NEAREST};
+    agro_area_t *area = context;
+    int32_t corners[4];
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        corners[i] = (int32_t)options_scaled("rectangle", values[i], &position);
+    area->has_rectangle = true;
+    area->min_x = MIN(corners[0], corners[2]);
+    area->min_y = MIN(corners[1], corners[3]);
+    area->max_x = MAX(corners[0], corners[2]);
+    area->max_y = MAX(corners[1], corners[3]);
+}
 
 static uint64_t tick_at(const agro_client_t *client, int64_t time_us)
 {
@@ -24,6 +50,7 @@ static int open_watch(const watch_t *watch, agro_client_t **client)
 {
     agro_config_t config = agro_default_config();
     config.events = watch->filter.kinds;
+    config.area = &watch->area;
     int status = connection_open(&watch->to, config, client);
     if (status != EXIT_SUCCESS || watch->from_us < 0 ||
         tick_at(*client, watch->from_us) >= agro_world(*client)->next_tick)
@@ -71,11 +98,15 @@ static int follow(const watch_t *watch, agro_client_t *client)
 
 int watch_main(int argc, char **argv)
 {
-    watch_t watch = {.from_us = -1, .until_us = -1};
+    watch_t watch = {.from_us = -1, .until_us = -1, .area = {.size = sizeof watch.area, .instances = watch.instances}};
     const char *kinds = "default";
     const flag_t flags[] = {
         EVENTS_FLAG(&kinds),
         {"id", "ID", "only this entity's events", .number = &watch.filter.id, .min = 1},
+        {"instance", "N", "only the events in this instance; may be repeated", .take = take_instance,
+         .context = &watch},
+        {"rectangle", "X Y X2 Y2", "only the events between these corners", .take = take_rectangle,
+         .context = &watch.area, .value_count = 4},
         {"from", "TIME", "start at this world time, in seconds; the recent past is allowed",
          .duration_us = &watch.from_us},
         {"until", "TIME", "stop after the tick at this world time", .duration_us = &watch.until_us},

@@ -25,6 +25,18 @@ void events_free(events_t *events)
     *events = (events_t){0};
 }
 
+Agro__Events events_message(const events_t *events, size_t first, size_t count)
+{
+    Agro__Events message = AGRO__EVENTS__INIT;
+    message.n_kind = message.n_id = message.n_other = message.n_amount = message.n_value = count;
+    message.kind = events->kind + first;
+    message.id = events->id + first;
+    message.other = events->other + first;
+    message.amount = events->amount + first;
+    message.value = events->value + first;
+    return message;
+}
+
 uint64_t events_digest(const events_t *events)
 {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);

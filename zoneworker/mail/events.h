@@ -35,6 +35,9 @@ static inline void events_add(events_t *events, event_t event)
     events->value[at] = event.value;
 }
 
+/* It points into `events`. */
+Agro__Events events_message(const events_t *events, size_t first, size_t count);
+
 /* A sum over the events, so it does not depend on which zone had which. Journals store it. */
 uint64_t events_digest(const events_t *events);
 

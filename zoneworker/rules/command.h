@@ -8,6 +8,7 @@
 typedef struct {
     slot_t other;      /* an act's source, a recipient or an owner; 0 for none */
     uint64_t other_id; /* only in Arrive, where one who has just spawned has no view yet */
+    uint64_t client;   /* of a spawn: the key of its sender, if that has a lease */
     union {
         int64_t amount;
         struct {

@@ -144,6 +144,8 @@ static void update_rare_state(zone_t *zone, const entity_t *entity, const comman
         SET_RARE(zone, entity, threat_mult, (uint32_t)command_option(command, OPTION_THREAT_MULT, 0));
         entity_set_flags(zone, entity, HAS_OWN_THREAT_MULT, true);
     }
+    if (command_has(command, OPTION_CLIENT))
+        SET_RARE(zone, entity, client, (uint64_t)command_option(command, OPTION_CLIENT, 0));
     if (command_has(command, OPTION_OWNER))
         references_set_owner(zone, entity, command->other, command->other_id);
 }
@@ -162,7 +164,7 @@ reason_t command_update(zone_t *zone, const entity_t *entity, const command_t *c
     if (entity->state == STATE_DEAD)
         return REASON_DEAD;
     if (zone->settings->templates[template].player != entity_template(zone, entity)->player ||
-        command->other == entity->slot)
+        command->other == entity->slot || (command_has(command, OPTION_CLIENT) && !(entity->flags & IS_PLAYER)))
         return REASON_BAD_VALUE;
     if (command_option(command, OPTION_FACTION, 0) >= FACTIONS_MAX)
         return REASON_TOO_MANY; /* last of the refusals: it is called again if the faction can be given a number */

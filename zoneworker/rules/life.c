@@ -47,6 +47,8 @@ reason_t command_spawn(zone_t *zone, const entity_t *entity, const command_t *co
     SET_RARE(zone, entity, pack, (uint64_t)command_option(command, OPTION_PACK, 0));
     SET_RARE(zone, entity, own_wander_radius, (uint32_t)(command_option(command, OPTION_WANDER_RADIUS, -1) + 1));
     SET_RARE(zone, entity, own_route, (uint32_t)(command_option(command, OPTION_ROUTE, -1) + 1));
+    if (template->player)
+        SET_RARE(zone, entity, client, command->client);
     if (command->other)
         references_set_owner(zone, entity, command->other, command->other_id);
     send_event(zone, (event_t){EVENT_SPAWNED, .id = entity->id});

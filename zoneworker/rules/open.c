@@ -16,7 +16,10 @@ reason_t command_open(zone_t *zone, const entity_t *entity, const command_t *com
         {0, row->max_hp ? OPTION_MAX_HP : OPTION_NONE, row->max_hp},
         {0, row->level >= 0 ? OPTION_LEVEL : OPTION_NONE, row->level},
     };
-    command_t spawn = {
-        .x = row->position.x, .y = row->position.y, .options = options, .option_count = COUNT_OF(options)};
+    command_t spawn = {.client = command->client,
+                       .x = row->position.x,
+                       .y = row->position.y,
+                       .options = options,
+                       .option_count = COUNT_OF(options)};
     return command_spawn(zone, entity, &spawn);
 }

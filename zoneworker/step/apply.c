@@ -2,6 +2,7 @@
 
 #include "common/base/random.h"
 #include "common/base/steps.h"
+#include "common/shm/belonging.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/step/fetch.h"
 #include "zoneworker/step/route.h"
@@ -63,6 +64,8 @@ static inline reason_t run_rule(step_t *step, const routed_command_t *routed, co
         const input_option_t *owner = command_find_option(&command, OPTION_OWNER);
         command.other_id = owner ? (uint64_t)owner->value : input_cell_of(step->input, routed, FIELD_OTHER);
     }
+    if (!has_row(routed))
+        command.client = input_batch_of(step->input, routed->cause)->client;
     const entity_t *entity = has_row(routed) ? tables_entity(&step->tables, routed->slot) : add_spawned(step, routed);
     return rules[routed->op](step_zone(step), entity, &command);
 }
@@ -110,11 +113,23 @@ void apply_commands(step_t *step, unsigned group)
     }
 }
 
+static uint32_t cleared_with_client(const step_t *step, const entity_t *entity)
+{
+    if (!input_clears_a_client(step->input))
+        return 0;
+    const tables_t *tables = &step->tables;
+    belonging_t world = {tables->zone.views, (const rare_view_t *)tables->rare_views.at, tables->zone.slot_count,
+                         step->input, &tables->directory};
+    return input_client_cleared_after(step->input, belonging_client(&world, entity->slot), UINT32_MAX);
+}
+
 /* A `clear` spares whoever is spawned after it. It may take their map, so they must look around again. */
 static void clear_if_covered(step_t *step, const entity_t *entity)
 {
     zone_t *zone = step_zone(step);
     uint32_t after = input_cleared_after(step->input, entity->flags & IS_PLAYER, entity->instance, UINT32_MAX);
+    uint32_t with_client = cleared_with_client(step, entity);
+    after = MAX(after, with_client);
     if (!after)
         return;
     zone->cause = after - 1;
@@ -139,18 +154,21 @@ static void list_in_scope(const step_t *step, const clear_t *clear, rows_t *rows
     } else {
         rows->count = 0;
         for (row_t row = 0; row < step->tables.row_count; row++) {
-            if (tables_row(&step->tables, row)->id)
+            const entity_t *entity = tables_row(&step->tables, row);
+            if (entity->id && (clear->scope == SCOPE_ALL || entity->rare))
                 *VEC_ADD(rows) = row;
         }
     }
 }
 
-/* Each scope is gone through once, however many clears name it. One that is in several leaves only once. */
+/* Each scope is gone through once, however many clears name it, and all clients are one scope. One that is in several
+ * leaves only once. */
 static void visit_cleared(step_t *step, void (*visit)(step_t *, const entity_t *))
 {
     const clear_t *clears = input_at(step->input, step->input->clears);
     for (uint32_t i = 0; i < step->input->clear_count; i++) {
-        if (i && clears[i].scope == clears[i - 1].scope && clears[i].instance == clears[i - 1].instance)
+        if (i && clears[i].scope == clears[i - 1].scope &&
+            (clears[i].scope == SCOPE_CLIENT || clears[i].instance == clears[i - 1].instance))
             continue;
         list_in_scope(step, &clears[i], &step->rows);
         COUNT_STEPS(step->rows.count);

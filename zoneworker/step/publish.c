@@ -12,6 +12,7 @@ static rare_view_t rare_view_from(const zone_t *zone, const entity_t *entity)
     return (rare_view_t){
         .redirect = RARE(zone, entity, redirect),
         .redirect_percent = RARE(zone, entity, redirect_percent),
+        .client = RARE(zone, entity, client),
     };
 }
 
@@ -119,6 +120,8 @@ bool publish_entity(step_t *step, const entity_t *entity)
         count_in_census(step, was, -1);
         count_in_census(step, &view, 1);
     }
+    if (!(view.flags & IS_PRESENT) || was->instance != view.instance || !same_point(was->position, view.position))
+        origins_note(&step->origins, was, step_zone(step)->now);
     note_if_sought(step, entity);
     if (!is_new && !same_point(was->position, entity->position))
         note_move(step, entity);
@@ -132,6 +135,8 @@ static bool publish_position(step_t *step, const entity_t *entity)
     bool has_moved = !same_point(step_zone(step)->views[entity->slot].position, entity->position);
     if (has_moved) {
         note_if_sought(step, entity);
+        if (step->origins.notes_steps)
+            origins_note(&step->origins, &step_zone(step)->views[entity->slot], step_zone(step)->now);
         note_move(step, entity);
         edit_view(step, entity)->position = entity->position;
     }

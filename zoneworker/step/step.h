@@ -4,6 +4,7 @@
 
 #include "common/shm/input.h"
 #include "zoneworker/index/neighbours.h"
+#include "zoneworker/index/origins.h"
 #include "zoneworker/index/terrains.h"
 #include "zoneworker/index/wakeups.h"
 #include "zoneworker/index/wheel.h"
@@ -27,6 +28,7 @@ typedef struct {
     neighbours_t near;
     terrains_t terrains;
     wheel_t thoughts, timers;
+    origins_t origins;
     post_t post;
     new_factions_t new_factions;
 } step_t;
