@@ -39,15 +39,15 @@ static uint32_t number_of(sieve_t *sieve, const uint64_t *set)
 {
     size_t words = sieve->index->words;
     for (uint64_t hash = XXH3_64bits(set, words * sizeof *set);; hash++) {
-        uint32_t found = instance_table_get(sieve->by_hash, hash);
+        uint64_t found = instance_table_get(sieve->by_hash, hash);
         if (!found) {
             for (size_t word = 0; word < words; word++)
                 *VEC_ADD(&sieve->sets) = set[word];
-            found = (uint32_t)(sieve->sets.count / words);
+            found = sieve->sets.count / words;
             instance_table_set(&sieve->by_hash, hash, found);
         }
         if (memcmp(sieve->sets.at + (found - 1) * words, set, words * sizeof *set) == 0)
-            return found - 1;
+            return (uint32_t)found - 1;
     }
 }
 

@@ -1,4 +1,5 @@
-/* A number for each of some instances: a hash table with linear probing, in one block that holds no pointer. */
+/* A number for each of some instances, or other 64-bit keys: a hash table with linear probing, in one block that holds
+ * no pointer. */
 #ifndef COMMON_SHM_INSTANCE_TABLE_H
 #define COMMON_SHM_INSTANCE_TABLE_H
 

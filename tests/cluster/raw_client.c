@@ -170,6 +170,7 @@ void raw_ask_dump(raw_client_t *client, uint64_t tag)
 
 static void count_rows(raw_client_t *client, zmq_msg_t *frame)
 {
+    client->frame_bytes += zmq_msg_size(frame);
     if (client->reply->body_case == AGRO__REPLY__BODY_ANSWER) {
         Agro__Entities *entities = agro__entities__unpack(NULL, zmq_msg_size(frame), zmq_msg_data(frame));
         assert_non_null(entities);

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t entities;            /* in dumps since an answer's first part */
     uint64_t next_tick;           /* by its Ticks and Gaps */
     uint64_t gaps;
+    uint64_t frame_bytes; /* of all frames after a Reply */
 } raw_client_t;
 
 /* With one worker. */
