@@ -13,7 +13,7 @@ as() {
 }
 
 start() {
-    cluster_start --stepped --data "$TMP/data" --workers "$1" --shuffle-zones
+    cluster_start --stepped --data "$TMP/data" --workers "$1" --shuffle-zones 1
 }
 
 start 2

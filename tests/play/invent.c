@@ -122,6 +122,7 @@ static const move_t written_moves[] = {
      "{damage $o $o -1|heal $o $o 9007199254740992|assist 0 $o 1|damage $o $o 1 threat_mult=1001|update $o hp=0|"
      "move $o 10000001 0|sanctuary $o -1|spawn 9999 dragon 0 0|damage 9998 $o 1|despawn 9997|revive $o hp=0}"},
     {5, false, "update $o template={$t|$t|$t|npc0|player0}"},
+    {4, false, "update {$p|$p|$o} client={client0|client1}"},
     {8, false, "fade $o {1|30|500|$x} " SECONDS},
     {8, false, "redirect $p $o {0|33.33|75|100} " SECONDS},
     {4, false, "immune $o " SECONDS},

@@ -146,8 +146,8 @@ static void a_tick_keeps_its_applied_batches_marks_and_settings(void **state)
     settings_t *settings = settings_default();
     settings->capacity = 1234;
     envelope_t envelope = {0};
-    tick_pack(&(stored_tick_t){{batches, 3, settings, 0, false, NULL}, {marks, 2, 55}, 77, {0}}, REASON_NONE,
-              &envelope);
+    tick_pack(&(stored_tick_t){{batches, 3, .settings = settings}, {marks, 2, .start_id = 55}, .digest = 77},
+              REASON_NONE, &envelope);
 
     unpacked_tick_t tick = {0};
     assert_true(tick_unpack(envelope_payload(&envelope), &tick));
@@ -205,13 +205,9 @@ static void marks_with_no_imprint_get_one_only_where_their_batch_is_certain(void
 static void make_snapshot(sample_t *sample)
 {
     sample->end = label_write(&(label_t){FORMAT_SNAPSHOT, FIRST_TICK, 99}, sample->bytes);
-    head_t head = {5,
-                   settings_default(),
-                   &(sender_t){"realm", 12, 39, &(fate_t){12, {0xfeed, 4}, 39, true}, 1, 1},
-                   1,
-                   NULL,
-                   {{{55, 30}}, 1},
-                   {0}};
+    head_t head = {
+        5,    settings_default(),       &(sender_t){"realm", 12, 39, &(fate_t){12, {0xfeed, 4}, 39, true}, 1, 1}, 1,
+        NULL, .starts = {{{55, 30}}, 1}};
     envelope_t envelope = {0};
     head_pack(&head, &envelope);
     free(head.settings);
