@@ -271,21 +271,23 @@ static void only_an_area_that_was_watched_can_be_resumed(void **state)
     raw_cluster_stop(&cluster);
 }
 
-/* Changes arrive in the middle of ticks, and while earlier ticks are unread. */
+/* Changes arrive in the middle of ticks, and while earlier ticks are unread. Its pieces hold an unwanted kind too. */
 static void a_change_of_area_falls_between_two_ticks(void **state)
 {
     (void)state;
     raw_cluster_t cluster = raw_cluster_start(true);
     uint64_t instance = 0;
     agro_area_t area = {sizeof area, &instance, .instance_count = 1};
-    agro_client_t *driver = join(&cluster, 0, NULL);
+    agro_client_t *driver = join(&cluster, AGRO_EVENT_BIT(AGRO_EVENT_CONTROLLED), NULL);
     agro_client_t *watcher = join(&cluster, AGRO_EVENT_BIT(AGRO_EVENT_UPDATED), &area);
     start_fights(driver, 100, 1);
     step(driver, 1);
     await(watcher, AGRO_MESSAGE_TICK);
     for (int tick = 0; tick < 99; tick++) {
-        for (uint64_t id = 1; id < 200; id += 2)
+        for (uint64_t id = 1; id < 200; id += 2) {
             agro_update(driver, id);
+            agro_control(driver, id, AGRO_CONTROL_ROOT, AGRO_SECOND);
+        }
         assert_int_equal(agro_step(driver, 1, NULL), AGRO_OK);
     }
     for (uint64_t next_tick = 1; next_tick < 100; next_tick++) {
