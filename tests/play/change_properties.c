@@ -87,6 +87,9 @@ static void check_unprovoked(play_turn_t *turn, const story_t *story, const agro
         return;
     if (other->is.state == AGRO_STATE_HOMING || (event->reason != AGRO_REASON_NOTICE && !other->is.player))
         return;
+    /* A call comes after the step of a wander or a patrol. */
+    if (event->reason != AGRO_REASON_NOTICE && story->after && !play_has_event(turn, AGRO_EVENT_TARGET, story->id))
+        npc = story->after;
     const template_t *template = npc->template;
     uint32_t range = npc->is.speed ? template->leash_radius : template->reach;
     REQUIRE(template->homing == HOMING_NONE || play_near_home(&npc->is, &other->is, range),
@@ -127,9 +130,10 @@ static void read_homing(play_turn_t *turn, story_t *story, const agro_event_t *e
 {
     REQUIRE(!story->dead && !story->homing, "the dead or homing turn home", event->id, 0);
     bool gave_up = event->reason == AGRO_REASON_LEASH || event->reason == AGRO_REASON_UNREACHABLE;
-    /* A path may lead out of the leash, and so may a flight or a wander. */
+    /* A path may lead out of the leash, and so may a flight or a wander. A new form may have a shorter one. */
     const play_actor_t *npc = story->before;
-    bool may_stray = npc && (npc->is_on_map || npc->template->flee_below || npc->is.wander_radius);
+    bool may_stray = npc && (npc->is_on_map || npc->template->flee_below || npc->is.wander_radius ||
+                             npc->is.changed_for_fight || play_has_become(turn, event->id));
     if (gave_up && !may_stray && turn->in_lull && story->before && story->before->chose_its_fight &&
         !story->fresh.count)
         REQUIRE(story->before->hates.at[0].rank == AGRO_RANK_SUPPRESSED && event->reason == AGRO_REASON_UNREACHABLE,

@@ -149,10 +149,11 @@ static void check_state(play_turn_t *turn, const play_actor_t *actor)
         REQUIRE(MAX(is->stun_until, MAX(is->root_until, is->incapacitate_until)) <= turn->tick,
                 "a control outlives a reset", is->id, 0);
     REQUIRE(fights || !is->flee_until, "a flight outlives its fight", is->id, 0);
-    /* A wanderer may be pulled beyond its leash, and finds that out when it first thinks. One that takes a
-     * template after seeking an ally finds it out when it next does. */
+    /* A wanderer may be pulled beyond its leash, and finds that out when it first thinks. So does one whose list was
+     * empty when it last thought, or that took a template after seeking an ally. */
+    bool has_yet_to_look = is->wander_radius || play_has_event(turn, AGRO_EVENT_DROPPED, is->id);
     if (fights && !play_has_become(turn, is->id) && actor->template->homing != HOMING_NONE && !is->flee_until &&
-        (is->target || !is->wander_radius)) {
+        (is->target || !has_yet_to_look)) {
         const template_t *template = actor->template;
         bool has_grace = is->leash_grace_until > turn->tick;
         uint32_t leash = has_grace ? MAX(template->leash_limit, template->leash_radius) : template->leash_radius;
