@@ -69,7 +69,8 @@ static void read_blow(play_turn_t *turn, story_t *story, const agro_event_t *blo
     REQUIRE(blow->amount >= 0 && blow->hp >= 0, "damage is negative", blow->id, blow->source);
     if (blow->source != 0)
         story->credit_bound += (uint64_t)blow->amount;
-    if (!npc || npc->is.player || npc->template->homing != HOMING_IMMUNE)
+    /* One that has taken a template since may have had another rule for homing. */
+    if (!npc || npc->is.player || npc->template->homing != HOMING_IMMUNE || play_has_become(turn, blow->id))
         return;
     REQUIRE(!story->homing, "an NPC is hurt on its way home", blow->id, blow->source);
     if (blow->source != 0 && blow->source != blow->id && blow->hp > 0)
@@ -118,7 +119,7 @@ static void read_list_event(play_turn_t *turn, story_t *story, const agro_event_
     REQUIRE(!story->dead, "the dead list someone", event->id, event->other);
     *VEC_ADD(&story->listed) = event->other;
     *VEC_ADD(&story->fresh) = event->other;
-    if (story->homing)
+    if (story->homing && !play_has_become(turn, event->id))
         REQUIRE(!story->after || story->after->template->homing == HOMING_REENGAGE, "a homing NPC lists someone",
                 event->id, event->other);
     story->homing = false;
