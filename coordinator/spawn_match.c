@@ -31,30 +31,32 @@ static int by_place(const spawn_t *a, const spawn_t *b)
     return 0;
 }
 
+/* All but the position. */
 static int by_kind(const spawn_t *a, const spawn_t *b)
 {
-    RETURN_IF_DIFFERENT(a->instance, b->instance);
     RETURN_IF_DIFFERENT(a->template, b->template);
-    return 0;
-}
-
-static int by_place_and_kind(const spawn_t *a, const spawn_t *b)
-{
-    int order = by_place(a, b);
-    return order ? order : by_kind(a, b);
-}
-
-static int by_everything(const spawn_t *a, const spawn_t *b)
-{
-    int order = by_place_and_kind(a, b);
-    if (order)
-        return order;
+    RETURN_IF_DIFFERENT(a->instance, b->instance);
     RETURN_IF_DIFFERENT(a->max_hp, b->max_hp);
     RETURN_IF_DIFFERENT(a->level, b->level);
     RETURN_IF_DIFFERENT(a->pack, b->pack);
     RETURN_IF_DIFFERENT(a->wander_radius, b->wander_radius);
     RETURN_IF_DIFFERENT(a->route, b->route);
     return 0;
+}
+
+static int by_place_and_template(const spawn_t *a, const spawn_t *b)
+{
+    int order = by_place(a, b);
+    if (order)
+        return order;
+    RETURN_IF_DIFFERENT(a->template, b->template);
+    return 0;
+}
+
+static int by_everything(const spawn_t *a, const spawn_t *b)
+{
+    int order = by_place(a, b);
+    return order ? order : by_kind(a, b);
 }
 
 bool spawn_is_same(const spawn_t *a, const spawn_t *b)
@@ -189,7 +191,7 @@ uint32_t *spawn_match(const spawn_rows_t *old, const spawn_rows_t *new)
     choose_new(&matching, new->count, false);
     sort_both(&matching, by_everything);
     pair_alike(&matching, by_everything);
-    pair_alike(&matching, by_place_and_kind);
+    pair_alike(&matching, by_place_and_template);
     pair_alike(&matching, by_place);
     pair_moved(&matching);
 

@@ -131,6 +131,25 @@ patch 'remove 4 whelp at 200,0' 'remove 107 whelp at 50,50 (skipped: the world n
     '1 removed, 1 skipped, 1 unchanged'
 cluster_stop
 
+echo "New rows wait for room, and are given up if there is no memory"
+write_world 2
+write_table template,x,y wolf,-1,0 wolf,-2,0
+AGRO_SHM_LIMIT=4000000 cluster_start "$TMP/world.ini" --stepped --workers 1
+write_table template,x,y wolf,-1,0 bear,-3,0
+patch 'remove 12 wolf at -2,0' 'add 13 bear at -3,0' '1 added, 1 removed, 1 unchanged'
+agro step 3
+assert_equal "$(npcs)" '11 wolf -1 100, 13 bear -3 300'
+write_world 100000
+{ echo template,x,y && seq -f 'wolf,%g,0' -1 39998; } >"$TMP/spawns.csv"
+assert_exit 0 agro reload --spawns
+agro step 10
+assert log_has 'as no_memory'
+refute agro dump 13
+entities=$(stats .entities)
+assert_exit 0 agro reload --spawns --dry-run
+assert_contains "$OUT" "$((40000 - entities)) added, $entities unchanged"
+cluster_stop
+
 echo "In real time, a long patch takes several ticks and prints a bounded report"
 write_world 20000
 write_table template,x,y wolf,-1,0

@@ -34,7 +34,7 @@ static void a_closer_likeness_wins_whatever_the_order(void **state)
     assert_partners(&old, &new, (uint32_t[]){3, 2, 1, 0, NO_PARTNER});
 }
 
-static void a_move_goes_to_the_nearest_row_of_its_template_and_instance(void **state)
+static void a_move_goes_to_the_nearest_row_that_differs_in_nothing_else(void **state)
 {
     (void)state;
     spawn_rows_t old = {0}, new = {0};
@@ -47,7 +47,8 @@ static void a_move_goes_to_the_nearest_row_of_its_template_and_instance(void **s
     add(&new, 1, 20, 1);
     add(&new, 1, 0, 1);
     new.at[3].spawn.instance = 7;
-    assert_partners(&old, &new, (uint32_t[]){1, NO_PARTNER, 3, NO_PARTNER});
+    add(&new, 0, 901, 2);
+    assert_partners(&old, &new, (uint32_t[]){1, NO_PARTNER, 3, NO_PARTNER, NO_PARTNER});
 }
 
 static void a_row_that_is_on_its_way_out_is_chosen_last_and_never_moved(void **state)
@@ -135,7 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_closer_likeness_wins_whatever_the_order),
-        cmocka_unit_test(a_move_goes_to_the_nearest_row_of_its_template_and_instance),
+        cmocka_unit_test(a_move_goes_to_the_nearest_row_that_differs_in_nothing_else),
         cmocka_unit_test(a_row_that_is_on_its_way_out_is_chosen_last_and_never_moved),
         cmocka_unit_test(a_whole_camp_that_is_shifted_keeps_its_order),
         cmocka_unit_test(a_record_unpacks_to_its_rows_and_what_became_of_its_changes),

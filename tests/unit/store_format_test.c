@@ -187,9 +187,8 @@ static void marks_with_no_imprint_get_one_only_where_their_batch_is_certain(void
                             {.name = "c", .number = 9},
                             {.name = "d", .number = 9}};
     envelope_t envelope = {0};
-    tick_pack(&(stored_tick_t){{.batches = batches, .batch_count = COUNT_OF(batches)},
-                               {.at = marks, .count = COUNT_OF(marks)},
-                               0},
+    tick_pack(&(stored_tick_t){.input = {.batches = batches, .batch_count = COUNT_OF(batches)},
+                               .marks = {.at = marks, .count = COUNT_OF(marks)}},
               REASON_NONE, &envelope);
     unpacked_tick_t tick = {0};
     assert_true(tick_unpack(envelope_payload(&envelope), &tick));
