@@ -55,10 +55,13 @@ static void compare(spawn_patch_t *patch, const spawn_rows_t *old, const spawn_r
             remove_row(patch, &old->at[i]);
     }
     for (size_t i = 0; i < table->count; i++) {
+        if (partners[i] != NO_PARTNER)
+            follow_row(patch, &old->at[partners[i]], &table->at[i].spawn);
+    }
+    patch->packed_change_count = patch->sheet.changes.count;
+    for (size_t i = 0; i < table->count; i++) {
         if (partners[i] == NO_PARTNER)
             add_row(patch, table->at[i]);
-        else
-            follow_row(patch, &old->at[partners[i]], &table->at[i].spawn);
     }
     free(stays);
     free(partners);
@@ -120,6 +123,7 @@ void spawn_patch_make(spawn_patch_t *patch, frame_t record, const worldfile_t *w
         qsort(patch->taken_ids.at, patch->taken_ids.count, sizeof(uint64_t), by_value);
     patch->unchanged_count = sheet->rows.count;
     spawn_rows_pack(&patch->packed, sheet->rows.at, sheet->rows.count);
+    spawn_rows_pack_changes(&patch->packed, sheet->changes.at, patch->packed_change_count);
     VEC_FREE(&sheet->rows);
 }
 
@@ -143,7 +147,7 @@ bool spawn_patch_give_ids(spawn_patch_t *patch, const engine_t *engine)
 {
     spawn_sheet_t *sheet = &patch->sheet;
     size_t passed = 0;
-    for (size_t i = 0; i < sheet->changes.count; i++) {
+    for (size_t i = patch->packed_change_count; i < sheet->changes.count; i++) {
         if (sheet->changes.at[i].spawn.id)
             continue;
         uint64_t id = MAX(sheet->last_id, patch->first_counted_id - 1) + 1;
@@ -158,7 +162,12 @@ bool spawn_patch_give_ids(spawn_patch_t *patch, const engine_t *engine)
 
 void spawn_patch_commit(spawn_patch_t *patch, spawn_record_t *record)
 {
-    spawn_rows_pack(&patch->packed, patch->sheet.rows.at, patch->sheet.rows.count);
-    spawn_rows_pack_changes(&patch->packed, &patch->sheet);
+    const spawn_sheet_t *sheet = &patch->sheet;
+    size_t first = patch->packed_change_count;
+    spawn_rows_pack(&patch->packed, sheet->rows.at, sheet->rows.count);
+    if (first < sheet->changes.count)
+        spawn_rows_pack_changes(&patch->packed, sheet->changes.at + first, sheet->changes.count - first);
+    spawn_rows_pack_names(&patch->packed, sheet);
+    VEC_FREE(&patch->sheet.rows);
     spawn_record_replace(record, &patch->packed, &patch->sheet);
 }

@@ -16,7 +16,8 @@ typedef struct {
     size_t new_count; /* of changes that the world does not yet mean to make */
     uint64_t first_counted_id;
     VEC(uint64_t) taken_ids; /* rising: those of any row that are above the sheet's last_id */
-    packed_spawns_t packed;  /* the rows that need no change */
+    packed_spawns_t packed;  /* the rows that need no change, and all changes but the new rows, which come last */
+    size_t packed_change_count;
 } spawn_patch_t;
 
 /* `record` is a packed one, or no bytes. */

@@ -16,7 +16,7 @@ void spawn_record_begin(spawn_record_t *record, const worldfile_t *world)
             sheet.rows.count = 0;
         }
     }
-    spawn_rows_pack_changes(&record->packed, &sheet);
+    spawn_rows_pack_names(&record->packed, &sheet);
     spawn_sheet_free(&sheet);
 }
 

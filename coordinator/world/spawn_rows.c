@@ -110,9 +110,13 @@ void spawn_rows_pack(packed_spawns_t *packed, const spawn_row_t *rows, size_t co
     pack_slices(packed, rows, count, false);
 }
 
-void spawn_rows_pack_changes(packed_spawns_t *packed, const spawn_sheet_t *sheet)
+void spawn_rows_pack_changes(packed_spawns_t *packed, const spawn_row_t *changes, size_t count)
 {
-    pack_slices(packed, sheet->changes.at, sheet->changes.count, true);
+    pack_slices(packed, changes, count, true);
+}
+
+void spawn_rows_pack_names(packed_spawns_t *packed, const spawn_sheet_t *sheet)
+{
     Agro__Store__SpawnRecord record = AGRO__STORE__SPAWN_RECORD__INIT;
     record.is_whole = true;
     record.last_id = sheet->last_id;

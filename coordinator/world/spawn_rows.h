@@ -33,9 +33,11 @@ typedef struct {
 /* For a row of a table that was read under these settings. */
 spawn_row_t spawn_row_of(const spawn_t *spawn, const settings_t *settings, name_index_t *names);
 
-/* Each appends to `packed`. A whole record has any rows, then the changes once, and then any endings. */
+/* Each appends to `packed`. A whole record has any rows and changes, then the sheet's names and last id once, and then
+ * any endings. */
 void spawn_rows_pack(packed_spawns_t *packed, const spawn_row_t *rows, size_t count);
-void spawn_rows_pack_changes(packed_spawns_t *packed, const spawn_sheet_t *sheet);
+void spawn_rows_pack_changes(packed_spawns_t *packed, const spawn_row_t *changes, size_t count);
+void spawn_rows_pack_names(packed_spawns_t *packed, const spawn_sheet_t *sheet);
 void spawn_rows_pack_endings(packed_spawns_t *packed, const spawn_ending_t *endings, size_t count, tick_t tick);
 
 /* False unless the bytes are a whole and valid record. Follow it with spawn_sheet_free either way. */

@@ -109,7 +109,8 @@ static void a_record_unpacks_to_its_rows_and_what_became_of_its_changes(void **s
     spawn_rows_pack(&packed, sheet.rows.at, sheet.rows.count);
     assert_false(spawn_sheet_unpack((frame_t){packed.at, packed.count}, true, &found));
     spawn_sheet_free(&found);
-    spawn_rows_pack_changes(&packed, &sheet);
+    spawn_rows_pack_changes(&packed, sheet.changes.at, sheet.changes.count);
+    spawn_rows_pack_names(&packed, &sheet);
     spawn_rows_pack_endings(&packed, (spawn_ending_t[]){{0, false}, {1, true}}, 2, 40);
     spawn_rows_pack_endings(&packed, (spawn_ending_t[]){{2, false}, {3, true}}, 2, 41);
 
