@@ -427,6 +427,7 @@ typedef struct {
     size_t ability_count;
     const agro_redirect_t *const *redirects; /* stacked ones, oldest first */
     size_t redirect_count;
+    bool refuses_damage; /* from those it lists, by unreachable_immune */
 } agro_entity_t;
 
 #define AGRO_PICTURE_STATE 3u /* masks the agro_state_t in a picture's `state` */

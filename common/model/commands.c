@@ -1,5 +1,7 @@
 #include "common/model/commands.h"
 
+#include "common/base/inline.h"
+
 /* clang-format off */
 #define AS_SORT(sort, ...) SORT_##sort,
 #define AS_VALUE_SPEC(sort, type, ...) {__VA_ARGS__},
@@ -68,7 +70,7 @@ static inline reason_t reason_for_wrong(unsigned field)
 }
 
 /* With a constant `op`, the compiler reads the table and leaves only the comparisons. */
-__attribute__((always_inline)) static inline reason_t check_against_row(op_t op, const arguments_t *arguments)
+ALWAYS_INLINE reason_t command_check_known(op_t op, const arguments_t *arguments)
 {
     const command_spec_t *spec = &specs[op];
     uint64_t unchecked = arguments->given;
@@ -96,7 +98,7 @@ reason_t command_check(unsigned op, const arguments_t *arguments)
 {
 #define AS_CHECK(NAME, ...)                                                                                            \
     case OP_##NAME:                                                                                                    \
-        return check_against_row(OP_##NAME, arguments);
+        return command_check_known(OP_##NAME, arguments);
 
     switch (op) {
         COMMANDS(AS_CHECK)

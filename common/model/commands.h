@@ -75,6 +75,9 @@ const command_spec_t *command_spec(unsigned op);
  * with a negative one for a name that it does not know. */
 reason_t command_check(unsigned op, const arguments_t *arguments);
 
+/* The same, where `op` is a constant: only its own comparisons are left. */
+reason_t command_check_known(op_t op, const arguments_t *arguments);
+
 /* A journal holds refused commands too, which must stay refused when a later release, that knows them, replays it.
  * So a world's settings say what it accepts: for each op, ACCEPTS_OP and a FIELD_BIT for each of its options. */
 typedef struct {

@@ -236,7 +236,8 @@ enum {
     FIELD(cast_target,        ID,         IF_SET,               DERIVED) \
     FIELD(cast_until,         TICK,       IF_SET,               RARE) \
     LIST(abilities) \
-    LIST(redirects)
+    LIST(redirects) \
+    FIELD(refuses_damage,     FLAG,       IF_SET,               DERIVED)
 
 /* Likewise for each entry of its threat list: Entry and agro_entry_t. */
 #define DUMPED_ENTRY(FIELD) \

@@ -68,7 +68,7 @@ agro send --step 'kill 1'
 agro step 40
 why 1 'notices nobody for 4 s more'
 agro send --step 'damage 101 1 1' 'unreachable 101 1 30'
-why 1 'their damage is refused, if its template has unreachable_immune'
+why 1 'their damage is refused.'
 assert_exit 1 agro send --step 'damage 101 1 1'
 assert_contains "$OUT$ERR" reason=unreachable
 

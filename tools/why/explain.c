@@ -147,8 +147,8 @@ static void print_target(FILE *out, const inquiry_t *inquiry)
     if (!npc->targets_nearest)
         PRINT_TIMER(out, inquiry, npc->review_at, "It next reviews its list in %s s.\n");
     PRINT_TIMER(out, inquiry, npc->gives_up_at, "It can reach nobody on its list, and gives up in %s s.\n");
-    if (npc->gives_up_at)
-        fputs("Meanwhile their damage is refused, if its template has unreachable_immune.\n", out);
+    if (npc->refuses_damage)
+        fputs("Meanwhile their damage is refused.\n", out);
 }
 
 static void print_leash(FILE *out, const inquiry_t *inquiry)

@@ -6,11 +6,9 @@
 ALWAYS_INLINE terrain_t terrain_look_up(const zone_t *zone, uint64_t instance)
 {
     terrains_t *terrains = zone->terrains;
-    if (instance != terrains->last_instance) {
-        terrains->last_instance = instance;
-        terrains->last_terrain = terrains_find(terrains, zone->settings, instance);
-    }
-    return terrains->last_terrain;
+    if (instance != terrains->last_instance)
+        terrains_find(terrains, zone->settings, instance);
+    return (terrain_t){terrains->last_ground, terrains->last_map};
 }
 
 /* It takes numbers, because GCC would pass a point through memory in a way that stalls the processor. */

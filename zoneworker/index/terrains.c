@@ -7,10 +7,12 @@ static const ground_t *ground_of(const terrains_t *terrains, uint32_t map)
     return (const ground_t *)(terrains->maps.at + ((const maps_t *)terrains->maps.at)->grounds[map]);
 }
 
-terrain_t terrains_find(const terrains_t *terrains, const settings_t *settings, uint64_t instance)
+void terrains_find(terrains_t *terrains, const settings_t *settings, uint64_t instance)
 {
     uint32_t map = maps_of_instance(terrains->instances.at, instance);
-    return map ? (terrain_t){ground_of(terrains, map - 1), &settings_maps(settings)[map - 1]} : (terrain_t){0};
+    terrains->last_instance = instance;
+    terrains->last_ground = map ? ground_of(terrains, map - 1) : NULL;
+    terrains->last_map = map ? &settings_maps(settings)[map - 1] : NULL;
 }
 
 /* After a reload, an address may be another map's. */
@@ -41,7 +43,7 @@ void terrains_follow(terrains_t *terrains, tables_t *tables)
         segment_drop_retired(segments[i]);
     }
     terrains->last_query.ground = NULL;
-    terrains->last_terrain = terrains_find(terrains, tables->zone.settings, terrains->last_instance);
+    terrains_find(terrains, tables->zone.settings, terrains->last_instance);
     forget_moved_maps(terrains, tables->zone.settings);
     VEC_FIT_ZEROED(&terrains->standings, tables->arena.shm.control->slot_count);
     VEC_FIT_ZEROED(&terrains->goal_polygons, tables->arena.shm.control->slot_count);

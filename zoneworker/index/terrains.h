@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_INDEX_TERRAINS_H
 #define ZONEWORKER_INDEX_TERRAINS_H
 
-#include "zoneworker/index/terrain.h"
+#include "common/ground/path.h"
 #include "zoneworker/state/tables.h"
 
 typedef struct {
@@ -26,13 +26,15 @@ typedef struct terrains {
     VEC(standing_t) standings;   /* by slot */
     VEC(uint32_t) goal_polygons; /* by slot: a guess */
     uint64_t last_instance;
-    terrain_t last_terrain;
+    const ground_t *last_ground; /* of that instance; NULL in open space */
+    const map_t *last_map;
     path_query_t last_query;
     path_result_t last_result;
     path_t path;
 } terrains_t;
 
-terrain_t terrains_find(const terrains_t *terrains, const settings_t *settings, uint64_t instance);
+/* Makes it the last instance. */
+void terrains_find(terrains_t *terrains, const settings_t *settings, uint64_t instance);
 
 void terrains_open(terrains_t *terrains, const tables_t *tables);
 /* After tables_follow. */

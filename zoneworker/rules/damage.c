@@ -62,13 +62,6 @@ static bool reaches_homing_npc(const zone_t *zone, const entity_t *npc, const bl
            can_get_to(zone, npc, blow->source) && is_near_home(npc, template->leash_radius);
 }
 
-static bool is_beyond_answer(const zone_t *zone, const entity_t *target, const blow_t *blow)
-{
-    return entity_template(zone, target)->unreachable_immune && target->state == STATE_COMBAT &&
-           !(target->flags & IS_CONTROLLED) && (target->flags & HAS_MARKS || !speed_of(zone, target)) &&
-           lists(zone, target, blow->source) && ranks_are_all_unreachable(zone, target);
-}
-
 static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     if (target->state == STATE_DEAD)
@@ -79,7 +72,7 @@ static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t
         return target->flags & IS_IN_SANCTUARY ? REASON_SANCTUARY : REASON_IMMUNE;
     if (!is_direct(blow) && entity_is_idle_npc(target))
         return REASON_NOT_IN_COMBAT;
-    if (is_beyond_answer(zone, target, blow))
+    if (ranks_are_beyond_answer(zone, target) && lists(zone, target, blow->source))
         return REASON_UNREACHABLE;
     if (!blow->source || blow->lingering)
         return REASON_NONE;

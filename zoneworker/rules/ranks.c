@@ -1,5 +1,6 @@
 #include "zoneworker/rules/ranks.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/reach.h"
 
 bool ranks_comes_before(const zone_t *zone, hates_t hates, uint32_t a, uint32_t b)
@@ -72,6 +73,13 @@ bool ranks_are_all_unreachable(const zone_t *zone, const entity_t *npc)
     return true;
 }
 
+ALWAYS_INLINE bool ranks_are_beyond_answer(const zone_t *zone, const entity_t *entity)
+{
+    return entity_template(zone, entity)->unreachable_immune && entity->state == STATE_COMBAT &&
+           !(entity->flags & IS_CONTROLLED) && (entity->flags & HAS_MARKS || !speed_of(zone, entity)) &&
+           ranks_are_all_unreachable(zone, entity);
+}
+
 void ranks_look_around_roots(zone_t *zone, const entity_t *npc)
 {
     bool is_pinned = false;
@@ -82,7 +90,7 @@ void ranks_look_around_roots(zone_t *zone, const entity_t *npc)
     entity_set_flags(zone, npc, IS_PINNED, is_pinned);
 }
 
-rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
+ALWAYS_INLINE rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
     bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || cannot_close_in(zone, npc, other) ||

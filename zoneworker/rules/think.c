@@ -1,4 +1,5 @@
 /* What an entity does of its own accord, by its state. */
+#include "common/base/inline.h"
 #include "zoneworker/rules/abilities.h"
 #include "zoneworker/rules/chase.h"
 #include "zoneworker/rules/errand.h"
@@ -49,7 +50,7 @@ static bool must_watch_everyone(const zone_t *zone, const entity_t *npc, rank_t 
            (npc->flags & IS_ROOTED && entity_template(zone, npc)->rooted_retargets);
 }
 
-static tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing)
+STATIC_ALWAYS_INLINE tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing)
 {
     if (patience_has_run_out(zone, npc)) {
         homing_turn(zone, npc, REASON_KITED);

@@ -133,6 +133,44 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
     router->bins.at[router->commands.count++] = (uint8_t)(zone * GROUP_COUNT + group);
 }
 
+/* As route_command, for a move, or an act with a source, that has no option and that nothing refuses on the way.
+ * Returns false, having done nothing, for any other. */
+STATIC_ALWAYS_INLINE bool route_plain(routing_t *routing, const input_batch_t *batch, uint32_t row, op_t op)
+{
+    const step_t *step = routing->step;
+    router_t *router = routing->router;
+    arguments_t arguments;
+    if (input_read_plain(step->input, batch, row, op, &arguments))
+        return false;
+    const directory_entry_t *entry = directory_find(&step->tables.directory, (uint64_t)arguments.value[FIELD_ID]);
+    routed_command_t *command = &router->commands.at[router->commands.count];
+    *command = (routed_command_t){.cause = batch->first_cause + row, .op = (uint8_t)op};
+    if (op == OP_MOVE) {
+        command->x = (int32_t)arguments.value[FIELD_X];
+        command->y = (int32_t)arguments.value[FIELD_Y];
+        command->slot = input_holder(step->input, entry, command->cause);
+    } else {
+        command->amount = arguments.value[FIELD_AMOUNT];
+        command->other = directory_find(&step->tables.directory, (uint64_t)arguments.value[FIELD_OTHER])->slot;
+        command->slot = command->other ? entry->slot : 0;
+    }
+    if (!command->slot || !entry->slot)
+        return false;
+    router->holders.at[router->commands.count] = entry->slot;
+    router->bins.at[router->commands.count++] = op == OP_MOVE ? GROUP_ARRIVE : GROUP_ACT;
+    return true;
+}
+
+/* Nearly all of a game's commands are one of these. */
+STATIC_ALWAYS_INLINE bool route_if_common(routing_t *routing, const input_batch_t *batch, uint32_t row)
+{
+    int32_t op = input_cell32(routing->step->input, batch->op, row);
+    if (op == OP_MOVE)
+        return route_plain(routing, batch, row, OP_MOVE);
+    return op == OP_DAMAGE ? route_plain(routing, batch, row, OP_DAMAGE)
+                           : op == OP_HEAL && route_plain(routing, batch, row, OP_HEAL);
+}
+
 /* In a loop of its own, the cache misses overlap. Slot 0 is in zone 0. */
 static void add_holders_zones(router_t *router, const step_t *step)
 {
@@ -151,12 +189,15 @@ static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t 
 {
     const step_t *step = routing->step;
     uint32_t option = input_first_option(step->input, batch, first);
+    const input_option_t *options = input_at(step->input, batch->options);
     for (uint32_t row = first; row < end; row++) {
         if (row + LOOK_AHEAD < end) {
             prefetch_entry(step, batch->id, row + LOOK_AHEAD);
             prefetch_entry(step, batch->other, row + LOOK_AHEAD);
         }
-        route_command(routing, batch, row, &option);
+        bool has_option = option < batch->option_count && options[option].row == row;
+        if (has_option || !route_if_common(routing, batch, row))
+            route_command(routing, batch, row, &option);
     }
     zone_shm_heartbeat(step_shm(step));
 }
