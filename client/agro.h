@@ -477,6 +477,7 @@ typedef struct {
     const agro_redirect_t *const *redirects; /* stacked ones, oldest first */
     size_t redirect_count;
     uint32_t regen_percent; /* from its template */
+    bool refuses_damage;    /* from those it lists, by unreachable_immune */
 } agro_entity_t;
 
 #define AGRO_PICTURE_STATE 3u /* masks the agro_state_t in a picture's `state` */

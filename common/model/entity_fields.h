@@ -239,7 +239,8 @@ enum {
     FIELD(cast_until,         TICK,       IF_SET,               RARE) \
     LIST(abilities) \
     LIST(redirects) \
-    FIELD(regen_percent,      HUNDREDTHS, NOT_PRINTED,          TEMPLATE)
+    FIELD(regen_percent,      HUNDREDTHS, NOT_PRINTED,          TEMPLATE) \
+    FIELD(refuses_damage,     FLAG,       IF_SET,               DERIVED)
 
 /* Likewise for each entry of its threat list: Entry and agro_entry_t. */
 #define DUMPED_ENTRY(FIELD) \
