@@ -8,6 +8,8 @@ C_FILES = $(call source_files,-name '*.[ch]' -o -name '*.cpp')
 SHELL_FILES = $(call source_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run -o -path 'packaging/debian/p*')
 LUA_FILES = $(call source_files,-name '*.lua')
 PYTHON_FILES = $(call source_files,-name '*.py')
+# client/python is whole only with its generated files, so `make test-bindings` checks its types.
+TYPED_PYTHON_FILES = $(filter-out tests/% client/python/%,$(PYTHON_FILES))
 JS_FILES = $(wildcard tools/web/*.js)
 # Examples include <agro.h>, as a game does.
 LINT_FLAGS = $(INCLUDES) -Iclient $(WARNINGS)
@@ -61,8 +63,8 @@ lint-lua:
 
 lint-python:
 	@$(if $(PYTHON_FILES),flake8 --max-line-length 120 $(PYTHON_FILES))
-	@$(if $(filter-out tests/%,$(PYTHON_FILES)),mypy --strict --ignore-missing-imports --no-error-summary \
-		--cache-dir $(LINT)/mypy $(filter-out tests/%,$(PYTHON_FILES)))
+	@$(if $(TYPED_PYTHON_FILES),mypy --strict --ignore-missing-imports --no-error-summary \
+		--cache-dir $(LINT)/mypy $(TYPED_PYTHON_FILES))
 
 lint-js:
 	@$(if $(JS_FILES),NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix --max-warnings 0 $(JS_FILES))

@@ -15,12 +15,18 @@ packages_of() {
             chromium
         ;;
     lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;
+    python) echo gcc libc6-dev python3 python3-build python3-setuptools python3-wheel python3-venv ;;
+    # Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+    node) echo gcc libc6-dev python3 node-typescript "$(command -v npm >/dev/null || echo npm)" ;;
+    csharp) echo gcc libc6-dev python3 mono-mcs mono-runtime ;;
+    bindings-test) echo jq procps clang-format flake8 mypy eslint ;;
     fuzz) echo clang libclang-rt-dev ;;
     compat) echo git ;;
     deb) echo dpkg-dev ;;
     deb-check) echo lintian systemd ;;
     *)
-        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, fuzz, compat, deb and deb-check" >&2
+        echo "install-packages.sh: no group '$1'; the groups are build, test, lint, python, node, csharp," \
+            "bindings-test, fuzz, compat, deb and deb-check" >&2
         return 2
         ;;
     esac

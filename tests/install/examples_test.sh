@@ -3,9 +3,9 @@
 source tests/support/installed.sh
 install_and_leave_checkout
 
-# block LANGUAGE: the page's one code block of that kind.
+# block LANGUAGE: the page's first code block of that kind.
 block() {
-    awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside { print } $0 == fence { inside = 1 }' \
+    awk -v fence="\`\`\`$1" 'inside && $0 == "```" { exit } inside { print } $0 == fence { inside = 1 }' \
         "$PREFIX/share/doc/agro/integration.md"
 }
 
