@@ -187,6 +187,7 @@ static void check_cast(play_turn_t *turn, const caster_t *caster)
     if (!was || caster->was_reset || (caster->use && seeks_allies(turn, caster->after->template)))
         return;
     REQUIRE(play_within(&was->is, is, 0) || play_find_command(turn, OP_MOVE, is->id, ANYONE) ||
+                play_find_command(turn, OP_REASSIGN, is->id, ANYONE) ||
                 play_has_event(turn, AGRO_EVENT_REVIVED, is->id) || play_has_event(turn, AGRO_EVENT_HOME, is->id),
             "a casting NPC moves", is->id, 0);
     REQUIRE(!has_swung(turn, is->id) || play_has_event(turn, AGRO_EVENT_CAST, is->id), "a casting NPC swings", is->id,

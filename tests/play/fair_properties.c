@@ -14,8 +14,9 @@ static bool has_jumped(const play_turn_t *turn, const play_actor_t *actor)
 {
     uint64_t id = actor->is.id;
     return !actor->is.player &&
-           (play_find_command(turn, OP_MOVE, id, ANYONE) || play_has_event(turn, AGRO_EVENT_SPAWNED, id) ||
-            play_has_event(turn, AGRO_EVENT_REVIVED, id) || play_has_event(turn, AGRO_EVENT_HOME, id));
+           (play_find_command(turn, OP_MOVE, id, ANYONE) || play_find_command(turn, OP_REASSIGN, id, ANYONE) ||
+            play_has_event(turn, AGRO_EVENT_SPAWNED, id) || play_has_event(turn, AGRO_EVENT_REVIVED, id) ||
+            play_has_event(turn, AGRO_EVENT_HOME, id));
 }
 
 static bool may_have_reached(const play_turn_t *turn, const play_actor_t *was, const play_actor_t *npc, uint64_t id)
@@ -136,7 +137,7 @@ static bool is_updated_for_life(const play_turn_t *turn, uint64_t id)
             !(arguments_have(arguments, OPTION_LASTS) && arguments->value[OPTION_LASTS] == LASTS_FIGHT))
             return true;
     }
-    return false;
+    return play_find_command(turn, OP_REASSIGN, id, ANYONE);
 }
 
 /* Whether its fight ended, and no other began. */

@@ -220,7 +220,8 @@ unsigned play_template_changes(const play_turn_t *turn, uint64_t id)
     unsigned changes = count_becomings(turn, id) + is_put_back;
     for (size_t i = 0; i < turn->commands.count; i++) {
         const text_command_t *command = &turn->commands.at[i];
-        changes += command->op == OP_UPDATE && (uint64_t)command->arguments.value[FIELD_ID] == id &&
+        changes += (command->op == OP_UPDATE || command->op == OP_REASSIGN) &&
+                   (uint64_t)command->arguments.value[FIELD_ID] == id &&
                    arguments_have(&command->arguments, OPTION_TEMPLATE);
     }
     return changes;
