@@ -223,6 +223,7 @@ static void send_sorted(const sieve_t *sieve, labelled_t labelled, unsigned kind
 void sieve_hand_in(const area_index_t *index, step_t *step, outbox_t *outbox)
 {
     sieve_t sieve = {index, input_at(step->input, step->input->areas), step, .outbox = outbox};
+    VEC_RESERVE(&sieve.sets, AREA_WORDS_MAX);
     events_t crossings = {0};
     send_sorted(&sieve, label(&sieve, &step->post.events), BUNDLE_EVENTS);
     send_sorted(&sieve, label(&sieve, &step->post.requested), BUNDLE_REQUESTED);

@@ -51,6 +51,7 @@ static Agro__Store__Lease **pack_leases(const lease_t *leases, size_t count)
 
 static bool unpack_leases(Agro__Store__Lease *const *packed, size_t count, leases_t *leases)
 {
+    *leases = (leases_t){0};
     for (size_t i = 0; i < count; i++) {
         if (i >= 2 * (size_t)LEASES_MAX || !client_key(packed[i]->name) || packed[i]->duration_us > DURATION_MAX_US)
             return false;

@@ -98,7 +98,7 @@ void area_index_free(area_index_t *index)
     VEC_FREE(&index->instances);
     free(index->x.sets);
     free(index->y.sets);
-    *index = (area_index_t){0};
+    memset(index, 0, sizeof *index);
 }
 
 void area_index_find(const area_index_t *index, uint64_t instance, point_t position, uint64_t *set)

@@ -2,7 +2,8 @@
 
 void origins_note(origins_t *origins, const view_t *was, tick_t now)
 {
-    if (!origins->is_kept || !(was->flags & IS_PRESENT) || was->born == now || origins_find(origins, was->id))
+    if (!origins->is_kept || !(was->flags & IS_PRESENT) || was->born == now ||
+        instance_table_get(origins->by_id, was->id))
         return;
     *VEC_ADD(&origins->list) = (origin_t){was->id, was->instance, was->position};
     instance_table_set(&origins->by_id, was->id, origins->list.count);
