@@ -10,7 +10,7 @@ printf '%s\n' '[world]' 'spawns = spawns.csv' 'first_spawn_id = 1000' '[template
 
 # Few places, so that rows repeat. Those at y = 99 are only ever shuffled.
 edit_table() {
-    awk -F, -v OFS=, -v seed=$RANDOM '
+    awk -F, -v OFS=, -v seed="$RANDOM" '
         function pick(n) { return int(rand() * n) }
         function template() { return pick(2) ? "wolf" : "bear" }
         BEGIN { srand(seed) }
