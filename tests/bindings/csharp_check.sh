@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Agro.dll, as Mono builds it from the project's files, beside programs of its own.
 source tests/bindings/setup.sh
-cp "$BINDINGS/Agro.dll" "$TESTS"/{Behaviour,Play}.cs .
+cp "$BINDINGS/Agro.dll" "$TESTS"/{Behaviour,Keys,Play}.cs .
 block bindings '## C#' csharp >Example.cs
 save_wolf csharp Wolf.cs
-for program in Behaviour Example Play Wolf; do
+for program in Behaviour Example Keys Play Wolf; do
     $MCS -debug -r:Agro.dll $program.cs
 done
 
@@ -13,3 +13,4 @@ assert_equal "$OUT" "1 101"
 LC_ALL=C check_wolf mono Wolf.exe
 check_commands mono Play.exe
 mono --debug Behaviour.exe
+check_keys mono Keys.exe

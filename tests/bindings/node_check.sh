@@ -13,6 +13,13 @@ save_wolf js wolf.mjs
 check_wolf node wolf.mjs
 check_commands node play.js
 node behaviour.js
+check_keys node --input-type=module --eval "
+    import { connect } from 'agro';
+    const [address, keyFile, serverKeyFile] = process.argv.slice(-3);
+    const world = await connect({ address, keyFile, serverKeyFile, wait: 60 });
+    world.spawn(1, 'npc', 0, 0);
+    await world.flush();
+    world.close();"
 
 assert_exit 0 node --input-type=module --eval "
     import { launch } from 'agro';

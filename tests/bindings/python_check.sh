@@ -15,6 +15,10 @@ save_wolf python wolf.py
 check_wolf venv/bin/python wolf.py
 check_commands venv/bin/python play.py
 venv/bin/python -W error behaviour.py
+check_keys venv/bin/python -c 'import agro, sys
+with agro.connect(sys.argv[1], key_file=sys.argv[2], server_key_file=sys.argv[3], wait=60) as world:
+    world.spawn(1, "npc", 0, 0)
+    world.flush()'
 
 assert_exit 1 venv/bin/python -c 'import agro; agro._library.SONAME = "absent.so"; agro.launch()'
 assert_contains "$ERR" "agro._errors.Error: libagro is not installed"

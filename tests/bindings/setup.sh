@@ -34,6 +34,18 @@ check_wolf() {
     assert_equal "$(grep -Fxf shown.txt wolf.out | awk '!seen[$0]++')" "$(<shown.txt)"
 }
 
+# check_keys COMMAND...: given an address and the files of its own key and the cluster's, it spawns entity 1.
+check_keys() {
+    agro keygen cluster.key
+    agro keygen game.key
+    cluster_start --workers 1 --listen 'tcp://127.0.0.1:*' --key cluster.key --allow game.key.pub
+    local address
+    address=$(grep -oEm1 'tcp://127.0.0.1:[0-9]+' "$CLUSTER_LOG")
+    AGRO_DIR=$TMP/nowhere "$@" "$address" game.key cluster.key.pub
+    assert_equal "$(agro dump all --json | jq -r .id)" 1
+    cluster_stop
+}
+
 # check_commands COMMAND...: it plays commands.txt, and must see what `agro send`, `watch` and `dump` do.
 check_commands() {
     local line

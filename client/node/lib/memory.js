@@ -5,17 +5,15 @@ const koffi = require('koffi');
 /** @type {(pointer: unknown, type: any) => any} */
 const read = (pointer, type) => koffi.decode(pointer, type);
 
-/** @type {(pointer: unknown, type: any, index: number) => any} */
-const item = (pointer, type, index) => koffi.decode(pointer, index * koffi.sizeof(type), type);
-
 /** @type {(pointer: unknown, type: any, count: number) => any[]} */
-const array = (pointer, type, count) => Array.from({ length: count }, (_, index) => item(pointer, type, index));
+const array = (pointer, type, count) => (count ? Array.from(koffi.decode(pointer, type, count)) : []);
 
 /** @type {(pointer: unknown, type: any, count: number) => any[]} */
 const pointedTo = (pointer, type, count) => array(pointer, 'void *', count).map((one) => read(one, type));
 
 /** @type {(world: any, index: number) => string} */
-const ability = (world, index) => (index < world.ability_count ? item(world.abilities, 'str', index) : 'unknown');
+const ability = (world, index) =>
+  (index < world.ability_count ? koffi.decode(world.abilities, index * koffi.sizeof('str'), 'str') : 'unknown');
 
 /** Zeroed memory that does not move, for structs that point to others. */
 class Loan {
