@@ -135,6 +135,11 @@ static void assert_same_entity(rig_t *rig, const agro_entity_t *real, uint32_t d
     rig->regenerated += real->regen_percent && !real->combat && real->hp && real->hp < real->max_hp;
 }
 
+static bool is_in(const agro_area_t *area, const agro_entity_t *entity)
+{
+    return !area || (entity->instance == area->instances[0] && entity->x <= area->max_x);
+}
+
 /* An answer follows all the events so far. */
 static void assert_mirrors_the_world(rig_t *rig, uint32_t drift)
 {
@@ -147,9 +152,12 @@ static void assert_mirrors_the_world(rig_t *rig, uint32_t drift)
     size_t count = 0;
     for (bool last = false; !last;) {
         const agro_answer_t *answer = next_answer(rig);
-        for (size_t i = 0; i < answer->entity_count; i++)
+        for (size_t i = 0; i < answer->entity_count; i++) {
+            if (!is_in(agro_world(rig->viewer)->area, answer->entities[i]))
+                continue;
             assert_same_entity(rig, answer->entities[i], drift);
-        count += answer->entity_count;
+            count++;
+        }
         last = answer->last;
     }
     assert_int_equal(agro_mirror_count(rig->viewer), count);
@@ -219,6 +227,19 @@ static void with_moved_it_is_exact_even_if_it_joins_late(void **state)
     play(rig, 3, TICKS / 2, true, 0);
 }
 
+static void it_holds_only_its_area_as_that_changes(void **state)
+{
+    rig_t *rig = *state;
+    rig->viewer = join(rig, true, AGRO_EVENT_BIT(AGRO_EVENT_MOVED));
+    for (uint64_t turn = 0; turn < 3; turn++) {
+        agro_area_t west = {sizeof west, &(uint64_t){turn % 2}, 1, -SIDE, -SIDE, SIDE / 2, 2 * SIDE, true, {0}};
+        assert_int_equal(agro_watch(rig->viewer, &west, NULL), AGRO_OK);
+        assert_true(next_answer(rig)->last);
+        play(rig, 6 + turn, TICKS / 4, true, 0);
+    }
+    assert_true(rig->changes[AGRO_CHANGE_REMOVED] > 0);
+}
+
 static void it_catches_up_after_a_gap(void **state)
 {
     enum { HITS = 100000 };
@@ -270,6 +291,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(it_follows_random_play_by_legs, set_up, tear_down),
         cmocka_unit_test_setup_teardown(with_moved_it_is_exact_even_if_it_joins_late, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(it_holds_only_its_area_as_that_changes, set_up, tear_down),
         cmocka_unit_test_setup_teardown(it_catches_up_after_a_gap, set_up, tear_down),
         cmocka_unit_test_setup_teardown(it_says_what_a_new_world_has_changed, set_up, tear_down),
     };

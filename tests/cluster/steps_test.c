@@ -2,6 +2,10 @@
 #include "tests/support/unit.h"
 
 #include "tests/cluster/raw_client.h"
+#include "tools/support/stats_query.h"
+
+#include <unistd.h>
+#include <zmq.h>
 
 enum { FAR_TICK = 2000000000 };
 
@@ -75,11 +79,38 @@ static void a_client_that_reconnects_gets_the_same_ticks(void **state)
     raw_cluster_stop(&cluster);
 }
 
+/* The kernel would drop such a connection after 20 s, so this runs only with SLOW=1. */
+static void a_step_waits_for_a_tcp_client_that_stops_reading(void **state)
+{
+    (void)state;
+    enum { PLAYERS = 20000, ROUNDS = 40, PAUSE_SECONDS = 30 };
+    if (!getenv("SLOW"))
+        skip();
+    const char *extra[] = {"--listen", "tcp://127.0.0.1:*", NULL};
+    private_cluster_config_t config = {.programs = getenv("AGRO_BIN"), .workers = 1, .stepped = true, .extra = extra};
+    raw_cluster_t cluster = {.context = zmq_ctx_new()};
+    assert_int_equal(private_cluster_start(&config, &cluster.cluster), 0);
+    agro_error_t error;
+    json_t *stats = stats_query(cluster.cluster.dir, &error);
+    raw_client_t game = raw_open(&cluster);
+    raw_dial(&game, &cluster, json_string_value(json_object_get(stats, "listen")));
+    json_decref(stats);
+    raw_send_hello(&game, "game", EVENTS_DEFAULT, 0, 0);
+    for (uint64_t number = 1; number <= ROUNDS; number++)
+        raw_send_commands(&game, number, number, number % 2 ? OP_SPAWN : OP_DESPAWN, 1, PLAYERS);
+    sleep(PAUSE_SECONDS);
+    raw_read_until(&game, ROUNDS);
+    assert_int_equal(game.events[EVENT_SPAWNED] + game.events[EVENT_DESPAWNED], PLAYERS * ROUNDS);
+    raw_close(&game);
+    raw_cluster_stop(&cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_ends_with_its_session_and_the_next_one_runs),
         cmocka_unit_test(a_client_that_reconnects_gets_the_same_ticks),
+        cmocka_unit_test(a_step_waits_for_a_tcp_client_that_stops_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
