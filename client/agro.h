@@ -478,6 +478,7 @@ typedef struct {
     size_t redirect_count;
     uint32_t regen_percent; /* from its template */
     bool refuses_damage;    /* from those it lists, by unreachable_immune */
+    uint64_t swings_owed;   /* with last_stand: before a blow can kill it */
 } agro_entity_t;
 
 #define AGRO_PICTURE_STATE 3u /* masks the agro_state_t in a picture's `state` */

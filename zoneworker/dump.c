@@ -2,6 +2,7 @@
 
 #include "zoneworker/rules/errand.h"
 #include "zoneworker/rules/idle.h"
+#include "zoneworker/rules/last_stand.h"
 #include "zoneworker/rules/patience.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/reach.h"
@@ -206,6 +207,7 @@ static void derive_temper(const zone_t *zone, const entity_t *entity, Agro__Enti
     out->impatient = (entity->flags & IS_IMPATIENT) != 0;
     out->impatient_at = out->impatient ? 0 : patience_reaches(zone, entity, template->patience);
     out->kited_at = patience_reaches(zone, entity, template->patience_limit);
+    out->swings_owed = last_stand_swings_owed(zone, entity);
     if (entity->flags & IS_CASTING) {
         out->casting = (char *)settings_abilities(zone->settings)[RARE(zone, entity, cast_ability)].name;
         out->cast_target = RARE(zone, entity, cast_pick);

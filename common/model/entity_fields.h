@@ -38,6 +38,7 @@ enum {
     /* Those that are cleared when the fight ends. */
     FIGHT_FLAGS = HAS_MARKS | WAS_CALLED | HAD_TARGET | HAS_ERRAND | IS_IMPATIENT | IS_PINNED,
     IS_CONTROLLED = IS_STUNNED | IS_ROOTED | IS_INCAPACITATED,
+    IS_OTHERWISE_ENGAGED = IS_CONTROLLED | IS_FLEEING | HAS_ERRAND | IS_CASTING, /* patience does not count then */
     IS_HELD = IS_CONTROLLED | IS_IMMUNE, /* its list neither decays nor forgets */
 };
 
@@ -91,6 +92,9 @@ enum {
     LIST(cooldowns,            cooldown, COOLDOWNS_MAX, FOR_LIFE) /* in the order started */ \
     /* 1 + the tick of the first unanswered blow, moved on by the time that does not count; 0 if the clock stands. */ \
     VALUE(patience_clock,      tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
+    /* For last_stand: the time of being hurt that its swings have yet to make up for, and the last blow counted. */ \
+    VALUE(hurt_for,            tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
+    VALUE(hurt_at,             tick_t,   TICK_NEVER,   FOR_THE_FIGHT) \
     TIMER(respawn_grace_until, 0,                      FOR_LIFE) \
     LIST(ability_timers,       ability_timer, TEMPLATE_ABILITIES_MAX, FOR_THE_FIGHT) /* in its template's order */ \
     /* With IS_CASTING. Within one Think, `cast_pick` and `weakest_share` also hold the weakest ally found so far. */ \
@@ -240,7 +244,8 @@ enum {
     LIST(abilities) \
     LIST(redirects) \
     FIELD(regen_percent,      HUNDREDTHS, NOT_PRINTED,          TEMPLATE) \
-    FIELD(refuses_damage,     FLAG,       IF_SET,               DERIVED)
+    FIELD(refuses_damage,     FLAG,       IF_SET,               DERIVED) \
+    FIELD(swings_owed,        WHOLE,      IF_SET,               DERIVED)
 
 /* Likewise for each entry of its threat list: Entry and agro_entry_t. */
 #define DUMPED_ENTRY(FIELD) \

@@ -61,7 +61,7 @@ typedef struct {
     bool player, heal_split, overheal_counts, confirm_aggro, taunt_immune, pack_leader;
     bool flies;
     bool unreachable_immune, rooted_retargets, spares_incapacitated, incapacitated_heal_threat, periodic_lists;
-    bool help_repeats, alarm_on_death, lists_victims, confirm_often, confirm_help;
+    bool help_repeats, alarm_on_death, last_stand, lists_victims, confirm_often, confirm_help;
     uint8_t leash_grace_from, credit_for, ability_count;
     uint16_t abilities[TEMPLATE_ABILITIES_MAX]; /* their numbers, each once; 0 beyond ability_count */
     tick_t patience, patience_limit, respawn_grace;

@@ -157,6 +157,7 @@ static const setting_key_t template_rows[] = {
     {TEMPLATE_KEY(lists_victims), SETTING_FLAG, NULL, false, IF_FAIR(true)},
     {TEMPLATE_KEY(credit_for), SETTING_CHOICE, NULL, CREDIT_FOR_ANYONE, claimants, IF_FAIR(CREDIT_FOR_PLAYERS)},
     {TEMPLATE_KEY(pulse_radius), SETTING_NUMBER, &distance, 0},
+    {TEMPLATE_KEY(last_stand), SETTING_FLAG, NULL, false, IF_FAIR(true)},
     {.name = "abilities", .kind = SETTING_ABILITIES},
 };
 

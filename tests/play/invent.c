@@ -62,6 +62,7 @@ static const setting_choice_t npc_settings[] = {
     {"patience", "", "|0|0.1|0.3|0.3|1"},
     {"patience_limit", "", "|||0|0.2|0.6"},
     {"impatient_speed", "", "||0.5|3"},
+    {"last_stand", "", "|true|false"},
     {"unreachable_immune", "", "|true|false"},
     {"rooted_retargets", "", "|true|false"},
     {"spares_incapacitated", "", "|true|false"},

@@ -137,7 +137,8 @@ static void print_actor(const play_actor_t *actor, FILE *out)
         FIELD(gives_up_at), FIELD(flee_until), FIELD(wander_radius), FIELD(leg_speed), FIELD(leg_x), FIELD(leg_y),
         FIELD(leg_z), FIELD(has_errand), FIELD(errand_x), FIELD(errand_y), FIELD(errand_z),
         FIELD(changed_for_fight), FIELD(impatient), FIELD(impatient_at), FIELD(kited_at), FIELD(slow_factor),
-        FIELD(slow_until), FIELD(respawn_grace_until), FIELD(cast_target), FIELD(cast_until), {"rest", actor->rest}};
+        FIELD(slow_until), FIELD(respawn_grace_until), FIELD(cast_target), FIELD(cast_until), FIELD(swings_owed),
+        {"rest", actor->rest}};
     fprintf(out, "entity %" PRIu64 " %s", is->id, agro_state_name(is->state));
     print_fields(fields, COUNT_OF(fields), out);
 }

@@ -4,6 +4,8 @@
 #include "tools/why/phrases.h"
 
 /* What keeps it from starting an ability, or NULL. */
+#include <inttypes.h>
+
 static const char *what_busies(const agro_entity_t *npc)
 {
     if (npc->stun_until)
@@ -34,6 +36,11 @@ static void print_blow(FILE *out, const inquiry_t *inquiry, uint64_t from, const
 void temper_print_patience(FILE *out, const inquiry_t *inquiry)
 {
     const agro_entity_t *npc = &inquiry->subject;
+    if (npc->swings_owed)
+        fprintf(out,
+                "It was kept from swinging, so no blow kills it before it has made %" PRIu64
+                " more swing%s (last_stand).\n",
+                npc->swings_owed, npc->swings_owed == 1 ? "" : "s");
     if (!npc->impatient && !npc->impatient_at && !npc->kited_at)
         return;
     fputs("It has been hit while it could not answer, so its patience is running out. An attack by it stops that.\n",

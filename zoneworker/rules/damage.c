@@ -5,6 +5,7 @@
 #include "zoneworker/rules/flee.h"
 #include "zoneworker/rules/grace.h"
 #include "zoneworker/rules/help.h"
+#include "zoneworker/rules/last_stand.h"
 #include "zoneworker/rules/life.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/patience.h"
@@ -133,6 +134,8 @@ static int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *b
     int64_t lost = blow->amount;
     if (entity_template(zone, target)->health == HEALTH_BUILTIN) {
         lost = MIN(lost, target->hp);
+        if (lost == target->hp && is_from_another(target, blow) && last_stand_swings_owed(zone, target))
+            lost--;
         entity_set_hp(zone, target, target->hp - lost);
     }
     send_event(zone, (event_t){EVENT_DAMAGED, .id = target->id, .other = zone->views[blow->source].id, .amount = lost,
@@ -145,8 +148,10 @@ static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint3
 {
     const template_t *template = entity_template(zone, target);
     bool is_attacked_npc = !(target->flags & IS_PLAYER) && is_from_another(target, blow);
-    if (is_attacked_npc && has_patience(template) && target->state == STATE_COMBAT && target->hp)
+    if (is_attacked_npc && has_patience(template) && target->state == STATE_COMBAT && target->hp) {
         patience_note_blow(zone, target, blow->source);
+        last_stand_note_blow(zone, target);
+    }
     if (target->flags & IS_INCAPACITATED) {
         effects_set(zone, target, TIMER_incapacitate_until, 0);
         grace_renew_by_fighting(zone, target);

@@ -1,11 +1,9 @@
 #include "zoneworker/rules/patience.h"
 
 #include "zoneworker/rules/grace.h"
+#include "zoneworker/rules/last_stand.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/reach.h"
-
-/* It is not trying to answer, so neither time nor blows count. */
-enum { IS_OTHERWISE_ENGAGED = IS_CONTROLLED | IS_FLEEING | HAS_ERRAND | IS_CASTING };
 
 static bool is_unanswered(const zone_t *zone, const entity_t *npc, slot_t source)
 {
@@ -56,7 +54,7 @@ void patience_note_blow(zone_t *zone, const entity_t *npc, slot_t source)
         SET_RARE(zone, npc, is_kited, true);
 }
 
-void patience_note_attack(zone_t *zone, const entity_t *npc)
+static void note_answer(zone_t *zone, const entity_t *npc)
 {
     grace_renew_by_fighting(zone, npc);
     if (!npc->rare)
@@ -64,6 +62,19 @@ void patience_note_attack(zone_t *zone, const entity_t *npc)
     stop_clock(zone, npc);
     if (zone->settings->corrected.attacks_restart_the_wait)
         SET_RARE(zone, npc, gives_up_at, 0);
+}
+
+void patience_note_swing(zone_t *zone, const entity_t *npc)
+{
+    note_answer(zone, npc);
+    if (npc->rare)
+        last_stand_note_swing(zone, npc);
+}
+
+void patience_note_attack(zone_t *zone, const entity_t *npc)
+{
+    note_answer(zone, npc);
+    last_stand_settle(zone, npc);
 }
 
 bool patience_hold(zone_t *zone, const entity_t *npc)

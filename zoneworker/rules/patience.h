@@ -12,7 +12,9 @@ static inline bool has_patience(const template_t *template)
 /* Another entity has taken health from a fighting NPC that has patience. */
 void patience_note_blow(zone_t *zone, const entity_t *npc, slot_t source);
 
-/* It has swung, started a cast at an enemy, or dealt direct damage. */
+void patience_note_swing(zone_t *zone, const entity_t *npc);
+
+/* It has started a cast at an enemy, or dealt direct damage. */
 void patience_note_attack(zone_t *zone, const entity_t *npc);
 
 /* At the end of its Think. Returns whether its clock was held for this tick, so that it must think in the next. */
