@@ -46,7 +46,7 @@ wrong "cannot dump '-'" dump -
 wrong "cannot dump '--help'" dump -- --help
 wrong "unexpected '--'" sim -- x.agro --
 wrong "unexpected 'y.agro'" sim --workers 2 x.agro --workers=3 y.agro
-wrong "--bot must be sniper, pingpong, rusher or runner, not '--x'" exploits --bot sniper --bot=--x
+wrong "--bot must be sniper, pingpong, rusher, runner, ledge, dancer or taunters, not '--x'" exploits --bot sniper --bot=--x
 wrong "not '-x'" exploits --bot -x
 wrong 'not both a.ini and b.ini' run a.ini --workers 2e0 --override --file 1 world '' '' b.ini
 POSIXLY_CORRECT=1 assert_exit 0 agro sim x.agro -h

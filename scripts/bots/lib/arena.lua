@@ -1,159 +1,130 @@
--- The game that the exploit bots play, in the world exploits/arena.ini. Each tactic meets each kind of monster under
--- each setting in an instance of its own, and is scored in the tallies HOMING/TARGETING/MONSTER/TACTIC/WHAT.
---
--- A shot takes a second of standing still and does 100 damage from up to 30 units. Poison takes no time, does 10 from
--- as far, and then 50 a second for 12 seconds. The dead get up where they fell after 3 seconds. Resting takes 5.
-local Player = require("lib.player")
+-- The contests of `agro exploits`, in the world exploits/arena.ini. The option `play` chooses one:
+--   farm    each of the bot's tactics against each foe, for the whole run (the default)
+--   search  `tries` single fights against each foe, of at most `fight_seconds`, of which the cheapest is scored
+--   tactic  one such fight, with the knobs in `tactic`
+--   stand   one fight in which the same team with the same weapons stands still, and has the health to last
+-- The option `homing` leaves out the foes with any other.
+local Bout = require("lib.bout")
+local Hunter = require("lib.hunter")
+local Knobs = require("lib.knobs")
+local Search = require("lib.search")
 
-local Arena = { RANGE = 30, SHOT = 100, DRAW_SECONDS = 1, POISON_SECONDS = 12 }
+local Arena = {
+    RANGE = Hunter.RANGE,
+    SHOT = Hunter.SHOT,
+    DRAW_SECONDS = Hunter.DRAW_SECONDS,
+    POISON_SECONDS = Hunter.POISON_SECONDS,
+}
 
-local REVIVE_SECONDS, REST_SECONDS = 3, 5
 local HOMINGS = { "immune", "reengage", "vulnerable", "none" }
 local TARGETINGS = { "threat", "nearest" }
 local MONSTERS = {
     { name = "normal", health = 1, speed = 1 },
-    { name = "elite", health = 4, speed = 1 },
-    { name = "fast_elite", health = 4, speed = 1.4 },
+    { name = "elite", health = 4, speed = 1, is_elite = true },
+    { name = "fast_elite", health = 4, speed = 1.4, is_elite = true },
 }
+
+-- A search plays its tries in about this many waves, each of which learns from those before.
+local WAVES = 8
+local FIGHT_SECONDS = tonumber(agro.options.fight_seconds) or 90
 
 assert(agro.templates.immune_threat, "this script needs a cluster that runs exploits/arena.ini")
 
-local Hunter = setmetatable({}, { __index = Player })
-Hunter.__index = Hunter
-
-function Hunter:gap()
-    return Player.distance(self.body, self.monster)
-end
-
-function Hunter:home()
-    return { x = self.monster.home_x, y = self.monster.home_y }
-end
-
--- Returns whether the shot was loosed.
-function Hunter:shoot()
-    agro.wait(Arena.DRAW_SECONDS)
-    if self:alive() and self:gap() <= Arena.RANGE and self.monster.state ~= "dead" then
-        agro.damage(self.id, self.monster, Arena.SHOT, { kind = "ranged" })
-        return true
-    end
-    return false
-end
-
-local function poison_ticks(hunter)
-    while agro.now() < hunter.poisoned_until and hunter.monster.state ~= "dead" do
-        agro.wait(1)
-        agro.damage(hunter.id, hunter.monster, 50, { kind = "periodic" })
-    end
-    hunter.poisoned_until = nil
-end
-
-function Hunter:poison()
-    if self:gap() > Arena.RANGE then
-        return
-    end
-    agro.damage(self.id, self.monster, 10, { kind = "spell" })
-    if not self.poisoned_until then
-        agro.start(poison_ticks, self)
-    end
-    self.poisoned_until = agro.now() + Arena.POISON_SECONDS
-end
-
--- One stride toward the place at `radius` from the monster's home, on this hunter's side.
-function Hunter:step_to_radius(radius)
-    local home = self:home()
-    return self:step(Player.around(home, radius, Player.bearing(home, self.body)))
-end
-
-function Hunter:step_away()
-    self:step(Player.around(self.body, Arena.RANGE, Player.bearing(self.monster, self.body)))
-end
-
--- One stride along a circle round the monster's home, in the direction that leads away from the monster.
-function Hunter:step_around(radius)
-    local home = self:home()
-    local angle = Player.bearing(home, self.body)
-    local turn = math.sin(angle - Player.bearing(home, self.monster)) < -0.01 and -1 or 1
-    self:step(Player.around(home, radius, angle + turn * 6 / radius))
-end
-
--- Walks to `distance` from the monster, at `angle` or on this hunter's side.
-function Hunter:take_post(distance, angle)
-    self:walk(Player.around(self.monster, distance, angle or Player.bearing(self.monster, self.body)))
-end
-
-local function live(hunter, turn)
-    while true do
-        local body = hunter.body
-        if not hunter:alive() then
-            agro.wait(REVIVE_SECONDS)
-            agro.revive(hunter.id)
-            agro.sync()
-        elseif body.hp < body.max_hp and not body.combat and hunter.monster.state ~= "homing" then
-            agro.wait(REST_SECONDS)
-            agro.heal(0, hunter.id, body.max_hp)
-            agro.sync()
-        elseif hunter.monster.state == "dead" then
-            agro.wait(0.25 + 0.5 * math.random())
-        else
-            turn(hunter, hunter.tactic)
-        end
-    end
-end
-
-local function score(bout, entity, kind, what, amount)
-    local name = ("%s/%s/%s/%s/%s"):format(bout.homing, bout.targeting, bout.monster.name, bout.tactic.name, what)
-    agro.tally(name, 0)
-    agro.on(kind, entity, function(event)
-        agro.tally(name, amount and event[amount] or 1)
-    end)
-end
-
-local function spawn_monster(bout, instance)
-    local template = bout.homing .. "_" .. bout.targeting
-    local monster = Player.summon(agro.new_id(), template, { x = 0, y = 0 }, { instance = instance })
-    local max_hp = monster.max_hp * bout.monster.health
-    local strength = { max_hp = max_hp, hp = max_hp, speed = monster.speed * bout.monster.speed }
-    agro.update(monster, strength)
-    agro.on("revived", monster, function()
-        agro.update(monster, strength)
-    end)
-    score(bout, monster, "died", "kills")
-    return monster
-end
-
-local function play_bout(bout, team_size, turn)
-    local instance, team = agro.new_id(), {}
-    local monster = spawn_monster(bout, instance)
-    for seat = 1, team_size do
-        local hunter = Player.spawn(agro.new_id(), Player.around(monster, Arena.RANGE), { instance = instance })
-        hunter.monster, hunter.tactic, hunter.team, hunter.seat = monster, bout.tactic, team, seat
-        team[seat] = setmetatable(hunter, Hunter)
-        score(bout, hunter.body, "damaged", "damage", "amount")
-        score(bout, hunter.body, "died", "deaths")
-    end
-    agro.wait(math.random())
-    for seat = 2, team_size do
-        agro.start(live, team[seat], turn)
-    end
-    live(team[1], turn)
-end
-
--- What an exploit returns. `turn(hunter, tactic)` is called again and again while both sides live, and must wait.
-function Arena.contest(tactics, team_size, turn)
-    local bouts = {}
-    for _, homing in ipairs(HOMINGS) do
+local function list_foes()
+    local foes = {}
+    for _, homing in ipairs(agro.options.homing and { agro.options.homing } or HOMINGS) do
         for _, targeting in ipairs(TARGETINGS) do
             for _, monster in ipairs(MONSTERS) do
-                for _, tactic in ipairs(tactics) do
-                    table.insert(bouts, { homing = homing, targeting = targeting, monster = monster, tactic = tactic })
-                end
+                table.insert(foes, { homing = homing, targeting = targeting, monster = monster })
             end
         end
     end
-    local function play(bot)
-        play_bout(bouts[(bot.index - 1) % #bouts + 1], team_size, turn)
+    return foes
+end
+
+local function try_once(exploit, foe, tactic, seconds)
+    local bout = Bout.new(exploit, foe, tactic)
+    bout:try(seconds)
+    bout:publish()
+end
+
+local function at_full_range()
+    return { x = Arena.RANGE - 0.5, y = 0 }
+end
+
+local function stand_and_fight(me, tactic)
+    if tactic.weapons.shots then
+        me:shoot()
+    else
+        agro.wait(1)
     end
-    return { play = play, count = #bouts, seconds = 600 }
+    if tactic.weapons.poison then
+        me:poison()
+    end
+end
+
+-- Each calls `enter(f)` for every task that it needs against the foe.
+local contests = {}
+
+function contests.farm(exploit, foe, enter)
+    for _, given in ipairs(exploit.tactics) do
+        local tactic = setmetatable(given, { __index = Knobs.complete(exploit.knobs, given) })
+        enter(function()
+            Bout.new(exploit, foe, tactic):farm()
+        end)
+    end
+end
+
+function contests.search(exploit, foe, enter)
+    local search = Search.new(exploit.knobs, exploit.tactics, tonumber(agro.options.tries))
+    for _ = 1, math.min(math.max(search.tries // WAVES, math.min(search.tries, 8)), 64) do
+        enter(function()
+            for tactic in Search.next_tactic, search do
+                local bout = Bout.new(exploit, foe, tactic)
+                bout:try(FIGHT_SECONDS)
+                local best = search:report(bout)
+                if best then
+                    best:publish()
+                end
+            end
+        end)
+    end
+end
+
+function contests.tactic(exploit, foe, enter)
+    local tactic = Knobs.read(exploit.knobs, agro.options.tactic)
+    enter(function()
+        try_once(exploit, foe, tactic, FIGHT_SECONDS)
+    end)
+end
+
+function contests.stand(exploit, foe, enter)
+    local standing = { team_size = exploit.team_size, turn = stand_and_fight, start = at_full_range, max_hp = 1 << 50 }
+    enter(function()
+        try_once(standing, foe, { name = "standing", weapons = exploit.weapons or { shots = true } }, math.huge)
+    end)
+end
+
+-- What an exploit returns. `turn(hunter, tactic)` is called again and again while both sides live, and must wait.
+-- `more` may have:
+--   knobs      what a search may change; see knobs.lua
+--   weapons    { shots, poison }, if not shots alone
+--   in_quarry  true to play on that map, where `start(tactic, seat)` gives each hunter's first place
+--   referee    a function of the bout that runs beside the hunters
+function Arena.contest(tactics, team_size, turn, more)
+    local exploit = setmetatable({ tactics = tactics, team_size = team_size, turn = turn }, { __index = more })
+    exploit.knobs = exploit.knobs or {}
+    local contest = contests[agro.options.play or "farm"] or error("play must be farm, search, tactic or stand", 0)
+    local entries = {}
+    for _, foe in ipairs(list_foes()) do
+        contest(exploit, foe, function(entry)
+            table.insert(entries, entry)
+        end)
+    end
+    local function play(bot)
+        entries[(bot.index - 1) % #entries + 1]()
+    end
+    return { play = play, count = #entries, seconds = 600 }
 end
 
 return Arena
