@@ -4,9 +4,7 @@
 
 footing_t place_footing(const ground_t *ground, point_t place)
 {
-    footing_t footing = footing_under(ground, place);
-    if (footing.polygon == GROUND_NONE)
-        footing = footing_under(ground, (point_t){place.x, place.y, ground->bounds.max.z});
+    footing_t footing = footing_meant(ground, place, GROUND_NONE);
     return footing_island(ground, footing) == GROUND_NONE ? (footing_t){place, GROUND_NONE} : footing;
 }
 

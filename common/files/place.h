@@ -7,7 +7,7 @@
 
 enum { PLACE_BYTES = 3 * NUMBER_TEXT_BYTES, PLACE_HINT_BYTES = PLACE_BYTES + 32 };
 
-/* The floor that is meant, as for `goto`: the one under it, or else the highest. No footing in a wall or on water. */
+/* The floor that is meant, as for `goto`. No footing in a wall or on water. */
 footing_t place_footing(const ground_t *ground, point_t place);
 
 /* "X Y", or "X Y Z" if `with_z`. Returns `text`. */

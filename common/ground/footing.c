@@ -1,9 +1,12 @@
 #include "common/ground/footing.h"
 
 #include "common/base/inline.h"
+#include "common/ground/solid.h"
 
 /* How many polygons a wrong guess may lead through, before the tree is the quicker way. */
 enum { GUESSES_MAX = 5 };
+/* In hundredths: the widest strip that baking leaves along a wall, and the least height of a room. */
+enum { BESIDE_MAX = 300, STOREY_MIN = 200 };
 
 /* An edge that has the point outside it, or NULL. With a margin of 1, a point on an edge is outside too. */
 STATIC_ALWAYS_INLINE const corner_t *edge_before(const ground_t *ground, uint32_t polygon, point_t point, int margin)
@@ -48,7 +51,7 @@ ALWAYS_INLINE footing_t footing_in(const ground_t *ground, uint32_t polygon, poi
     return (footing_t){point, polygon};
 }
 
-footing_t footing_under(const ground_t *ground, point_t point)
+static footing_t nearest_in_height(const ground_t *ground, point_t point, int64_t above_max)
 {
     const bounds_node_t *tree = ground_polygon_tree(ground);
     footing_t best = {point, GROUND_NONE};
@@ -63,12 +66,26 @@ footing_t footing_under(const ground_t *ground, point_t point)
         int64_t above = ground->is_flat ? 0 : (int64_t)footing.at.z - point.z;
         uint64_t cost = 2 * (uint64_t)llabs(above) + (footing_island(ground, footing) == GROUND_NONE);
         /* The number breaks ties, so that no answer depends on the tree's shape. */
-        if (above <= FOOTING_SINKS_MAX && (cost < best_cost || (cost == best_cost && footing.polygon < best.polygon))) {
+        if (above <= above_max && (cost < best_cost || (cost == best_cost && footing.polygon < best.polygon))) {
             best = footing;
             best_cost = cost;
         }
     }
     return best;
+}
+
+static bool is_level_with(footing_t footing, point_t point, int64_t margin)
+{
+    return footing.polygon != GROUND_NONE && llabs((int64_t)footing.at.z - point.z) <= margin;
+}
+
+/* Baking keeps floors away from walls, so someone who is upstairs by a wall may have only the storey below. */
+footing_t footing_under(const ground_t *ground, point_t point)
+{
+    footing_t best = nearest_in_height(ground, point, FOOTING_SINKS_MAX);
+    if (ground->is_flat || best.polygon == GROUND_NONE || is_level_with(best, point, FOOTING_SINKS_MAX))
+        return best;
+    return solid_is_between(ground, point, best.at, FOOTING_SINKS_MAX) ? (footing_t){point, GROUND_NONE} : best;
 }
 
 /* The polygon across the edge; or if that is none or `but`, across the next such edge, which leads round a wall. */
@@ -104,8 +121,7 @@ ALWAYS_INLINE footing_t footing_under_guessing(const ground_t *ground, point_t p
     if (polygon == GROUND_NONE || !ground_polygons(ground)[polygon].is_alone)
         return footing_under(ground, point);
     footing_t footing = footing_in(ground, polygon, point);
-    return ground->is_flat || (int64_t)footing.at.z - point.z <= FOOTING_SINKS_MAX ? footing
-                                                                                   : (footing_t){point, GROUND_NONE};
+    return ground->is_flat || is_level_with(footing, point, FOOTING_SINKS_MAX) ? footing : footing_under(ground, point);
 }
 
 typedef struct {
@@ -113,17 +129,20 @@ typedef struct {
     point_t point;
     footing_t best;
     uint64_t distance_squared; /* of the best, or of the radius */
+    bool needs_clear_line;
 } nearest_footing_t;
 
 static void offer(nearest_footing_t *nearest, uint32_t polygon, point_t point)
 {
     footing_t footing = footing_in(nearest->ground, polygon, point);
     uint64_t distance = distance_squared(footing.at, nearest->point);
-    if (distance < nearest->distance_squared ||
-        (distance == nearest->distance_squared && polygon < nearest->best.polygon)) {
-        nearest->best = footing;
-        nearest->distance_squared = distance;
-    }
+    bool is_nearer = distance < nearest->distance_squared ||
+                     (distance == nearest->distance_squared && polygon < nearest->best.polygon);
+    if (!is_nearer ||
+        (nearest->needs_clear_line && solid_is_between(nearest->ground, nearest->point, footing.at, FOOTING_SINKS_MAX)))
+        return;
+    nearest->best = footing;
+    nearest->distance_squared = distance;
 }
 
 /* The edge's nearest point is rarely whole, so this offers the whole ones around it that are in the polygon. */
@@ -164,11 +183,13 @@ static uint64_t distance_squared_to_bounds(const bounds_t *bounds, point_t point
                                              MAX(bounds->min.z, MIN(point.z, bounds->max.z))});
 }
 
-footing_t footing_nearest(const ground_t *ground, point_t point, uint32_t radius, uint32_t island)
+static footing_t search_nearest(const ground_t *ground, point_t point, uint32_t radius, uint32_t island,
+                                bool needs_clear_line)
 {
     const bounds_node_t *tree = ground_polygon_tree(ground);
     point.z = ground->is_flat ? 0 : point.z;
-    nearest_footing_t nearest = {ground, point, {point, GROUND_NONE}, squared(MIN(radius, GROUND_EXTENT_MAX))};
+    nearest_footing_t nearest = {
+        ground, point, {point, GROUND_NONE}, squared(MIN(radius, GROUND_EXTENT_MAX)), needs_clear_line};
     for (uint32_t at = 0; at < tree->after;) {
         const bounds_node_t *node = &tree[at];
         bool is_near = distance_squared_to_bounds(&node->bounds, point) <= nearest.distance_squared;
@@ -180,6 +201,30 @@ footing_t footing_nearest(const ground_t *ground, point_t point, uint32_t radius
             offer_polygon(&nearest, (uint32_t)node->item);
     }
     return nearest.best;
+}
+
+footing_t footing_nearest(const ground_t *ground, point_t point, uint32_t radius, uint32_t island)
+{
+    footing_t nearest = search_nearest(ground, point, radius, island, false);
+    if (ground->is_flat || nearest.polygon == GROUND_NONE ||
+        !solid_is_between(ground, point, nearest.at, FOOTING_SINKS_MAX))
+        return nearest;
+    footing_t beside = search_nearest(ground, point, MIN(radius, BESIDE_MAX), island, true);
+    return is_level_with(beside, point, FOOTING_SINKS_MAX) ? beside : nearest;
+}
+
+footing_t footing_meant(const ground_t *ground, point_t place, uint32_t guess)
+{
+    footing_t under = footing_under_guessing(ground, place, guess);
+    if (ground->is_flat || under.polygon != GROUND_NONE)
+        return under;
+    footing_t other = nearest_in_height(ground, place, INT64_MAX);
+    if (is_level_with(other, place, STOREY_MIN))
+        return other;
+    footing_t beside = search_nearest(ground, place, BESIDE_MAX, GROUND_NONE, true);
+    bool is_on_solid = solid_is_between(ground, place, (point_t){place.x, place.y, place.z - 2 * FOOTING_SINKS_MAX},
+                                        FOOTING_SINKS_MAX);
+    return is_on_solid && is_level_with(beside, place, FOOTING_SINKS_MAX) ? beside : other;
 }
 
 touching_t touching_first(const ground_t *ground, footing_t footing, bool over_water)

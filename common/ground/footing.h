@@ -13,14 +13,20 @@ typedef struct {
 /* A floor may be this far above someone's feet, in hundredths, and still be the one that they stand on. */
 enum { FOOTING_SINKS_MAX = 100 };
 
-/* The floor under the point, or failing that the water. Of several it is the one nearest in height. */
+/* The floor under the point, or failing that the water. Of several it is the one nearest in height, and it is none if
+ * a ceiling lies between. */
 footing_t footing_under(const ground_t *ground, point_t point);
 
 /* The same, and quicker if the point is in or near the polygon `guess`, which may be any number. */
 footing_t footing_under_guessing(const ground_t *ground, point_t point, uint32_t guess);
 
-/* The nearest point of one island, or of any if that is GROUND_NONE, that is no further than `radius`. */
+/* The nearest point of one island, or of any if that is GROUND_NONE, that is no further than `radius`.
+ * For someone who stands close to a thin wall, it is on their side. */
 footing_t footing_nearest(const ground_t *ground, point_t point, uint32_t radius, uint32_t island);
+
+/* The floor that someone means by a place whose height may be wrong or missing: the one under it; or if the place is
+ * in the strip along a wall, the one beside it; or else the one nearest in height. `guess` is as above. */
+footing_t footing_meant(const ground_t *ground, point_t place, uint32_t guess);
 
 /* The point must be in the polygon. */
 footing_t footing_in(const ground_t *ground, uint32_t polygon, point_t point);

@@ -202,6 +202,8 @@ static ground_t *finish(const draft_ground_t *draft)
                      .bend_count = (uint32_t)draft->bends.count,
                      .triangle_count = (uint32_t)shapes->triangles.count,
                      .island_count = draft->island_count};
+    for (uint32_t i = 0; i < head.polygon_count; i++)
+        head.has_water |= draft->polygons[i].island == GROUND_NONE;
     head.polygons = reserve(&head, head.polygon_count, sizeof(polygon_t));
     head.corners = reserve(&head, head.corner_count, sizeof(corner_t));
     head.bends = reserve(&head, head.bend_count, sizeof(bend_t));

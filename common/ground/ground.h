@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     uint64_t bytes; /* of the whole block */
     bounds_t bounds;
-    bool is_flat;
+    bool is_flat, has_water;
     uint32_t polygon_count, corner_count, bend_count, triangle_count, island_count;
     uint64_t polygons, corners, bends, triangles, polygon_tree, triangle_tree; /* offsets */
 } ground_t;

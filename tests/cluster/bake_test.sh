@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# agro bake on 3D models: the manual's example, each type of file, the picture, and what it refuses.
+# agro bake on 3D models: the manual's examples, each type of file, the picture, and what it refuses.
 source tests/support/cluster.sh
 
 page=$PWD/docs/maps.md
@@ -10,16 +10,19 @@ cd "$TMP"
 echo 'leak:Assimp::DefaultIOSystem::Open' >leaks
 export LSAN_OPTIONS=suppressions=$TMP/leaks:print_suppressions=0
 
-# block KIND: the page's first of that kind.
+# block KIND [N]: the page's first or Nth of that kind.
 block() {
-    awk -v start="\`\`\`$1" 'inside && /^```/ { exit } inside; $0 == start { inside = 1 }' "$page"
+    awk -v start="\`\`\`$1" -v n="${2:-1}" 'inside && /^```/ { exit } inside; $0 == start && !--n { inside = 1 }' "$page"
 }
+block xml >yard.tmx
 block obj >yard.obj
 block ini >world.ini
 block agro >chase.agro
-block console | sed -n 's/^\$ //p' >commands.sh
-assert_exit 0 bash -e commands.sh
-assert_equal "$(grep -v '^hash ' <<<"$OUT")" "$(block console | grep -v '^\$ ')"
+for n in 2 1; do
+    block console $n | sed -n 's/^\$ //p' >commands.sh
+    assert_exit 0 bash -e commands.sh
+    assert_equal "$(grep -v '^hash ' <<<"$OUT")" "$(block console $n | grep -v '^\$ ')"
+done
 
 assert_lacks "$(ldd "$AGRO_BIN"/{agro,agro-coordinator,agro-zoneworker} "$AGRO_BIN/../lib/libagro.so")" assimp
 assert_lacks "$(ldd "$AGRO_BIN"/{agro,agro-coordinator,agro-zoneworker} "$AGRO_BIN/../lib/libagro.so")" Recast

@@ -30,7 +30,7 @@ ALWAYS_INLINE footing_t terrain_footing(const zone_t *zone, const ground_t *grou
 footing_t terrain_goal(const zone_t *zone, const ground_t *ground, slot_t slot, point_t goal)
 {
     uint32_t *guess = &zone->terrains->goal_polygons.at[slot];
-    footing_t footing = footing_under_guessing(ground, goal, *guess);
+    footing_t footing = footing_meant(ground, goal, *guess);
     *guess = footing.polygon;
     return footing;
 }

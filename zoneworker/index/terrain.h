@@ -18,7 +18,7 @@ static inline terrain_t terrain_of(const zone_t *zone, uint64_t instance)
     return zone->terrains ? terrain_look_up(zone, instance) : (terrain_t){0};
 }
 
-/* footing_under, for where the entity in `slot` stands, and for where it is going. */
+/* footing_under for where the entity in `slot` stands, and footing_meant for where it is going. */
 footing_t terrain_footing(const zone_t *zone, const ground_t *ground, slot_t slot, point_t position);
 footing_t terrain_goal(const zone_t *zone, const ground_t *ground, slot_t slot, point_t goal);
 

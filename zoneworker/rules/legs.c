@@ -52,22 +52,44 @@ void legs_note_jump(zone_t *zone, const entity_t *npc)
     keep(zone, npc, (leg_t){0});
 }
 
+/* From where a game draws it to where `ticks` more steps like its last would take it, arriving at the same time. */
+static leg_t leg_to_meet(const zone_t *zone, const entity_t *npc, point_t drawn, point_t was_at, int64_t ticks)
+{
+    point_t at = npc->position;
+    point_t to = {(int32_t)(at.x + ((int64_t)at.x - was_at.x) * ticks),
+                  (int32_t)(at.y + ((int64_t)at.y - was_at.y) * ticks),
+                  (int32_t)(at.z + ((int64_t)at.z - was_at.z) * ticks)};
+    int64_t speed = distance_between(drawn, to) * SECOND_US / ((ticks + 1) * zone->settings->tick_us) + 1;
+    return (leg_t){drawn, to, (uint32_t)MIN(speed, POSITION_MAX), zone->now};
+}
+
+static bool keeps_up(const zone_t *zone, const entity_t *npc, leg_t leg)
+{
+    return leg.speed && within(drawn_before(zone, leg, zone->now + 1), npc->position, DRIFT_MAX);
+}
+
 void legs_follow(zone_t *zone, const entity_t *npc, point_t was_at, point_t aim, uint32_t speed)
 {
     leg_t last = leg_of(zone, npc);
     point_t drawn = last.speed ? drawn_before(zone, last, zone->now) : was_at;
     bool is_still_going = last.speed && !same_point(drawn, last.to);
-    if (is_still_going && within(drawn_before(zone, last, zone->now + 1), npc->position, DRIFT_MAX))
+    if (is_still_going && keeps_up(zone, npc, last))
         return;
     leg_t next = {drawn, aim, speed, zone->now};
-    /* Rounded steps can outrun a long leg, and the same leg again would not catch up. */
-    bool repeats = is_still_going && last.speed == speed && same_point(last.to, aim);
-    /* One with no speed can still settle onto the ground, and a leg at speed 0 would put it at its aim. */
-    if (repeats || !speed || !within(drawn_before(zone, next, zone->now + 1), npc->position, DRIFT_MAX)) {
+    /* Slopes and rounded steps lead away from a straight leg, and the same leg again would not catch up. */
+    bool repeats = is_still_going && last.speed == speed && last.to.x == aim.x && last.to.y == aim.y;
+    if (repeats || !keeps_up(zone, npc, next)) {
+        int64_t steps_left = distance_between(npc->position, aim) / MAX(distance_between(was_at, npc->position), 1);
+        next = leg_to_meet(zone, npc, drawn, was_at, MIN(steps_left, SECOND_US / zone->settings->tick_us));
+    }
+    if (!keeps_up(zone, npc, next))
+        next = leg_to_meet(zone, npc, drawn, was_at, 0);
+    /* One with no speed can still settle onto the ground. */
+    if (!speed || !keeps_up(zone, npc, next)) {
         legs_note_jump(zone, npc);
         return;
     }
-    announce(zone, npc, aim, speed);
+    announce(zone, npc, next.to, next.speed);
     keep(zone, npc, next);
 }
 

@@ -46,16 +46,57 @@ ALWAYS_INLINE approach_t approach_to(const zone_t *zone, const ground_t *ground,
     point_t target = zone->views[slot].position;
     footing_t goal = terrain_footing(zone, ground, slot, target);
     if (island == GROUND_NONE)
-        return (approach_t){from, 0};
+        return (approach_t){from, 0, slot};
     if (ground->is_flat)
         goal.at.z = target.z;
     if (footing_island(ground, goal) == island && within(goal.at, target, reach))
         return (approach_t){
-            goal, same_point(goal.at, target) ? reach : reach - (uint32_t)root_of(distance_squared(goal.at, target))};
+            goal, same_point(goal.at, target) ? reach : reach - (uint32_t)root_of(distance_squared(goal.at, target)),
+            slot};
     goal = footing_nearest(ground, target, reach, island);
     if (ground->is_flat)
         goal.at.z = target.z;
-    return (approach_t){goal, 0};
+    return (approach_t){goal, 0, slot};
+}
+
+/* A place on the NPC's side, just within reach, from which it sees its prey but cannot walk straight there. It looks
+ * to the sides only while the places before lie in the water. */
+static footing_t vantage_for(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from,
+                             approach_t approach)
+{
+    enum { ROUNDING = 3 };
+    point_t target = zone->views[approach.prey].position;
+    int32_t eye_height = terrain_of(zone, npc->instance).map->eye_height;
+    uint32_t reach = entity_template(zone, npc)->reach;
+    point_t centre = {target.x, target.y, ground->is_flat ? target.z : from.at.z};
+    int64_t length = root_of(squared(reach) - MIN(distance_squared(centre, target), squared(reach))) - ROUNDING;
+    for (size_t veer = 0; length > 0 && veer < VEERS; veer++) {
+        point_t place = point_ahead(centre, heading_veered(heading_to(target, from.at), veer), length);
+        if (straight_walk(ground, approach.goal, place).polygon != GROUND_NONE)
+            break;
+        footing_t footing = footing_under(ground, place);
+        bool can_stand = footing_island(ground, footing) == footing_island(ground, from);
+        footing.at.z = ground->is_flat ? place.z : footing.at.z;
+        if (!sight_is_clear(ground, can_stand ? footing.at : place, target, eye_height))
+            break;
+        if (can_stand && within(footing.at, target, reach))
+            return footing;
+    }
+    return (footing_t){target, GROUND_NONE};
+}
+
+const path_t *approach_path(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from,
+                            approach_t approach, uint64_t limit)
+{
+    footing_t vantage = {.polygon = GROUND_NONE};
+    if (approach.prey && (ground->has_water || !ground->is_flat))
+        vantage = vantage_for(zone, ground, npc, from, approach);
+    const path_t *path = vantage.polygon == GROUND_NONE ? NULL : terrain_path(zone, ground, from, vantage, limit);
+    if (!path)
+        return terrain_path(zone, ground, from, approach.goal, limit);
+    path =
+        terrain_path(zone, ground, from, approach.goal, MIN(path->length + entity_template(zone, npc)->reach, limit));
+    return path ? path : terrain_path(zone, ground, from, vantage, limit);
 }
 
 /* A leg stays inside a circle if its ends do. The NPC goes no further than a turn from which it can strike. */
@@ -86,12 +127,13 @@ static bool has_path_within(const zone_t *zone, const entity_t *npc, slot_t slot
     if (template->flies) /* it can go right up to anyone who is not inside a wall */
         return sight_is_clear(terrain.ground, other->position, other->position, terrain.map->eye_height);
     footing_t from = footing_of(zone, terrain.ground, npc);
-    footing_t goal = approach_to(zone, terrain.ground, npc, from, slot).goal;
+    approach_t approach = approach_to(zone, terrain.ground, npc, from, slot);
+    footing_t goal = approach.goal;
     if (goal.polygon == GROUND_NONE ||
         (!same_point(goal.at, other->position) &&
          !sight_is_clear(terrain.ground, goal.at, other->position, terrain.map->eye_height)))
         return false;
-    const path_t *path = terrain_path(zone, terrain.ground, from, goal, chase_limit_of(template));
+    const path_t *path = approach_path(zone, terrain.ground, npc, from, approach, chase_limit_of(template));
     return path && (radius == UINT32_MAX || keeps_near_home(zone, npc, other, path, radius));
 }
 

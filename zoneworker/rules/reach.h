@@ -124,9 +124,15 @@ footing_t footing_of(const zone_t *zone, const ground_t *ground, const entity_t 
 typedef struct {
     footing_t goal; /* no footing if there is no such place on the NPC's island */
     uint32_t short_by;
+    slot_t prey; /* 0 on a walk to a place */
 } approach_t;
 
 approach_t approach_to(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from, slot_t slot);
+
+/* The path to its goal, or a shorter one to where it can strike across water or a gap. NULL if neither is within
+ * `limit`. */
+const path_t *approach_path(const zone_t *zone, const ground_t *ground, const entity_t *npc, footing_t from,
+                            approach_t approach, uint64_t limit);
 
 static inline uint64_t chase_limit_of(const template_t *template)
 {

@@ -108,7 +108,9 @@ STATIC_ALWAYS_INLINE walk_result_t follow_path(zone_t *zone, const entity_t *npc
         }
         bool knew = knows_next_turn(zone, npc, goal.at);
         if (!knew) {
-            const path_t *path = terrain_path(zone, ground, from, goal, limit);
+            if (turns && approach.prey && can_strike(zone, npc, &zone->views[approach.prey]))
+                return WALK_ARRIVED;
+            const path_t *path = approach_path(zone, ground, npc, from, approach, limit);
             if (!path) {
                 walk_forget_turn(zone, npc);
                 return WALK_NO_PATH;
@@ -154,13 +156,10 @@ ALWAYS_INLINE walk_result_t stride_at(zone_t *zone, const entity_t *npc, stride_
     return fly(zone, npc, stride, zone->views[slot].position, entity_template(zone, npc)->reach);
 }
 
-/* A place that was given without its height may lie under a hill. */
 static footing_t footing_at(const zone_t *zone, const ground_t *ground, const entity_t *npc, point_t place,
                             uint32_t radius)
 {
     footing_t footing = terrain_goal(zone, ground, npc->slot, place);
-    if (footing.polygon == GROUND_NONE && !ground->is_flat)
-        footing = footing_under(ground, (point_t){place.x, place.y, ground->bounds.max.z});
     if (footing_island(ground, footing) == GROUND_NONE)
         footing = footing_nearest(ground, place, radius, GROUND_NONE);
     if (ground->is_flat)
@@ -173,7 +172,7 @@ walk_result_t stride_to(zone_t *zone, const entity_t *npc, stride_t *stride, poi
     const ground_t *ground = ground_under(zone, npc);
     if (!ground)
         return fly(zone, npc, stride, place, 0);
-    approach_t approach = {footing_at(zone, ground, npc, place, entity_template(zone, npc)->path_limit), 0};
+    approach_t approach = {footing_at(zone, ground, npc, place, entity_template(zone, npc)->path_limit), 0, 0};
     return follow_path(zone, npc, ground, stride, footing_of(zone, ground, npc), approach, limit);
 }
 
@@ -184,24 +183,12 @@ bool walk_is_possible(const zone_t *zone, const entity_t *npc, point_t place, ui
            terrain_path(zone, ground, footing_of(zone, ground, npc), footing_at(zone, ground, npc, place, 0), limit);
 }
 
-static point_t point_ahead(point_t from, heading_t heading, int64_t length)
-{
-    int64_t size = MAX(1, distance_between((point_t){0}, (point_t){heading.x, heading.y, 0}));
-    int64_t x = from.x + heading.x * length / size;
-    int64_t y = from.y + heading.y * length / size;
-    return (point_t){(int32_t)MAX(-POSITION_MAX, MIN(x, POSITION_MAX)),
-                     (int32_t)MAX(-POSITION_MAX, MIN(y, POSITION_MAX)), from.z};
-}
-
 void stride_away(zone_t *zone, const entity_t *npc, stride_t *stride, point_t place, heading_t otherwise)
 {
-    /* Cosines and sines in thousandths: straight on, and then ever further to each side, up to a right angle. */
-    static const heading_t veers[] = {{1000, 0},   {866, 500}, {866, -500}, {500, 866},
-                                      {500, -866}, {0, 1000},  {0, -1000}};
     const ground_t *ground = ground_under(zone, npc);
     walk_forget_turn(zone, npc);
     heading_t away = heading_to(place, npc->position);
-    away = heading_to((point_t){0}, point_ahead((point_t){0}, away.x || away.y ? away : otherwise, 1000));
+    away = away.x || away.y ? away : otherwise;
     footing_t from = ground ? footing_of(zone, ground, npc) : (footing_t){npc->position, 0};
     if (from.polygon == GROUND_NONE)
         return;
@@ -211,11 +198,9 @@ void stride_away(zone_t *zone, const entity_t *npc, stride_t *stride, point_t pl
     }
     /* It looks a second ahead, and only if that is barred on all sides, one step. */
     const int64_t lengths[] = {MAX(stride->speed, stride->travel), stride->travel};
-    for (size_t i = 0; i < COUNT_OF(lengths) * COUNT_OF(veers); i++) {
-        heading_t veer = veers[i % COUNT_OF(veers)];
-        heading_t way = {away.x * veer.x - away.y * veer.y, away.x * veer.y + away.y * veer.x};
-        point_t aim =
-            point_ahead(ground && !ground->is_flat ? from.at : npc->position, way, lengths[i / COUNT_OF(veers)]);
+    for (size_t i = 0; i < COUNT_OF(lengths) * VEERS; i++) {
+        heading_t way = heading_veered(away, i % VEERS);
+        point_t aim = point_ahead(ground && !ground->is_flat ? from.at : npc->position, way, lengths[i / VEERS]);
         if (!ground) {
             fly(zone, npc, stride, aim, 0);
             return;
