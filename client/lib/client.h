@@ -6,7 +6,7 @@
 #include "client/lib/batch.h"
 #include "client/lib/error.h"
 #include "client/lib/events.h"
-#include "client/lib/mirror.h"
+#include "client/lib/mirror_state.h"
 #include "client/lib/scratch.h"
 #include "client/lib/unanswered.h"
 #include "common/base/lifeline.h"

@@ -1,6 +1,7 @@
 /* Opening and closing a client. */
 #include "client/lib/growth.h"
 #include "client/lib/launch.h"
+#include "client/lib/mirror.h"
 #include "client/lib/session.h"
 #include "common/base/clock.h"
 #include "common/base/units.h"

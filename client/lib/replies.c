@@ -1,6 +1,7 @@
 #include "client/lib/replies.h"
 
 #include "client/lib/answers.h"
+#include "client/lib/mirror.h"
 #include "client/lib/session.h"
 #include "common/base/units.h"
 

@@ -1,5 +1,6 @@
 #include "client/lib/session.h"
 
+#include "client/lib/mirror.h"
 #include "common/base/units.h"
 
 #include <string.h>
