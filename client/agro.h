@@ -271,7 +271,7 @@ void agro_goto(agro_client_t *client, uint64_t id, int32_t x, int32_t y);      /
 void agro_flee(agro_client_t *client, uint64_t id, int64_t duration_us);
 void agro_open_instance(agro_client_t *client, uint64_t instance, const char *map, uint64_t first_id); /* `open` */
 void agro_forget(agro_client_t *client, uint64_t source, uint64_t npc);
-void agro_slow(agro_client_t *client, uint64_t id, int64_t multiplier, int64_t duration_us);
+void agro_slow(agro_client_t *client, uint64_t id, int64_t factor, int64_t duration_us);
 void agro_interrupt(agro_client_t *client, uint64_t id);
 void agro_clear_client(agro_client_t *client, const char *name); /* `clear client=NAME`: its players and their pets */
 void agro_reassign(agro_client_t *client, uint64_t npc, const char *template_name, int32_t x, int32_t y);

@@ -115,7 +115,7 @@ static int64_t least_left(const search_t *search, const cone_t *cone)
     heading_t side = cross(cone->right, goal) < 0 ? cone->right : cone->left;
     int64_t to_edge = cross(start, along);
     int64_t to_side = cross(side, along);
-    if (to_edge != to_side)
+    if (to_side && to_edge != to_side)
         side = (heading_t){part_of(side.x, to_edge, to_side), part_of(side.y, to_edge, to_side)};
     return length_of(side) + length_of(minus(goal, side)) - ESTIMATE_SLACK;
 }

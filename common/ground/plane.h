@@ -35,7 +35,7 @@ static inline int64_t side_of(point_t from, point_t to, point_t point)
 
 static inline point_t point_ahead(point_t from, heading_t heading, int64_t length)
 {
-    int64_t size = distance_between((point_t){0}, (point_t){heading.x, heading.y, 0});
+    int64_t size = distance_between((point_t){0, 0, 0}, (point_t){heading.x, heading.y, 0});
     if (size <= 0)
         return from;
     int64_t x = from.x + heading.x * length / size;
@@ -52,7 +52,7 @@ static inline heading_t heading_veered(heading_t heading, size_t veer)
     /* Cosines and sines, in thousandths. */
     static const heading_t turns[VEERS] = {{1000, 0},   {866, 500}, {866, -500}, {500, 866},
                                            {500, -866}, {0, 1000},  {0, -1000}};
-    point_t way = point_ahead((point_t){0}, heading, 1000);
+    point_t way = point_ahead((point_t){0, 0, 0}, heading, 1000);
     return (heading_t){way.x * turns[veer].x - way.y * turns[veer].y, way.x * turns[veer].y + way.y * turns[veer].x};
 }
 

@@ -37,7 +37,9 @@ static void check_step(play_turn_t *turn, const play_actor_t *was, const play_ac
     point_t from = play_place(was), to = play_place(now);
     bool may_hurry = was->is.impatient || play_has_event(turn, AGRO_EVENT_IMPATIENT, was->is.id);
     double haste = may_hurry ? (double)was->template->impatient_speed / MULT_ONE : 1;
-    double travel = play_travel(turn, was, MAX(was->is.speed, was->template->walk_speed)) * MAX(haste, 1);
+    uint32_t speed = MAX(was->is.speed, was->template->walk_speed);
+    double after_reset = play_was_reset(turn, was->is.id) ? (double)speed / PLAY_TICKS_A_SECOND : 0;
+    double travel = MAX(play_travel(turn, was, speed), after_reset) * MAX(haste, 1);
     if (level_distance(from, to) == 0)
         return;
     REQUIRE(level_distance(from, to) <= travel * 1.01 + ROUNDING, "an NPC walks too fast", was->is.id, 0);

@@ -186,14 +186,15 @@ bool play_has_event(const play_turn_t *turn, agro_event_kind_t kind, uint64_t id
 
 bool play_was_reset(const play_turn_t *turn, uint64_t id)
 {
+    const play_actor_t *was = play_scene_find(&turn->before, id), *is = play_scene_find(&turn->after, id);
     for (size_t i = 0; i < turn->events.count; i++) {
         const agro_event_t *event = &turn->events.at[i];
         if (event->id == id &&
             (event->kind == AGRO_EVENT_HOMING || event->kind == AGRO_EVENT_DIED || event->kind == AGRO_EVENT_SPAWNED ||
-             (event->kind == AGRO_EVENT_DROPPED && event->reason == AGRO_REASON_RESET)))
+             (event->kind == AGRO_EVENT_DROPPED && event->reason == AGRO_REASON_RESET) ||
+             (event->kind == AGRO_EVENT_TARGET && event->reason == AGRO_REASON_FIRST && was && was->is.target)))
             return true;
     }
-    const play_actor_t *was = play_scene_find(&turn->before, id), *is = play_scene_find(&turn->after, id);
     bool has_fought = (was && was->hates.count) || play_has_event(turn, AGRO_EVENT_LISTED, id);
     return play_find_command(turn, OP_EVADE, id, ANYONE) || !is || (has_fought && !is->is.player && !is->hates.count);
 }

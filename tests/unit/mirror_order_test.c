@@ -1,5 +1,6 @@
 /* The mirror, when events overtake the parts of a long dump. */
 #include "client/lib/client.h"
+#include "client/lib/mirror.h"
 #include "tests/support/unit.h"
 
 static int set_up(void **state)
