@@ -38,7 +38,7 @@ enum {
     /* Those that are cleared when the fight ends. */
     FIGHT_FLAGS = HAS_MARKS | WAS_CALLED | HAD_TARGET | HAS_ERRAND | IS_IMPATIENT | IS_PINNED,
     IS_CONTROLLED = IS_STUNNED | IS_ROOTED | IS_INCAPACITATED,
-    IS_OTHERWISE_ENGAGED = IS_CONTROLLED | IS_FLEEING | HAS_ERRAND | IS_CASTING, /* patience does not count then */
+    IS_OTHERWISE_ENGAGED = IS_CONTROLLED | IS_FLEEING | HAS_ERRAND | IS_CASTING, /* the clock of patience is held */
     IS_HELD = IS_CONTROLLED | IS_IMMUNE, /* its list neither decays nor forgets */
 };
 

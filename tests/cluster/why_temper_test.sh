@@ -48,17 +48,17 @@ dump_shows 1 '[.impatient, .impatient_at, .kited_at]' '[null,4,12]'
 echo "A root holds the clock, and the forecasts are exact"
 agro send --step 'control 1 root 1'
 agro step 9
-why 1 'After 4 s more of that' 'Neither time nor blows count while it is rooted'
+why 1 'After 4 s more of that' 'Time does not count while it is rooted'
 agro step 88
 why 1 'After 0.1 s more of that, such a blow makes it impatient'
 agro send --step 'damage 101 1 1'
-why 1 'The next such blow that counts makes it impatient'
+why 1 'The next such blow makes it impatient'
 agro send --step 'damage 102 1 500'
 why 1 'It is impatient' 'player 102 cannot take over while the NPC is impatient' 'After 8 s more of that'
 assert_lacks "$OUT" 'makes it impatient'
 assert_contains "$(agro dump 1)" ' impatient=true kited_at=13'
 agro step 159
-why 1 'The next such blow that counts sends it home'
+why 1 'The next such blow sends it home'
 agro send --step 'damage 101 1 1'
 why 1 'because it was kited'
 assert_lacks "$OUT" 'running out'

@@ -79,9 +79,7 @@ static exchange_t read_exchange(const play_turn_t *turn, const play_actor_t *was
             seen.may_be_near |= !kept_target && may_have_reached(turn, was, npc, event->source);
         }
         if (ability && event->kind != AGRO_EVENT_INTERRUPTED) {
-            bool is_hostile = ability->pick != PICK_SELF && ability->pick != PICK_WEAKEST_ALLY;
-            bool starts = event->kind == AGRO_EVENT_CASTING || !ability->cast_time;
-            seen.has_attacked |= (is_hostile && starts) || (event->kind == AGRO_EVENT_CAST && ability->damage);
+            seen.has_attacked |= event->kind == AGRO_EVENT_CAST && ability->damage;
             seen.may_be_busy |= ability->cast_time > 0;
         }
     }

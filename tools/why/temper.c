@@ -30,7 +30,7 @@ static void print_blow(FILE *out, const inquiry_t *inquiry, uint64_t from, const
     if (from > inquiry->tick + 1)
         fprintf(out, "After %s s more of that, such a blow %s.\n", seconds_until(inquiry, from).text, effect);
     else if (from)
-        fprintf(out, "The next such blow that counts %s.\n", effect);
+        fprintf(out, "The next such blow %s.\n", effect);
 }
 
 void temper_print_patience(FILE *out, const inquiry_t *inquiry)
@@ -52,7 +52,7 @@ void temper_print_patience(FILE *out, const inquiry_t *inquiry)
     print_blow(out, inquiry, npc->kited_at, "sends it home");
     const char *holds = what_holds_patience(npc);
     if (holds)
-        fprintf(out, "Neither time nor blows count while it %s.\n", holds);
+        fprintf(out, "Time does not count while it %s.\n", holds);
 }
 
 void temper_print_cast(FILE *out, const inquiry_t *inquiry)

@@ -14,7 +14,7 @@
     X(HELPED, helped)     /* `subject` healed or assisted (`reason`) the sender, whom `count` hate: amount, whole, mult */ \
     X(HELPED_OVER_TIME, helped_over_time) /* likewise, with kind=periodic */ \
     X(SWING, swing)       /* for `amount` */ \
-    X(ATTACKED, attacked) /* you have damaged the sender: list it if `count`; it was an attack if `mult` */ \
+    X(ATTACKED, attacked) /* you have damaged the sender: list it if `count`; an attack for `amount` if `mult` */ \
     X(FADED, faded)       /* the sender's fade has changed */ \
     X(JOINING, joining)   /* tell the sender whom you list */ \
     X(JOIN, join)         /* list `subject` */ \

@@ -18,4 +18,8 @@ tick_t abilities_think(zone_t *zone, const entity_t *npc, tick_t since, bool rev
 /* Whether its health is low enough for an ability that waits for that. */
 bool abilities_await_health(const zone_t *zone, const entity_t *npc);
 
+/* Whether it has a repeating ability that it could use on an enemy from where it stands. unreachable_immune then
+ * does not hold, or it would kill from safety. */
+bool abilities_can_answer(const zone_t *zone, const entity_t *npc);
+
 #endif

@@ -1,5 +1,6 @@
 #include "zoneworker/rules/casts.h"
 
+#include "zoneworker/rules/patience.h"
 #include "zoneworker/rules/refusals.h"
 #include "zoneworker/rules/rules.h"
 
@@ -26,8 +27,11 @@ void casts_interrupt(zone_t *zone, const entity_t *entity, reason_t reason)
 {
     if (!(entity->flags & IS_CASTING))
         return;
-    send_event(zone,
-               (event_t){EVENT_INTERRUPTED, reason, .id = entity->id, .amount = RARE(zone, entity, cast_ability)});
+    uint32_t ability = RARE(zone, entity, cast_ability);
+    send_event(zone, (event_t){EVENT_INTERRUPTED, reason, .id = entity->id, .amount = ability});
+    tick_t whole = settings_abilities(zone->settings)[ability].cast_time;
+    tick_t left = MAX(RARE(zone, entity, cast_until), zone->now) - zone->now;
+    patience_count_held(zone, entity, whole - MIN(left, whole));
     casts_end(zone, entity);
 }
 

@@ -25,7 +25,7 @@ static tick_t swing(zone_t *zone, const entity_t *npc)
         /* Even if the swing is refused, or it would forget an immune target and notice it again in a loop. */
         hates_edit(zone, npc, hates_find(zone, npc, npc->target))->kept = zone->now;
         send_to(zone, npc, npc->target, (message_t){.kind = MESSAGE_SWING, .amount = template->swing_damage});
-        patience_note_swing(zone, npc);
+        patience_note_attack(zone, npc, template->swing_damage);
     }
     return npc->swing_at;
 }

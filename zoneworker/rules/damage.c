@@ -73,7 +73,8 @@ static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t
         return target->flags & IS_IN_SANCTUARY ? REASON_SANCTUARY : REASON_IMMUNE;
     if (!is_direct(blow) && entity_is_idle_npc(target))
         return REASON_NOT_IN_COMBAT;
-    if (ranks_are_beyond_answer(zone, target) && lists(zone, target, blow->source))
+    if (ranks_are_beyond_answer(zone, target) && lists(zone, target, blow->source) &&
+        !abilities_can_answer(zone, target))
         return REASON_UNREACHABLE;
     if (!blow->source || blow->lingering)
         return REASON_NONE;
@@ -125,7 +126,10 @@ static void tell_source(zone_t *zone, const entity_t *target, const blow_t *blow
     bool is_attack = is_npc && is_direct(blow) && !blow->is_swing;
     if (lists_back || is_attack)
         send_to(zone, target, blow->source,
-                (message_t){.kind = MESSAGE_ATTACKED, .count = lists_back, .mult = is_attack});
+                (message_t){.kind = MESSAGE_ATTACKED,
+                            .amount = is_attack ? blow->amount : 0,
+                            .count = lists_back,
+                            .mult = is_attack});
 }
 
 /* Returns the health lost. */
@@ -143,12 +147,18 @@ static int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *b
     return lost;
 }
 
+static bool tries_patience(const zone_t *zone, const entity_t *target, const blow_t *blow)
+{
+    return !(target->flags & IS_PLAYER) && is_from_another(target, blow) &&
+           has_patience(entity_template(zone, target)) && target->state == STATE_COMBAT && target->hp;
+}
+
 /* A miss does none of this. */
 static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
 {
     const template_t *template = entity_template(zone, target);
     bool is_attacked_npc = !(target->flags & IS_PLAYER) && is_from_another(target, blow);
-    if (is_attacked_npc && has_patience(template) && target->state == STATE_COMBAT && target->hp) {
+    if (tries_patience(zone, target, blow)) {
         patience_note_blow(zone, target, blow->source);
         last_stand_note_blow(zone, target);
     }
@@ -163,6 +173,15 @@ static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint3
     credit_record(zone, target, blow->source, index, lost);
     if (template->leash_grace && is_direct(blow))
         grace_renew(zone, target);
+}
+
+/* For a miss, or a blow that last_stand has turned aside. */
+static void shrug_off(zone_t *zone, const entity_t *target, const blow_t *blow, bool is_hostile)
+{
+    if (blow->amount && tries_patience(zone, target, blow))
+        patience_note_blow(zone, target, blow->source);
+    if (is_hostile && is_direct(blow))
+        grace_renew_by_fighting(zone, target);
 }
 
 static void die_of(zone_t *zone, const entity_t *target, const blow_t *blow)
@@ -194,8 +213,8 @@ static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
         tell_source(zone, target, blow, is_listed);
     if (lost)
         feel(zone, target, blow, index, lost);
-    else if (is_hostile && is_direct(blow))
-        grace_renew_by_fighting(zone, target);
+    else
+        shrug_off(zone, target, blow, is_hostile);
     if (kills)
         die_of(zone, target, blow);
     return REASON_NONE;
@@ -240,5 +259,5 @@ void message_attacked(zone_t *zone, const entity_t *receiver, const message_t *m
     if (message->count)
         listing_add(zone, receiver, message->from, REASON_ATTACK, 0);
     if (message->mult)
-        patience_note_attack(zone, receiver);
+        patience_note_attack(zone, receiver, message->amount);
 }

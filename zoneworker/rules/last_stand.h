@@ -8,10 +8,8 @@
 /* Another entity has taken health from a fighting NPC. */
 void last_stand_note_blow(zone_t *zone, const entity_t *npc);
 
-void last_stand_note_swing(zone_t *zone, const entity_t *npc);
-
-/* It has attacked in some other way, which cannot be weighed against swings, and so settles everything. */
-void last_stand_settle(zone_t *zone, const entity_t *npc);
+/* An attack is weighed against a swing by its damage. */
+void last_stand_note_attack(zone_t *zone, const entity_t *npc, int64_t damage);
 
 /* How often it must swing before a blow such as one in this tick could kill it. */
 uint64_t last_stand_swings_owed(const zone_t *zone, const entity_t *npc);

@@ -38,10 +38,9 @@ static bool has_waited(const zone_t *zone, const entity_t *npc, tick_t span)
 void patience_note_blow(zone_t *zone, const entity_t *npc, slot_t source)
 {
     const template_t *template = entity_template(zone, npc);
-    if (npc->flags & IS_OTHERWISE_ENGAGED)
-        return;
     if (!is_unanswered(zone, npc, source)) {
-        stop_clock(zone, npc);
+        if (!(npc->flags & IS_OTHERWISE_ENGAGED))
+            stop_clock(zone, npc);
         return;
     }
     if (!RARE(zone, npc, patience_clock))
@@ -54,33 +53,42 @@ void patience_note_blow(zone_t *zone, const entity_t *npc, slot_t source)
         SET_RARE(zone, npc, is_kited, true);
 }
 
-static void note_answer(zone_t *zone, const entity_t *npc)
+void patience_note_attempt(zone_t *zone, const entity_t *npc)
 {
     grace_renew_by_fighting(zone, npc);
-    if (!npc->rare)
-        return;
-    stop_clock(zone, npc);
-    if (zone->settings->corrected.attacks_restart_the_wait)
+    if (npc->rare && zone->settings->corrected.attacks_restart_the_wait)
         SET_RARE(zone, npc, gives_up_at, 0);
 }
 
-void patience_note_swing(zone_t *zone, const entity_t *npc)
+void patience_note_attack(zone_t *zone, const entity_t *npc, int64_t damage)
 {
-    note_answer(zone, npc);
-    if (npc->rare)
-        last_stand_note_swing(zone, npc);
-}
-
-void patience_note_attack(zone_t *zone, const entity_t *npc)
-{
-    note_answer(zone, npc);
-    last_stand_settle(zone, npc);
+    patience_note_attempt(zone, npc);
+    if (!npc->rare)
+        return;
+    stop_clock(zone, npc);
+    last_stand_note_attack(zone, npc, damage);
 }
 
 bool patience_hold(zone_t *zone, const entity_t *npc)
 {
-    tick_t clock = npc->flags & IS_OTHERWISE_ENGAGED ? RARE(zone, npc, patience_clock) : 0;
+    if (!(npc->flags & IS_OTHERWISE_ENGAGED))
+        return false;
+    tick_t clock = RARE(zone, npc, patience_clock), hurt_at = RARE(zone, npc, hurt_at);
     if (clock)
         SET_RARE(zone, npc, patience_clock, tick_after(clock, 1));
-    return clock;
+    if (hurt_at)
+        SET_RARE(zone, npc, hurt_at, tick_after(hurt_at, 1));
+    return clock || hurt_at;
+}
+
+/* 0 says that a clock stands. */
+static tick_t set_back(tick_t clock, tick_t span)
+{
+    return clock ? clock - MIN(span, clock - 1) : 0;
+}
+
+void patience_count_held(zone_t *zone, const entity_t *npc, tick_t span)
+{
+    SET_RARE(zone, npc, patience_clock, set_back(RARE(zone, npc, patience_clock), span));
+    SET_RARE(zone, npc, hurt_at, set_back(RARE(zone, npc, hurt_at), span));
 }
