@@ -78,8 +78,9 @@ static void check_noticing(play_turn_t *turn, const play_actor_t *npc)
 static void check_walking(play_turn_t *turn, const play_actor_t *npc)
 {
     const agro_entity_t *is = &npc->is;
-    if (npc->template->movement == MOVEMENT_HOST || play_travel(turn, npc, is->speed) < 1 || is->stun_until ||
-        is->root_until || is->incapacitate_until || npc->casting)
+    double haste = is->impatient ? (double)npc->template->impatient_speed / MULT_ONE : 1;
+    if (npc->template->movement == MOVEMENT_HOST || play_travel(turn, npc, is->speed) * MIN(haste, 1) < 1 ||
+        is->stun_until || is->root_until || is->incapacitate_until || npc->casting)
         return;
     const play_actor_t *target = play_scene_find(&turn->before, is->target);
     const agro_entry_t *entry = play_entry(npc, is->target);

@@ -68,7 +68,7 @@ static footing_t vantage_for(const zone_t *zone, const ground_t *ground, const e
     point_t target = zone->views[approach.prey].position;
     int32_t eye_height = terrain_of(zone, npc->instance).map->eye_height;
     uint32_t reach = entity_template(zone, npc)->reach;
-    point_t centre = {target.x, target.y, ground->is_flat ? target.z : from.at.z};
+    point_t centre = {target.x, target.y, ground->is_flat ? npc->position.z : from.at.z};
     int64_t length = root_of(squared(reach) - MIN(distance_squared(centre, target), squared(reach))) - ROUNDING;
     for (size_t veer = 0; length > 0 && veer < VEERS; veer++) {
         point_t place = point_ahead(centre, heading_veered(heading_to(target, from.at), veer), length);
