@@ -116,31 +116,92 @@ static void pair_alike(matching_t *matching, likeness_t *likeness)
     close_up(&matching->new, 0);
 }
 
-static const spawn_row_t **nearest(point_t to, const spawn_row_t **rows, size_t count)
+/* The old or the new rows of one kind, by rising x. */
+typedef struct {
+    const spawn_row_t **rows;
+    point_t *places; /* also of those that have become NULL */
+    size_t count;
+} side_t;
+
+static side_t make_side(const spawn_row_t **rows, size_t count)
 {
-    const spawn_row_t **best = NULL;
-    uint64_t least = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (rows[i] && (!best || distance_squared(to, rows[i]->spawn.position) < least)) {
-            least = distance_squared(to, rows[i]->spawn.position);
-            best = &rows[i];
+    side_t side = {rows, must_calloc(count, sizeof(point_t)), count};
+    for (size_t i = 0; i < count; i++)
+        side.places[i] = rows[i]->spawn.position;
+    return side;
+}
+
+static size_t first_from(const side_t *side, int32_t x)
+{
+    size_t low = 0;
+    for (size_t high = side->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (side->places[middle].x < x)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The first of the nearest rows that are left. There must be one. */
+static size_t nearest(point_t to, const side_t *side)
+{
+    size_t start = first_from(side, to.x);
+    size_t best = 0;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = start; i < side->count && squared((int64_t)side->places[i].x - to.x) < least; i++) {
+        if (side->rows[i] && distance_squared(to, side->places[i]) < least) {
+            least = distance_squared(to, side->places[i]);
+            best = i;
+        }
+    }
+    for (size_t i = start; i-- > 0 && squared((int64_t)side->places[i].x - to.x) <= least;) {
+        if (side->rows[i] && distance_squared(to, side->places[i]) <= least) {
+            least = distance_squared(to, side->places[i]);
+            best = i;
         }
     }
     return best;
+}
+
+/* Two rows that are each other's nearest would also be paired by taking the shortest move first, then the shortest that
+ * is left, and so on. A chain from a row to its nearest, and on to that one's, ends in two such. Its rows come from
+ * each side in turn, starting with the smaller, and it takes at most three searches for each pair. */
+static void pair_nearest(matching_t *matching, const side_t *old, const side_t *new)
+{
+    const side_t *sides[2] = {old->count <= new->count ? old : new, old->count <= new->count ? new : old};
+    size_t chain[2 * NEAREST_AMONG_MAX];
+    for (size_t first = 0; first < sides[0]->count; first++) {
+        chain[0] = first;
+        for (size_t length = sides[0]->rows[first] != NULL; length > 0;) {
+            const side_t *own = sides[(length - 1) % 2];
+            size_t last = chain[length - 1];
+            size_t next = nearest(own->places[last], sides[length % 2]);
+            if (length < 2 || next != chain[length - 2]) {
+                chain[length++] = next;
+                continue;
+            }
+            pair(matching, &old->rows[own == old ? last : next], &new->rows[own == old ? next : last]);
+            length -= 2;
+        }
+    }
 }
 
 static void pair_one_kind(matching_t *matching, const spawn_row_t **old, size_t old_count, const spawn_row_t **new,
                           size_t new_count)
 {
     size_t pairs = MIN(old_count, new_count);
-    for (size_t i = 0; i < pairs; i++) {
-        if (pairs > NEAREST_AMONG_MAX)
+    if (pairs == 0 || pairs > NEAREST_AMONG_MAX) {
+        for (size_t i = 0; i < pairs; i++)
             pair(matching, &old[i], &new[i]);
-        else if (old_count <= new_count)
-            pair(matching, &old[i], nearest(old[i]->spawn.position, new, new_count));
-        else
-            pair(matching, nearest(new[i]->spawn.position, old, old_count), &new[i]);
+        return;
     }
+    side_t old_side = make_side(old, old_count);
+    side_t new_side = make_side(new, new_count);
+    pair_nearest(matching, &old_side, &new_side);
+    free(old_side.places);
+    free(new_side.places);
 }
 
 static size_t count_of_kind(const singles_t *singles, size_t first, const spawn_t *kind)

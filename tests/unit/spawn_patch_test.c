@@ -1,6 +1,7 @@
 #include "coordinator/spawn_match.h"
 #include "tests/support/unit.h"
 
+#include "common/base/geometry.h"
 #include "common/base/random.h"
 
 static void add(spawn_rows_t *rows, uint32_t template, int32_t x, int32_t level)
@@ -49,6 +50,53 @@ static void a_move_goes_to_the_nearest_row_that_differs_in_nothing_else(void **s
     new.at[3].spawn.instance = 7;
     add(&new, 0, 901, 2);
     assert_partners(&old, &new, (uint32_t[]){1, NO_PARTNER, 3, NO_PARTNER, NO_PARTNER});
+}
+
+static void a_row_that_goes_far_takes_no_nudged_row_s_partner(void **state)
+{
+    (void)state;
+    spawn_rows_t old = {0}, new = {0};
+    for (int32_t x = 100; x <= 400; x += 100) {
+        add(&old, 0, x, 1);
+        add(&new, 0, x < 400 ? x + 101 : 900, 1);
+    }
+    assert_partners(&old, &new, (uint32_t[]){1, 2, 3, 0});
+}
+
+/* No two rows are nearer to each other than both are to their partners. The grid is small, so there are many ties. */
+static void the_shortest_moves_are_taken_first(void **state)
+{
+    (void)state;
+    enum { ROWS_MAX = 40 };
+    random_t random = {1};
+    for (unsigned trial = 0; trial < 300; trial++) {
+        spawn_rows_t sides[2] = {0};
+        uint64_t moves[2][ROWS_MAX];
+        for (int32_t side = 0; side < 2; side++) {
+            for (uint32_t count = 1 + random_below(&random, ROWS_MAX), i = 0; i < count; i++) {
+                add(&sides[side], 0, (int32_t)random_below(&random, 12), 1);
+                sides[side].at[i].spawn.position.y = 2 * (int32_t)random_below(&random, 6) + side;
+                moves[side][i] = UINT64_MAX;
+            }
+        }
+        const spawn_row_t *old = sides[0].at, *new = sides[1].at;
+        uint32_t *partners = spawn_match(&sides[0], &sides[1]);
+        for (size_t i = 0; i < sides[1].count; i++) {
+            if (partners[i] == NO_PARTNER)
+                continue;
+            assert_int_equal(moves[0][partners[i]], UINT64_MAX);
+            moves[0][partners[i]] = distance_squared(old[partners[i]].spawn.position, new[i].spawn.position);
+            moves[1][i] = moves[0][partners[i]];
+        }
+        for (size_t i = 0; i < sides[0].count; i++) {
+            for (size_t j = 0; j < sides[1].count; j++)
+                assert_true(distance_squared(old[i].spawn.position, new[j].spawn.position) >=
+                            MIN(moves[0][i], moves[1][j]));
+        }
+        free(partners);
+        VEC_FREE(&sides[0]);
+        VEC_FREE(&sides[1]);
+    }
 }
 
 static void a_row_that_is_on_its_way_out_is_chosen_last_and_never_moved(void **state)
@@ -138,6 +186,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_closer_likeness_wins_whatever_the_order),
         cmocka_unit_test(a_move_goes_to_the_nearest_row_that_differs_in_nothing_else),
+        cmocka_unit_test(a_row_that_goes_far_takes_no_nudged_row_s_partner),
+        cmocka_unit_test(the_shortest_moves_are_taken_first),
         cmocka_unit_test(a_row_that_is_on_its_way_out_is_chosen_last_and_never_moved),
         cmocka_unit_test(a_whole_camp_that_is_shifted_keeps_its_order),
         cmocka_unit_test(a_record_unpacks_to_its_rows_and_what_became_of_its_changes),
