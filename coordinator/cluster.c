@@ -338,11 +338,13 @@ bool cluster_run(const cluster_config_t *config)
         cluster->clients ? stats_server_open(fill_stats, cluster, config->descriptors.stats_connections) : NULL;
     cluster->poller = (poller_t){
         .signal_fd = config->signal_fd,
-        .lifeline_fd = options->lifeline_fd,
         .clients = cluster->clients,
         .stats = stats,
     };
+    poller_watch_lifeline(&cluster->poller, options->lifeline_fd);
     bool clean = stats && run(cluster);
+    if (cluster->poller.owner_fd >= 0)
+        close(cluster->poller.owner_fd);
 
     cluster->poller.is_serving = false;
     reload_abandon(cluster->admin.reload);

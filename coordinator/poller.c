@@ -1,6 +1,7 @@
 #include "coordinator/poller.h"
 
 #include "common/base/clock.h"
+#include "common/base/lifeline.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -29,13 +30,22 @@ static void read_lifeline(poller_t *poller)
     }
 }
 
+void poller_watch_lifeline(poller_t *poller, int lifeline_fd)
+{
+    poller->lifeline_fd = lifeline_fd;
+    poller->owner_fd = lifeline_watch_owner(lifeline_fd);
+    if (poller->owner_fd < 0 && errno == ESRCH)
+        poller->stop_wanted = true;
+}
+
 void poller_wait(poller_t *poller, int fd, int64_t until_ns)
 {
-    enum { CALLER, SIGNALS, LIFELINE, CLIENTS, STATS, WATCHED };
+    enum { CALLER, SIGNALS, LIFELINE, OWNER, CLIENTS, STATS, WATCHED };
     struct pollfd watched[WATCHED] = {
         [CALLER] = {fd, POLLIN, 0},
         [SIGNALS] = {poller->signal_fd, POLLIN, 0},
         [LIFELINE] = {poller->lifeline_fd, POLLIN, 0},
+        [OWNER] = {poller->stop_wanted ? -1 : poller->owner_fd, POLLIN, 0},
         [CLIENTS] = {poller->is_serving ? clients_fd(poller->clients) : -1, POLLIN, 0},
         [STATS] = {poller->is_serving ? stats_server_fd(poller->stats) : -1, POLLIN, 0},
     };
@@ -48,6 +58,8 @@ void poller_wait(poller_t *poller, int fd, int64_t until_ns)
         read_signals(poller);
     if (watched[LIFELINE].revents)
         read_lifeline(poller);
+    if (watched[OWNER].revents)
+        poller->stop_wanted = true;
     if (poller->is_serving && (watched[CLIENTS].revents || clock_now_ns() >= poller->clients_due_ns))
         poller->clients_due_ns = clients_serve(poller->clients);
     if (watched[STATS].revents)

@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/pidfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,7 +26,7 @@ const char *lifeline_parent_folder(void)
 
 bool lifeline_make_folder(lifeline_t *lifeline)
 {
-    *lifeline = (lifeline_t){.lifeline_fd = -1};
+    *lifeline = (lifeline_t){.lifeline_fd = -1, .owner = getpid()};
     snprintf(lifeline->dir, PATH_MAX, "%s/agro-private-XXXXXX", lifeline_parent_folder());
     return mkdtemp(lifeline->dir) != NULL;
 }
@@ -86,9 +88,10 @@ int lifeline_above_standard(int fd)
     return moved;
 }
 
-static bool make_pipe(int ends[2])
+/* Unlike a pipe, it can be shut down whoever else has inherited it, and it tells who made it. */
+static bool make_pair(int ends[2])
 {
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     ends[0] = lifeline_above_standard(ends[0]);
     ends[1] = lifeline_above_standard(ends[1]);
@@ -99,7 +102,7 @@ int lifeline_start(lifeline_t *lifeline, const lifeline_command_t *command)
 {
     int ready[2] = {-1, -1};
     int line[2] = {-1, -1};
-    int error = make_pipe(ready) && make_pipe(line)
+    int error = make_pair(ready) && make_pair(line)
                     ? spawn(lifeline, command, (int[]){ready[1], line[0], command->why_fd})
                     : errno;
     lifeline->lifeline_fd = line[1];
@@ -110,6 +113,13 @@ int lifeline_start(lifeline_t *lifeline, const lifeline_command_t *command)
         error = LIFELINE_ENDED;
     close(ready[0]);
     return error;
+}
+
+int lifeline_watch_owner(int lifeline_fd)
+{
+    struct ucred owner;
+    socklen_t bytes = sizeof owner;
+    return getsockopt(lifeline_fd, SOL_SOCKET, SO_PEERCRED, &owner, &bytes) == 0 ? pidfd_open(owner.pid, 0) : -1;
 }
 
 /* A program that reaps every child, or ignores SIGCHLD, makes the call fail instead. */
@@ -145,10 +155,15 @@ static void remove_folder(const char *path)
 
 int lifeline_end(lifeline_t *lifeline)
 {
-    if (lifeline->lifeline_fd >= 0)
+    bool is_owner = lifeline->owner == getpid();
+    if (lifeline->lifeline_fd >= 0) {
+        if (is_owner)
+            shutdown(lifeline->lifeline_fd, SHUT_RDWR);
         close(lifeline->lifeline_fd);
-    int status = lifeline->pid > 0 ? reap(lifeline->pid) : W_EXITCODE(EXIT_FAILURE, 0);
-    remove_folder(lifeline->dir);
+    }
+    int status = is_owner && lifeline->pid > 0 ? reap(lifeline->pid) : W_EXITCODE(EXIT_FAILURE, 0);
+    if (is_owner)
+        remove_folder(lifeline->dir);
     *lifeline = (lifeline_t){.lifeline_fd = -1};
     return status;
 }

@@ -1,5 +1,5 @@
-/* A private cluster: a coordinator in a temporary run folder, which stops when a pipe from its parent closes. Nothing
- * here prints or ends the process. */
+/* A private cluster: a coordinator in a temporary run folder, which stops when a socket from its parent is shut down,
+ * or the parent ends. Nothing here prints or ends the process. */
 #ifndef COMMON_BASE_LIFELINE_H
 #define COMMON_BASE_LIFELINE_H
 
@@ -11,6 +11,7 @@
 typedef struct {
     pid_t pid; /* the coordinator's */
     int lifeline_fd;
+    pid_t owner;        /* the process that started it */
     char dir[PATH_MAX]; /* for agro_config_t.dir and stats_query */
 } lifeline_t;
 
@@ -35,10 +36,14 @@ int lifeline_start(lifeline_t *lifeline, const lifeline_command_t *command);
  * way, and returns its number or -1. */
 int lifeline_above_standard(int fd);
 
+/* For the coordinator, since a forked child of its owner may hold the lifeline open for ever. Gives a descriptor that
+ * is readable once the owner has ended, or -1 with errno, which is ESRCH if it has already. */
+int lifeline_watch_owner(int lifeline_fd);
+
 bool lifeline_has_ended(const lifeline_t *lifeline);
 
 /* Stops the cluster, waits up to a minute before it kills it, and removes the folder. Returns a status as from waitpid.
- */
+ * In a forked child of the owner it leaves the cluster alone. */
 int lifeline_end(lifeline_t *lifeline);
 
 #endif

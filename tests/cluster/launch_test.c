@@ -5,12 +5,14 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PATIENCE_MS = 60000 };
@@ -131,6 +133,60 @@ static void it_ends_with_a_game_that_is_killed_and_holds_none_of_its_files(void 
     assert_true(close(cluster) == 0 && close(ready[0]) == 0);
 }
 
+/* It keeps all that it inherits, until the pipe's other end closes. */
+static pid_t fork_an_idler(const int until[2])
+{
+    pid_t child = fork();
+    char byte;
+    if (!child)
+        _exit(close(until[1]) || read(until[0], &byte, 1));
+    return child;
+}
+
+static void it_ends_with_a_killed_game_whose_forked_child_lives_on(void **state)
+{
+    (void)state;
+    agro_config_t config = launching("[world]\n");
+    int ready[2], until[2];
+    assert_int_equal(pipe(ready) | pipe(until), 0);
+    pid_t game = fork();
+    if (!game) {
+        pid_t cluster = agro_open(&config, NULL) ? child_of(getpid()) : 0;
+        if (fork_an_idler(until) > 0 && write(ready[1], &cluster, sizeof cluster) > 0)
+            sleep(PATIENCE_MS / 1000);
+        _exit(EXIT_FAILURE);
+    }
+    pid_t pid = 0;
+    assert_true(close(ready[1]) == 0 && read(ready[0], &pid, sizeof pid) == sizeof pid);
+    int cluster = pidfd_open(pid, 0);
+    assert_true(cluster >= 0 && kill(game, SIGKILL) == 0 && waitpid(game, NULL, 0) == game);
+    assert_int_equal(poll(&(struct pollfd){cluster, POLLIN, 0}, 1, PATIENCE_MS), 1);
+    assert_int_equal(close(cluster) | close(ready[0]) | close(until[0]) | close(until[1]), 0);
+}
+
+static void *open_client(void *config)
+{
+    return agro_open(config, NULL);
+}
+
+static void it_outlasts_the_thread_that_opened_it_and_closes_despite_a_forked_child(void **state)
+{
+    (void)state;
+    agro_config_t config = launching("[world]\n");
+    pthread_t thread;
+    void *client = NULL;
+    assert_true(pthread_create(&thread, NULL, open_client, &config) == 0 && pthread_join(thread, &client) == 0);
+    assert_non_null(client);
+    step(client);
+    int until[2];
+    assert_int_equal(pipe(until), 0);
+    pid_t idler = fork_an_idler(until);
+    time_t before = time(NULL);
+    agro_close(client);
+    assert_true(time(NULL) - before < PATIENCE_MS / 1000 - 1); /* after that it would have been killed */
+    assert_true(close(until[0]) == 0 && close(until[1]) == 0 && waitpid(idler, NULL, 0) == idler);
+}
+
 static void the_game_hears_of_its_death(void **state)
 {
     (void)state;
@@ -153,6 +209,10 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_failed_start_names_its_cause, enter_a_folder, remove_the_folder),
         cmocka_unit_test_setup_teardown(it_ends_with_a_game_that_is_killed_and_holds_none_of_its_files, enter_a_folder,
                                         remove_the_folder),
+        cmocka_unit_test_setup_teardown(it_ends_with_a_killed_game_whose_forked_child_lives_on, enter_a_folder,
+                                        remove_the_folder),
+        cmocka_unit_test_setup_teardown(it_outlasts_the_thread_that_opened_it_and_closes_despite_a_forked_child,
+                                        enter_a_folder, remove_the_folder),
         cmocka_unit_test_setup_teardown(the_game_hears_of_its_death, enter_a_folder, remove_the_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
