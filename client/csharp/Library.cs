@@ -2,6 +2,7 @@ using System;
 using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Agro
 {
@@ -10,6 +11,7 @@ internal static class Library
 {
     public const string Soname = "libagro.so.1";
     private const int ResolveNow = 2;
+    private const int PathBytesMax = 4096;
     private const short Readable = 1;
 
     [StructLayout(LayoutKind.Sequential)]
@@ -21,6 +23,9 @@ internal static class Library
 
     [DllImport("libc.so.6")]
     private static extern int poll(ref PollFd one, UIntPtr count, int timeoutMs);
+
+    [DllImport("libc.so.6")]
+    private static extern IntPtr realpath(byte[] path, [Out] byte[] resolved);
 
     [DllImport("libdl.so.2")]
     private static extern IntPtr dlopen(byte[] path, int flags);
@@ -34,7 +39,8 @@ internal static class Library
     public static void Load()
     {
         string[] folders = (Environment.GetEnvironmentVariable("PATH") ?? "").Split(':');
-        string bin = folders.FirstOrDefault(folder => File.Exists(Path.Combine(folder, "agro")));
+        string bin =
+            folders.Select(folder => RealFolderOf(Path.Combine(folder, "agro"))).FirstOrDefault(one => one != null);
         IntPtr library = bin == null ? IntPtr.Zero : Open(Path.Combine(bin, "../lib", Soname));
         if (library == IntPtr.Zero)
             library = Open(Soname);
@@ -43,6 +49,15 @@ internal static class Library
         string missing = Native.Functions.FirstOrDefault(name => dlsym(library, Values.Text("", name)) == IntPtr.Zero);
         if (missing != null)
             throw new AgroException($"libagro is older than this package: it has no {missing}", Status.System);
+    }
+
+    /// <summary>Where a file is once all links have been followed, or null if there is no such file.</summary>
+    private static string RealFolderOf(string file)
+    {
+        var real = new byte[PathBytesMax];
+        if (!File.Exists(file) || realpath(Values.Text("PATH", file), real) == IntPtr.Zero)
+            return null;
+        return Path.GetDirectoryName(Encoding.UTF8.GetString(real, 0, Array.IndexOf(real, (byte)0)));
     }
 
     private static IntPtr Open(string path) => dlopen(Values.Text("PATH", path), ResolveNow);

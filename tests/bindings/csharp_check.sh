@@ -10,6 +10,9 @@ done
 
 assert_exit 0 mono Example.exe
 assert_equal "$OUT" "1 101"
+mkdir links
+ln -s "$(command -v agro)" links/agro
+PATH=$PWD/links:$PATH assert_exit 0 mono Example.exe
 LC_ALL=C check_wolf mono Wolf.exe
 check_commands mono Play.exe
 mono --debug Behaviour.exe
