@@ -304,6 +304,10 @@ agro_status_t agro_send(agro_client_t *client, uint64_t *number);
 agro_status_t agro_step(agro_client_t *client, uint64_t ticks, uint64_t *number);
 agro_status_t agro_step_until(agro_client_t *client, uint64_t next_tick, uint64_t *number);
 
+/* As agro_step, where other clients may step too: it runs `ticks` more from wherever the world is when its turn comes.
+ * The step is over when agro_world()->next_tick gets to its acknowledgement's `tick` plus `ticks`. */
+agro_status_t agro_step_by(agro_client_t *client, uint64_t ticks, uint64_t *number);
+
 /* Batches sent and not yet acknowledged. */
 size_t agro_unacknowledged(const agro_client_t *client);
 

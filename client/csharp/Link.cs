@@ -10,7 +10,7 @@ internal sealed class Reply
 {
     public ulong Number; // of a batch
     public ulong Tag;    // of the others
-    public ulong Until;  // the tick that ends a step
+    public ulong Ticks;  // of a step, which runs from its acknowledgement's tick
     public Ack Ack;
     public readonly List<Entity> Entities = new List<Entity>();
     public string Detail = "";
@@ -30,6 +30,7 @@ internal sealed unsafe class Link
     private readonly Stopwatch silence = new Stopwatch();
     private readonly int timeoutMs;
     private readonly bool wantsAcks;
+    private readonly bool stepsAlone;
     private IntPtr handle;
     private bool wasGreeted;
 
@@ -49,6 +50,7 @@ internal sealed unsafe class Link
             Native.agro_config_init(&config, (UIntPtr)sizeof(Native.Config));
             options.Fill(&config, loan);
             config.launch = loan.Text(nameof(worldFile), worldFile);
+            stepsAlone = worldFile != null && config.stepped != 0;
             handle = Native.agro_open(&config, &error);
             if (handle == IntPtr.Zero)
                 throw ExceptionOf(&error);
@@ -104,12 +106,13 @@ internal sealed unsafe class Link
     /// <summary>With 0 ticks, a plain batch.</summary>
     public Reply Step(ulong ticks)
     {
-        ulong start = Math.Max(World->next_tick, World->connected_tick);
-        foreach (Reply reply in replies)
-            start = Math.Max(start, reply.Until);
-        ulong number, until = ticks == 0 ? 0 : start + ticks;
-        Check(Native.agro_step_until(Handle, until, &number));
-        return Expect(new Reply { Number = number, Until = until });
+        IntPtr client = Handle;
+        if (ticks == 0 && stepsAlone)
+            throw new InvalidOperationException(
+                "Flush would wait for ever, since this world runs only when you step it: use Step");
+        ulong number;
+        Check(Native.agro_step_by(client, ticks, &number));
+        return Expect(new Reply { Number = number, Ticks = ticks });
     }
 
     public Reply Expect(Reply reply)
@@ -146,8 +149,16 @@ internal sealed unsafe class Link
             Read(message);
         }
         if (replies.Count > 0 && PatienceMs == 0)
-            FailReplies(new TimeoutException($"the cluster has said nothing for {timeoutMs / 1000.0} s"));
+            FailReplies(new TimeoutException(WhySilent()));
         SettleReplies();
+    }
+
+    private string WhySilent()
+    {
+        double seconds = timeoutMs / 1000.0;
+        if (World->connected != 0 && World->stepped != 0 && replies.All(one => one.Number != 0 && one.Ticks == 0))
+            return $"no client has stepped the cluster for {seconds} s, and a batch applies only in a step: use Step";
+        return $"the cluster has said nothing for {seconds} s";
     }
 
     private static AgroException ExceptionOf(Native.Error* error)
@@ -168,7 +179,7 @@ internal sealed unsafe class Link
         for (int i = 0; i < replies.Count; i++)
         {
             Reply reply = replies[i];
-            if (reply.Error == null && !(reply.Done && (reply.Until == 0 || HasStepped(reply.Until))))
+            if (reply.Error == null && !(reply.Done && (reply.Ticks == 0 || HasStepped(reply))))
                 continue;
             replies.RemoveAt(i);
             reply.Settle();
@@ -176,8 +187,9 @@ internal sealed unsafe class Link
         }
     }
 
-    private bool HasStepped(ulong until)
+    private bool HasStepped(Reply step)
     {
+        ulong until = (ulong)step.Ack.Tick + step.Ticks;
         return World->next_tick >= until && (!HasMirror || Native.agro_mirror_is_current(Handle) != 0);
     }
 
@@ -213,7 +225,7 @@ internal sealed unsafe class Link
             break;
         case MessageType.NewWorld:
             Unread.Add(new Event(EventKind.NewWorld));
-            foreach (Reply reply in replies.Where(reply => reply.Until != 0))
+            foreach (Reply reply in replies.Where(reply => reply.Ticks != 0))
                 reply.Error = new LostException("the cluster lost its world", false);
             break;
         }

@@ -102,7 +102,8 @@ public sealed partial class World : IDisposable
         task.GetAwaiter().GetResult();
     }
 
-    /// <summary>Sends, and finishes once the batch has applied.</summary>
+    /// <summary>Sends, and finishes once the batch has applied. On a stepped cluster that takes another client's
+    /// step.</summary>
     public Task<Ack> FlushAsync() => TaskOf(link.Step(0), reply => reply.Ack);
 
     /// <summary>On a stepped cluster: sends, and finishes once the ticks have run and the mirror is current.</summary>

@@ -67,6 +67,20 @@ static void read_tick(agro_client_t *client, uint64_t tick, zmq_msg_t *frame)
         (agro_message_t){.type = AGRO_MESSAGE_TICK, .tick = tick, .events = events->at, .event_count = events->count};
 }
 
+static void note_step(agro_client_t *client, const lib_letter_t *batch, const Agro__Ack *ack)
+{
+    uint64_t until = batch->step_ticks && ack->tick ? ack->tick + batch->step_ticks : batch->step_until;
+    /* A step that can never run must not hide later ones that can. */
+    if (until <= client->begun_step.until || ack->refused == AGRO__REASON__REASON_OUT_OF_RANGE)
+        return;
+    client->begun_step.number = ack->number;
+    client->begun_step.until = until;
+    client->step_until = MAX(client->step_until, until);
+    /* If the batch was sent twice, the cluster may know only the earlier end. */
+    if (until > batch->step_until)
+        lib_session_finish_step(client);
+}
+
 static void read_ack(agro_client_t *client, const Agro__Ack *ack)
 {
     size_t count = ack->n_refused_command;
@@ -79,11 +93,7 @@ static void read_ack(agro_client_t *client, const Agro__Ack *ack)
     const lib_letter_t *batch = lib_unanswered_find(&client->batches, ack->number);
     if (!batch)
         return;
-    /* A step that can never run must not hide later ones that can. */
-    if (batch->step_until > client->begun_step.until && ack->refused != AGRO__REASON__REASON_OUT_OF_RANGE) {
-        client->begun_step.number = ack->number;
-        client->begun_step.until = batch->step_until;
-    }
+    note_step(client, batch, ack);
     lib_unanswered_remove(&client->batches, ack->number);
     for (size_t i = 0; i < count; i++)
         refusals[i] = (agro_refusal_t){ack->refused_command[i], (agro_reason_t)ack->refused_reason[i]};

@@ -41,12 +41,14 @@ static agro_status_t check_batch(agro_client_t *client, const Agro__Commands *co
     return AGRO_OK;
 }
 
-static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *commands, uint64_t step_until)
+static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *commands, uint64_t step_until,
+                                uint64_t step_ticks)
 {
     Agro__Batch batch = AGRO__BATCH__INIT;
     batch.number = client->last_number + 1;
     batch.count = (uint32_t)commands->n_op;
     batch.step_until = step_until;
+    batch.step_ticks = step_ticks;
     Agro__Request request = AGRO__REQUEST__INIT;
     request.body_case = AGRO__REQUEST__BODY_BATCH;
     request.batch = &batch;
@@ -54,6 +56,7 @@ static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *com
     if (!letter)
         return error_no_memory(&client->error);
     letter->step_until = step_until;
+    letter->step_ticks = step_ticks;
     client->last_number = batch.number;
     client->step_until = MAX(client->step_until, step_until);
     if (client->world.connected)
@@ -61,17 +64,22 @@ static agro_status_t post_batch(agro_client_t *client, const Agro__Commands *com
     return AGRO_OK;
 }
 
-agro_status_t agro_step_until(agro_client_t *client, uint64_t next_tick, uint64_t *number)
+static agro_status_t send_batch(agro_client_t *client, uint64_t step_until, uint64_t step_ticks, uint64_t *number)
 {
     Agro__Commands commands = lib_batch_message(&client->batch);
     agro_status_t status = check_batch(client, &commands);
     if (status == AGRO_OK)
-        status = post_batch(client, &commands, next_tick);
+        status = post_batch(client, &commands, step_until, step_ticks);
     if (status != AGRO_ERROR_BUSY && status != AGRO_ERROR_NOT_CONNECTED)
         lib_batch_clear(&client->batch);
     if (status == AGRO_OK && number)
         *number = client->last_number;
     return status;
+}
+
+agro_status_t agro_step_until(agro_client_t *client, uint64_t next_tick, uint64_t *number)
+{
+    return send_batch(client, next_tick, 0, number);
 }
 
 agro_status_t agro_send(agro_client_t *client, uint64_t *number)
@@ -83,6 +91,17 @@ agro_status_t agro_step(agro_client_t *client, uint64_t ticks, uint64_t *number)
 {
     uint64_t from = MAX(MAX(client->world.next_tick, client->world.connected_tick), client->step_until);
     return agro_step_until(client, ticks ? from + MIN(ticks, UINT64_MAX - from) : 0, number);
+}
+
+/* Unlike client->step_until, this leaves out steps that were refused as out of range. */
+agro_status_t agro_step_by(agro_client_t *client, uint64_t ticks, uint64_t *number)
+{
+    if (!ticks)
+        return agro_send(client, number);
+    uint64_t from = MAX(MAX(client->world.next_tick, client->world.connected_tick), client->begun_step.until);
+    for (const lib_letter_t *batch = client->batches.first; batch; batch = batch->next)
+        from = batch->key > client->lost_until ? MAX(from, batch->step_until) : from;
+    return send_batch(client, from + MIN(ticks, UINT64_MAX - from), ticks, number);
 }
 
 size_t agro_unacknowledged(const agro_client_t *client)

@@ -69,7 +69,7 @@ static agro_world_t world_of(const Agro__Welcome *welcome)
 }
 
 /* A step stops with its session. A repeat of its batch applies nothing, but steps. */
-static void finish_step(agro_client_t *client)
+void lib_session_finish_step(agro_client_t *client)
 {
     Agro__Batch batch = AGRO__BATCH__INIT;
     batch.number = client->begun_step.number;
@@ -83,7 +83,7 @@ static void finish_step(agro_client_t *client)
 
 static void send_again(agro_client_t *client)
 {
-    finish_step(client);
+    lib_session_finish_step(client);
     for (lib_letter_t *batch = client->batches.first; batch; batch = batch->next)
         if (batch->key > client->lost_until)
             lib_letter_send(batch, &client->transport);

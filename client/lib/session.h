@@ -13,6 +13,9 @@ void lib_session_dial(agro_client_t *client);
 /* Takes over `reply`, a Welcome from the default allocator, and sends again what is unanswered. */
 void lib_session_welcome(agro_client_t *client, Agro__Reply *reply);
 
+/* Asks again for the step of client->begun_step. */
+void lib_session_finish_step(agro_client_t *client);
+
 /* After the transport broke or the client failed. Returns whether the caller should hear of a disconnection. */
 bool lib_session_end(agro_client_t *client);
 

@@ -12,7 +12,7 @@ typedef struct lib_letter {
     struct lib_letter *next;
     uint64_t key; /* a batch's number or a question's tag; they rise */
     size_t commands;
-    uint64_t step_until;
+    uint64_t step_until, step_ticks;
     bool survey; /* its answer holds pictures, not entities */
     bool watch;  /* its answer puts its area in force */
     lib_asker_t asker;

@@ -125,7 +125,7 @@ void batch_queue_push_step(batch_queue_t *queue, const session_t *session, tick_
 void batch_queue_adopt(batch_queue_t *queue, queue_entry_t *entry, const session_t *session, tick_t step_until)
 {
     entry->session = session->serial;
-    if (step_until > entry->step_until && !continue_step(queue, session, step_until))
+    if (step_until > entry->step_until && (entry->step_ticks || !continue_step(queue, session, step_until)))
         set_step(queue, entry, step_until);
 }
 
@@ -133,6 +133,8 @@ void batch_queue_adopt(batch_queue_t *queue, queue_entry_t *entry, const session
  * tick, nobody may be left to step, so the batch gets one tick. */
 static tick_t end_of_step(const batch_queue_t *queue, const queue_entry_t *entry, tick_t next_tick)
 {
+    if (entry->step_ticks && entry->step_until)
+        return (tick_t)MIN((uint64_t)next_tick + entry->step_ticks, queue->last_step_until);
     const step_t *abandoned = &queue->abandoned;
     bool is_overtaken =
         entry->type == ENTRY_BATCH && entry->step_until > abandoned->from && entry->step_until <= abandoned->until;
@@ -150,6 +152,7 @@ static void begin_step(batch_queue_t *queue, tick_t next_tick)
         if (session) {
             queue->step = (step_t){next_tick, until, "", session->serial, session->sender_id};
             memcpy(queue->step.name, entry->name, sizeof entry->name);
+            entry->step_ticks = 0;
             queue->taken = place;
             return;
         }

@@ -25,6 +25,7 @@ typedef struct queue_entry {
     queue_entry_type_t type;
     uint32_t count;
     tick_t step_until; /* 0 if it asks for no step, or its step has begun */
+    tick_t step_ticks; /* if not 0, its step is of this length instead; 0 too once that has begun */
     uint64_t number;
     char name[CLIENT_NAME_BYTES];
     uint64_t session; /* the serial of the only one that may be answered */
@@ -50,7 +51,8 @@ typedef struct {
     STAILQ_HEAD(, queue_entry) entries;
     LIST_HEAD(, queue_entry) buckets[QUEUE_BUCKETS]; /* by name and number */
     queue_size_t size;
-    size_t steps; /* entries that ask for one */
+    size_t steps;           /* entries that ask for one */
+    tick_t last_step_until; /* no step goes further */
 
     step_t step;      /* the latest to begin */
     step_t abandoned; /* the latest that outlasted its session, with `until` where it stopped */

@@ -57,17 +57,22 @@ uint64_t batches_last_received(const batches_t *batches, const char *name)
 
 /* ---- Arrival ---- */
 
-static request_t check_against_clock(const batches_t *batches, const request_t *request)
+static request_t check_against_clock(const batches_t *batches, const char *name, const request_t *request)
 {
     const Agro__Batch *batch = request->body->batch;
     bool replay = batches->config.replay;
-    if (batch->step_until > 0 && !batches->config.stepped)
+    uint64_t from_now = batch->step_ticks ? next_tick(batches) + MIN(batch->step_ticks, (uint64_t)TICK_LIMIT + 1) : 0;
+    bool is_repeat = batch->number <= batches_last_received(batches, name);
+    uint64_t step_until = MAX(batch->step_until, is_repeat ? 0 : from_now);
+    if (batch->step_ticks > batch->step_until)
+        return (request_t){NULL, REASON_BAD_VALUE, "step_ticks needs a step_until that is no less"};
+    if (step_until > 0 && !batches->config.stepped)
         return (request_t){NULL, REASON_NOT_STEPPED, "this cluster runs in real time; start one with --stepped"};
     if (replay && batch->count > 0)
         return (request_t){NULL, REASON_READ_ONLY, "a cluster that replays a journal takes only steps"};
-    if (replay && batch->step_until > batches->config.world->replay_until)
+    if (replay && step_until > batches->config.world->replay_until)
         return (request_t){NULL, REASON_OUT_OF_RANGE, "the step goes past the end of the journal"};
-    if (batch->step_until > TICK_LIMIT)
+    if (step_until > TICK_LIMIT)
         return (request_t){NULL, REASON_OUT_OF_RANGE, "a world runs at most 4,000,000,000 ticks"};
     return (request_t){request->body, REASON_NONE, ""};
 }
@@ -101,7 +106,7 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
         acks_refuse(&batches->acks, session, batch->number, REASON_READ_ONLY, "this client's key is read-only");
         return;
     }
-    request_t timely = check_against_clock(batches, request);
+    request_t timely = check_against_clock(batches, name, request);
     tick_t step_until = timely.refused ? 0 : (tick_t)batch->step_until;
     frame_t packed = {zmq_msg_data(commands), zmq_msg_size(commands)};
     imprint_t imprint = imprint_of(packed, batch->count, session->sender_id, session->from_tick);
@@ -121,6 +126,7 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
         batch_queue_push_step(&batches->queue, session, step_until, next_tick(batches));
     } else {
         queue_entry_t *entry = batch_queue_push(&batches->queue, ENTRY_BATCH, session, batch->number, step_until);
+        entry->step_ticks = (tick_t)batch->step_ticks;
         entry->imprint = imprint;
         entry->client = session->client;
         batch_queue_fill(&batches->queue, entry, batch->count, commands);
@@ -150,6 +156,7 @@ void batches_part(batches_t *batches, const session_t *session, bool forget)
 
 bool batches_step_is_due(batches_t *batches)
 {
+    batches->queue.last_step_until = batches->config.replay ? batches->config.world->replay_until : TICK_LIMIT;
     const session_t *stepper = batch_queue_step(&batches->queue, next_tick(batches));
     return stepper && !stepper->blocked_ns;
 }

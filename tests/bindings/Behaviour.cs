@@ -112,6 +112,8 @@ static class Behaviour
             Throws<ArgumentException>(() => world.Wait(Task.Delay(1)), "task");
             True(world.BatchSize == 0);
             Fight(world);
+            Throws<InvalidOperationException>(() => world.Flush(), "use Step");
+            True(world.BatchSize == 3);
             Equal(world.Step().Refusals);
         }
     }
@@ -237,6 +239,23 @@ static class Behaviour
             True(world.Mirror.Count == 0 && world.Time == 0.05);
         }
         world.Dispose();
+    }
+
+    public static void EachStepRunsItsOwnTicksWhoeverElseHasStepped()
+    {
+        using (new Cluster())
+        {
+            World world = World.Connect(new ConnectOptions { Wait = 60 });
+            World other = World.Connect();
+            World idle = World.Connect(new ConnectOptions { Timeout = 0.05 });
+            Throws<TimeoutException>(() => idle.Flush(), "no client has stepped");
+            other.Step(5);
+            True(world.Step(10).Tick == 5 && world.Time == 0.75);
+            other.Step(5);
+            True(world.Step().Tick == 20 && world.Time == 1.05);
+            foreach (World one in new[] { world, other, idle })
+                one.Dispose();
+        }
     }
 
     public static void ALeaseEndsThePlayersOfAClientThatHasGone()

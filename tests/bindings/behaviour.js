@@ -1,7 +1,7 @@
 // The npm package against real clusters.
 'use strict';
 const assert = require('assert').strict;
-const { spawn } = require('child_process');
+const { execFileSync, spawn } = require('child_process');
 const { once } = require('events');
 const { test } = require('node:test');
 const agro = require('agro');
@@ -73,7 +73,12 @@ test('a bad argument is named and adds nothing', async (t) => {
   await assert.rejects(world.dump([]), /number of ids/);
   await assert.rejects(world.watch({ instances: [] }), /number of instances/);
   assert.throws(() => world.on('leg', () => {}), /also: \['leg'\]/);
+  assert.throws(() => world.on('targt', () => {}), /RangeError: .*no 'targt'.* target,/);
+  assert.throws(() => world.prependOnceListener('none', () => {}), /emits no 'none'/);
+  assert.throws(() => world.once('mirror', () => {}), /mirror: true/);
   fight(world);
+  await assert.rejects(world.flush(), { code: 'argument', message: /use step/ });
+  assert.equal(world.batchSize, 3);
   assert.deepEqual((await world.step()).refusals, []);
 });
 
@@ -167,6 +172,17 @@ test('a restart with data loses nothing, and one without is a new world', async 
   });
   assert.deepEqual([world.mirror.size, world.time, notices()], [0, 0.05, ['connected', 'new_world']]);
 });
+
+test('each step runs its own ticks, whoever else has stepped', (t) => withCluster([], async () => {
+  const { world } = await connect(t);
+  for (const [ticks, first] of [[10, 5], [1, 20]]) {
+    execFileSync('agro', ['step', '5']);
+    assert.equal(Number((await world.step(ticks)).tick), first);
+    assert.equal(Math.round(world.time / world.tickSeconds), first + ticks);
+  }
+  const { world: idle } = await connect(t, { timeout: 0.05 });
+  await assert.rejects(idle.flush(), { code: 'timeout', message: /no client has stepped/ });
+}));
 
 test('a lease ends the players of a client that has gone', (t) => withCluster([], async () => {
   const { world, events } = await connect(t, { events: ['despawned'] });

@@ -169,8 +169,25 @@ class Launched(unittest.TestCase):
             self.assertRaisesRegex(agro.RefusedError, 'not_stepped', world.step)
             self.assertEqual(world.flush().refused, 'none')
 
+    def test_flush_points_to_step_and_keeps_the_batch(self) -> None:
+        world = self.launch()
+        fight(world)
+        self.assertRaisesRegex(agro.Error, 'use step', world.flush)
+        self.assertEqual(world.batch_size, 3)
+
 
 class Shared(unittest.TestCase):
+    def test_each_step_runs_its_own_ticks_whoever_else_has_stepped(self) -> None:
+        with cluster(), agro.connect(wait=60) as world, agro.connect() as other:
+            for ticks, first in (10, 5), (1, 20):
+                other.step(5)
+                self.assertEqual(world.step(ticks).tick, first)
+                self.assertEqual(round(world.time / world.tick_seconds), first + ticks)
+            self.assertRaisesRegex(agro.RefusedError, 'out_of_range', world.step, 2**32 - 1)
+            self.assertEqual(world.step().tick, 21)
+            with agro.connect(timeout=0.05) as idle:
+                self.assertRaisesRegex(TimeoutError, 'no client has stepped', idle.flush)
+
     def test_a_restart_with_data_loses_nothing_and_one_without_is_a_new_world(self) -> None:
         data = self.enterContext(tempfile.TemporaryDirectory())
         with cluster('--data', data):
@@ -226,6 +243,14 @@ class Asyncio(unittest.IsolatedAsyncioTestCase):
             await asyncio.sleep(0)
         with self.assertRaises(agro.ClosedError):
             await waiting
+
+    async def test_flush_waits_for_another_clients_step(self) -> None:
+        with cluster():
+            async with await agro.aio.connect(wait=60) as world, await agro.aio.connect() as other:
+                flushed = asyncio.create_task(world.flush())
+                while not flushed.done():
+                    await other.step()
+                self.assertEqual(flushed.result().refused, 'none')
 
     async def test_it_reconnects_while_the_loop_runs(self) -> None:
         with cluster():

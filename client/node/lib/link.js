@@ -18,11 +18,11 @@ const MESSAGES_AT_ONCE = 256; // so that a busy cluster cannot hold the event lo
 
 /** To a batch, a question or an order that somebody waits for. */
 class Reply {
-  /** @param {{ number?: bigint, tag?: bigint, until?: number, world?: unknown }} key a step ends at tick `until` */
-  constructor({ number = 0n, tag = 0n, until = 0, world }) {
+  /** @param {{ number?: bigint, tag?: bigint, ticks?: number, world?: unknown }} key only a step has `ticks` */
+  constructor({ number = 0n, tag = 0n, ticks = 0, world }) {
     this.number = number;
     this.tag = tag;
-    this.until = until;
+    this.ticks = ticks;
     this.world = world;
     /** @type {types.Ack | undefined} */
     this.ack = undefined;
@@ -55,7 +55,7 @@ class Link {
   /**
    * @param {Record<string, any>} library
    * @param {unknown} handle
-   * @param {{ hasMirror: boolean, wantsAcks: boolean, timeoutMs: number }} settings
+   * @param {{ hasMirror: boolean, wantsAcks: boolean, stepsAlone: boolean, timeoutMs: number }} settings
    */
   constructor(library, handle, settings) {
     this.library = library;
@@ -139,10 +139,12 @@ class Link {
 
   /** @param {number} ticks with 0, a plain batch */
   async step(ticks) {
-    const { id, next_tick, connected_tick } = this.world;
-    const start = this.replies.reduce((most, { until }) => Math.max(most, until), Math.max(next_tick, connected_tick));
-    const until = ticks && start + ticks;
-    const reply = await this.expect(new Reply({ number: this.post('agro_step_until', until), until, world: id }));
+    const { id } = this.world;
+    if (!ticks && this.settings.stepsAlone) {
+      throw new AgroError('flush() would wait for ever, since this world runs only when you step it: use step()',
+        'argument');
+    }
+    const reply = await this.expect(new Reply({ number: this.post('agro_step_by', ticks), ticks, world: id }));
     return /** @type {types.Ack} */ (reply.ack);
   }
 
@@ -158,8 +160,13 @@ class Link {
 
   giveUp() {
     // If it was this process that stalled, the cluster's word is there to be read.
-    if (this.receive()) return;
-    this.failReplies(new AgroError(`the cluster has said nothing for ${this.settings.timeoutMs / 1000} s`, 'timeout'));
+    if (this.receive() || !this.replies.length) return;
+    const seconds = this.settings.timeoutMs / 1000;
+    const { connected, stepped } = this.world;
+    const needsStep = connected && stepped && this.replies.every(({ number, ticks }) => number && !ticks);
+    this.failReplies(new AgroError(needsStep
+      ? `no client has stepped the cluster for ${seconds} s, and a batch applies only in a step: use step()`
+      : `the cluster has said nothing for ${seconds} s`, 'timeout'));
   }
 
   /** @param {Error} cause */
@@ -170,7 +177,7 @@ class Link {
 
   settleReplies() {
     this.replies = this.replies.filter((reply) => {
-      const isOver = reply.error || (reply.done && (!reply.until || this.hasStepped(reply.until)));
+      const isOver = reply.error || (reply.done && (!reply.ticks || this.hasStepped(reply)));
       if (isOver) reply.settle();
       return !isOver;
     });
@@ -180,9 +187,9 @@ class Link {
     }
   }
 
-  /** @param {number} until */
-  hasStepped(until) {
-    if (this.world.next_tick < until) return false;
+  /** @param {Reply} step */
+  hasStepped({ ack, ticks }) {
+    if (!ack || this.world.next_tick < Number(ack.tick) + ticks) return false;
     return !this.settings.hasMirror || this.library.agro_mirror_is_current(this.handle);
   }
 
@@ -248,8 +255,7 @@ class Link {
   /** Before anyone hears of the connection, and steps the new world. */
   loseStepsOfOtherWorlds() {
     const { id } = this.world;
-    for (const reply of this.replies.filter(({ until, world }) => until && world !== id)) {
-      reply.until = 0;
+    for (const reply of this.replies.filter(({ ticks, world }) => ticks && world !== id)) {
       reply.error = new AgroError('the cluster lost its world', 'lost');
     }
   }

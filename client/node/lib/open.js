@@ -41,6 +41,7 @@ async function open(options, members) {
   const settings = {
     hasMirror: Boolean(values.flag('mirror', mirror)),
     wantsAcks: [...events, ...also].includes('ack'),
+    stepsAlone: Boolean(members.stepped),
     timeoutMs: values.milliseconds('timeout', timeout),
   };
   const library = load();
@@ -59,7 +60,7 @@ async function open(options, members) {
     });
     const handle = await promisify(library.agro_open.async)(config, error);
     if (!handle) throw readError(error);
-    const unsent = words.event_kind.filter((_, kind) => !(bits >> BigInt(kind) & 1n));
+    const unsent = words.event_kind.filter((_, kind) => kind && !(bits >> BigInt(kind) & 1n));
     return new World(new Link(library, handle, settings), unsent);
   } finally {
     loan.free();

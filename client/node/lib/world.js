@@ -6,7 +6,11 @@ const { AgroError } = require('./errors');
 const memory = require('./memory');
 const { Mirror } = require('./mirror');
 const { DUMP_IDS_MAX } = require('./native');
+const { words } = require('./types');
 const values = require('./values');
+
+const NOTICES = ['connected', 'disconnected', 'gap', 'new_world', 'ack', 'mirror'];
+const EMITTED = [...words.event_kind.slice(1), ...NOTICES, 'event', 'error'];
 
 /**
  * @typedef {import('./link').Event} Event
@@ -24,6 +28,13 @@ class World extends Commands {
     super(link);
     super.on('newListener', (kind) => {
       if (unsent.includes(kind)) throw new RangeError(`no '${kind}' will come: open the world with also: ['${kind}']`);
+      if (kind === 'mirror' && !link.settings.hasMirror) {
+        throw new RangeError("no 'mirror' will come: open the world with mirror: true");
+      }
+      const isNodesOwn = typeof kind === 'symbol' || kind === 'newListener' || kind === 'removeListener';
+      if (!isNodesOwn && !EMITTED.includes(kind)) {
+        throw new RangeError(`a world emits no '${kind}', only ${EMITTED.join(', ')}`);
+      }
     });
     link.start((event) => {
       this._announce(event.kind, event);
@@ -82,7 +93,7 @@ class World extends Commands {
     this._link.library.agro_discard(this._link.handle);
   }
 
-  /** Sends, and resolves once the batch has applied. */
+  /** Sends, and resolves once the batch has applied. On a stepped cluster that takes another client's step. */
   flush() {
     return this._link.step(0);
   }

@@ -21,7 +21,7 @@ class Reply:
     """To a batch, a question or an order that somebody waits for."""
     number: int = 0  # of a batch
     tag: int = 0  # of the others
-    until: int = 0  # the tick that ends a step
+    ticks: int = 0  # of a step, which runs from its acknowledgement's tick
     ack: types.Ack | None = None
     entities: list[types.Entity] = field(default_factory=list)
     detail: str = ''
@@ -59,6 +59,7 @@ class Link:
         self._replies: list[Reply] = []
         self._heard_at = 0.0
         self._timeout = timeout
+        self._steps_alone: bool = config.launch is not None and config.stepped
         self.has_mirror: bool = config.mirror
         self.unread: deque[Event] = deque()
         self.failure: Error | None = None
@@ -104,10 +105,13 @@ class Link:
         return self._expect(Reply(tag=self.post(function, *arguments)))
 
     def step(self, ticks: int) -> Reply:
-        """With 0 ticks, a plain batch."""
-        start = max(self.world.next_tick, self.world.connected_tick, *(reply.until for reply in self._replies))
-        until = start + ticks if ticks else 0
-        return self._expect(Reply(number=self.post(self.library.agro_step_until, until), until=until))
+        return self._expect(Reply(number=self.post(self.library.agro_step_by, ticks), ticks=ticks))
+
+    def flush(self) -> Reply:
+        if self.handle and self._steps_alone:
+            raise Error('flush() would wait for ever, since this world runs only when you step it: use step()',
+                        'argument')
+        return self.step(0)
 
     def _expect(self, reply: Reply) -> Reply:
         if not self._replies:
@@ -123,18 +127,23 @@ class Link:
         world = self.world
         if reply.error:
             raise reply.error
-        if reply.done and world.next_tick >= reply.until:
-            if not (reply.until and self.has_mirror) or self.library.agro_mirror_is_current(self.handle):
+        if reply.done and not reply.ticks:
+            return True
+        if reply.ack and world.next_tick >= reply.ack.tick + reply.ticks:
+            if not self.has_mirror or self.library.agro_mirror_is_current(self.handle):
                 return True
         if self.failure:
             raise self.failure
         return False
 
-    def patience(self) -> float | None:
+    def patience(self, reply: Reply) -> float | None:
         """How much longer to wait for a silent cluster."""
         if self._timeout is None:
             return None
         left = self._heard_at + self._timeout - time.monotonic()
+        if left <= 0 and reply.number and not reply.ticks and self.world.connected and self.world.stepped:
+            raise TimeoutError(f'no client has stepped the cluster for {self._timeout} s, and a batch applies only in '
+                               'a step: use step()')
         if left <= 0:
             raise TimeoutError(f'the cluster has said nothing for {self._timeout} s')
         return left
@@ -178,8 +187,8 @@ class Link:
         elif kind == 'new_world':
             self.unread.append(Notice('new_world'))
             for reply in self._replies:
-                if reply.until:
-                    reply.until, reply.error = 0, LostError('the cluster lost its world', 'lost')
+                if reply.ticks:
+                    reply.error = LostError('the cluster lost its world', 'lost')
 
     def _read_ack(self, ack: types.Ack) -> None:
         reply = next((reply for reply in self._replies if reply.number == ack.number), None)

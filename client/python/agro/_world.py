@@ -47,8 +47,8 @@ class World(Client):
                 self._receive_within(left)
 
     def flush(self) -> types.Ack:
-        """Sends, and waits until the batch has applied."""
-        return ack_of(self._wait(self._link.step(0)))
+        """Sends, and waits until the batch has applied. On a stepped cluster that takes another client's step."""
+        return ack_of(self._wait(self._link.flush()))
 
     def step(self, ticks: int = 1) -> types.Ack:
         """On a stepped cluster: sends, and waits until the ticks have run and the mirror is current."""
@@ -72,7 +72,7 @@ class World(Client):
     def _wait(self, reply: Reply) -> Reply:
         try:
             while not self._link.is_over(reply):
-                self._receive_within(self._link.patience())
+                self._receive_within(self._link.patience(reply))
             return reply
         finally:
             self._link.forget(reply)

@@ -52,7 +52,7 @@ class World(Client):
                 await self._news_within(left)
 
     async def flush(self) -> types.Ack:
-        return ack_of(await self._wait(self._link.step(0)))
+        return ack_of(await self._wait(self._link.flush()))
 
     async def step(self, ticks: int = 1) -> types.Ack:
         return ack_of(await self._wait(self._ask_step(ticks)))
@@ -72,7 +72,7 @@ class World(Client):
     async def _wait(self, reply: Reply) -> Reply:
         try:
             while not self._link.is_over(reply):
-                await self._news_within(self._link.patience())
+                await self._news_within(self._link.patience(reply))
             return reply
         finally:
             self._link.forget(reply)
