@@ -518,7 +518,7 @@ typedef struct {
 /* ---- The mirror ----
  * With config.mirror, the library keeps a copy of each entity, from events and from dumps that it asks for itself. It
  * shows the world as of the last tick that agro_poll returned. An entity enters it a moment after its SPAWNED event.
- * It holds only the client's area. After a gap, a new world or a change of area it catches up by itself. */
+ * It holds only the client's area. After a gap, a new world, a reload or a change of area it catches up by itself. */
 
 typedef struct {
     uint64_t id, instance, target;

@@ -79,6 +79,8 @@ bool ticker_run_tick(ticker_t *ticker)
         return false;
     keep_time(ticker, &tick.input, &outcome, began_ns);
     CRASH_POINT("before_replies");
+    if (tick.input.settings)
+        clients_announce_reload(ticker->clients, outcome.tick);
     clients_end_tick(ticker->clients, &outcome);
     CRASH_POINT("after_replies");
     spawn_table_free(&ticker->spawn_table);

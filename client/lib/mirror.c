@@ -87,8 +87,13 @@ static bool hear(lib_mirror_t *mirror, const agro_event_t *event, uint64_t tick,
     bool comes = event->kind == EVENT_SPAWNED || event->kind == EVENT_ENTERED;
     bool goes = event->kind == EVENT_DESPAWNED || event->kind == EVENT_LEFT;
     lib_copy_t *copy = lib_copies_find(&mirror->copies, event->id);
-    if (event->kind == EVENT_REFUSED || (copy ? tick < copy->dumped_before : !comes && !is_in_round(mirror)))
+    if (event->kind == EVENT_REFUSED || (!copy && !comes && !is_in_round(mirror)))
         return true;
+    if (copy && tick < copy->dumped_before) {
+        if (mirror->follows_legs)
+            lib_copy_hear_late(copy, event, tick, world->tick_us);
+        return true;
+    }
     if (copy && (comes || goes)) {
         lib_copies_remove(&mirror->copies, copy);
         copy = NULL;
@@ -103,8 +108,27 @@ static bool hear(lib_mirror_t *mirror, const agro_event_t *event, uint64_t tick,
         copy->born_before = tick + 1;
         copy->round = comes ? mirror->round : 0;
     }
-    bool needs_dump = lib_copy_hear(copy, event, tick, world) && copy->is_known;
+    /* A leg lasts until the NPC has stood for a whole tick, so it may now go on with one that its dump did not show. */
+    bool may_walk_on = mirror->follows_legs && !copy->has_heard_leg && tick == copy->dumped_before &&
+                       (event->kind == EVENT_TARGET || event->kind == EVENT_HOMING);
+    bool needs_dump = (lib_copy_hear(copy, event, tick, world) || may_walk_on) && copy->is_known;
     return !(needs_dump || comes) || mark_stale(mirror, copy);
+}
+
+/* The true leg may differ from the guess, and no event would say so. */
+static bool check_guesses(lib_mirror_t *mirror, uint64_t next_tick, uint64_t tick_us)
+{
+    if (next_tick < mirror->guess_ends)
+        return true;
+    mirror->guess_ends = UINT64_MAX;
+    for (size_t i = 0; i < mirror->copies.known_count; i++) {
+        uint64_t ends = lib_copy_guess_ends(mirror->copies.known[i], tick_us);
+        if (ends > next_tick)
+            mirror->guess_ends = MIN(mirror->guess_ends, ends);
+        else if (!mark_stale(mirror, mirror->copies.known[i]))
+            return false;
+    }
+    return true;
 }
 
 bool lib_mirror_hear(agro_client_t *client, uint64_t tick, const agro_event_t *events, size_t count)
@@ -118,7 +142,7 @@ bool lib_mirror_hear(agro_client_t *client, uint64_t tick, const agro_event_t *e
         if (!hear(mirror, &events[i], tick, &client->world))
             return false;
     }
-    return true;
+    return check_guesses(mirror, tick + 1, client->world.tick_us);
 }
 
 /* Outside a dump of everything, an id that the mirror lacks has left since it was asked for. */
@@ -141,6 +165,8 @@ static bool load(agro_client_t *client, const agro_entity_t *entity, uint64_t ne
     bool is_new = !copy->is_known;
     bool has_changed = lib_copy_load(copy, entity, next_tick, client->world.tick_us, mirror->follows_legs);
     lib_copies_set_known(&mirror->copies, copy, true);
+    uint64_t guess_ends = lib_copy_guess_ends(copy, client->world.tick_us);
+    mirror->guess_ends = MIN(mirror->guess_ends, guess_ends);
     return !(is_new || has_changed) ||
            note_change(mirror, entity->id, is_new ? AGRO_CHANGE_ADDED : AGRO_CHANGE_CHANGED);
 }
@@ -186,10 +212,15 @@ bool lib_mirror_load(agro_client_t *client, const agro_answer_t *answer, bool of
     return true;
 }
 
-void lib_mirror_lose_track(lib_mirror_t *mirror, bool is_new_world)
+void lib_mirror_dump_again(lib_mirror_t *mirror)
 {
     mirror->wants_everything = mirror->is_on;
     mirror->is_resting = false;
+}
+
+void lib_mirror_lose_track(lib_mirror_t *mirror, bool is_new_world)
+{
+    lib_mirror_dump_again(mirror);
     mirror->round_unasked = 0;
     for (lib_copy_t *copy = lib_copies_next(&mirror->copies, NULL); copy;
          copy = lib_copies_next(&mirror->copies, copy)) {
@@ -198,6 +229,7 @@ void lib_mirror_lose_track(lib_mirror_t *mirror, bool is_new_world)
             continue;
         copy->from = copy->is_known ? (point_t){copy->shown.x, copy->shown.y, copy->shown.z} : copy->from;
         copy->leg_speed = 0;
+        copy->is_leg_guessed = false;
         copy->dumped_before = copy->heard_before = copy->born_before = copy->hp_before = 0;
     }
     mirror->next_tick = is_new_world ? 0 : mirror->next_tick;
@@ -264,6 +296,20 @@ static const agro_mirrored_t *show(const agro_client_t *client, lib_copy_t *copy
         now.into_us =
             MIN((uint64_t)(clock_now_ns() - mirror->heard_ns) / 1000, MAX((uint64_t)GUESS_MAX_US, now.tick_us));
     return lib_copy_show(copy, now);
+}
+
+/* No leg is missed of those who are in both areas. */
+void lib_mirror_change_area(agro_client_t *client)
+{
+    lib_mirror_t *mirror = &client->mirror;
+    lib_mirror_dump_again(mirror);
+    mirror->round_unasked = 0;
+    for (lib_copy_t *copy = lib_copies_next(&mirror->copies, NULL); copy;
+         copy = lib_copies_next(&mirror->copies, copy)) {
+        const agro_mirrored_t *shown = copy->is_known ? show(client, copy) : NULL;
+        if (!shown || !lib_area_holds(&client->area, shown->instance, shown->x, shown->y))
+            copy->has_heard_leg = false;
+    }
 }
 
 const agro_mirrored_t *agro_mirror_find(agro_client_t *client, uint64_t id)

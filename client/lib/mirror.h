@@ -12,7 +12,12 @@ void lib_mirror_free(lib_mirror_t *mirror);
 bool lib_mirror_hear(agro_client_t *client, uint64_t tick, const agro_event_t *events, size_t count);
 bool lib_mirror_load(agro_client_t *client, const agro_answer_t *answer, bool of_round);
 
-/* Events were missed, or the area or the world is another. */
+/* The settings may have changed, which makes no events. */
+void lib_mirror_dump_again(lib_mirror_t *mirror);
+
+void lib_mirror_change_area(agro_client_t *client);
+
+/* Events were missed, or the world is another. */
 void lib_mirror_lose_track(lib_mirror_t *mirror, bool is_new_world);
 
 /* Asks for the dumps that it needs, as far as there is room. */

@@ -8,15 +8,19 @@
 /* What the cluster's legs promise. */
 enum { DRIFT_MAX = AGRO_UNIT / 2 };
 
+/* A chase may make for a place beside its target, which no dump names, so a guess at one is good only this far. */
+enum { GUESSED_CHASE_MAX = AGRO_UNIT };
+
 __extension__ typedef unsigned __int128 product_t;
 
 static point_t position_at(const lib_copy_t *copy, lib_moment_t now)
 {
-    if (!copy->leg_speed || now.tick < copy->leg_since)
+    uint64_t now_us = now.tick * now.tick_us + now.into_us;
+    uint64_t since_us = copy->leg_since * now.tick_us;
+    if (!copy->leg_speed || now_us < since_us)
         return copy->from;
     int64_t distance = distance_between(copy->from, copy->to);
-    product_t travel =
-        (product_t)copy->leg_speed * ((now.tick - copy->leg_since) * now.tick_us + now.into_us) / AGRO_SECOND;
+    product_t travel = (product_t)copy->leg_speed * (now_us - since_us) / AGRO_SECOND;
     return point_along(copy->from, copy->to, (int64_t)MIN(travel, (product_t)distance), distance);
 }
 
@@ -66,6 +70,19 @@ static bool begin_leg(lib_copy_t *copy, const agro_event_t *event, uint64_t tick
     copy->has_heard_leg = true;
     copy->is_leg_guessed = false;
     return was_guessed && speed;
+}
+
+/* A dump has put it further on than this leg's start, so only the leg's end and speed are news. */
+void lib_copy_hear_late(lib_copy_t *copy, const agro_event_t *event, uint64_t tick, uint64_t tick_us)
+{
+    if (event->kind != AGRO_EVENT_LEG)
+        return;
+    lib_copy_t dumped = *copy;
+    begin_leg(copy, event, tick, tick_us);
+    if (dumped.leg_since > tick) {
+        copy->from = dumped.from;
+        copy->leg_since = dumped.leg_since;
+    }
 }
 
 /* A goto, which makes no event, may have moved a wanderer's home. */
@@ -143,15 +160,41 @@ bool lib_copy_hear(lib_copy_t *copy, const agro_event_t *event, uint64_t tick, c
     }
 }
 
-/* A dump names the target's own place as the end of a chase, which stops short of it. */
-static void guess_leg(lib_copy_t *copy, const agro_entity_t *entity)
+/* A dump ends a chase's leg at the next corner, or if there is none at the target's own place. */
+static bool ends_at_target(const agro_entity_t *entity, int64_t leg_length)
+{
+    if (entity->state != AGRO_STATE_COMBAT || entity->has_errand)
+        return false;
+    for (size_t i = 0; i < entity->hates_count; i++) {
+        const agro_entry_t *entry = entity->hates[i];
+        if (entry->id == entity->target)
+            return !entry->out_of_sight && entry->distance <= (uint64_t)leg_length + 1 &&
+                   entry->distance + 1 >= (uint64_t)leg_length;
+    }
+    return false;
+}
+
+/* A chase stops short of its target. A dump shows no leg for a fighter that flees, or that has only just come
+ * within reach, though its leg may go on. Unless it was standing there before, that guess is over at once. */
+static void guess_leg(lib_copy_t *copy, const agro_entity_t *entity, bool has_stood)
 {
     point_t goal = {entity->leg_x, entity->leg_y, entity->leg_z};
     int64_t distance = distance_between(copy->from, goal);
-    int64_t short_by = entity->state == AGRO_STATE_COMBAT && !entity->has_errand ? entity->reach : 0;
+    int64_t short_by = ends_at_target(entity, distance) ? entity->reach : 0;
     copy->to = point_along(copy->from, goal, MAX(distance - short_by, 0), distance);
     copy->leg_speed = entity->leg_speed;
-    copy->is_leg_guessed = entity->leg_speed != 0;
+    copy->is_leg_guessed = entity->leg_speed || (!entity->player && entity->state == AGRO_STATE_COMBAT && !has_stood);
+}
+
+uint64_t lib_copy_guess_ends(const lib_copy_t *copy, uint64_t tick_us)
+{
+    if (!copy->is_leg_guessed)
+        return UINT64_MAX;
+    int64_t length = distance_between(copy->from, copy->to);
+    if (copy->shown.state == AGRO_STATE_COMBAT)
+        length = MIN(length, GUESSED_CHASE_MAX);
+    uint64_t us = copy->leg_speed ? (uint64_t)length * AGRO_SECOND / copy->leg_speed : 0;
+    return copy->leg_since + us / tick_us + 1;
 }
 
 /* The next leg starts from where the last one has put it, so a leg that is still right is left alone. Returns whether
@@ -167,7 +210,7 @@ static bool load_position(lib_copy_t *copy, const agro_entity_t *entity, uint64_
     copy->from = at;
     copy->leg_since = next_tick;
     if (follows_legs && !copy->has_heard_leg)
-        guess_leg(copy, entity);
+        guess_leg(copy, entity, is_right && !copy->leg_speed);
     return is_right;
 }
 

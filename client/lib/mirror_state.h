@@ -21,9 +21,10 @@ typedef struct {
     size_t round_unasked;   /* the area's instances that the round has yet to ask for */
     uint64_t round;         /* how many have begun */
     bool wants_everything;
-    bool is_resting;    /* a dump was refused, so it asks for none until the next tick */
-    uint64_t next_tick; /* it shows the ticks before this one */
-    int64_t heard_ns;   /* when it learnt that */
+    bool is_resting;     /* a dump was refused, so it asks for none until the next tick */
+    uint64_t guess_ends; /* no guessed leg ends before this tick */
+    uint64_t next_tick;  /* it shows the ticks before this one */
+    int64_t heard_ns;    /* when it learnt that */
 } lib_mirror_t;
 
 #endif

@@ -134,7 +134,7 @@ static bool take_area(agro_client_t *client, const lib_letter_t *watch)
         return false;
     lib_area_set(&client->area, request->question->watch);
     client->world.area = lib_area_shown(&client->area);
-    lib_mirror_lose_track(&client->mirror, false);
+    lib_mirror_change_area(client);
     return true;
 }
 
@@ -209,6 +209,8 @@ static void read_reply(agro_client_t *client, const Agro__Reply *reply, zmq_msg_
         read_answer(client, reply->answer, frame);
     else if (reply->body_case == AGRO__REPLY__BODY_ABILITIES)
         read_abilities(client, frame);
+    else if (reply->body_case == AGRO__REPLY__BODY_RELOADED)
+        lib_mirror_dump_again(&client->mirror);
 }
 
 bool lib_reply_read(agro_client_t *client)

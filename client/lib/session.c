@@ -109,6 +109,8 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
     }
     if (welcome->world_id == expected_world) {
         client->world.next_tick = MIN(resume_tick, welcome->next_tick);
+        if (welcome->reloaded_before > resume_tick)
+            lib_mirror_dump_again(&client->mirror);
         /* Batches sent again would pass for repeats of that client's. */
         if (again && !welcome->read_only && last_used > client->last_number) {
             error_set(&client->failure, AGRO_ERROR_REPLACED, "another client has used the name '%s'", client->name);

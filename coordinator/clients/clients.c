@@ -31,7 +31,8 @@ struct clients {
     const tick_batch_t *clears; /* the one in its input that ends leases, or NULL */
     bool is_ticking;
     uint32_t abilities_announced;
-    uint64_t on_request; /* of the running tick */
+    tick_t reloaded_before; /* as in a Welcome */
+    uint64_t on_request;    /* of the running tick */
     uint64_t missed_kinds;
     int64_t missed_until_ns;
     int64_t probed_ns;
@@ -159,6 +160,7 @@ static void welcome(clients_t *clients, session_t *session, const Agro__Hello *h
     message.has_area = session->area != 0;
     message.lease_us = hello->lease_us;
     message.lease_kept = lease_kept;
+    message.reloaded_before = clients->reloaded_before;
     message.templates = names;
     message.factions = names + settings->template_count;
     for (uint32_t i = 0; i < settings->template_count; i++)
@@ -352,6 +354,7 @@ void clients_start(clients_t *clients)
 {
     event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
     clients->abilities_announced = engine_settings(clients->config.world->engine)->ability_count;
+    clients->reloaded_before = clients->history.next_tick;
     rewind_init(&clients->rewind, clients->config.world, clients->history.next_tick);
     if (!clients->config.replay)
         lease_clock_start(&clients->leases, clients->config.world, clients->history.next_tick);
@@ -410,6 +413,17 @@ static void announce_new_abilities(clients_t *clients)
     for (session_t *session = LIST_FIRST(&clients->sessions.all); session; session = LIST_NEXT(session, in_all))
         sessions_post(&clients->sessions, session, outgoing_new(REPLY(ABILITIES, abilities, &message), 0));
     free(message.names);
+}
+
+void clients_announce_reload(clients_t *clients, tick_t tick)
+{
+    Agro__Reloaded message = AGRO__RELOADED__INIT;
+    message.tick = tick;
+    clients->reloaded_before = tick + 1;
+    for (session_t *session = LIST_FIRST(&clients->sessions.all); session; session = LIST_NEXT(session, in_all)) {
+        if (session->kinds & EVENT_BIT(EVENT_UPDATED))
+            sessions_post(&clients->sessions, session, outgoing_new(REPLY(RELOADED, reloaded, &message), 0));
+    }
 }
 
 void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome)

@@ -42,6 +42,9 @@ tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, siz
 /* Returns the tick's marks. Do not serve the clients between this and clients_end_tick. */
 batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome);
 
+/* After the commit of a tick that changed the settings, before clients_end_tick. */
+void clients_announce_reload(clients_t *clients, tick_t tick);
+
 /* After the commit: events and acknowledgements leave. Then clients_serve is due. */
 void clients_end_tick(clients_t *clients, const tick_outcome_t *outcome);
 

@@ -1,5 +1,6 @@
 /* libagro's mirror against dumps of the same tick. */
 #include "client/agro.h"
+#include "client/lib/session.h"
 #include "common/base/geometry.h"
 #include "common/base/random.h"
 #include "tests/support/unit.h"
@@ -125,6 +126,8 @@ static void assert_same_entity(rig_t *rig, const agro_entity_t *real, uint32_t d
     assert_int_equal(copy->max_hp, real->max_hp);
     assert_int_equal(copy->instance, real->instance);
     assert_int_equal(copy->speed, real->speed);
+    assert_int_equal(copy->reach, real->reach);
+    assert_int_equal(copy->leash_radius, real->leash_radius);
     assert_int_equal(copy->impatient, real->impatient);
     assert_int_equal(copy->slow_factor, real->slow_until ? real->slow_factor : AGRO_TIMES_ONE);
     assert_string_equal(copy->casting, real->casting);
@@ -240,6 +243,94 @@ static void it_holds_only_its_area_as_that_changes(void **state)
     assert_true(rig->changes[AGRO_CHANGE_REMOVED] > 0);
 }
 
+static void it_follows_a_chase_round_a_corner_that_began_before_it_joined(void **state)
+{
+    rig_t *rig = *state;
+    agro_client_t *earlier = join(rig, true, 0); /* so the cluster has announced the leg already */
+    agro_spawn(rig->game, 1, "npc", 8 * AGRO_UNIT, 4 * AGRO_UNIT);
+    agro_spawn(rig->game, FIRST_PLAYER, "player", 9 * AGRO_UNIT, 24 * AGRO_UNIT);
+    agro_damage(rig->game, FIRST_PLAYER, 1, 5);
+    step(rig);
+    step(rig);
+    rig->viewer = join(rig, true, 0);
+    for (unsigned tick = 0; tick < 45; tick++) {
+        assert_mirrors_the_world(rig, DRIFT_MAX);
+        step(rig);
+    }
+    assert_true(rig->walkers > 30);
+    agro_close(earlier);
+}
+
+static void by_legs_it_holds_only_its_area_as_that_changes(void **state)
+{
+    rig_t *rig = *state;
+    rig->viewer = join(rig, true, 0);
+    for (int32_t turn = 0; turn < 20; turn++) {
+        agro_area_t west = {sizeof west, &(uint64_t){0}, 1, -SIDE, -SIDE, SIDE / (1 + turn % 2), 2 * SIDE, true, {0}};
+        assert_int_equal(agro_watch(rig->viewer, &west, NULL), AGRO_OK);
+        assert_true(next_answer(rig)->last);
+        play(rig, 9 + (uint64_t)turn, 15, true, AGRO_UNIT);
+    }
+}
+
+static void reload_with(rig_t *rig, const char *more)
+{
+    char text[sizeof world_text + 128];
+    snprintf(text, sizeof text, "%s[template.npc]\n%s", world_text, more);
+    write_file(rig->world, text);
+    assert_int_equal(agro_reload(rig->game, NULL), AGRO_OK);
+    const agro_message_t *message;
+    while (!(message = take(rig, rig->game))->answer)
+        continue;
+    assert_int_equal(message->answer->refused, AGRO_REASON_NONE);
+}
+
+static void it_follows_another_client_s_reload(void **state)
+{
+    rig_t *rig = *state;
+    rig->viewer = join(rig, true, 0);
+    agro_spawn(rig->game, 1, "npc", AGRO_UNIT, AGRO_UNIT);
+    agro_with(rig->game, AGRO_OPTION_HP, 1);
+    static const char *const settings[] = {"regen_percent = 0\n", "regen_percent = 10\nspeed = 9\nreach = 1\n",
+                                           "regen_percent = 0\nleash_radius = 5\n"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        reload_with(rig, settings[i]);
+        for (unsigned tick = 0; tick < 12; tick++) {
+            step(rig);
+            assert_mirrors_the_world(rig, 0);
+        }
+    }
+    assert_true(rig->regenerated > 0);
+}
+
+static void it_follows_a_reload_that_it_was_away_for(void **state)
+{
+    rig_t *rig = *state;
+    rig->viewer = join(rig, true, 0);
+    agro_spawn(rig->game, 1, "npc", AGRO_UNIT, AGRO_UNIT);
+    step(rig);
+    assert_mirrors_the_world(rig, 0);
+    lib_session_end(rig->viewer);
+    reload_with(rig, "speed = 9\n");
+    step(rig);
+    assert_mirrors_the_world(rig, 0);
+    assert_int_equal(rig->gaps + rig->new_worlds, 0);
+}
+
+static void a_step_by_runs_its_ticks_after_those_of_others(void **state)
+{
+    rig_t *rig = *state;
+    rig->viewer = join(rig, true, 0);
+    for (unsigned tick = 0; tick < 5; tick++)
+        step(rig);
+    assert_int_equal(agro_step_by(rig->viewer, 2, NULL), AGRO_OK);
+    assert_int_equal(agro_step_by(rig->viewer, 10, NULL), AGRO_OK);
+    while (agro_world(rig->viewer)->next_tick < 17)
+        take(rig, rig->viewer);
+    assert_int_equal(agro_hash(rig->viewer, NULL), AGRO_OK);
+    assert_int_equal(next_answer(rig)->next_tick, 17);
+}
+
 static void it_catches_up_after_a_gap(void **state)
 {
     enum { HITS = 100000 };
@@ -292,6 +383,12 @@ int main(void)
         cmocka_unit_test_setup_teardown(it_follows_random_play_by_legs, set_up, tear_down),
         cmocka_unit_test_setup_teardown(with_moved_it_is_exact_even_if_it_joins_late, set_up, tear_down),
         cmocka_unit_test_setup_teardown(it_holds_only_its_area_as_that_changes, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(it_follows_a_chase_round_a_corner_that_began_before_it_joined, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(by_legs_it_holds_only_its_area_as_that_changes, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(it_follows_another_client_s_reload, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(it_follows_a_reload_that_it_was_away_for, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_step_by_runs_its_ticks_after_those_of_others, set_up, tear_down),
         cmocka_unit_test_setup_teardown(it_catches_up_after_a_gap, set_up, tear_down),
         cmocka_unit_test_setup_teardown(it_says_what_a_new_world_has_changed, set_up, tear_down),
     };

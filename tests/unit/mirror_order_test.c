@@ -1,6 +1,7 @@
 /* The mirror, when events overtake the parts of a long dump. */
 #include "client/lib/client.h"
 #include "client/lib/mirror.h"
+#include "client/lib/mirror_copy.h"
 #include "tests/support/unit.h"
 
 static int set_up(void **state)
@@ -67,12 +68,38 @@ static void a_late_part_brings_back_nobody_who_has_left(void **state)
     assert_int_equal(client->mirror.copies.count, 1);
 }
 
+static void a_leg_that_its_dump_overtook_still_says_where_it_is_going(void **state)
+{
+    agro_client_t *client = *state;
+    client->mirror.follows_legs = true;
+    load(client, 1, 10, true);
+    agro_event_t leg = {.kind = AGRO_EVENT_LEG, .speed = 2000, .id = 1, .x = 900};
+    assert_true(lib_mirror_hear(client, 8, &leg, 1) && lib_mirror_hear(client, 12, NULL, 0));
+    assert_int_equal(agro_mirror_find(client, 1)->x, 300);
+}
+
+static void in_real_time_it_walks_on_from_its_dump_while_no_tick_is_announced(void **state)
+{
+    agro_client_t *client = *state;
+    agro_event_t leg = {.kind = AGRO_EVENT_LEG, .speed = 2000, .id = 1, .x = 900};
+    hear(client, AGRO_EVENT_SPAWNED, 1, 9);
+    assert_true(lib_mirror_hear(client, 9, &leg, 1));
+    load(client, 1, 10, true);
+    uint64_t tick_us = client->world.tick_us;
+    lib_copy_t *copy = lib_copies_find(&client->mirror.copies, 1);
+    assert_int_equal(lib_copy_show(copy, (lib_moment_t){9, tick_us / 2, tick_us})->x, 0);
+    assert_int_equal(lib_copy_show(copy, (lib_moment_t){9, 4 * tick_us, tick_us})->x, 300);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(an_event_applies_only_after_the_dump_that_lacks_it, set_up, tear_down),
         cmocka_unit_test_setup_teardown(one_whose_events_came_first_is_dumped_again, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_late_part_brings_back_nobody_who_has_left, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_leg_that_its_dump_overtook_still_says_where_it_is_going, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(in_real_time_it_walks_on_from_its_dump_while_no_tick_is_announced, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
