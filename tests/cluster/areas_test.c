@@ -293,6 +293,8 @@ static void a_change_of_area_falls_between_two_ticks(void **state)
     for (uint64_t next_tick = 1; next_tick < 100; next_tick++) {
         instance = next_tick;
         assert_int_equal(agro_watch(watcher, &area, NULL), AGRO_OK);
+        while (agro_world(driver)->next_tick <= next_tick) /* the cluster waits for a stepper that does not read */
+            await(driver, AGRO_MESSAGE_TICK);
         const agro_message_t *tick = await(watcher, AGRO_MESSAGE_TICK);
         assert_int_equal(tick->tick, next_tick);
         assert_int_equal(tick->event_count, 1);
