@@ -35,7 +35,7 @@ static inline bool same_point(point_t a, point_t b)
 /* The square root, rounded up. Floating point only makes the first guess. */
 static inline int64_t root_of(uint64_t square)
 {
-    int64_t root = (int64_t)sqrt((double)square);
+    int64_t root = (int64_t)__builtin_sqrt((double)square); /* needs no libm in libagro, even unoptimised */
     while (root > 0 && squared(root - 1) >= square)
         root--;
     while (squared(root) < square)
