@@ -47,8 +47,8 @@ void last_stand_note_blow(zone_t *zone, const entity_t *npc)
     if (!is_counting(zone, npc))
         return;
     tick_t count = count_with_blow(zone, npc, true);
-    SET_RARE(zone, npc, hurt_for, count);
-    SET_RARE(zone, npc, hurt_at, zone->now);
+    SET_RARE_QUIETLY(zone, npc, hurt_for, count);
+    SET_RARE_QUIETLY(zone, npc, hurt_at, zone->now);
 }
 
 void last_stand_note_attack(zone_t *zone, const entity_t *npc, int64_t damage)
@@ -58,12 +58,12 @@ void last_stand_note_attack(zone_t *zone, const entity_t *npc, int64_t damage)
     if (!RARE(zone, npc, hurt_at))
         return;
     if (count <= swing_period(template) || !template->swing_damage) {
-        SET_RARE(zone, npc, hurt_for, 0);
-        SET_RARE(zone, npc, hurt_at, 0);
+        SET_RARE_QUIETLY(zone, npc, hurt_for, 0);
+        SET_RARE_QUIETLY(zone, npc, hurt_at, 0);
         return;
     }
     wide_t worth = (wide_t)worth_of_swing(template) * (uint64_t)damage / (uint64_t) template->swing_damage;
-    SET_RARE(zone, npc, hurt_for, count - (tick_t)MIN(count, worth));
+    SET_RARE_QUIETLY(zone, npc, hurt_for, count - (tick_t)MIN(count, worth));
 }
 
 uint64_t last_stand_swings_owed(const zone_t *zone, const entity_t *npc)

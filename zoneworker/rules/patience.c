@@ -18,7 +18,7 @@ static void stop_clock(zone_t *zone, const entity_t *npc)
 {
     if (!RARE(zone, npc, patience_clock))
         return;
-    SET_RARE(zone, npc, patience_clock, 0);
+    SET_RARE_QUIETLY(zone, npc, patience_clock, 0);
     if (npc->flags & IS_IMPATIENT)
         send_event(zone, (event_t){EVENT_UPDATED, .id = npc->id});
     entity_set_flags(zone, npc, IS_IMPATIENT, false);
@@ -38,13 +38,15 @@ static bool has_waited(const zone_t *zone, const entity_t *npc, tick_t span)
 void patience_note_blow(zone_t *zone, const entity_t *npc, slot_t source)
 {
     const template_t *template = entity_template(zone, npc);
+    if (npc->flags & IS_OTHERWISE_ENGAGED)
+        entity_edit(zone, npc); /* so that it thinks, and holds its clocks */
     if (!is_unanswered(zone, npc, source)) {
         if (!(npc->flags & IS_OTHERWISE_ENGAGED))
             stop_clock(zone, npc);
         return;
     }
     if (!RARE(zone, npc, patience_clock))
-        SET_RARE(zone, npc, patience_clock, zone->now + 1);
+        SET_RARE_QUIETLY(zone, npc, patience_clock, zone->now + 1);
     if (has_waited(zone, npc, template->patience) && !(npc->flags & IS_IMPATIENT)) {
         entity_set_flags(zone, npc, IS_IMPATIENT, true);
         send_event(zone, (event_t){EVENT_IMPATIENT, .id = npc->id});
@@ -75,9 +77,9 @@ bool patience_hold(zone_t *zone, const entity_t *npc)
         return false;
     tick_t clock = RARE(zone, npc, patience_clock), hurt_at = RARE(zone, npc, hurt_at);
     if (clock)
-        SET_RARE(zone, npc, patience_clock, tick_after(clock, 1));
+        SET_RARE_QUIETLY(zone, npc, patience_clock, tick_after(clock, 1));
     if (hurt_at)
-        SET_RARE(zone, npc, hurt_at, tick_after(hurt_at, 1));
+        SET_RARE_QUIETLY(zone, npc, hurt_at, tick_after(hurt_at, 1));
     return clock || hurt_at;
 }
 

@@ -53,6 +53,19 @@ ALWAYS_INLINE void rare_set(zone_t *zone, const entity_t *entity, size_t offset,
         unsigned_store((uint8_t *)rare_edit(zone, entity, offset, offset + bytes) + offset, bytes, value);
 }
 
+ALWAYS_INLINE void rare_set_quietly(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value)
+{
+    DEBUG_ASSERT(is_allowed(offset, value));
+    if (rare_get(zone, entity, offset, bytes) == value)
+        return;
+    tables_t *tables = tables_of(zone);
+    bool has_room = offset < held_bytes(entity);
+    entity_t *edited = tables_write(tables, entity, has_room ? LINE_BYTES : sizeof *entity);
+    if (!has_room)
+        make_room(&tables->arena, edited, offset + bytes);
+    unsigned_store(pool_write(&tables->arena, entity->rare, offset, bytes), bytes, value);
+}
+
 static block_t list_block(const zone_t *zone, const entity_t *entity, size_t offset)
 {
     return (block_t)rare_get(zone, entity, offset + offsetof(rare_list_t, block), sizeof(block_t));

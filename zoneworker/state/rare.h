@@ -15,8 +15,13 @@
 #define RARE(zone, entity, name) ((RARE_TYPE(name))rare_get(zone, entity, RARE_PLACE(name)))
 #define SET_RARE(zone, entity, name, value) rare_set(zone, entity, RARE_PLACE(name), (uint64_t)(RARE_TYPE(name)){value})
 
+/* For a value on which no view, timer or thought depends. This is no entity_edit, so the entity sleeps on. */
+#define SET_RARE_QUIETLY(zone, entity, name, value)                                                                    \
+    rare_set_quietly(zone, entity, RARE_PLACE(name), (uint64_t)(RARE_TYPE(name)){value})
+
 uint64_t rare_get(const zone_t *zone, const entity_t *entity, size_t offset, size_t bytes);
 void rare_set(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value);
+void rare_set_quietly(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value);
 
 /* For several fields at once: only those from `first` to `last` may be written through the result. */
 #define EDIT_RARE(zone, entity, first, last)                                                                           \

@@ -3,6 +3,7 @@
 #ifndef ZONEWORKER_STEP_FETCH_H
 #define ZONEWORKER_STEP_FETCH_H
 
+#include "zoneworker/rules/patience.h"
 #include "zoneworker/rules/review.h"
 #include "zoneworker/state/list_layout.h"
 #include "zoneworker/step/step.h"
@@ -80,17 +81,45 @@ static inline void fetch_command_row(const tables_t *tables, const routed_comman
     arena_prefetch_write(&tables->arena, REGION_ROWS, tables->row_of.at[command->slot] * sizeof(entity_t));
 }
 
+/* As far as the state of walks and legs. */
+static inline void fetch_rare(const tables_t *tables, const entity_t *entity)
+{
+    size_t bytes = entity->rare ? MIN(block_bytes(entity->rare), offsetof(rare_t, leg_since)) : 0;
+    for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
+        fetch_block(tables, entity->rare, offset);
+}
+
+/* A blow tries its patience, and these are the two steps to its clocks. */
+static inline void fetch_for_patience(const tables_t *tables, const entity_t *target)
+{
+    if (!has_patience(entity_template(&tables->zone, target)))
+        return;
+    prefetch(&target->rare);
+    prefetch(&tables->zone.views[target->target]);
+}
+
+static inline void fetch_clocks(const tables_t *tables, const entity_t *target)
+{
+    if (!has_patience(entity_template(&tables->zone, target)) || !target->rare)
+        return;
+    fetch_block(tables, target->rare, offsetof(rare_t, patience_clock));
+    fetch_block(tables, target->rare, offsetof(rare_t, hurt_at));
+    arena_prefetch_write(&tables->arena, REGION_POOL, block_offset(target->rare));
+}
+
 static inline void fetch_for_act(const tables_t *tables, const routed_command_t *commands, size_t left)
 {
     if (left > AHEAD_LIST && has_row(&commands[AHEAD_LIST])) {
         const entity_t *target = row_in(tables, commands[AHEAD_LIST].slot);
         fetch_block(tables, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
+        fetch_for_patience(tables, target);
     }
     if (left <= AHEAD_ENTRY || !has_row(&commands[AHEAD_ENTRY]))
         return;
     const entity_t *target = row_in(tables, commands[AHEAD_ENTRY].slot);
     if (commands[AHEAD_ENTRY].op == OP_DAMAGE) {
         fetch_entry(tables, target, commands[AHEAD_ENTRY].other);
+        fetch_clocks(tables, target);
         return;
     }
     for (uint32_t i = 0; i < MIN(target->hater_count, 8); i++)
@@ -156,14 +185,6 @@ static inline bool thought_needs_list(const zone_t *zone, const entity_t *entity
                                   review_at_or_after(zone, entity, zone->now) == zone->now);
 }
 
-/* As far as the state of walks and legs. */
-static inline void fetch_rare(const tables_t *tables, const entity_t *entity)
-{
-    size_t bytes = MIN(block_bytes(entity->rare), offsetof(rare_t, leg_since));
-    for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
-        fetch_block(tables, entity->rare, offset);
-}
-
 static inline void fetch_polygon(const standing_t *standing)
 {
     if (!standing->ground || standing->polygon == GROUND_NONE)
@@ -188,6 +209,15 @@ static inline void fetch_ground(const step_t *step, const row_t *rows)
         fetch_polygon(&standings[sooner->target]);
 }
 
+static inline void fetch_abilities(const tables_t *tables, const entity_t *npc)
+{
+    fetch_block(tables, RARE(&tables->zone, npc, ability_timers.block), 0);
+    if (!(npc->flags & IS_CASTING))
+        return;
+    prefetch(&tables->directory.entries[directory_home(&tables->directory, RARE(&tables->zone, npc, cast_pick))]);
+    fetch_block(tables, npc->hates, 0);
+}
+
 /* `with_list` has a bit for each of the last rows to pass the first step, with the newest lowest. */
 static inline void fetch_for_thought(const step_t *step, const row_t *rows, size_t left, uint32_t *with_list)
 {
@@ -198,14 +228,15 @@ static inline void fetch_for_thought(const step_t *step, const row_t *rows, size
         *with_list |= thought_needs_list(&tables->zone, entity);
         if (*with_list & 1)
             fetch_list(tables, entity, 7);
-        if (entity->rare)
-            fetch_rare(tables, entity);
+        fetch_rare(tables, entity);
         prefetch(&tables->zone.views[entity->target]);
         prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
         prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);
         if (tables->zone.terrains)
             fetch_ground(step, rows);
     }
+    if (left > AHEAD_ENTRY && tables_row(tables, rows[AHEAD_ENTRY])->rare)
+        fetch_abilities(tables, tables_row(tables, rows[AHEAD_ENTRY]));
     if (*with_list >> (AHEAD_LIST - AHEAD_ENTRY) & 1) {
         hates_t hates = hates_of(&tables->zone, tables_row(tables, rows[AHEAD_ENTRY]));
         for (uint32_t i = 0; i < MIN(hates.count, 8); i++)
@@ -221,8 +252,12 @@ static inline void fetch_for_views(const tables_t *tables, const rows_t *rows, s
         if (rowset_has(&tables->changes.touched, row))
             prefetch(&tables_row(tables, row)->max_hp);
     }
-    if (i + AHEAD_LIST < rows->count)
-        prefetch(&tables->zone.views[tables_row(tables, rows->at[i + AHEAD_LIST])->slot]);
+    if (i + AHEAD_LIST < rows->count) {
+        row_t row = rows->at[i + AHEAD_LIST];
+        prefetch(&tables->zone.views[tables_row(tables, row)->slot]);
+        if (rowset_has(&tables->changes.touched, row))
+            fetch_rare(tables, tables_row(tables, row));
+    }
 }
 
 static inline void fetch_for_tidying(const step_t *step, const rows_t *rows, size_t i)
@@ -231,6 +266,7 @@ static inline void fetch_for_tidying(const step_t *step, const rows_t *rows, siz
     tables_prefetch_row(&step->tables, rows, i);
     prefetch(&step->wakeups.watched.at[later]);
     prefetch(&step->timers.due.at[later]);
+    fetch_rare(&step->tables, tables_row(&step->tables, rows->at[MIN(i + 4, rows->count - 1)]));
 }
 
 #endif
