@@ -14,7 +14,7 @@ compared=$OUT
 assert_exit 0 agro-play play --ground --seed 1 --seeds 2 --crowd 10 --ticks 100 --save "$AGRO_BIN/.."
 assert_contains "$OUT" "2 of 2 seeds passed"
 compared+=$OUT
-for met in corners swings notices no_paths legs opens impatient casting cast became put_back pulses; do
+for met in corners swings notices no_paths legs opens impatient kited casting cast pick_weakest_ally became put_back pulses shares; do
     assert_matches "$compared" "$met=[1-9]"
 done
 
