@@ -204,8 +204,7 @@ static void derive_temper(const zone_t *zone, const entity_t *entity, Agro__Enti
 {
     const template_t *template = entity_template(zone, entity);
     out->changed_for_fight = originals_count(zone, entity) != 0;
-    out->refuses_damage =
-        entity->hate_count && ranks_are_beyond_answer(zone, entity) && !abilities_can_answer(zone, entity);
+    out->refuses_damage = entity->hate_count && has_no_answer(zone, entity);
     out->impatient = (entity->flags & IS_IMPATIENT) != 0;
     out->impatient_at = out->impatient ? 0 : patience_reaches(zone, entity, template->patience);
     out->kited_at = patience_reaches(zone, entity, template->patience_limit);

@@ -24,11 +24,6 @@ static file_line_t line_of(const section_t *section, const char *key)
     return given ? given->where : section->where;
 }
 
-static bool picks_from_list(const ability_t *ability)
-{
-    return ability->pick != PICK_SELF && ability->pick != PICK_WEAKEST_ALLY;
-}
-
 static void warn_of_own_keys(const draft_t *draft, const ability_t *ability, const section_t *section)
 {
     if (ability->below_hp == 0)
@@ -46,7 +41,7 @@ static void warn_of_own_keys(const draft_t *draft, const ability_t *ability, con
 /* This and the next three return whether they warned. */
 static bool warn_of_range_beyond_list(const use_t *use)
 {
-    if (!picks_from_list(use->ability) || use->ability->range <= use->template->drop_distance)
+    if (!ability_picks_an_enemy(use->ability) || use->ability->range <= use->template->drop_distance)
         return false;
     diagnostics_warning(use->draft->diagnostics, line_of(use->section, "range"),
                         "range of '%s' is beyond the drop_distance of '%s', which keeps nobody so far away on its "
@@ -59,7 +54,7 @@ static bool warn_of_pick_beyond_reach(const use_t *use)
 {
     const template_t *template = use->template;
     uint32_t range = use->ability->range ? use->ability->range : template->drop_distance;
-    if (template->speed || template->movement == MOVEMENT_HOST || !picks_from_list(use->ability) ||
+    if (template->speed || template->movement == MOVEMENT_HOST || !ability_picks_an_enemy(use->ability) ||
         use->ability->pick == PICK_TARGET || range <= template->reach)
         return false;
     diagnostics_warning(use->draft->diagnostics, line_of(use->section, "pick"),

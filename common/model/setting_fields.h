@@ -103,6 +103,11 @@ typedef struct {
     char name[NAME_BYTES];
 } ability_t;
 
+static inline bool ability_picks_an_enemy(const ability_t *ability)
+{
+    return ability->pick != PICK_SELF && ability->pick != PICK_WEAKEST_ALLY;
+}
+
 typedef struct {
     char name[NAME_BYTES];
     uint32_t first_point, point_count; /* at least 1 */

@@ -131,21 +131,21 @@ void batch_queue_adopt(batch_queue_t *queue, queue_entry_t *entry, const session
 
 /* A step to a tick that has already run leaves its batch to wait like any other. But if a client that has gone ran that
  * tick, nobody may be left to step, so the batch gets one tick. */
-static tick_t end_of_step(const batch_queue_t *queue, const queue_entry_t *entry, tick_t next_tick)
+static tick_t end_of_step(const batch_queue_t *queue, const queue_entry_t *entry, tick_t next_tick, tick_t last_until)
 {
     if (entry->step_ticks && entry->step_until)
-        return (tick_t)MIN((uint64_t)next_tick + entry->step_ticks, queue->last_step_until);
+        return (tick_t)MIN((uint64_t)next_tick + entry->step_ticks, last_until);
     const step_t *abandoned = &queue->abandoned;
     bool is_overtaken =
         entry->type == ENTRY_BATCH && entry->step_until > abandoned->from && entry->step_until <= abandoned->until;
     return is_overtaken ? next_tick + 1 : entry->step_until;
 }
 
-static void begin_step(batch_queue_t *queue, tick_t next_tick)
+static void begin_step(batch_queue_t *queue, tick_t next_tick, tick_t last_until)
 {
     size_t place = 1;
     for (queue_entry_t *entry = STAILQ_FIRST(&queue->entries); queue->steps > 0; entry = STAILQ_NEXT(entry, in_queue)) {
-        tick_t until = end_of_step(queue, entry, next_tick);
+        tick_t until = end_of_step(queue, entry, next_tick, last_until);
         set_step(queue, entry, 0);
         const session_t *session =
             until > next_tick ? sessions_by_serial(queue->sessions, entry->name, entry->session) : NULL;
@@ -166,7 +166,7 @@ session_t *batch_queue_stepper(const batch_queue_t *queue, tick_t next_tick)
     return step->until > next_tick ? sessions_by_serial(queue->sessions, step->name, step->session) : NULL;
 }
 
-session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick)
+session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick, tick_t last_until)
 {
     session_t *stepper = batch_queue_stepper(queue, next_tick);
     if (stepper)
@@ -175,7 +175,7 @@ session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick)
         queue->abandoned = queue->step;
         queue->abandoned.until = next_tick;
     }
-    begin_step(queue, next_tick);
+    begin_step(queue, next_tick, last_until);
     return batch_queue_stepper(queue, next_tick);
 }
 

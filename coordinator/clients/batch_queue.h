@@ -51,8 +51,7 @@ typedef struct {
     STAILQ_HEAD(, queue_entry) entries;
     LIST_HEAD(, queue_entry) buckets[QUEUE_BUCKETS]; /* by name and number */
     queue_size_t size;
-    size_t steps;           /* entries that ask for one */
-    tick_t last_step_until; /* no step goes further */
+    size_t steps; /* entries that ask for one */
 
     step_t step;      /* the latest to begin */
     step_t abandoned; /* the latest that outlasted its session, with `until` where it stopped */
@@ -94,7 +93,7 @@ void batch_queue_adopt(batch_queue_t *queue, queue_entry_t *entry, const session
 session_t *batch_queue_stepper(const batch_queue_t *queue, tick_t next_tick);
 
 /* The same, but if there is none the next step begins, and takes the entries up to its own. */
-session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick);
+session_t *batch_queue_step(batch_queue_t *queue, tick_t next_tick, tick_t last_until); /* no step goes further */
 
 /* In real time: takes all that waits, or less for a tick that starts late. */
 void batch_queue_take(batch_queue_t *queue, bool is_late);

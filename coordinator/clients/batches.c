@@ -57,12 +57,11 @@ uint64_t batches_last_received(const batches_t *batches, const char *name)
 
 /* ---- Arrival ---- */
 
-static request_t check_against_clock(const batches_t *batches, const char *name, const request_t *request)
+static request_t check_against_clock(const batches_t *batches, const request_t *request, bool is_repeat)
 {
     const Agro__Batch *batch = request->body->batch;
     bool replay = batches->config.replay;
     uint64_t from_now = batch->step_ticks ? next_tick(batches) + MIN(batch->step_ticks, (uint64_t)TICK_LIMIT + 1) : 0;
-    bool is_repeat = batch->number <= batches_last_received(batches, name);
     uint64_t step_until = MAX(batch->step_until, is_repeat ? 0 : from_now);
     if (batch->step_ticks > batch->step_until)
         return (request_t){NULL, REASON_BAD_VALUE, "step_ticks needs a step_until that is no less"};
@@ -106,11 +105,12 @@ void batches_receive(batches_t *batches, session_t *session, const request_t *re
         acks_refuse(&batches->acks, session, batch->number, REASON_READ_ONLY, "this client's key is read-only");
         return;
     }
-    request_t timely = check_against_clock(batches, name, request);
+    bool is_repeat = batch->number <= batches_last_received(batches, name);
+    request_t timely = check_against_clock(batches, request, is_repeat);
     tick_t step_until = timely.refused ? 0 : (tick_t)batch->step_until;
     frame_t packed = {zmq_msg_data(commands), zmq_msg_size(commands)};
     imprint_t imprint = imprint_of(packed, batch->count, session->sender_id, session->from_tick);
-    if (batch->number <= batches_last_received(batches, name)) {
+    if (is_repeat) {
         receive_repeat(batches, session, batch->number, imprint, step_until);
         return;
     }
@@ -156,8 +156,8 @@ void batches_part(batches_t *batches, const session_t *session, bool forget)
 
 bool batches_step_is_due(batches_t *batches)
 {
-    batches->queue.last_step_until = batches->config.replay ? batches->config.world->replay_until : TICK_LIMIT;
-    const session_t *stepper = batch_queue_step(&batches->queue, next_tick(batches));
+    tick_t last_until = batches->config.replay ? batches->config.world->replay_until : TICK_LIMIT;
+    const session_t *stepper = batch_queue_step(&batches->queue, next_tick(batches), last_until);
     return stepper && !stepper->blocked_ns;
 }
 

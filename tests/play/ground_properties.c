@@ -85,16 +85,21 @@ static void check_way_home(play_turn_t *turn, const play_actor_t *was, const pla
             "an NPC does not take the shortest way home", was->is.id, 0);
 }
 
+static bool wakes(const play_turn_t *turn, const play_actor_t *other, const play_actor_t *npc)
+{
+    return other->is.player && play_within(&npc->is, &other->is, turn->settings->wake_radius);
+}
+
 /* One who leaves in this tick is still there when the NPC thinks. */
 static bool has_player_near(const play_turn_t *turn, const play_actor_t *npc)
 {
-    for (size_t i = 0; i < turn->after.count + turn->before.count; i++) {
-        bool is_after = i < turn->after.count;
-        const agro_entity_t *other = &(is_after ? &turn->after.at[i] : &turn->before.at[i - turn->after.count])->is;
-        if (other->player && (is_after || play_has_event(turn, AGRO_EVENT_DESPAWNED, other->id)) &&
-            play_within(&npc->is, other, turn->settings->wake_radius))
+    for (size_t i = 0; i < turn->after.count; i++)
+        if (wakes(turn, &turn->after.at[i], npc))
             return true;
-    }
+    for (size_t i = 0; i < turn->before.count; i++)
+        if (wakes(turn, &turn->before.at[i], npc) &&
+            play_has_event(turn, AGRO_EVENT_DESPAWNED, turn->before.at[i].is.id))
+            return true;
     return false;
 }
 

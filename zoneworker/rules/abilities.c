@@ -14,11 +14,6 @@ static const ability_t *ability_at(const zone_t *zone, const entity_t *npc, unsi
     return &settings_abilities(zone->settings)[entity_template(zone, npc)->abilities[place]];
 }
 
-static bool is_for_enemies(const ability_t *ability)
-{
-    return ability->pick != PICK_SELF && ability->pick != PICK_WEAKEST_ALLY;
-}
-
 static tick_t draw(const zone_t *zone, const entity_t *npc, chance_t purpose, unsigned place, span_t span)
 {
     random_t chance = chance_for(zone, npc, purpose);
@@ -73,7 +68,7 @@ static void use(zone_t *zone, const entity_t *npc, unsigned place, slot_t pick)
     tick_t wait =
         span_most(ability->every) ? MAX(1, draw(zone, npc, CHANCE_NEXT_USE, place, ability->every)) : TICK_NEVER;
     ability_timers_edit(zone, npc, place, 1)->ready_at = tick_after(zone->now, wait);
-    if (is_for_enemies(ability)) {
+    if (ability_picks_an_enemy(ability)) {
         hates_edit(zone, npc, hates_find(zone, npc, pick))->kept = zone->now;
         patience_note_attempt(zone, npc);
     }
@@ -188,7 +183,7 @@ bool abilities_can_answer(const zone_t *zone, const entity_t *npc)
 {
     for (unsigned place = 0; place < entity_template(zone, npc)->ability_count; place++) {
         const ability_t *ability = ability_at(zone, npc, place);
-        if (is_for_enemies(ability) && span_most(ability->every) &&
+        if (ability_picks_an_enemy(ability) && span_most(ability->every) &&
             is_at_or_below(npc->hp, npc->max_hp, ability->below_hp) &&
             senses_any_entry(zone, npc, range_of(zone, npc, ability)))
             return true;

@@ -2,7 +2,7 @@
 #ifndef ZONEWORKER_RULES_ABILITIES_H
 #define ZONEWORKER_RULES_ABILITIES_H
 
-#include "zoneworker/rules/zone.h"
+#include "zoneworker/rules/ranks.h"
 
 /* Or still has a cast or timers from a template that had. */
 static inline bool has_abilities(const zone_t *zone, const entity_t *npc)
@@ -18,8 +18,13 @@ tick_t abilities_think(zone_t *zone, const entity_t *npc, tick_t since, bool rev
 /* Whether its health is low enough for an ability that waits for that. */
 bool abilities_await_health(const zone_t *zone, const entity_t *npc);
 
-/* Whether it has a repeating ability that it could use on an enemy from where it stands. unreachable_immune then
- * does not hold, or it would kill from safety. */
+/* Whether it has a repeating ability that it could use on an enemy from where it stands. */
 bool abilities_can_answer(const zone_t *zone, const entity_t *npc);
+
+/* Whether unreachable_immune protects it from those whom it lists. One that can cast at them would kill from safety. */
+static inline bool has_no_answer(const zone_t *zone, const entity_t *npc)
+{
+    return ranks_are_beyond_answer(zone, npc) && !abilities_can_answer(zone, npc);
+}
 
 #endif

@@ -73,8 +73,7 @@ static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t
         return target->flags & IS_IN_SANCTUARY ? REASON_SANCTUARY : REASON_IMMUNE;
     if (!is_direct(blow) && entity_is_idle_npc(target))
         return REASON_NOT_IN_COMBAT;
-    if (ranks_are_beyond_answer(zone, target) && lists(zone, target, blow->source) &&
-        !abilities_can_answer(zone, target))
+    if (has_no_answer(zone, target) && lists(zone, target, blow->source))
         return REASON_UNREACHABLE;
     if (!blow->source || blow->lingering)
         return REASON_NONE;

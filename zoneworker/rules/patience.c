@@ -38,10 +38,11 @@ static bool has_waited(const zone_t *zone, const entity_t *npc, tick_t span)
 void patience_note_blow(zone_t *zone, const entity_t *npc, slot_t source)
 {
     const template_t *template = entity_template(zone, npc);
-    if (npc->flags & IS_OTHERWISE_ENGAGED)
+    bool is_held = npc->flags & IS_OTHERWISE_ENGAGED;
+    if (is_held)
         entity_edit(zone, npc); /* so that it thinks, and holds its clocks */
     if (!is_unanswered(zone, npc, source)) {
-        if (!(npc->flags & IS_OTHERWISE_ENGAGED))
+        if (!is_held)
             stop_clock(zone, npc);
         return;
     }

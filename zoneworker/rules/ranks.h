@@ -21,7 +21,7 @@ uint32_t ranks_last_but_target(const zone_t *zone, const entity_t *entity);
 
 bool ranks_is_unreachable(const zone_t *zone, const entity_t *npc, uint32_t index);
 bool ranks_are_all_unreachable(const zone_t *zone, const entity_t *npc);
-/* Whether unreachable_immune protects it from them. */
+/* Whether unreachable_immune protects it from them, its abilities aside: see has_no_answer. */
 bool ranks_are_beyond_answer(const zone_t *zone, const entity_t *entity);
 rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index);
 rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot); /* as if its entry had no marks */

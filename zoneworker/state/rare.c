@@ -39,6 +39,14 @@ __attribute__((unused)) static bool is_allowed(size_t offset, uint64_t value)
     return true;
 }
 
+/* A negative value comes with its sign extended. */
+STATIC_ALWAYS_INLINE bool would_change(const zone_t *zone, const entity_t *entity, size_t offset, size_t bytes,
+                                       uint64_t value)
+{
+    DEBUG_ASSERT(is_allowed(offset, value));
+    return rare_get(zone, entity, offset, bytes) != (value & UINT64_MAX >> (64 - 8 * bytes));
+}
+
 rare_t *rare_edit(zone_t *zone, const entity_t *entity, size_t offset, size_t end)
 {
     arena_t *arena = &tables_of(zone)->arena;
@@ -48,15 +56,13 @@ rare_t *rare_edit(zone_t *zone, const entity_t *entity, size_t offset, size_t en
 
 ALWAYS_INLINE void rare_set(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value)
 {
-    DEBUG_ASSERT(is_allowed(offset, value));
-    if (rare_get(zone, entity, offset, bytes) != (value & UINT64_MAX >> (64 - 8 * bytes)))
+    if (would_change(zone, entity, offset, bytes, value))
         unsigned_store((uint8_t *)rare_edit(zone, entity, offset, offset + bytes) + offset, bytes, value);
 }
 
 ALWAYS_INLINE void rare_set_quietly(zone_t *zone, const entity_t *entity, size_t offset, size_t bytes, uint64_t value)
 {
-    DEBUG_ASSERT(is_allowed(offset, value));
-    if (rare_get(zone, entity, offset, bytes) == value)
+    if (!would_change(zone, entity, offset, bytes, value))
         return;
     tables_t *tables = tables_of(zone);
     bool has_room = offset < held_bytes(entity);
