@@ -34,11 +34,16 @@ start() {
         --shuffle-zones $((1 + RANDOM))
 }
 
+# Just after another kill, there may be none for a moment.
+kill_a_worker() {
+    kill -KILL "$(worker_pids | head -1)" 2>/dev/null
+}
+
 make_trouble() {
     case $((RANDOM % 6)) in
     0) cluster_kill && start ;;
     1) cluster_stop && start ;;
-    2) kill -KILL "$(worker_pids | head -1)" ;;
+    2) wait_until kill_a_worker ;;
     esac
 }
 
