@@ -337,6 +337,12 @@ typedef struct {
 } agro_survey_t;
 
 agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag);
+/* These three are answered with pictures too: its `ground`, `census` or `plan`. Here `limit` counts polygons, and
+ * `columns` and `rows` are not used. */
+agro_status_t agro_survey_ground(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag);
+agro_status_t agro_survey_world(agro_client_t *client, uint64_t *tag);
+agro_status_t agro_survey_npc(agro_client_t *client, uint64_t id, uint64_t *tag);
+
 agro_status_t agro_resize(agro_client_t *client, uint32_t workers, uint64_t *tag);
 agro_status_t agro_reload(agro_client_t *client, uint64_t *tag); /* the templates of the world file */
 /* The same, and then brings the living world into line with its spawn table; or with `dry_run`, changes nothing. The
@@ -489,6 +495,45 @@ typedef struct {
 #define AGRO_PICTURE_PLAYER 4u
 #define AGRO_PICTURE_HAS_TARGET 8u
 
+/* agro.proto says what the fields of these five mean. */
+typedef struct {
+    const char *map;
+    bool flat, too_many;
+    int32_t min_x, min_y, max_x, max_y;
+    size_t polygon_count;
+    const uint32_t *corner_counts, *islands;
+    size_t corner_count;
+    const int32_t *corners; /* x, y and z of each */
+    const uint8_t *walls;
+} agro_ground_t;
+
+typedef struct {
+    uint64_t instance;
+    uint32_t entities, players, in_combat;
+} agro_occupancy_t;
+
+typedef struct {
+    uint64_t id, instance, since;
+    const char *template_name;
+    int32_t x, y;
+    uint32_t enemies;
+    bool player;
+} agro_fight_t;
+
+typedef struct {
+    uint64_t instance_count;
+    const agro_occupancy_t *busiest;
+    const agro_fight_t *largest, *longest;
+    size_t busiest_count, largest_count, longest_count;
+} agro_census_t;
+
+typedef struct {
+    uint32_t aggro_radius;
+    bool no_path;
+    const int32_t *path, *route; /* x, y and z of each point */
+    size_t path_count, route_count;
+} agro_plan_t;
+
 /* One zone's part of a survey. */
 typedef struct {
     uint32_t count;   /* its entities in the rectangle */
@@ -498,6 +543,11 @@ typedef struct {
     const uint32_t *state;
     size_t cell_count; /* otherwise columns * rows, from (min_x, min_y), x first */
     const uint32_t *density, *combat_density;
+    const int32_t *z;      /* beside x and y on a 3D map, or else NULL */
+    uint64_t map_checksum; /* in one of the pictures, if the instance has a map; or else 0 */
+    const agro_ground_t *ground;
+    const agro_census_t *census;
+    const agro_plan_t *plan;
 } agro_picture_t;
 
 /* One part of an answer. */

@@ -148,8 +148,7 @@ static void derive_from_row(const zone_t *zone, const entity_t *entity, Agro__En
     out->respawn_at = entity->state == STATE_DEAD ? entity->until : 0;
 }
 
-/* Where a moving NPC is bound, and how fast; 0 if it stands. One that flees has no goal. */
-static uint32_t speed_and_goal(const zone_t *zone, const entity_t *npc, point_t *goal)
+uint32_t dump_speed_and_goal(const zone_t *zone, const entity_t *npc, point_t *goal)
 {
     const template_t *template = entity_template(zone, npc);
     if (template->player || template->movement == MOVEMENT_HOST ||
@@ -175,7 +174,7 @@ static void derive_walking(const zone_t *zone, const entity_t *entity, Agro__Ent
     out->map = map ? (char *)map->name : out->map;
     out->route = route ? (char *)route->name : out->route;
     out->wander_radius = wanders(zone, entity) ? wander_radius_of(zone, entity) : 0;
-    out->leg_speed = paced(zone, entity, speed_and_goal(zone, entity, &goal));
+    out->leg_speed = paced(zone, entity, dump_speed_and_goal(zone, entity, &goal));
     point_t leg = out->leg_speed ? walk_next_turn(zone, entity, goal) : (point_t){0};
     out->leg_x = leg.x;
     out->leg_y = leg.y;

@@ -20,6 +20,9 @@ typedef struct {
 void dump_add(dump_t *dump, const zone_t *zone, const entity_t *entity);
 void dump_free(dump_t *dump);
 
+/* Where a moving NPC is bound, and how fast; 0 if it stands. One that flees has no goal. */
+uint32_t dump_speed_and_goal(const zone_t *zone, const entity_t *npc, point_t *goal);
+
 /* As players see it: a player is in the state `combat` by its flag. */
 static inline state_t dump_state(const entity_t *entity)
 {

@@ -1,4 +1,4 @@
-/* One zone's Picture of a rectangle of the map. */
+/* One zone's Picture for a survey: of the entities in a rectangle, or of another subject. */
 #ifndef ZONEWORKER_SURVEY_H
 #define ZONEWORKER_SURVEY_H
 

@@ -108,7 +108,70 @@ static bool has_even_columns(const Agro__Picture *picture)
 {
     size_t rows = picture->n_id;
     return picture->n_x == rows && picture->n_y == rows && picture->n_state == rows && picture->n_target_x == rows &&
-           picture->n_target_y == rows && picture->n_density == picture->n_combat_density;
+           picture->n_target_y == rows && picture->n_density == picture->n_combat_density &&
+           (!picture->n_z || picture->n_z == rows);
+}
+
+static const agro_ground_t *convert_ground(lib_scratch_t *scratch, const Agro__Ground *from)
+{
+    uint64_t corners = 0;
+    for (size_t i = 0; i < from->n_corner_count; i++)
+        corners += from->corner_count[i];
+    agro_ground_t *to = lib_scratch_take(scratch, sizeof *to);
+    if (!to || from->n_island != from->n_corner_count || from->walls.len != corners || from->n_corners != 3 * corners)
+        return NULL;
+    *to = (agro_ground_t){.map = from->map,
+                          .flat = from->flat,
+                          .too_many = from->too_many,
+                          .min_x = from->min_x,
+                          .min_y = from->min_y,
+                          .max_x = from->max_x,
+                          .max_y = from->max_y,
+                          .polygon_count = from->n_island,
+                          .corner_counts = from->corner_count,
+                          .islands = from->island,
+                          .corner_count = from->walls.len,
+                          .corners = from->corners,
+                          .walls = from->walls.data};
+    return to;
+}
+
+static const agro_fight_t *convert_fights(lib_scratch_t *scratch, Agro__Fight *const *from, size_t count)
+{
+    agro_fight_t *to = lib_scratch_take(scratch, count * sizeof *to);
+    for (size_t i = 0; to && i < count; i++)
+        to[i] = (agro_fight_t){from[i]->id, from[i]->instance, from[i]->since,   from[i]->template_name,
+                               from[i]->x,  from[i]->y,        from[i]->enemies, from[i]->player};
+    return to;
+}
+
+static const agro_census_t *convert_census(lib_scratch_t *scratch, const Agro__Census *from)
+{
+    agro_census_t *to = lib_scratch_take(scratch, sizeof *to);
+    agro_occupancy_t *busiest = lib_scratch_take(scratch, from->n_instances * sizeof *busiest);
+    if (!to || !busiest)
+        return NULL;
+    for (size_t i = 0; i < from->n_instances; i++) {
+        const Agro__Occupancy *row = from->instances[i];
+        busiest[i] = (agro_occupancy_t){row->instance, row->entities, row->players, row->in_combat};
+    }
+    *to = (agro_census_t){.instance_count = from->instance_count,
+                          .busiest = busiest,
+                          .largest = convert_fights(scratch, from->largest, from->n_largest),
+                          .longest = convert_fights(scratch, from->longest, from->n_longest),
+                          .busiest_count = from->n_instances,
+                          .largest_count = from->n_largest,
+                          .longest_count = from->n_longest};
+    return to->largest && to->longest ? to : NULL;
+}
+
+static const agro_plan_t *convert_plan(lib_scratch_t *scratch, const Agro__Plan *from)
+{
+    agro_plan_t *to = lib_scratch_take(scratch, sizeof *to);
+    if (to)
+        *to = (agro_plan_t){from->aggro_radius, from->no_path,    from->path,
+                            from->route,        from->n_path / 3, from->n_route / 3};
+    return to;
 }
 
 bool lib_contents_add_picture(lib_contents_t *contents, lib_scratch_t *scratch, const void *frame, size_t bytes)
@@ -130,7 +193,12 @@ bool lib_contents_add_picture(lib_contents_t *contents, lib_scratch_t *scratch, 
         .cell_count = from->n_density,
         .density = from->density,
         .combat_density = from->combat_density,
+        .z = from->n_z ? from->z : NULL,
+        .map_checksum = from->map_checksum,
+        .ground = from->ground ? convert_ground(scratch, from->ground) : NULL,
+        .census = from->census ? convert_census(scratch, from->census) : NULL,
+        .plan = from->plan ? convert_plan(scratch, from->plan) : NULL,
     };
     contents->pictures[contents->picture_count++] = picture;
-    return true;
+    return !from->ground == !picture->ground && !from->census == !picture->census && !from->plan == !picture->plan;
 }

@@ -202,7 +202,8 @@ agro_status_t agro_watch(agro_client_t *client, const agro_area_t *area, uint64_
     return ask(client, &question, tag);
 }
 
-agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag)
+static agro_status_t ask_survey(agro_client_t *client, const agro_survey_t *survey, Agro__Subject subject, uint64_t id,
+                                uint64_t *tag)
 {
     if (!survey || survey->size < offsetof(agro_survey_t, reserved) || survey->size > GROWN_BYTES_MAX)
         return error_set(&client->error, AGRO_ERROR_ARGUMENT, "a survey's size must be sizeof(agro_survey_t)");
@@ -218,10 +219,35 @@ agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, ui
     packed.limit = survey->limit;
     packed.columns = survey->columns;
     packed.rows = survey->rows;
+    packed.subject = subject;
+    packed.id = id;
     Agro__Question question = AGRO__QUESTION__INIT;
     question.about_case = AGRO__QUESTION__ABOUT_SURVEY;
     question.survey = &packed;
     return ask(client, &question, tag);
+}
+
+agro_status_t agro_survey(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag)
+{
+    return ask_survey(client, survey, AGRO__SUBJECT__SUBJECT_ENTITIES, 0, tag);
+}
+
+agro_status_t agro_survey_ground(agro_client_t *client, const agro_survey_t *survey, uint64_t *tag)
+{
+    return ask_survey(client, survey, AGRO__SUBJECT__SUBJECT_GROUND, 0, tag);
+}
+
+/* It has a grid so that a cluster of release 1.0.0 answers it, if with nothing of use. */
+static const agro_survey_t no_area = {.size = sizeof no_area, .columns = 1, .rows = 1};
+
+agro_status_t agro_survey_world(agro_client_t *client, uint64_t *tag)
+{
+    return ask_survey(client, &no_area, AGRO__SUBJECT__SUBJECT_CENSUS, 0, tag);
+}
+
+agro_status_t agro_survey_npc(agro_client_t *client, uint64_t id, uint64_t *tag)
+{
+    return ask_survey(client, &no_area, AGRO__SUBJECT__SUBJECT_PLAN, id, tag);
 }
 
 static agro_status_t order(agro_client_t *client, Agro__Admin *admin, uint64_t *tag)

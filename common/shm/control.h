@@ -59,6 +59,8 @@ typedef struct {
     uint64_t instance;
     int32_t min_x, min_y, max_x, max_y;
     uint32_t limit, columns, rows;
+    uint32_t subject; /* an Agro__Subject */
+    uint64_t id;
 } survey_order_t;
 
 typedef struct {

@@ -48,7 +48,10 @@ static void check_survey(request_t *request, const Agro__Survey *survey)
         refuse(request, REASON_BAD_VALUE, "a survey's minimum is above its maximum");
     else if (survey->limit > SURVEY_LIMIT_MAX)
         refuse(request, REASON_OUT_OF_RANGE, "a survey's limit is at most 65,536");
-    else if (MIN(survey->columns, survey->rows) < 1 || MAX(survey->columns, survey->rows) > SURVEY_SIDE_MAX)
+    else if ((uint32_t)survey->subject > AGRO__SUBJECT__SUBJECT_PLAN)
+        refuse(request, REASON_BAD_VALUE, "this cluster surveys entities, the ground, a census and a plan");
+    else if (!survey->subject &&
+             (MIN(survey->columns, survey->rows) < 1 || MAX(survey->columns, survey->rows) > SURVEY_SIDE_MAX))
         refuse(request, REASON_OUT_OF_RANGE, "a survey has 1 to 256 columns and rows");
 }
 

@@ -43,8 +43,9 @@ bool engine_ask(engine_t *engine, const engine_question_t *question)
         order->dump.instance = question->dump ? question->dump->instance : 0;
     }
     if (question->kind == ASK_SURVEY)
-        order->survey = (survey_order_t){survey->instance, survey->min_x, survey->min_y,   survey->max_x,
-                                         survey->max_y,    survey->limit, survey->columns, survey->rows};
+        order->survey =
+            (survey_order_t){survey->instance, survey->min_x,   survey->min_y, survey->max_x,   survey->max_y,
+                             survey->limit,    survey->columns, survey->rows,  survey->subject, survey->id};
     return true;
 }
 

@@ -99,6 +99,11 @@ static void questions_and_orders_are_held_to_their_limits(void **state)
     assert_int_equal(verdict(asked, 0, 0), REASON_NONE);
     survey.rows++;
     assert_int_equal(verdict(asked, 0, 0), REASON_OUT_OF_RANGE);
+    survey.subject = AGRO__SUBJECT__SUBJECT_PLAN;
+    assert_int_equal(verdict(asked, 0, 0), REASON_NONE);
+    survey.subject++;
+    assert_int_equal(verdict(asked, 0, 0), REASON_BAD_VALUE);
+    survey.subject = AGRO__SUBJECT__SUBJECT_ENTITIES;
     survey.min_y = 1;
     assert_int_equal(verdict(asked, 0, 0), REASON_BAD_VALUE);
 

@@ -116,8 +116,7 @@ bool homing_walk(zone_t *zone, const entity_t *npc)
         return true;
     }
     stride_t stride = stride_begin(zone, npc, speed_of(zone, npc));
-    uint64_t in_time = (uint64_t)stride.travel * MIN(template->homing_timeout, 100000U);
-    walk_result_t result = stride_to(zone, npc, &stride, npc->home, MAX(template->path_limit, in_time));
+    walk_result_t result = stride_to(zone, npc, &stride, npc->home, homing_path_limit(template, stride.travel));
     stride_end(zone, npc, &stride);
     if (result == WALK_ARRIVED || is_near_home(npc, 0))
         arrive(zone, npc);

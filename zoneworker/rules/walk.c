@@ -172,8 +172,13 @@ walk_result_t stride_to(zone_t *zone, const entity_t *npc, stride_t *stride, poi
     const ground_t *ground = ground_under(zone, npc);
     if (!ground)
         return fly(zone, npc, stride, place, 0);
-    approach_t approach = {footing_at(zone, ground, npc, place, entity_template(zone, npc)->path_limit), 0, 0};
+    approach_t approach = walk_approach(zone, ground, npc, place);
     return follow_path(zone, npc, ground, stride, footing_of(zone, ground, npc), approach, limit);
+}
+
+approach_t walk_approach(const zone_t *zone, const ground_t *ground, const entity_t *npc, point_t place)
+{
+    return (approach_t){footing_at(zone, ground, npc, place, entity_template(zone, npc)->path_limit), 0, 0};
 }
 
 bool walk_is_possible(const zone_t *zone, const entity_t *npc, point_t place, uint64_t limit)

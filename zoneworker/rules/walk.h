@@ -27,6 +27,9 @@ walk_result_t stride_at(zone_t *zone, const entity_t *npc, stride_t *stride, slo
 /* Toward a place, or the nearest ground to it, by a path of at most `limit`. */
 walk_result_t stride_to(zone_t *zone, const entity_t *npc, stride_t *stride, point_t place, uint64_t limit);
 
+/* Where such a walk ends on a map. */
+approach_t walk_approach(const zone_t *zone, const ground_t *ground, const entity_t *npc, point_t place);
+
 /* As straight away from a place as the walls allow. With no place to run from it takes `otherwise`. */
 void stride_away(zone_t *zone, const entity_t *npc, stride_t *stride, point_t place, heading_t otherwise);
 
