@@ -68,3 +68,4 @@ lint-python:
 
 lint-js:
 	@$(if $(JS_FILES),NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix --max-warnings 0 $(JS_FILES))
+	@$(if $(JS_FILES),tsc --project tools/web)

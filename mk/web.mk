@@ -17,3 +17,13 @@ bench-web:
 	@scripts/install-packages.sh build test
 	@$(MAKE) all
 	@AGRO_BIN='$(abspath $(BUILD))/bin' bash tests/web/cost.sh
+
+# make test-web [ONLY=word]: the longer tests of the page, in Chromium. Like `make test`, it uses a debug build.
+WEB_CHECKS := $(wildcard $(foreach word,$(or $(ONLY),*),tests/web/*$(word)*_check.sh))
+.PHONY: test-web run-web-checks
+test-web:
+	@scripts/install-packages.sh build test
+	@$(MAKE) MODE=$(patsubst release,debug,$(MODE)) run-web-checks
+
+run-web-checks: $(PROGRAMS)
+	@AGRO_BIN='$(abspath $(BUILD))/bin' tests/run.sh $(BUILD)/test-logs $(WEB_CHECKS)

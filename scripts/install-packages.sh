@@ -14,7 +14,7 @@ packages_of() {
         echo libcmocka-dev jq socat procps iproute2 curl protobuf-compiler python3-zmq python3-protobuf groff-base dpkg-dev \
             chromium
         ;;
-    lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint ;;
+    lint) echo clang-format clang-tidy shellcheck lua-check flake8 mypy eslint node-typescript ;;
     python) echo gcc libc6-dev python3 python3-build python3-setuptools python3-wheel python3-venv ;;
     # Node.js from elsewhere brings its own npm, and conflicts with Debian's.
     node) echo gcc libc6-dev python3 node-typescript "$(command -v npm >/dev/null || echo npm)" ;;

@@ -2,14 +2,6 @@
 # agro web over HTTP: monitoring, maps, refusals, and a cluster that comes and goes.
 source tests/support/web.sh
 
-# answers STATUS PATH [CURL_OPTION...]: leaves the body in OUT.
-answers() {
-    local status
-    status=$(curl -sS --noproxy '*' -o "$TMP/body" -w '%{http_code}' "${@:3}" "$URL$2")
-    OUT=$(<"$TMP/body")
-    [[ $status == "$1" ]]
-}
-
 web_start --allow-host map.example,other.example
 assert_matches "$URL" '^http://127\.0\.0\.1:[0-9]+/$'
 port=${URL//*:/}

@@ -105,4 +105,28 @@ class Browser:
         """Types over a field's text, and presses Enter."""
         self.evaluate(f"(e => {{ e.focus(); e.select(); }})(document.querySelector('{selector}'))")
         self.call("Input.insertText", text=text)
-        self.call("Input.dispatchKeyEvent", type="keyDown", key="Enter", text="\r", windowsVirtualKeyCode=13)
+        self.press("Enter")
+
+    def press(self, key: str) -> None:
+        code = {"Enter": 13, "Tab": 9, "Escape": 27}.get(key, 0)
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text="\r" if key == "Enter" else "",
+                  windowsVirtualKeyCode=code)
+
+    def box(self, selector: str) -> dict[str, float]:
+        return self.evaluate(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()")
+
+    def middle(self, selector: str) -> tuple[float, float]:
+        box = self.box(selector)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click_on(self, selector: str) -> None:
+        self.evaluate(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
+        self.click(*self.middle(selector))
+
+    def touch(self, kind: str, *fingers: tuple[float, float]) -> None:
+        self.call("Input.dispatchTouchEvent", type=kind,
+                  touchPoints=[{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)])
+
+    def tap(self, x: float, y: float) -> None:
+        self.touch("touchStart", (x, y))
+        self.touch("touchEnd")

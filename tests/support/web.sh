@@ -18,3 +18,20 @@ web_stop() {
     stop "$WEB_PID"
     ((STATUS == 0)) || fail "agro web ended with exit $STATUS: $(<"$WEB_LOG")"
 }
+
+# answers STATUS PATH [CURL_OPTION...]: leaves the body in OUT.
+answers() {
+    local status
+    status=$(curl -sS --noproxy '*' -o "$TMP/body" -w '%{http_code}' "${@:3}" "$URL$2")
+    OUT=$(<"$TMP/body")
+    [[ $status == "$1" ]]
+}
+
+# grounds_start: a stepped cluster on tests/web/grounds/world.ini.
+grounds_start() {
+    source tests/support/maps.sh
+    cp tests/web/grounds/* "$TMP"
+    agro bake "$TMP/tower.obj" --navmesh -o "$TMP/tower.agromap" >/dev/null
+    write_grid "$TMP/vast.txt" 300
+    cluster_start "$TMP/world.ini" --stepped --workers 3
+}

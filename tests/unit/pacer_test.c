@@ -76,12 +76,36 @@ static void a_distant_turn_is_refused_but_fresh_answers_are_not(void **state)
     pacer_free(&rig.pacer);
 }
 
+static reply_t ask_at_great_cost(void *context)
+{
+    reply_t reply = ask(context);
+    reply.rest_ms = HOUR_NS / MS_NS;
+    return reply;
+}
+
+static void a_costly_answer_lasts_longer_and_holds_up_the_next(void **state)
+{
+    (void)state;
+    rig_t rig = {0};
+    pacer_init(&rig.pacer);
+    reply_t costly = pacer_answer(&rig.pacer, &(paced_question_t){"1", 1, ask_at_great_cost, &rig});
+    nanosleep(&(struct timespec){.tv_nsec = 20 * MS_NS}, NULL);
+    reply_t shared = pacer_answer(&rig.pacer, &(paced_question_t){"1", 1, ask, &rig});
+    assert_true(shared.age_ms >= 20);
+    assert_int_equal(status_of(&rig, 2, 1), HTTP_TOO_MANY_REQUESTS);
+    assert_int_equal(rig.asked, 1);
+    free(costly.body);
+    free(shared.body);
+    pacer_free(&rig.pacer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(viewers_of_one_thing_share_one_question),
         cmocka_unit_test(different_questions_keep_the_pace),
         cmocka_unit_test(a_distant_turn_is_refused_but_fresh_answers_are_not),
+        cmocka_unit_test(a_costly_answer_lasts_longer_and_holds_up_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,9 @@ import sys
 import time
 
 from browser import Browser
+from stage import wait_for_colour
 
-SECONDS = 20
+SECONDS = 25
 FIGHTING_MS = float(sys.argv[1])
 PIDS = " ".join(sys.argv[2:]).split()
 
@@ -32,10 +33,18 @@ print(f"the fight: {FIGHTING_MS:.1f} ms of CPU per second")
 measure("no page")
 with Browser() as page:
     page.call("Page.navigate", url=os.environ["URL"])
-    page.wait_for_text("#shown", "225,000 here")
+    page.wait_for_text("#shown", "225,002 here")
     time.sleep(5)
     measure("the whole world")
-    page.enter("#wanted", "112501")
+    page.enter("#wanted", "300001")
     page.wait_for_text("#why", "is fighting")
+    wait_for_colour(page, "wall", 8075, 8075)
     time.sleep(5)
+    measure("following an NPC, with the ground drawn")
     measure("panning, with an NPC chosen", lambda second: page.drag((600, 400), (300, 400)))
+    page.evaluate("location.hash = '#instance=0&x=8000&y=8000&zoom=0.14&id=300001'")
+    page.wait_for_text("#shown", "as density")
+    time.sleep(5)
+    assert page.text("#ground-name") == "map pillars"
+    measure("the same, over nearly the most ground that is drawn",
+            lambda second: page.drag((400, 400), (400 + (-300, -300, 300, 300)[second % 4], 400)))

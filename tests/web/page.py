@@ -2,40 +2,14 @@
 import json
 import os
 import signal
-import subprocess
 import sys
 
 from browser import Browser
+from stage import agro, exactly, pixels, send
 
 URL, HOSTILE_NAME = os.environ["URL"], os.environ["HOSTILE_NAME"]
 NPC = str(2**64 - 1)
 FIGHTING, PLAYER = (255, 107, 87), (76, 194, 255)
-
-
-def agro(*arguments, lines=()):
-    return subprocess.run(["agro", *arguments], input="\n".join(lines), stdout=subprocess.PIPE, text=True,
-                          check=True).stdout
-
-
-def send(*commands):
-    agro("send", "--step", lines=commands)
-
-
-def pixels(page, canvas, condition):
-    """The places on the page where a canvas has a pixel whose r, g, b and a meet the condition."""
-    return page.evaluate(f"""(() => {{
-        const canvas = document.getElementById('{canvas}'), box = canvas.getBoundingClientRect(), found = [];
-        const data = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
-        for (let i = 0; i < data.length / 4; i++) {{
-            const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2], a = data[4 * i + 3];
-            if ({condition}) found.push([box.left + i % canvas.width, box.top + Math.floor(i / canvas.width)]);
-        }}
-        return found;
-    }})()""")
-
-
-def exactly(colour):
-    return "r === %d && g === %d && b === %d && a === 255" % colour
 
 
 def find_npc(page, wanted=lambda x, y: True):

@@ -1,54 +1,67 @@
-// Joins the map, the inspector and the controls, and shows the cluster's health.
+// Joins the parts of the page, and its controls to them.
 
-import { ask, repeat } from "./api.js";
-import { Inspector } from "./inspector.js";
-import { LiveMap } from "./map.js";
-import { History, byId, figure, seriesColour, showBars } from "./widgets.js";
+import { readFragment, readView } from "./address.js";
+import { Directory } from "./directory.js";
+import { ZOOM_STEP, listen } from "./gestures.js";
+import { Health } from "./health.js";
+import { Pilot, notify } from "./pilot.js";
+import { byId, fieldById } from "./widgets.js";
 
-const STATS_MS = 1000;
+/** @type {Directory} */
+const directory = new Directory((census) => pilot.takeCensus(census));
+const pilot = new Pilot((instance) => directory.mark(instance));
+const { map, inspector } = pilot;
 
-const inspector = new Inspector((selected) => map.show({ selected }));
-const map = new LiveMap((id) => inspector.choose(id));
-const tickTimes = new History(byId("tick-chart"), 120, (key) => seriesColour(key === "p50" ? 0 : 1));
-
-function showStats(stats) {
-  const { p50, p99 } = stats.tick_ms;
-  const busiest = Math.max(...stats.zones.map(({ busy }) => busy), 0.01);
-  byId("status").textContent = `${stats.stepped ? "stepped" : "live"} · tick ${figure(stats.tick)}`;
-  for (const name of ["entities", "in_combat", "late_ticks", "recoveries"]) byId(name).textContent = figure(stats[name]);
-  byId("tick-time").textContent = `p50 ${figure(p50)} · p99 ${figure(p99)} of ${figure(stats.tick_length_ms)} ms`;
-  tickTimes.add({ time: stats.uptime_seconds, values: new Map(Object.entries({ p50, p99 })) });
-  tickTimes.draw("ms", "highest p99", ["p50", "p99"]);
-  showBars(byId("zones"), stats.zones.map(({ zone, entities, busy }) => ({
-    id: zone,
-    label: `zone ${zone}`,
-    value: `${figure(entities)} · ${(100 * busy).toFixed(1)}%`,
-    colour: seriesColour(zone),
-    share: busy / busiest,
-  })));
-  map.show({ zones: stats.zones });
-}
-
-repeat(async () => {
-  const { status, data, problem } = await ask("stats");
-  document.body.classList.toggle("gone", !data);
-  byId("alarm").hidden = Boolean(data);
-  if (data) {
-    showStats(data);
-  } else {
-    byId("status").textContent = "not connected";
-    byId("alarm").textContent = `${status ? "The cluster is gone: " : ""}${problem}. This page keeps trying.`;
-  }
-  return STATS_MS;
+new Health((stats, isNewWorld) => {
+  map.zones = stats.zones;
+  map.redraw();
+  if (!isNewWorld) return;
+  inspector.forget();
+  map.forget();
+  directory.refresh();
 });
 
-function onNumber(form, input, use) {
+/** @type {(form: string, field: string, name: string) => void} */
+function onSubmit(form, field, name) {
   byId(form).addEventListener("submit", (event) => {
     event.preventDefault();
-    use(BigInt(byId(input).value).toString());
+    const { view, problem } = readView([[name, fieldById(field).value]]);
+    if (problem) return notify(`The ${problem}.`);
+    // A phone's keyboard would cover the answer.
+    if (matchMedia("(pointer: coarse)").matches) byId(field).blur();
+    pilot.go(view);
   });
 }
 
-onNumber("choose-instance", "instance", (instance) => map.showAll(instance));
-onNumber("find", "wanted", (id) => inspector.choose(id, (entity) => map.goTo(entity)));
-byId("fit").addEventListener("click", () => map.showAll());
+/** @type {(id: string, act: () => void) => void} */
+const onClick = (id, act) => byId(id).addEventListener("click", act);
+
+function close() {
+  if (byId("entity").contains(document.activeElement)) byId("map").focus();
+  pilot.select(null);
+}
+
+onSubmit("choose-instance", "instance", "instance");
+onSubmit("find", "wanted", "id");
+onClick("fit", () => pilot.showAll());
+onClick("zoom-in", () => pilot.zoom(ZOOM_STEP));
+onClick("zoom-out", () => pilot.zoom(1 / ZOOM_STEP));
+onClick("follow", () => pilot.follow(!pilot.following));
+onClick("close", close);
+onClick("dismiss", () => notify(""));
+byId("floor").addEventListener("change", () => pilot.chooseFloor(Number(fieldById("floor").value)));
+listen(map.camera.canvas, pilot);
+
+addEventListener("keydown", ({ key }) => key === "Escape" && close());
+
+// A link that is followed may leave the page with its row, so the focus moves to the answer.
+byId("panel").addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const { view } = readFragment(link.hash);
+  pilot.go(view);
+  if (view.id) byId("name").focus();
+});
+
+pilot.openAddress();

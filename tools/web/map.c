@@ -3,7 +3,6 @@
 #include "common/base/units.h"
 #include "common/base/vec.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
@@ -13,8 +12,8 @@ typedef struct {
 /* Each zone chooses between rows and density by itself, so both are kept until all have answered. */
 typedef struct {
     agro_survey_t survey;
-    uint64_t count;
-    json_t *entities;
+    uint64_t count, map_checksum;
+    json_t *entities, *heights;
     cell_t *cells;
 } map_t;
 
@@ -43,26 +42,29 @@ static void add_row(map_t *map, const agro_picture_t *picture, size_t i)
     cell->in_combat += (picture->state[i] & AGRO_PICTURE_STATE) == AGRO_STATE_COMBAT;
     if (map->count > MAP_ENTITIES_MAX)
         return;
-    json_t *entity = json_pack("[oiii]", json_sprintf("%" PRIu64, picture->id[i]), picture->x[i], picture->y[i],
-                               (int)picture->state[i]);
+    json_t *entity = json_pack("[oiii]", id_json(picture->id[i]), picture->x[i], picture->y[i], (int)picture->state[i]);
     if (picture->state[i] & AGRO_PICTURE_HAS_TARGET) {
         json_array_append_new(entity, json_integer(picture->target_x[i]));
         json_array_append_new(entity, json_integer(picture->target_y[i]));
     }
     json_array_append_new(map->entities, entity);
+    if (picture->z)
+        json_array_append_new(map->heights, json_integer(picture->z[i]));
 }
 
 static void take(void *context, const agro_answer_t *part)
 {
     map_t *map = context;
     if (part->first) {
-        map->count = 0;
+        map->count = map->map_checksum = 0;
+        json_array_clear(map->heights);
         json_array_clear(map->entities);
         memset(map->cells, 0, cell_count(map) * sizeof *map->cells);
     }
     for (size_t zone = 0; zone < part->picture_count; zone++) {
         const agro_picture_t *picture = part->pictures[zone];
         map->count += picture->count;
+        map->map_checksum |= picture->map_checksum;
         for (size_t i = 0; i < picture->row_count; i++)
             add_row(map, picture, i);
         for (size_t i = 0; i < MIN(picture->cell_count, cell_count(map)); i++) {
@@ -75,7 +77,10 @@ static void take(void *context, const agro_answer_t *part)
 static json_t *describe(const map_t *map, int64_t refresh_ms)
 {
     json_t *root = json_pack("{sIsI}", "count", (json_int_t)map->count, "refresh_ms", (json_int_t)refresh_ms);
+    if (map->map_checksum)
+        json_object_set_new(root, "map", id_json(map->map_checksum));
     if (map->count <= MAP_ENTITIES_MAX) {
+        json_object_set(root, "heights", map->heights);
         json_object_set(root, "entities", map->entities);
         return root;
     }
@@ -101,12 +106,13 @@ reply_t map_survey(shared_client_t *shared, agro_survey_t area, int64_t refresh_
     area.columns = (uint32_t)((width + cell_side - 1) / cell_side);
     area.rows = (uint32_t)((height + cell_side - 1) / cell_side);
 
-    map_t map = {.survey = area, .entities = json_array()};
+    map_t map = {.survey = area, .entities = json_array(), .heights = json_array()};
     map.cells = must_calloc(cell_count(&map), sizeof *map.cells);
     agro_error_t error;
-    bool answered = shared_client_ask(shared, &(shared_client_question_t){ask, take, &map}, &error);
+    bool answered = shared_client_ask(shared, &(shared_client_question_t){ask, take, &map, 0}, &error);
     reply_t reply = answered ? reply_json(describe(&map, refresh_ms)) : reply_text(HTTP_UNAVAILABLE, error.message);
     json_decref(map.entities);
+    json_decref(map.heights);
     free(map.cells);
     return reply;
 }

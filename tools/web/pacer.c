@@ -59,16 +59,22 @@ static void renew(pacer_t *pacer, shared_answer_t *answer, const paced_question_
     pthread_mutex_lock(&pacer->lock);
     free(answer->reply.body);
     answer->reply = reply;
+    pacer->booked_until_ns += MAX(reply.rest_ms * MS_NS - question->interval_ns, 0);
     answer->pending = false;
     pthread_cond_broadcast(&pacer->changed);
+}
+
+static bool is_fresh(const shared_answer_t *answer, const paced_question_t *question)
+{
+    return answer->reply.body &&
+           clock_now_ns() - answer->asked_ns < MAX(question->interval_ns, answer->reply.rest_ms * MS_NS);
 }
 
 reply_t pacer_answer(pacer_t *pacer, const paced_question_t *question)
 {
     pthread_mutex_lock(&pacer->lock);
     shared_answer_t *answer = place_for(pacer, question->key);
-    bool shared = answer && (answer->pending ||
-                             (answer->reply.body && clock_now_ns() - answer->asked_ns < question->interval_ns));
+    bool shared = answer && (answer->pending || is_fresh(answer, question));
     int64_t turn_ns = 0;
     if (!answer || (!shared && !book_turn(pacer, question->interval_ns, &turn_ns))) {
         pthread_mutex_unlock(&pacer->lock);
@@ -80,6 +86,7 @@ reply_t pacer_answer(pacer_t *pacer, const paced_question_t *question)
     while (answer->pending)
         pthread_cond_wait(&pacer->changed, &pacer->lock);
     reply_t reply = reply_copy(&answer->reply);
+    reply.age_ms = (clock_now_ns() - answer->asked_ns) / MS_NS;
     answer->users--;
     pthread_mutex_unlock(&pacer->lock);
     return reply;

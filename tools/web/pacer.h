@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    int64_t booked_until_ns; /* each question books one interval */
+    int64_t booked_until_ns; /* each question books one interval, or its answer's rest_ms */
     bool stopping;
     shared_answer_t answers[PACER_ANSWERS];
 } pacer_t;

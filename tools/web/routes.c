@@ -4,6 +4,8 @@
 #include "common/base/number.h"
 #include "common/base/units.h"
 #include "tools/support/stats_query.h"
+#include "tools/web/census.h"
+#include "tools/web/ground.h"
 #include "tools/web/map.h"
 #include "tools/web/portrait.h"
 
@@ -11,15 +13,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MONITORING_MS = 50, STATS_MS = 900, ENTITY_MS = 400, MAP_MS_MIN = 200 };
+enum { MONITORING_MS = 50, STATS_MS = 900, ENTITY_MS = 400, GROUND_MS = 2000, MAP_MS_MIN = 200 };
 
 /* A survey reads every entity of the world, and each zone fills a grid. These times between surveys, for each of
  * both, keep their cost a fixed small share of a core at any size. */
 enum { MAP_NS_PER_ENTITY = 12000, MAP_MS_PER_ZONE = 40 };
 
+/* A census reads every entity too, and is less urgent. */
+enum { MAPS_PER_CENSUS = 8 };
+
 typedef struct {
     routes_t *routes;
-    uint64_t id;
+    uint64_t id, rows;
     agro_survey_t area;
     int64_t refresh_ms;
 } question_t;
@@ -28,7 +33,7 @@ static reply_t ask_stats_socket(const question_t *question, const char *request,
 {
     agro_error_t error;
     char *text = stats_query_text(question->routes->shared.dir, request, &error);
-    return text ? (reply_t){HTTP_OK, content_type, text} : reply_text(HTTP_UNAVAILABLE, error.message);
+    return text ? reply_body(content_type, text) : reply_text(HTTP_UNAVAILABLE, error.message);
 }
 
 static reply_t ask_stats(void *question)
@@ -59,7 +64,19 @@ static reply_t ask_map(void *context)
 static reply_t ask_entity(void *context)
 {
     const question_t *question = context;
-    return portrait_of(&question->routes->shared, question->id);
+    return portrait_of(&question->routes->shared, question->id, question->rows);
+}
+
+static reply_t ask_ground(void *context)
+{
+    const question_t *question = context;
+    return ground_survey(&question->routes->shared, question->area);
+}
+
+static reply_t ask_census(void *context)
+{
+    const question_t *question = context;
+    return census_take(&question->routes->shared, question->refresh_ms);
 }
 
 static reply_t paced(question_t *question, paced_t kind, const char *key, int64_t interval_ms, reply_t (*ask)(void *))
@@ -97,31 +114,58 @@ static int64_t map_interval_ms(const char *stats_text)
     return MAX(MAP_MS_MIN, entities * MAP_NS_PER_ENTITY / MS_NS + zones * MAP_MS_PER_ZONE);
 }
 
-static reply_t answer_map(question_t *question, struct MHD_Connection *request)
+static bool read_area(struct MHD_Connection *request, agro_survey_t *area, char key[PACER_KEY_BYTES])
 {
-    agro_survey_t *area = &question->area;
     if (!read_id(request, "instance", &area->instance) || !read_position(request, "min_x", &area->min_x) ||
         !read_position(request, "min_y", &area->min_y) || !read_position(request, "max_x", &area->max_x) ||
         !read_position(request, "max_y", &area->max_y) || area->min_x > area->max_x || area->min_y > area->max_y)
-        return reply_text(HTTP_BAD_REQUEST, "a map needs an instance from 0 to 2^64-1, and a rectangle: min_x, min_y, "
-                                            "max_x and max_y, in hundredths from -1000000000 to 1000000000");
+        return false;
+    snprintf(key, PACER_KEY_BYTES, "%" PRIu64 " %d %d %d %d", area->instance, area->min_x, area->min_y, area->max_x,
+             area->max_y);
+    return true;
+}
+
+static reply_t refuse_area(void)
+{
+    return reply_text(HTTP_BAD_REQUEST, "a map needs an instance from 0 to 2^64-1, and a rectangle: min_x, min_y, "
+                                        "max_x and max_y, in hundredths from -1000000000 to 1000000000");
+}
+
+/* For a question that reads the whole world, and may be asked once in the time of so many maps. */
+static reply_t paced_by_size(question_t *question, paced_t kind, const char *key, int64_t maps, reply_t (*ask)(void *))
+{
     reply_t stats = answer_stats(question);
     if (stats.status != HTTP_OK)
         return stats;
-    question->refresh_ms = map_interval_ms(stats.body);
+    question->refresh_ms = maps * map_interval_ms(stats.body);
     free(stats.body);
+    return paced(question, kind, key, question->refresh_ms, ask);
+}
+
+static reply_t answer_map(question_t *question, struct MHD_Connection *request)
+{
     char key[PACER_KEY_BYTES];
-    snprintf(key, sizeof key, "%" PRIu64 " %d %d %d %d", area->instance, area->min_x, area->min_y, area->max_x,
-             area->max_y);
-    return paced(question, PACED_MAP, key, question->refresh_ms, ask_map);
+    return read_area(request, &question->area, key) ? paced_by_size(question, PACED_MAP, key, 1, ask_map)
+                                                    : refuse_area();
+}
+
+static reply_t answer_ground(question_t *question, struct MHD_Connection *request)
+{
+    char key[PACER_KEY_BYTES];
+    return read_area(request, &question->area, key) ? paced(question, PACED_GROUND, key, GROUND_MS, ask_ground)
+                                                    : refuse_area();
 }
 
 static reply_t answer_entity(question_t *question, struct MHD_Connection *request)
 {
     if (!read_id(request, "id", &question->id) || question->id == 0)
         return reply_text(HTTP_BAD_REQUEST, "an id is a whole number from 1 to 2^64-1");
+    question->rows = PORTRAIT_ROWS;
+    if (MHD_lookup_connection_value(request, MHD_GET_ARGUMENT_KIND, "rows") &&
+        (!read_id(request, "rows", &question->rows) || question->rows < 1 || question->rows > PORTRAIT_ROWS_MAX))
+        return reply_text(HTTP_BAD_REQUEST, "rows is a whole number from 1 to 4096");
     char key[PACER_KEY_BYTES];
-    snprintf(key, sizeof key, "%" PRIu64, question->id);
+    snprintf(key, sizeof key, "%" PRIu64 " %" PRIu64, question->id, question->rows);
     return paced(question, PACED_ENTITY, key, ENTITY_MS, ask_entity);
 }
 
@@ -138,6 +182,10 @@ reply_t routes_answer(routes_t *routes, const char *path, struct MHD_Connection 
         return answer_map(&question, request);
     if (strcmp(path, "/api/entity") == 0)
         return answer_entity(&question, request);
+    if (strcmp(path, "/api/ground") == 0)
+        return answer_ground(&question, request);
+    if (strcmp(path, "/api/census") == 0)
+        return paced_by_size(&question, PACED_CENSUS, path, MAPS_PER_CENSUS, ask_census);
     return reply_text(HTTP_NOT_FOUND, "no such page; there are /, /metrics and /healthz");
 }
 

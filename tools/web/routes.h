@@ -8,7 +8,15 @@
 #include <microhttpd.h>
 
 /* Each has its own pace, so that a crowd of viewers cannot hold up a health check. */
-typedef enum { PACED_MONITORING, PACED_STATS, PACED_MAP, PACED_ENTITY, PACED_COUNT } paced_t;
+typedef enum {
+    PACED_MONITORING,
+    PACED_STATS,
+    PACED_MAP,
+    PACED_ENTITY,
+    PACED_GROUND,
+    PACED_CENSUS,
+    PACED_COUNT
+} paced_t;
 
 typedef struct {
     shared_client_t shared;

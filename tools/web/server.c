@@ -2,6 +2,7 @@
 
 #include "common/base/complain.h"
 #include "common/base/log.h"
+#include "common/base/number.h"
 #include "common/base/units.h"
 #include "tools/support/interrupt.h"
 #include "tools/web/host.h"
@@ -55,12 +56,14 @@ static address_t own_address(int fd)
 }
 
 static enum MHD_Result send_bytes(struct MHD_Connection *request, unsigned status, const char *content_type,
-                                  const void *bytes, size_t size)
+                                  const void *bytes, size_t size, int64_t age_ms)
 {
+    char age[NUMBER_TEXT_BYTES];
     struct MHD_Response *response = MHD_create_response_from_buffer(size, (void *)bytes, MHD_RESPMEM_MUST_COPY);
     if (!response)
         return MHD_NO;
     bool whole = MHD_add_response_header(response, "Content-Type", content_type) == MHD_YES;
+    whole &= MHD_add_response_header(response, "Agro-Age-Ms", number_print(age, age_ms, 0)) == MHD_YES;
     for (size_t i = 0; i < COUNT_OF(fixed_headers); i++)
         whole &= MHD_add_response_header(response, fixed_headers[i][0], fixed_headers[i][1]) == MHD_YES;
     enum MHD_Result result = whole ? MHD_queue_response(request, status, response) : MHD_NO;
@@ -70,7 +73,8 @@ static enum MHD_Result send_bytes(struct MHD_Connection *request, unsigned statu
 
 static enum MHD_Result send_reply(struct MHD_Connection *request, reply_t reply)
 {
-    enum MHD_Result result = send_bytes(request, reply.status, reply.content_type, reply.body, strlen(reply.body));
+    enum MHD_Result result =
+        send_bytes(request, reply.status, reply.content_type, reply.body, strlen(reply.body), reply.age_ms);
     free(reply.body);
     return result;
 }
@@ -104,7 +108,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *request,
         return MHD_NO;
     const page_file_t *file = page_find(path);
     if (file)
-        return send_bytes(request, HTTP_OK, page_content_type(file), file->bytes, file->size);
+        return send_bytes(request, HTTP_OK, page_content_type(file), file->bytes, file->size, 0);
     return send_reply(request, routes_answer(&web->routes, path, request));
 }
 

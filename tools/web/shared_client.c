@@ -55,6 +55,7 @@ static bool converse(shared_client_t *shared, const shared_client_question_t *qu
         *error = *agro_last_error(shared->client);
         return false;
     }
+    unsigned open = 1 + question->more_answers;
     for (const agro_message_t *message; (message = next_message(shared, deadline_ns, error));) {
         const agro_answer_t *part = message->answer;
         if (part && part->refused) {
@@ -65,7 +66,7 @@ static bool converse(shared_client_t *shared, const shared_client_question_t *qu
         }
         if (part)
             question->take(question->context, part);
-        if (part && part->last)
+        if (part && part->last && --open == 0)
             return true;
     }
     return false;

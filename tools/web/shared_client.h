@@ -18,6 +18,7 @@ typedef struct {
     agro_status_t (*ask)(void *context, agro_client_t *client);
     void (*take)(void *context, const agro_answer_t *part);
     void *context;
+    unsigned more_answers; /* if `ask` puts several questions at once: how many beyond the first */
 } shared_client_question_t;
 
 void shared_client_init(shared_client_t *shared, const char *dir);

@@ -366,8 +366,12 @@ static void print_own_list(FILE *out, const inquiry_t *inquiry, size_t rows_max)
     const contest_t contest = contest_of(inquiry);
     if (subject->hates_count)
         fputs("\nIts own list keeps it in combat. By threat:\n", out);
-    for (size_t i = 0; i < MIN(subject->hates_count, rows_max); i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < subject->hates_count; i++) {
         const agro_entry_t *entry = subject->hates[i];
+        if (i >= rows_max && entry != contest.target)
+            continue;
+        shown++;
         fprintf(out, "  %zu. ", i + 1);
         print_name(out, inquiry, entry->id);
         if (contest.target) {
@@ -378,19 +382,52 @@ static void print_own_list(FILE *out, const inquiry_t *inquiry, size_t rows_max)
         print_standing(out, inquiry, entry);
         print_link(out, inquiry, entry, subject->drop_distance, subject->review_at);
     }
-    print_rest(out, subject->hates_count, rows_max);
+    print_rest(out, subject->hates_count, shown);
     print_caveats(out, subject, &contest);
+}
+
+typedef struct {
+    uint64_t id;
+    uint64_t lapse; /* UINT64_MAX for never, and 0 if it is not known */
+} holder_t;
+
+static int longest_first(const void *first, const void *second)
+{
+    const holder_t *a = first;
+    const holder_t *b = second;
+    RETURN_IF_DIFFERENT(b->lapse, a->lapse);
+    RETURN_IF_DIFFERENT(a->id, b->id);
+    return 0;
+}
+
+/* Free it. */
+static holder_t *sorted_holders(const inquiry_t *inquiry)
+{
+    const agro_entity_t *subject = &inquiry->subject;
+    holder_t *holders = must_calloc(subject->hated_by_count, sizeof *holders);
+    for (size_t i = 0; i < subject->hated_by_count; i++) {
+        const acquaintance_t *other = inquiry_other(inquiry, subject->hated_by[i]);
+        holders[i].id = subject->hated_by[i];
+        if (other && other->lists_subject) {
+            uint64_t lapse = lapse_of(&other->entry, other->drop_distance, other->review_at);
+            holders[i].lapse = lapse ? lapse : UINT64_MAX;
+        }
+    }
+    qsort(holders, subject->hated_by_count, sizeof *holders, longest_first);
+    return holders;
 }
 
 static void print_haters(FILE *out, const inquiry_t *inquiry, size_t rows_max)
 {
     const agro_entity_t *subject = &inquiry->subject;
-    if (subject->hated_by_count)
-        fputs("\nThese hold it in combat, by having it on their lists:\n", out);
+    if (!subject->hated_by_count)
+        return;
+    holder_t *holders = sorted_holders(inquiry);
+    fputs("\nThese hold it in combat, by having it on their lists:\n", out);
     for (size_t i = 0; i < MIN(subject->hated_by_count, rows_max); i++) {
-        const acquaintance_t *other = inquiry_other(inquiry, subject->hated_by[i]);
+        const acquaintance_t *other = inquiry_other(inquiry, holders[i].id);
         fputs("  ", out);
-        print_name(out, inquiry, subject->hated_by[i]);
+        print_name(out, inquiry, holders[i].id);
         if (!other || !other->lists_subject) {
             fputc('\n', out);
             continue;
@@ -401,6 +438,7 @@ static void print_haters(FILE *out, const inquiry_t *inquiry, size_t rows_max)
         print_link(out, inquiry, &other->entry, other->drop_distance, other->review_at);
     }
     print_rest(out, subject->hated_by_count, rows_max);
+    free(holders);
 }
 
 /* Says nothing unless it knows every link, or one that time does not end. */
@@ -441,7 +479,8 @@ void explain(FILE *out, const inquiry_t *inquiry, size_t rows_max)
         print_homing(out, &inquiry->subject);
         temper_print_abilities(out, inquiry);
     }
-    print_own_list(out, inquiry, rows_max);
-    print_haters(out, inquiry, rows_max);
+    /* Of a player one asks who holds it, and of an NPC whom it fights. */
+    (inquiry->subject.player ? print_haters : print_own_list)(out, inquiry, rows_max);
+    (inquiry->subject.player ? print_own_list : print_haters)(out, inquiry, rows_max);
     print_outlook(out, inquiry);
 }

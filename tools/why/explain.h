@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* For a complete inquiry that found its subject. Paragraphs are parted by empty lines, and a list's rows are indented.
- * Each list shows at most `rows_max` rows, and counts the rest. */
+ * Each list shows at most `rows_max` rows and the target, and counts the rest. */
 void explain(FILE *out, const inquiry_t *inquiry, size_t rows_max);
 
 #endif

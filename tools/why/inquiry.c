@@ -7,12 +7,16 @@ enum { DUMPS_PER_INQUIRY = 3 };
 
 static size_t wanted_count(const inquiry_t *inquiry)
 {
-    return inquiry->found ? MIN(inquiry->hated_by.count + inquiry->entries.count, inquiry->others_max) : 0;
+    size_t count = inquiry->hated_by.count + MIN(inquiry->entries.count, inquiry->listed_max);
+    return inquiry->found ? MIN(count + (inquiry->subject.target != 0), INQUIRY_OTHERS_MAX) : 0;
 }
 
 static uint64_t wanted_id(const inquiry_t *inquiry, size_t index)
 {
     size_t haters = inquiry->hated_by.count;
+    if (inquiry->subject.target && index == 0)
+        return inquiry->subject.target;
+    index -= inquiry->subject.target != 0;
     return index < haters ? inquiry->hated_by.at[index] : inquiry->entries.at[index - haters].id;
 }
 
@@ -80,7 +84,9 @@ static void keep_other(inquiry_t *inquiry, const agro_entity_t *entity)
                               .review_at = entity->review_at,
                               .fade = entity->fade,
                               .fade_until = entity->fade_until,
-                              .drop_distance = entity->drop_distance};
+                              .drop_distance = entity->drop_distance,
+                              .x = entity->x,
+                              .y = entity->y};
     snprintf(other->template_name, sizeof other->template_name, "%s", entity->template_name);
     for (size_t i = 0; i < entity->hates_count && !other->lists_subject; i++) {
         if (entity->hates[i]->id == inquiry->id) {
@@ -112,8 +118,11 @@ void inquiry_take(inquiry_t *inquiry, const agro_answer_t *answer)
         inquiry->found = false;
         inquiry->others.count = 0;
     }
-    for (size_t i = 0; i < answer->entity_count; i++)
+    for (size_t i = 0; i < answer->entity_count; i++) {
         (answer->entities[i]->id == inquiry->id ? keep_subject : keep_other)(inquiry, answer->entities[i]);
+        inquiry->entities_read++;
+        inquiry->entries_read += answer->entities[i]->hates_count;
+    }
     if (!answer->last)
         return;
     if (inquiry->others.count)

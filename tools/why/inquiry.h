@@ -22,6 +22,7 @@ typedef struct {
     size_t place, list_count; /* of that entry, from 1 */
     uint64_t review_at, fade, fade_until;
     uint32_t drop_distance;
+    int32_t x, y;
 } acquaintance_t;
 
 typedef struct {
@@ -33,7 +34,9 @@ typedef struct {
 typedef struct {
     /* Set by the caller; the rest starts as zero. */
     uint64_t id;
-    size_t others_max; /* how many others to look up, at most INQUIRY_OTHERS_MAX; those who hate it come first */
+    /* How many of its own list to look up. Its target and those who hate it come first, within INQUIRY_OTHERS_MAX. */
+    size_t listed_max;
+    const char *id_mark; /* if set, print_name writes it on both sides of another's id */
 
     bool complete, found;
     uint64_t tick, tick_us; /* the last tick that had run */
@@ -46,12 +49,13 @@ typedef struct {
     VEC(uint64_t) hated_by;
     VEC(acquaintance_t) others;
     unsigned questions;
+    size_t entities_read, entries_read; /* in all the answers */
 } inquiry_t;
 
 agro_status_t inquiry_ask(inquiry_t *inquiry, agro_client_t *client);
 void inquiry_take(inquiry_t *inquiry, const agro_answer_t *answer);
 
-/* NULL for one who was not looked up: beyond others_max, or listed while the inquiry ran. */
+/* NULL for one who was not looked up: beyond the limits, or listed while the inquiry ran. */
 const acquaintance_t *inquiry_other(const inquiry_t *inquiry, uint64_t id);
 
 void inquiry_free(inquiry_t *inquiry);

@@ -25,5 +25,6 @@ void print_name(FILE *out, const inquiry_t *inquiry, uint64_t id)
         utf8_print_escaped(out, other ? other->template_name : inquiry->template_name);
         fputc(' ', out);
     }
-    fprintf(out, "%" PRIu64, id);
+    const char *mark = inquiry->id_mark && id != inquiry->id ? inquiry->id_mark : "";
+    fprintf(out, "%s%" PRIu64 "%s", mark, id, mark);
 }

@@ -23,7 +23,7 @@ static bool inquire(inquiry_t *inquiry, agro_client_t *client)
 
 int why_print(agro_client_t *client, uint64_t id)
 {
-    inquiry_t inquiry = {.id = id, .others_max = INQUIRY_OTHERS_MAX};
+    inquiry_t inquiry = {.id = id, .listed_max = INQUIRY_OTHERS_MAX};
     char time[TIME_TEXT_BYTES];
     bool answered = inquire(&inquiry, client);
     if (answered && inquiry.found)

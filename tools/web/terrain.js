@@ -1,0 +1,80 @@
+// Keeps the ground that the view needs, and the choice of floor. A map that fits in one answer is fetched only once.
+
+import { ask, repeat, retryMs } from "./api.js";
+import { UNIT, WHOLE_WORLD, holds } from "./camera.js";
+import { Ground } from "./ground.js";
+import { byId, element, fieldById, figure, setText, showRows } from "./widgets.js";
+
+const IDLE_MS = 60000;
+
+/** @typedef {{instance: string, map: string, area: import("./answers.js").Box}} Need */
+
+export class Terrain {
+  /** @param {() => void} onNews */
+  constructor(onNews) {
+    this.onNews = onNews;
+    /** @type {?Need} */
+    this.need = null;
+    /** @type {?Ground} */
+    this.held = null;
+    this.cut = Infinity;
+    this.refresh = repeat(() => this.fetch());
+  }
+
+  // The ground of the instance in view, if that has come.
+  get ground() {
+    return this.held && this.need && this.held.plot.map === this.need.map ? this.held : null;
+  }
+
+  /** @param {?Need} need Null for an instance with no map. */
+  want(need) {
+    this.need = need;
+    this.describe();
+    if (need && !this.has(need)) this.refresh();
+  }
+
+  /**
+   * What holds an area with too many polygons has too many as well.
+   * @param {Need} need
+   */
+  has({ area }) {
+    const { ground } = this;
+    return Boolean(ground && (ground.plot.too_many ? holds(area, ground.area) : holds(ground.area, area)));
+  }
+
+  async fetch() {
+    const { need } = this;
+    if (!need || this.has(need)) return IDLE_MS;
+    const area = this.ground ? need.area : WHOLE_WORLD;
+    /** @type {import("./api.js").Answer<import("./answers.js").Plot>} */
+    const answer = await ask("ground", { instance: need.instance, ...area });
+    if (!answer.data || answer.data.map !== need.map) return retryMs(answer);
+    this.held = new Ground(area, answer.data);
+    this.describe();
+    this.onNews();
+    return 0;
+  }
+
+  /** @param {number} cut */
+  setCut(cut) {
+    if (cut === this.cut) return;
+    this.cut = cut;
+    this.describe();
+    this.onNews();
+  }
+
+  describe() {
+    const { ground, need } = this;
+    const hint = ground && ground.plot.too_many ? ": zoom in to see its ground" : "";
+    setText(byId("ground-name"), ground ? `map ${ground.plot.name}${hint}` : need ? "the ground is on its way" : "");
+    byId("ground-keys").hidden = !ground;
+    const cuts = [...new Set([Infinity, this.cut, ...(ground ? ground.cuts : [])])].sort((a, b) => b - a);
+    byId("floors").hidden = !ground || cuts.length < 2;
+    const options = cuts.map((cut) => ({ key: String(cut), text: cut === Infinity ? "top" : `below ${figure(cut / UNIT)}` }));
+    showRows(byId("floor"), options, () => element("option", ""), (node, { key, text }) => {
+      node.setAttribute("value", key);
+      setText(node, text);
+    });
+    if (fieldById("floor").value !== String(this.cut)) fieldById("floor").value = String(this.cut);
+  }
+}
