@@ -11,7 +11,7 @@ endif
 
 # Silent, because targets that install packages start without them.
 pkg_config = $(shell pkg-config $(1) 2>/dev/null || true)
-PACKAGES := libzmq libprotobuf-c inih jansson libxxhash libutf8proc lua5.4 libmicrohttpd
+PACKAGES := libzmq libprotobuf-c inih jansson libxxhash libutf8proc lua5.4 libmicrohttpd libnats
 # For agro-bake alone, as is Recast, which has no pkg-config file.
 BAKE_PACKAGES := assimp libxml-2.0 zlib libzstd libsodium
 # The rules are many small files, so a release is optimised as a whole. By default GCC allows a whole program so

@@ -83,8 +83,8 @@ typedef enum AGRO_WIDE {
     AGRO_REASON_NO_PATH, AGRO_REASON_UNKNOWN_MAP, AGRO_REASON_INSTANCE_IN_USE,
     /* More for listed, for homing, and three for interrupted */
     AGRO_REASON_PULSE, AGRO_REASON_KITED, AGRO_REASON_CONTROLLED, AGRO_REASON_FLEEING, AGRO_REASON_OUT_OF_SIGHT,
-    /* Another for a refused command */
-    AGRO_REASON_IN_COMBAT
+    /* Another for a refused command, and one for a refused handover */
+    AGRO_REASON_IN_COMBAT, AGRO_REASON_NO_STANDBY
 } agro_reason_t;
 
 typedef enum AGRO_WIDE {
@@ -159,7 +159,7 @@ typedef struct {
 typedef struct {
     size_t size;                 /* of this struct, as compiled */
     const char *dir;             /* the run folder; NULL for AGRO_DIR or the user's default */
-    const char *address;         /* or what the cluster gave to --listen, such as "tcp://127.0.0.1:7700" */
+    const char *address;         /* or its --listen, as "tcp://127.0.0.1:7700"; with standbys, a list with commas */
     const char *key_file;        /* for CURVE: this client's file from `agro keygen`, read once by agro_open */
     const char *server_key_file; /* and the cluster's .pub file */
     const char *secret_key;      /* or in place of key_file, the secret key as 40 characters of Z85 */
@@ -348,6 +348,8 @@ agro_status_t agro_reload(agro_client_t *client, uint64_t *tag); /* the template
 /* The same, and then brings the living world into line with its spawn table; or with `dry_run`, changes nothing. The
  * answer's `detail` says what changes, as lines for people. */
 agro_status_t agro_reload_spawns(agro_client_t *client, bool dry_run, uint64_t *tag);
+/* Has the cluster that this client was last connected to pass the lead to a standby, and end. */
+agro_status_t agro_handover(agro_client_t *client, uint64_t *tag);
 
 /* ---- What comes back ---- */
 

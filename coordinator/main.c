@@ -1,6 +1,9 @@
-/* agro-coordinator: checks the options and files, takes the run folder, and runs the cluster in it. */
+/* agro-coordinator: checks the options and files, takes the run folder, and runs the cluster in it. It
+ * also carries out `agro backup` and `agro restore`. */
 #include "common/base/log.h"
 #include "coordinator/cluster.h"
+#include "coordinator/data/commands.h"
+#include "coordinator/data/place.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -61,7 +64,6 @@ static int take_signals(void)
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGHUP);
     sigprocmask(SIG_BLOCK, &signals, NULL);
-    signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
@@ -71,7 +73,9 @@ static int run_in_folder(cluster_config_t *config)
     const run_options_t *options = config->options;
     if (!descriptors_share_out(options->workers, &config->descriptors))
         return EXIT_FAILURE;
-    if (!run_folder_take(config->run_folder, options->dir, options->replay ? NULL : config->data_dir))
+    if (options->standby
+            ? !run_folder_visit(config->run_folder, options->dir)
+            : !run_folder_take(config->run_folder, options->dir, options->replay ? NULL : config->data_dir))
         return errno == ENOTDIR ? EXIT_USAGE : EXIT_FAILURE;
     config->signal_fd = take_signals();
     if (config->signal_fd < 0)
@@ -87,7 +91,7 @@ static int run(const run_options_t *options, user_files_t *files)
     log_open("coordinator", options->log_json, private ? LOG_WARNING : LOG_INFO);
     log_copy_errors(options->why_fd);
     char *world_path = absolute_path(options->world);
-    char *data_dir = absolute_path(options->data);
+    char *data_dir = place_is_stream(options->data) ? NULL : absolute_path(options->data);
     run_folder_t run_folder;
     cluster_config_t config = {
         .options = options,
@@ -95,7 +99,8 @@ static int run(const run_options_t *options, user_files_t *files)
         .world_path = world_path,
         .data_dir = data_dir,
         .world = &files->world,
-        .endpoint = {options->listen, options->key ? &files->keys : NULL, files->allowed},
+        .endpoint = {options->listen, options->key ? &files->keys : NULL, files->allowed,
+                     .may_be_held = options->standby},
     };
     int status = run_in_folder(&config);
     free(world_path);
@@ -105,6 +110,12 @@ static int run(const run_options_t *options, user_files_t *files)
 
 int main(int argc, char **argv)
 {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (argc > 1 && strcmp(argv[1], "--as-backup") == 0)
+        return backup_command(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "--as-restore") == 0)
+        return restore_command(argc - 1, argv + 1);
     run_options_t options;
     user_files_t files = {0};
     run_options_parse(argc, argv, &options);

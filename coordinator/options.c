@@ -4,6 +4,7 @@
 #include "common/base/options.h"
 #include "common/model/vocabulary.h"
 #include "coordinator/clients/endpoint.h"
+#include "coordinator/data/place.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -74,11 +75,17 @@ static void check_together(const run_options_t *options, bool has_data, bool has
 {
     check_needs("sync", has_sync, "data", has_data);
     check_needs("snapshot-every", options->snapshot_every_us, "data", has_data);
+    check_needs("standby", options->standby, "data", has_data);
     check_needs("key", options->key, "listen", options->listen);
     check_needs("key", options->key, "allow", options->allow);
     check_needs("allow", options->allow, "key", options->key);
     if (options->replay && (has_data || options->world))
         exit(complain(EXIT_USAGE, "--replay takes no --data and no world file"));
+    if (options->replay && place_is_stream(options->data))
+        exit(complain(EXIT_USAGE, "a replay reads a folder; `agro backup` and `agro restore` make one from a stream"));
+    place_check(options->data);
+    if (has_sync && place_is_stream(options->data))
+        exit(complain(EXIT_USAGE, "--sync is for a data folder; a stream's servers decide when they sync"));
     if (options->listen && !is_tcp_address(options->listen))
         exit(complain(EXIT_USAGE, "--listen takes tcp://HOST:PORT, with a port from 1 to 65535 or *, not '%s'",
                       options->listen));
@@ -101,8 +108,10 @@ void run_options_parse(int argc, char **argv, run_options_t *options)
         {"shuffle-zones", "SEED", "keep moving the zone borders at random, for tests", .given = &options->shuffle_zones,
          .number = &options->shuffle_seed},
         {"pin", NULL, "pin each worker to a core", .given = &options->pin},
-        {"data", "DIR", "keep a journal and snapshots there, and go on from them", .given = &has_data,
-         .text = &options->data},
+        {"data", "DIR", "keep the world there, and go on from it; or in nats://HOST,HOST,HOST/WORLD",
+         .given = &has_data, .text = &options->data},
+        {"standby", NULL, "with --data: follow the cluster that leads that world, and take over when it ends",
+         .given = &options->standby},
         {"sync", "always|second", "with --data: when the journal is synced to disk (second)", .given = &has_sync,
          .take = take_sync, .context = &options->sync_always},
         {"snapshot-every", "SECONDS", "with --data: world time between snapshots (300)",
@@ -130,6 +139,9 @@ void run_options_parse(int argc, char **argv, run_options_t *options)
         .flags = flags,
         .max_operands = -1};
     int operands = options_parse(&usage, argc, argv);
+    for (int i = 1; i <= operands; i++)
+        if (place_is_stream(argv[i]))
+            exit(complain(EXIT_USAGE, "a stream's address goes after --data"));
     if (operands > 1)
         exit(complain(EXIT_USAGE, "a cluster runs one world file, not both %s and %s", argv[1], argv[2]));
     options->world = operands ? argv[1] : NULL;

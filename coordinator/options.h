@@ -10,7 +10,7 @@
 typedef struct {
     const char *world, *dir, *data, *listen, *key, *allow;
     unsigned workers;
-    bool stepped, shuffle_zones, pin, sync_always, log_json;
+    bool stepped, shuffle_zones, pin, sync_always, log_json, standby;
     uint64_t shuffle_seed;
     int64_t snapshot_every_us; /* 0 if not given */
     /* For private clusters. */

@@ -38,19 +38,30 @@ void poller_watch_lifeline(poller_t *poller, int lifeline_fd)
         poller->stop_wanted = true;
 }
 
+static bool may_serve_clients(const poller_t *poller, int64_t now_ns)
+{
+    return poller->serves_clients && (!poller->medium || now_ns < poller->medium->sure_until_ns);
+}
+
+void poller_serve_clients(poller_t *poller)
+{
+    poller->clients_due_ns = may_serve_clients(poller, clock_now_ns()) ? clients_serve(poller->clients) : 0;
+}
+
 void poller_wait(poller_t *poller, int fd, int64_t until_ns)
 {
     enum { CALLER, SIGNALS, LIFELINE, OWNER, CLIENTS, STATS, WATCHED };
+    int64_t now_ns = clock_now_ns();
+    bool is_serving = may_serve_clients(poller, now_ns);
     struct pollfd watched[WATCHED] = {
         [CALLER] = {fd, POLLIN, 0},
         [SIGNALS] = {poller->signal_fd, POLLIN, 0},
         [LIFELINE] = {poller->lifeline_fd, POLLIN, 0},
         [OWNER] = {poller->stop_wanted ? -1 : poller->owner_fd, POLLIN, 0},
-        [CLIENTS] = {poller->is_serving ? clients_fd(poller->clients) : -1, POLLIN, 0},
-        [STATS] = {poller->is_serving ? stats_server_fd(poller->stats) : -1, POLLIN, 0},
+        [CLIENTS] = {is_serving ? clients_fd(poller->clients) : -1, POLLIN, 0},
+        [STATS] = {poller->shows_stats && poller->stats ? stats_server_fd(poller->stats) : -1, POLLIN, 0},
     };
-    int64_t wake_ns = poller->is_serving ? MIN(until_ns, poller->clients_due_ns) : until_ns;
-    int64_t now_ns = clock_now_ns();
+    int64_t wake_ns = is_serving ? MIN(until_ns, poller->clients_due_ns) : until_ns;
     int64_t sleep_ns = MAX(wake_ns - now_ns, 0);
     ppoll(watched, WATCHED, &(struct timespec){sleep_ns / SECOND_NS, sleep_ns % SECOND_NS}, NULL);
 
@@ -60,8 +71,8 @@ void poller_wait(poller_t *poller, int fd, int64_t until_ns)
         read_lifeline(poller);
     if (watched[OWNER].revents)
         poller->stop_wanted = true;
-    if (poller->is_serving && (watched[CLIENTS].revents || clock_now_ns() >= poller->clients_due_ns))
-        poller->clients_due_ns = clients_serve(poller->clients);
+    if (is_serving && (watched[CLIENTS].revents || clock_now_ns() >= poller->clients_due_ns))
+        poller_serve_clients(poller);
     if (watched[STATS].revents)
         stats_server_serve(poller->stats);
 }

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* systemd-tmpfiles holds a folder for a moment, and so does the child of a killed coordinator until its exec. */
-enum { HOLD_TRIES = 20, HOLD_PAUSE_US = 10000, WHY_BYTES = PATH_MAX + 256 };
+enum { HOLD_TRIES = 200, TAKE_OVER_TRIES = 10000, HOLD_PAUSE_US = 1000, WHY_BYTES = PATH_MAX + 256 };
 
 static bool leads_to(const char *path, int fd)
 {
@@ -36,7 +36,7 @@ static bool hold(const rundir_t *dir, int tries, char why[WHY_BYTES])
 
 static bool lock_and_enter(run_folder_t *folder, const rundir_t *dir, char why[WHY_BYTES])
 {
-    int lock_fd = rundir_lock(dir, why, WHY_BYTES);
+    int lock_fd = rundir_lock(dir, folder->is_visited, why, WHY_BYTES);
     if (lock_fd < 0)
         return false;
     if (fchdir(dir->fd) != 0) {
@@ -50,13 +50,13 @@ static bool lock_and_enter(run_folder_t *folder, const rundir_t *dir, char why[W
     return true;
 }
 
-bool run_folder_take(run_folder_t *folder, const char *given, const char *data_dir)
+static bool enter(run_folder_t *folder, const char *given, const char *data_dir)
 {
     char why[WHY_BYTES];
-    *folder = (run_folder_t){.lock_fd = -1};
     /* A folder that is the data folder too is held by the store. */
     if (rundir_open(&folder->dir, given, true, why, sizeof why) &&
-        ((data_dir && leads_to(data_dir, folder->dir.fd)) || hold(&folder->dir, HOLD_TRIES, why)) &&
+        (folder->is_visited || (data_dir && leads_to(data_dir, folder->dir.fd)) ||
+         hold(&folder->dir, HOLD_TRIES, why)) &&
         lock_and_enter(folder, &folder->dir, why))
         return true;
     int error = errno;
@@ -66,10 +66,32 @@ bool run_folder_take(run_folder_t *folder, const char *given, const char *data_d
     return false;
 }
 
+bool run_folder_take(run_folder_t *folder, const char *given, const char *data_dir)
+{
+    *folder = (run_folder_t){.lock_fd = -1};
+    return enter(folder, given, data_dir);
+}
+
+bool run_folder_visit(run_folder_t *folder, const char *given)
+{
+    *folder = (run_folder_t){.lock_fd = -1, .is_visited = true};
+    return enter(folder, given, NULL);
+}
+
+bool run_folder_take_over(run_folder_t *folder, const char *data_dir)
+{
+    char path[PATH_MAX];
+    memcpy(path, folder->dir.path, sizeof path);
+    for (int tries = 0; tries < TAKE_OVER_TRIES && rundir_is_locked(&folder->dir); tries++)
+        usleep(HOLD_PAUSE_US);
+    run_folder_release(folder, false);
+    return run_folder_take(folder, path, data_dir);
+}
+
 static bool make_again(run_folder_t *folder, char why[WHY_BYTES])
 {
     rundir_t dir;
-    if (!rundir_open(&dir, folder->dir.path, true, why, WHY_BYTES) || !hold(&dir, 1, why) ||
+    if (!rundir_open(&dir, folder->dir.path, true, why, WHY_BYTES) || (!folder->is_visited && !hold(&dir, 1, why)) ||
         !lock_and_enter(folder, &dir, why)) {
         rundir_close(&dir);
         return false;
@@ -83,13 +105,14 @@ bool run_folder_keep(run_folder_t *folder)
 {
     char why[WHY_BYTES];
     bool is_there = leads_to(folder->dir.path, folder->dir.fd);
-    if (is_there && leads_to(RUNDIR_LOCK, folder->lock_fd))
+    if (is_there && leads_to(folder->is_visited ? RUNDIR_STANDBY_LOCK : RUNDIR_LOCK, folder->lock_fd))
         return true;
     bool is_back = is_there ? lock_and_enter(folder, &folder->dir, why) : make_again(folder, why);
     if (is_back) {
         /* They may be those of a cluster that has been there meanwhile. */
-        unlink(RUNDIR_CLIENT_SOCKET);
-        unlink(RUNDIR_STATS_SOCKET);
+        if (!folder->is_visited)
+            unlink(RUNDIR_CLIENT_SOCKET);
+        unlink(folder->is_visited ? RUNDIR_STANDBY_SOCKET : RUNDIR_STATS_SOCKET);
         log_warning("the run folder %s, or its lock, was removed, and has been put back", folder->dir.path);
     } else if (!folder->is_lost) {
         log_warning("the run folder was removed; the cluster runs on, and keeps trying to put it back: %s", why);
@@ -100,7 +123,9 @@ bool run_folder_keep(run_folder_t *folder)
 
 void run_folder_release(run_folder_t *folder, bool remove)
 {
-    if (remove) {
+    if (folder->dir.fd < 0)
+        return;
+    if (remove && !folder->is_visited) {
         unlinkat(folder->dir.fd, RUNDIR_LOCK, 0);
         rmdir(folder->dir.path);
     }

@@ -32,13 +32,16 @@ static bool journal_tick(void *context, const tick_input_t *input, const tick_ou
         return false;
     *marks = clients_prepare_acks(ticker->clients, outcome);
     frame_t spawns = spawn_changes_settle(&ticker->spawn_changes, ticker->world, input, outcome);
-    return store_append(ticker->store, outcome->tick, &(stored_tick_t){*input, *marks, outcome->digest, spawns});
+    stored_tick_t stored = {*input, *marks, outcome->digest, spawns, ticker->audience};
+    return store_append(ticker->store, outcome->tick, &stored);
 }
 
 static bool apply_live(ticker_t *ticker, pending_tick_t *tick, tick_outcome_t *outcome)
 {
     tick->input.settings = ticker->world->changed_settings;
     tick->input.maps = &ticker->world->changed_maps;
+    if (store_medium(ticker->store))
+        ticker->audience = clients_audience(ticker->clients, store_is_at_start(ticker->store));
     tick->confirm = journal_tick;
     tick->context = ticker;
     return world_apply_tick(ticker->world, tick, outcome);

@@ -15,6 +15,7 @@ typedef struct {
     stored_ticks_t *replay;    /* if not NULL, the ticks come from here, and clients only step */
     spawn_table_t spawn_table; /* for the next tick, which frees it */
     spawn_changes_t spawn_changes;
+    frame_t audience; /* for the running tick's entry in the journal */
     bool stepped;
     bool clock_runs; /* false for the first tick of a new world, which cannot be late */
     int64_t tick_ns; /* a tick's length */

@@ -29,7 +29,7 @@ link() {
     if [[ $action == install ]]; then ln -sf "$1" "$root/$2"; else rm -f "$root/$2"; fi
 }
 
-# fill TEMPLATE PATH
+# fill TEMPLATE PATH [ROLE]
 fill() {
     local text rpath=
     rm -f "$root/$2"
@@ -41,6 +41,7 @@ fill() {
     text=${text//@PREFIX@/"$prefix"}
     text=${text//@ESCAPED_PREFIX@/"${prefix// /\\ }"}
     text=${text//@VERSION@/$VERSION}
+    text=${text//@ROLE@/${3:-}}
     mkdir -p "$root/${2%/*}"
     printf '%s\n' "${text//@RPATH@/$rpath}" >"$root/$2"
 }
@@ -65,6 +66,7 @@ link "libagro.so.$VERSION" "lib/$SONAME"
 link "$SONAME" lib/libagro.so
 fill packaging/agro.pc.in lib/pkgconfig/agro.pc
 fill packaging/agro.service.in lib/systemd/system/agro.service
+fill packaging/agro.service.in lib/systemd/system/agro-standby.service ', second cluster'
 fill packaging/agro.sysusers lib/sysusers.d/agro.conf
 fill packaging/completion.bash share/bash-completion/completions/agro
 copy 644 share/man/man1 "$BUILD/man/agro.1"

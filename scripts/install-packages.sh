@@ -7,7 +7,7 @@ packages_of() {
     case $1 in
     build)
         echo gcc libc6-dev binutils make pkg-config protobuf-c-compiler libprotobuf-c-dev libzmq3-dev libinih-dev \
-            libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev \
+            libcsv-dev libjansson-dev libxxhash-dev libutf8proc-dev liblua5.4-dev libmicrohttpd-dev libnats-dev \
             g++ libassimp-dev librecast-dev libxml2-dev zlib1g-dev libzstd-dev libsodium-dev
         ;;
     test)

@@ -38,6 +38,9 @@ static const subcommand_t subcommands[] = {
     {"resize", resize_main, "change the number of workers"},
     {"reload", reload_main, "apply the world file's templates again"},
     {"replay", replay_main, "play a data folder's journal again"},
+    {"backup", backup_main, "write a running or stopped world to one file"},
+    {"restore", restore_main, "make a world from a backup"},
+    {"handover", handover_main, "pass the lead to a standby"},
     {"bench", bench_main, "measure a workload"},
     {"keygen", keygen_main, "make keys for connections over a network"},
 };

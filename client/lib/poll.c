@@ -44,6 +44,9 @@ static bool advance(agro_client_t *client)
         return true;
     }
     lib_transport_watch(transport);
+    /* A stepped world that has run no tick has no news to repeat. */
+    lib_transport_check_silence(transport,
+                                client->world.connected && !client->world.next_tick && !client->batches.first);
     return transport->broken.code != AGRO_OK;
 }
 

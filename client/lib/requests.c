@@ -283,3 +283,12 @@ agro_status_t agro_reload_spawns(agro_client_t *client, bool dry_run, uint64_t *
     admin.reload_spawns = &spawns;
     return order(client, &admin, tag);
 }
+
+agro_status_t agro_handover(agro_client_t *client, uint64_t *tag)
+{
+    const Agro__Welcome *welcome = client->welcome ? client->welcome->welcome : NULL;
+    Agro__Admin admin = AGRO__ADMIN__INIT;
+    admin.order_case = AGRO__ADMIN__ORDER_HANDOVER;
+    admin.handover = welcome && welcome->n_starts ? welcome->starts[0] : 0;
+    return order(client, &admin, tag);
+}

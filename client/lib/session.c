@@ -125,7 +125,7 @@ void lib_session_welcome(agro_client_t *client, Agro__Reply *reply)
     client->last_number = MAX(client->last_number, last_used);
     client->owes_connected = true;
     client->absence.code = AGRO_OK;
-    lib_transport_reset_pause(&client->transport);
+    lib_transport_note_welcome(&client->transport);
     send_again(client);
 }
 

@@ -25,6 +25,32 @@ enum {
                      ZMQ_EVENT_HANDSHAKE_FAILED_AUTH,
 };
 
+/* With a list. A cluster tells each client something every second. */
+#define WELCOME_NS (2 * SECOND_NS)
+#define SILENCE_MIN_NS (3 * SECOND_NS)
+#define SILENCE_MAX_NS (96 * SECOND_NS)
+
+static bool has_list(const lib_transport_t *transport)
+{
+    return transport->places.count > 1;
+}
+
+static lib_place_t *current_place(lib_transport_t *transport)
+{
+    return &transport->places.at[transport->places.current];
+}
+
+static const char *current_address(lib_transport_t *transport)
+{
+    return has_list(transport) ? current_place(transport)->address : transport->place;
+}
+
+static void set_timer(const lib_transport_t *transport, int64_t from_now_ns)
+{
+    struct itimerspec when = {.it_value = {from_now_ns / SECOND_NS, from_now_ns % SECOND_NS}};
+    timerfd_settime(transport->timer_fd, 0, &when, NULL);
+}
+
 /* Whether the host of "tcp://HOST:PORT" is a name, and no number. */
 static bool names_a_host(const char *address)
 {
@@ -45,8 +71,7 @@ static agro_status_t take_place(lib_transport_t *transport, const agro_config_t 
     rundir_close(&transport->dir);
     snprintf(transport->place, sizeof transport->place, "%s",
              transport->over_network ? config->address : transport->dir.path);
-    transport->uses_ipv6 = strchr(transport->place, '[') != NULL;
-    return AGRO_OK;
+    return lib_places_read(&transport->places, config->address, error);
 }
 
 static bool poll_for(const lib_transport_t *transport, int fd)
@@ -57,8 +82,12 @@ static bool poll_for(const lib_transport_t *transport, int fd)
 
 agro_status_t lib_transport_open(lib_transport_t *transport, const agro_config_t *config, agro_error_t *error)
 {
-    *transport =
-        (lib_transport_t){.poll_fd = -1, .timer_fd = -1, .wake_fd = -1, .dir.fd = -1, .pause_ms = PAUSE_MIN_MS};
+    *transport = (lib_transport_t){.poll_fd = -1,
+                                   .timer_fd = -1,
+                                   .wake_fd = -1,
+                                   .dir.fd = -1,
+                                   .pause_ms = PAUSE_MIN_MS,
+                                   .patience_ns = SILENCE_MIN_NS};
     if (take_place(transport, config, error) != AGRO_OK ||
         lib_credentials_read(&transport->credentials, config, error) != AGRO_OK)
         return error->code;
@@ -117,7 +146,7 @@ void lib_transport_close(lib_transport_t *transport, int linger_ms)
     explicit_bzero(&transport->credentials.own, sizeof transport->credentials.own);
 }
 
-static bool configure(const lib_transport_t *transport)
+static bool configure(lib_transport_t *transport)
 {
     const int options[][2] = {
         {ZMQ_SNDHWM, 0}, /* what may be unanswered is limited already */
@@ -125,7 +154,7 @@ static bool configure(const lib_transport_t *transport)
         {ZMQ_RECONNECT_IVL, NEVER_MS},
         {ZMQ_CONNECT_TIMEOUT, HANDSHAKE_MS},
         {ZMQ_HANDSHAKE_IVL, transport->over_network ? HANDSHAKE_MS : 0},
-        {ZMQ_IPV6, transport->uses_ipv6},
+        {ZMQ_IPV6, current_place(transport)->uses_ipv6},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (!set_option(transport->socket, options[i][0], options[i][1]))
@@ -155,7 +184,7 @@ static bool open_sockets(lib_transport_t *transport)
 
 static void find_nobody(lib_transport_t *transport)
 {
-    transport->rebuffs = 0;
+    current_place(transport)->rebuffs = 0;
     error_set(&transport->broken, AGRO_ERROR_NOT_CONNECTED, "no cluster is %s %.400s",
               transport->over_network ? "listening at" : "running in", transport->place);
 }
@@ -178,24 +207,29 @@ static bool find_local_address(lib_transport_t *transport, char *address, size_t
 void lib_transport_dial(lib_transport_t *transport)
 {
     char local[sizeof "ipc://" + SOCKET_PATH_BYTES];
-    transport->answered = transport->in_doubt = false;
-    transport->dialled_ns = clock_now_ns();
+    transport->answered = transport->in_doubt = transport->is_welcomed = false;
+    transport->dialled_ns = transport->heard_ns = clock_now_ns();
+    if (has_list(transport))
+        set_timer(transport, WELCOME_NS);
     if (!transport->over_network && !find_local_address(transport, local, sizeof local))
         return;
     if (!open_sockets(transport))
         error_set(&transport->broken, AGRO_ERROR_SYSTEM, "cannot open a socket: %s", zmq_strerror(errno));
-    else if (zmq_connect(transport->socket, transport->over_network ? transport->place : local) != 0)
+    else if (zmq_connect(transport->socket, transport->over_network ? current_address(transport) : local) != 0)
         error_set(&transport->broken, AGRO_ERROR_ARGUMENT,
-                  "cannot use the address '%.200s'; write it as tcp://HOST:PORT", transport->place);
+                  "cannot use the address '%.200s'; write it as tcp://HOST:PORT", current_address(transport));
 }
 
 void lib_transport_hang_up(lib_transport_t *transport, bool again)
 {
     close_sockets(transport, 0);
     transport->broken.code = AGRO_OK;
-    struct itimerspec pause = {.it_value.tv_nsec = again ? transport->pause_ms * MS_NS : 0};
-    timerfd_settime(transport->timer_fd, 0, &pause, NULL);
-    transport->pause_ms = MIN(transport->pause_ms * 2, PAUSE_MAX_MS);
+    lib_places_t *places = &transport->places;
+    bool ends_round = ++places->failures % places->count == 0;
+    places->current = (places->current + 1) % places->count;
+    set_timer(transport, again ? (ends_round ? transport->pause_ms : PAUSE_MIN_MS) * MS_NS : 0);
+    if (ends_round)
+        transport->pause_ms = MIN(transport->pause_ms * 2, PAUSE_MAX_MS);
 }
 
 bool lib_transport_is_due(lib_transport_t *transport)
@@ -204,15 +238,47 @@ bool lib_transport_is_due(lib_transport_t *transport)
     return !transport->socket && read(transport->timer_fd, &expiries, sizeof expiries) > 0;
 }
 
-void lib_transport_reset_pause(lib_transport_t *transport)
+void lib_transport_note_welcome(lib_transport_t *transport)
 {
     transport->pause_ms = PAUSE_MIN_MS;
+    transport->places.failures = 0;
+    transport->is_welcomed = true;
+}
+
+/* A list's failures are told as one, and only once each address has had its try with both families. */
+static void blur_failure(lib_transport_t *transport)
+{
+    if (!has_list(transport) || transport->is_welcomed || transport->broken.code != AGRO_ERROR_NOT_CONNECTED)
+        return;
+    transport->in_doubt = transport->places.failures + 1 < 2 * transport->places.count;
+    error_set(&transport->broken, AGRO_ERROR_NOT_CONNECTED, "no cluster answers at %.400s", transport->place);
+}
+
+/* The patience doubles until a reply gets through, for a large one on a slow line looks like silence too. */
+void lib_transport_check_silence(lib_transport_t *transport, bool may_be_silent)
+{
+    uint64_t expiries;
+    if (!has_list(transport) || !transport->socket || transport->broken.code ||
+        read(transport->timer_fd, &expiries, sizeof expiries) <= 0)
+        return;
+    int64_t limit_ns = transport->is_welcomed ? transport->patience_ns : WELCOME_NS;
+    int64_t left_ns = may_be_silent ? limit_ns : transport->heard_ns + limit_ns - clock_now_ns();
+    if (left_ns > 0) {
+        transport->heard_ns = may_be_silent ? clock_now_ns() : transport->heard_ns;
+        set_timer(transport, left_ns);
+        return;
+    }
+    if (transport->is_welcomed)
+        transport->patience_ns = MIN(2 * transport->patience_ns, SILENCE_MAX_NS);
+    error_set(&transport->broken, AGRO_ERROR_NOT_CONNECTED, "the cluster at %.400s has fallen silent",
+              current_address(transport));
+    blur_failure(transport);
 }
 
 static void deny(lib_transport_t *transport)
 {
     error_set(&transport->broken, AGRO_ERROR_DENIED,
-              "%.300s refuses the handshake; %s (or it has no room for a connection)", transport->place,
+              "%.300s refuses the handshake; %s (or it has no room for a connection)", current_address(transport),
               transport->credentials.server_key[0]
                   ? "check the cluster's public key, and that this client's is on its allow-list"
                   : "it may need a key");
@@ -223,8 +289,9 @@ static void deny(lib_transport_t *transport)
 static void note_rebuff(lib_transport_t *transport)
 {
     bool may_be_keys = !transport->proven && clock_now_ns() - transport->dialled_ns < HANDSHAKE_MS * MS_NS;
-    transport->rebuffs = may_be_keys ? transport->rebuffs + 1 : 0;
-    if (transport->rebuffs >= REBUFFS_MAX) {
+    lib_place_t *place = current_place(transport);
+    place->rebuffs = may_be_keys ? place->rebuffs + 1 : 0;
+    if (place->rebuffs >= REBUFFS_MAX) {
         deny(transport);
         return;
     }
@@ -237,16 +304,17 @@ static void note_rebuff(lib_transport_t *transport)
 static void note_no_listener(lib_transport_t *transport)
 {
     find_nobody(transport);
-    if (!names_a_host(transport->place))
+    if (!names_a_host(current_address(transport)))
         return;
-    transport->uses_ipv6 = !transport->uses_ipv6;
-    transport->other_family_failed = !transport->other_family_failed;
-    transport->in_doubt = transport->other_family_failed;
+    lib_place_t *place = current_place(transport);
+    place->uses_ipv6 = !place->uses_ipv6;
+    place->other_family_failed = !place->other_family_failed;
+    transport->in_doubt = place->other_family_failed;
 }
 
 static void note_event(lib_transport_t *transport, unsigned event)
 {
-    transport->other_family_failed &= event == ZMQ_EVENT_CONNECT_RETRIED;
+    current_place(transport)->other_family_failed &= event == ZMQ_EVENT_CONNECT_RETRIED;
     if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED)
         transport->answered = transport->proven = true;
     else if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH || event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL)
@@ -257,7 +325,8 @@ static void note_event(lib_transport_t *transport, unsigned event)
         note_rebuff(transport);
     else
         error_set(&transport->broken, AGRO_ERROR_NOT_CONNECTED, "lost the connection to the cluster at %.400s",
-                  transport->place);
+                  current_address(transport));
+    blur_failure(transport);
 }
 
 static bool receive_from(void *socket, zmq_msg_t *frame)
@@ -312,7 +381,13 @@ void lib_transport_send(lib_transport_t *transport, zmq_msg_t *frame, bool more)
 
 bool lib_transport_receive(lib_transport_t *transport, zmq_msg_t *frame)
 {
-    return transport->socket && receive_from(transport->socket, frame);
+    if (!transport->socket || !receive_from(transport->socket, frame))
+        return false;
+    if (has_list(transport))
+        transport->heard_ns = clock_now_ns();
+    if (transport->is_welcomed)
+        transport->patience_ns = SILENCE_MIN_NS;
+    return true;
 }
 
 void lib_transport_set_awake(lib_transport_t *transport, bool awake)

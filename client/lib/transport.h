@@ -6,6 +6,7 @@
 
 #include "client/agro.h"
 #include "client/lib/credentials.h"
+#include "client/lib/places.h"
 #include "common/base/rundir.h"
 
 #include <zmq.h>
@@ -18,16 +19,16 @@ typedef struct {
     bool answered;    /* this attempt got through the handshake */
     bool proven;      /* some attempt did, so the keys were right */
     bool in_doubt;    /* this attempt was turned away, but it is too early to say why */
-    unsigned rebuffs; /* attempts in a row that were turned away in the handshake */
-    int64_t dialled_ns;
+    bool is_welcomed; /* this attempt has become a session */
+    int64_t dialled_ns, heard_ns;
+    int64_t patience_ns; /* with a list: how long a session may be silent */
     bool over_network;
-    bool uses_ipv6;
-    bool other_family_failed; /* the attempt before this one found nobody, and was the first of a pair */
-    int pause_ms;             /* before the next attempt */
+    lib_places_t places;
+    int pause_ms; /* before the next attempt, or the next round of a list */
     unsigned attempts;
     agro_error_t broken; /* why this attempt is over, or AGRO_OK; what has arrived can still be read */
     rundir_t dir;
-    char place[PATH_MAX]; /* the address or the run folder */
+    char place[PATH_MAX]; /* the address, the list of them or the run folder */
     lib_credentials_t credentials;
 } lib_transport_t;
 
@@ -39,10 +40,14 @@ void lib_transport_close(lib_transport_t *transport, int linger_ms);
 void lib_transport_dial(lib_transport_t *transport);
 
 /* Ends the attempt. With `again`, lib_transport_is_due turns true after a pause that grows until
- * lib_transport_reset_pause. */
+ * lib_transport_note_welcome. */
 void lib_transport_hang_up(lib_transport_t *transport, bool again);
 bool lib_transport_is_due(lib_transport_t *transport);
-void lib_transport_reset_pause(lib_transport_t *transport);
+void lib_transport_note_welcome(lib_transport_t *transport);
+
+/* With a list, when nothing is left to read: sets `broken` if the cluster has been silent for too long, since it may be
+ * frozen or gone while another leads. One that `may_be_silent` is not given up. */
+void lib_transport_check_silence(lib_transport_t *transport, bool may_be_silent);
 
 /* Reads the socket monitor, which may set `broken`. */
 void lib_transport_watch(lib_transport_t *transport);

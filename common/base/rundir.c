@@ -80,13 +80,18 @@ void rundir_socket_path(const rundir_t *dir, const char *name, char path[SOCKET_
         (void)snprintf(path, SOCKET_PATH_BYTES, "/proc/self/fd/%d/%s", dir->fd, name);
 }
 
-int rundir_lock(const rundir_t *dir, char *why, size_t why_bytes)
+int rundir_lock(const rundir_t *dir, bool as_standby, char *why, size_t why_bytes)
 {
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    int fd = openat(dir->fd, RUNDIR_LOCK, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    int fd = openat(dir->fd, as_standby ? RUNDIR_STANDBY_LOCK : RUNDIR_LOCK, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
+                    0600);
     if (fd >= 0 && fcntl(fd, F_OFD_SETLK, &whole) == 0)
         return fd;
-    if (fd >= 0 && (errno == EAGAIN || errno == EACCES))
+    bool is_taken = fd >= 0 && (errno == EAGAIN || errno == EACCES);
+    if (is_taken && as_standby)
+        (void)snprintf(why, why_bytes, "a standby is already running in %s; stop it, or choose another --dir",
+                       dir->path);
+    else if (is_taken)
         (void)snprintf(why, why_bytes, RUNDIR_TAKEN_FORMAT, dir->path);
     else
         (void)snprintf(why, why_bytes, "cannot lock the run folder %s: %s", dir->path, strerror(errno));

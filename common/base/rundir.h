@@ -10,6 +10,8 @@
 #define RUNDIR_LOCK "lock"
 #define RUNDIR_CLIENT_SOCKET "client.sock"
 #define RUNDIR_STATS_SOCKET "stats.sock"
+#define RUNDIR_STANDBY_LOCK "standby.lock"
+#define RUNDIR_STANDBY_SOCKET "standby.sock" /* a standby's stats */
 #define RUNDIR_TAKEN_FORMAT "a cluster is already running in %s; stop it, or choose another --dir"
 
 enum { SOCKET_PATH_BYTES = 108 };
@@ -28,9 +30,9 @@ void rundir_close(rundir_t *dir);
 /* A path to the socket `name` that fits a socket address however long the folder's is. Valid while `dir` is open. */
 void rundir_socket_path(const rundir_t *dir, const char *name, char path[SOCKET_PATH_BYTES]);
 
-/* Takes the lock, which lasts until the returned descriptor is closed or the process ends. Returns -1, and says why,
- * if another cluster has it. */
-int rundir_lock(const rundir_t *dir, char *why, size_t why_bytes);
+/* Takes the leader's lock or the standby's, which lasts until the returned descriptor is closed or the process ends.
+ * Returns -1, and says why, if another cluster has it. */
+int rundir_lock(const rundir_t *dir, bool as_standby, char *why, size_t why_bytes);
 
 /* Whether a cluster holds the lock. It may still be starting. Never keeps one from taking it. */
 bool rundir_is_locked(const rundir_t *dir);

@@ -63,7 +63,7 @@ static uint64_t keep_shapes(const shapes_t *shapes, map_source_t *source, diagno
 {
     map_file_t packed = {0};
     packed.file = map_file_pack(shapes, &packed.bytes);
-    memcpy(&packed.checksum, packed.file + packed.bytes - sizeof packed.checksum, sizeof packed.checksum);
+    packed.checksum = map_file_checksum(packed.file, packed.bytes);
     const map_file_t *known = map_files_find(loaded->map_files, loaded->map_file_count, packed.checksum);
     char why[GROUND_WHY_BYTES];
     ground_t *ground = known ? loaded->grounds[known - loaded->map_files] : ground_build(shapes, why);

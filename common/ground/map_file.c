@@ -43,12 +43,17 @@ uint8_t *map_file_pack(const shapes_t *shapes, size_t *bytes)
     return file;
 }
 
-static bool is_whole(const uint8_t *file, size_t bytes, const map_head_t *head, char why[GROUND_WHY_BYTES])
+uint64_t map_file_checksum(const uint8_t *file, size_t bytes)
 {
     uint64_t checksum = 0;
-    if (bytes == bytes_of(head))
+    if (bytes >= sizeof checksum)
         memcpy(&checksum, file + bytes - sizeof checksum, sizeof checksum);
+    return checksum;
+}
 
+static bool is_whole(const uint8_t *file, size_t bytes, const map_head_t *head, char why[GROUND_WHY_BYTES])
+{
+    uint64_t checksum = map_file_checksum(file, bytes);
     if (memcmp(head->magic, MAP_FILE_MAGIC, sizeof head->magic) != 0)
         snprintf(why, GROUND_WHY_BYTES, "it is not an .agromap file");
     else if (bytes >= sizeof *head && head->version != MAP_FILE_VERSION)

@@ -20,6 +20,9 @@ enum { MAP_FILE_VERSION = 1 };
 /* Free the result. */
 uint8_t *map_file_pack(const shapes_t *shapes, size_t *bytes);
 
+/* Its last 8 bytes, which name it; or 0 if it is too short to have any. */
+uint64_t map_file_checksum(const uint8_t *file, size_t bytes);
+
 /* Checks all of it, with shapes_check too. On failure it says why, and there is nothing to free. */
 bool map_file_unpack(const uint8_t *file, size_t bytes, shapes_t *shapes, char why[GROUND_WHY_BYTES]);
 

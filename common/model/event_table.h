@@ -123,7 +123,8 @@
     X(CONTROLLED, controlled, IN_EVENTS) \
     X(FLEEING, fleeing, IN_EVENTS) \
     X(OUT_OF_SIGHT, out_of_sight, IN_EVENTS) \
-    X(IN_COMBAT, in_combat, IN_EVENTS)
+    X(IN_COMBAT, in_combat, IN_EVENTS) \
+    X(NO_STANDBY, no_standby, IN_REPLIES)
 
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/shm/belonging.h"
+#include "coordinator/clients/audience.h"
 #include "coordinator/clients/lease_clock.h"
 #include "coordinator/clients/rewind.h"
 #include "coordinator/clients/watched_areas.h"
@@ -26,13 +27,14 @@ struct clients {
     batches_t *batches;
     question_queue_t *questions;
     watched_areas_t areas;
+    audience_t audience;
     lease_clock_t leases;
     VEC(tick_batch_t) own;      /* the running tick's batches from no client */
     const tick_batch_t *clears; /* the one in its input that ends leases, or NULL */
     bool is_ticking;
     uint32_t abilities_announced;
     tick_t reloaded_before; /* as in a Welcome */
-    uint64_t on_request;    /* of the running tick */
+    uint64_t on_request;    /* of the running tick, or the last one played */
     uint64_t missed_kinds;
     int64_t missed_until_ns;
     int64_t probed_ns;
@@ -73,18 +75,10 @@ static void session_ended(void *context, const session_t *session)
 
 clients_t *clients_open(const clients_config_t *config)
 {
-    endpoint_config_t endpoint_config = config->endpoint;
-    endpoint_config.waits_for_readers = config->stepped;
-    endpoint_t *endpoint = endpoint_open(&endpoint_config);
-    if (!endpoint)
-        return NULL;
     clients_t *clients = must_calloc(1, sizeof *clients);
-    size_t fd_bytes = sizeof clients->fd;
     clients->config = *config;
-    clients->endpoint = endpoint;
-    zmq_getsockopt(endpoint_socket(endpoint), ZMQ_FD, &clients->fd, &fd_bytes);
+    clients->config.endpoint.waits_for_readers = config->stepped;
     clients->request_memory = must_realloc(NULL, REQUEST_MEMORY_BYTES, 1);
-    clients->sessions.socket = endpoint_socket(endpoint);
     clients->sessions.history = &clients->history;
     clients->sessions.ended = session_ended;
     clients->sessions.context = clients;
@@ -92,6 +86,23 @@ clients_t *clients_open(const clients_config_t *config)
         batches_new(&(batches_config_t){&clients->sessions, config->world, config->stepped, config->replay});
     clients->questions = question_queue_new(&clients->sessions);
     return clients;
+}
+
+bool clients_listen(clients_t *clients)
+{
+    clients->endpoint = endpoint_open(&clients->config.endpoint);
+    if (!clients->endpoint)
+        return false;
+    clients->sessions.socket = endpoint_socket(clients->endpoint);
+    zmq_getsockopt(clients->sessions.socket, ZMQ_FD, &clients->fd, &(size_t){sizeof clients->fd});
+    return true;
+}
+
+void clients_hang_up(clients_t *clients, int linger_ms)
+{
+    if (clients->endpoint)
+        endpoint_close(clients->endpoint, linger_ms);
+    clients->endpoint = NULL;
 }
 
 void clients_close(clients_t *clients)
@@ -105,7 +116,8 @@ void clients_close(clients_t *clients)
     lease_clock_free(&clients->leases);
     VEC_FREE(&clients->own);
     event_history_free(&clients->history);
-    endpoint_close(clients->endpoint);
+    audience_free(&clients->audience);
+    clients_hang_up(clients, 0);
     free(clients->request_memory);
     free(clients);
 }
@@ -344,22 +356,59 @@ static void trim_history(clients_t *clients)
     event_history_trim(&clients->history, MAX((size_t)HISTORY_BYTES_MIN, stats.entities * HISTORY_BYTES_PER_ENTITY));
 }
 
-void clients_recall(clients_t *clients, const tick_outcome_t *outcome)
+/* Release 1.0.0 marks no start and tells no audience, so all that it makes on request is made. */
+void clients_expect(clients_t *clients, const stored_tick_t *tick, tick_input_t *input)
 {
-    event_history_add(&clients->history, outcome, 0);
-    event_history_trim(&clients->history, HISTORY_BYTES_MIN);
+    const world_t *world = clients->config.world;
+    if (tick->audience.bytes) {
+        audience_apply(tick->audience, &clients->on_request, &clients->areas, engine_next_tick(world->engine));
+    } else if (tick->marks.start_id) {
+        clients->on_request = 0;
+        watched_areas_release_all(&clients->areas, 0);
+    } else if (!world->starts.count) {
+        clients->on_request = EVENT_BIT(EVENT_MOVED) | EVENT_BIT(EVENT_METER);
+    }
+    input->on_request = clients->on_request;
+    input->areas = watched_areas_list(&clients->areas, clock_now_ns());
 }
 
-void clients_start(clients_t *clients)
+void clients_recall(clients_t *clients, const tick_input_t *input, const tick_outcome_t *outcome)
 {
-    event_history_skip_to(&clients->history, engine_next_tick(clients->config.world->engine));
-    clients->abilities_announced = engine_settings(clients->config.world->engine)->ability_count;
-    clients->reloaded_before = clients->history.next_tick;
-    rewind_init(&clients->rewind, clients->config.world, clients->history.next_tick);
+    if (input->settings || outcome->tick != clients->history.next_tick)
+        clients->reloaded_before = outcome->tick + (input->settings != NULL);
+    event_history_add(&clients->history, outcome, input->on_request);
+    trim_history(clients);
+}
+
+void clients_forget_recalled(clients_t *clients)
+{
+    event_history_free(&clients->history);
+    clients->history = (event_history_t){0};
+    watched_areas_release_all(&clients->areas, 0);
+    watched_areas_list(&clients->areas, clock_now_ns());
+    clients->on_request = clients->reloaded_before = 0;
+}
+
+void clients_start(clients_t *clients, bool takes_over)
+{
+    const world_t *world = clients->config.world;
+    if (clients->history.next_tick != engine_next_tick(world->engine))
+        clients->reloaded_before = engine_next_tick(world->engine);
+    event_history_skip_to(&clients->history, engine_next_tick(world->engine));
+    clients->abilities_announced = engine_settings(world->engine)->ability_count;
+    rewind_init(&clients->rewind, world, clients->history.next_tick);
     if (!clients->config.replay)
-        lease_clock_start(&clients->leases, clients->config.world, clients->history.next_tick);
-    if (!clients->config.world->is_new && !clients->config.stepped)
+        lease_clock_start(&clients->leases, world, clients->history.next_tick);
+    watched_areas_release_all(&clients->areas, clock_now_ns() + RESUME_GRACE_NS);
+    if (takes_over)
+        keep_making(clients, clients->on_request);
+    else if (!world->is_new && !clients->config.stepped)
         keep_making(clients, EVENTS_ON_REQUEST);
+}
+
+uint64_t clients_start_id(const clients_t *clients)
+{
+    return clients->rewind.start.id;
 }
 
 void clients_stop(clients_t *clients)
@@ -391,6 +440,11 @@ tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, siz
     input.areas = watched_areas_list(&clients->areas, clock_now_ns());
     input.on_request = clients->on_request;
     return input;
+}
+
+frame_t clients_audience(clients_t *clients, bool whole)
+{
+    return audience_pack(&clients->audience, clients->on_request, &clients->areas, whole);
 }
 
 batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome)
@@ -455,7 +509,7 @@ question_queue_t *clients_questions(const clients_t *clients)
 
 const char *clients_address(const clients_t *clients)
 {
-    return endpoint_address(clients->endpoint);
+    return clients->endpoint ? endpoint_address(clients->endpoint) : "";
 }
 
 void clients_stats(const clients_t *clients, clients_stats_t *stats)

@@ -9,6 +9,7 @@
 #include "coordinator/clients/batches.h"
 #include "coordinator/clients/endpoint.h"
 #include "coordinator/clients/question_queue.h"
+#include "coordinator/store/payloads.h"
 
 typedef struct clients clients_t;
 
@@ -18,13 +19,26 @@ typedef struct {
     bool stepped, replay;
 } clients_config_t;
 
-/* Binds the sockets, as endpoint_open does. Those who connect wait until clients_start. */
 clients_t *clients_open(const clients_config_t *config);
 void clients_close(clients_t *clients);
 
-/* Before clients_start: a tick that was played from the journal, with no events on request. */
-void clients_recall(clients_t *clients, const tick_outcome_t *outcome);
-void clients_start(clients_t *clients);
+/* Binds the sockets, as endpoint_open does. Those who connect wait until clients_start. */
+bool clients_listen(clients_t *clients);
+
+/* Closes them, if they are open, as endpoint_close does. If they were, only clients_close may follow. */
+void clients_hang_up(clients_t *clients, int linger_ms);
+
+/* Before clients_start, for each tick that is played from the journal. A standby first calls clients_expect, which asks
+ * for what the leader's clients wanted. */
+void clients_expect(clients_t *clients, const stored_tick_t *tick, tick_input_t *input);
+void clients_recall(clients_t *clients, const tick_input_t *input, const tick_outcome_t *outcome);
+void clients_forget_recalled(clients_t *clients);
+
+/* `takes_over` from a leader, whose clients are about to come. */
+void clients_start(clients_t *clients, bool takes_over);
+
+/* As the first of Welcome.starts. */
+uint64_t clients_start_id(const clients_t *clients);
 
 /* After the last tick: tells each client that it was the last, so that it can resume from the next without a gap. */
 void clients_stop(clients_t *clients);
@@ -38,6 +52,9 @@ bool clients_step_is_due(clients_t *clients);
 
 /* The next tick's batches, and the kinds of event wanted from it. `own` come from no client, and go first. */
 tick_input_t clients_begin_tick(clients_t *clients, const tick_batch_t *own, size_t own_count, bool is_late);
+
+/* Straight after that, for the tick's entry in the journal: as audience_pack. */
+frame_t clients_audience(clients_t *clients, bool whole);
 
 /* Returns the tick's marks. Do not serve the clients between this and clients_end_tick. */
 batch_marks_t clients_prepare_acks(clients_t *clients, const tick_outcome_t *outcome);

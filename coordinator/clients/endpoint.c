@@ -30,7 +30,8 @@ enum {
     SEND_QUEUE_MESSAGES = 128,
     /* Well above a batch's limit, so that a batch that is too large is refused by name. Beyond it ZeroMQ hangs up. */
     FRAME_BYTES_MAX = 4 * BATCH_BYTES_MAX,
-    LINGER_MS = 250,
+    HELD_TRIES = 2000,
+    HELD_PAUSE_US = 1000,
     /* A listener whose socket was removed is kept for a while, because its connections end with it. */
     LOCAL_LISTENERS_MAX = 4,
 };
@@ -223,11 +224,21 @@ static bool bind_to_host(endpoint_t *endpoint)
            (bind_to_name(endpoint, AF_INET) || (errno == ENODEV && bind_to_name(endpoint, AF_INET6)));
 }
 
+static bool bind_once_free(endpoint_t *endpoint)
+{
+    for (int tries = 1; !bind_to_host(endpoint); tries++) {
+        if (errno != EADDRINUSE || !endpoint->config.may_be_held || tries == HELD_TRIES)
+            return false;
+        usleep(HELD_PAUSE_US);
+    }
+    return true;
+}
+
 static bool bind_tcp(endpoint_t *endpoint)
 {
     size_t bytes = sizeof endpoint->address;
     return (!endpoint->config.keys || require_keys(endpoint)) &&
-           tcp_watch_peers(endpoint->socket, endpoint->config.waits_for_readers) && bind_to_host(endpoint) &&
+           tcp_watch_peers(endpoint->socket, endpoint->config.waits_for_readers) && bind_once_free(endpoint) &&
            zmq_getsockopt(endpoint->socket, ZMQ_LAST_ENDPOINT, endpoint->address, &bytes) == 0;
 }
 
@@ -238,7 +249,6 @@ static bool bind_local(endpoint_t *endpoint)
     endpoint->socket = endpoint->context ? zmq_socket(endpoint->context, ZMQ_ROUTER) : NULL;
     return endpoint->socket && set_number(endpoint->socket, ZMQ_ROUTER_MANDATORY, 1) &&
            set_number(endpoint->socket, ZMQ_ROUTER_HANDOVER, 1) &&
-           set_number(endpoint->socket, ZMQ_LINGER, LINGER_MS) &&
            set_number(endpoint->socket, ZMQ_SNDHWM, SEND_QUEUE_MESSAGES) &&
            set_number(endpoint->socket, ZMQ_BACKLOG, CLIENTS_MAX) &&
            zmq_setsockopt(endpoint->socket, ZMQ_MAXMSGSIZE, &frame_bytes_max, sizeof frame_bytes_max) == 0 &&
@@ -256,8 +266,27 @@ endpoint_t *endpoint_open(const endpoint_config_t *config)
         log_error("cannot listen on %s: %s", config->listen, zmq_strerror(errno));
     else
         return endpoint;
-    endpoint_close(endpoint);
+    endpoint_close(endpoint, 0);
     return NULL;
+}
+
+bool endpoint_try_address(const endpoint_config_t *config, bool is_shared)
+{
+    if (!config->listen)
+        return true;
+    endpoint_t trial = {.config = *config, .context = zmq_ctx_new()};
+    trial.socket = trial.context ? zmq_socket(trial.context, ZMQ_ROUTER) : NULL;
+    int error = trial.socket && bind_to_host(&trial) ? 0 : errno;
+    if (error == EADDRINUSE && !is_shared)
+        log_warning("%s is in use; unless the leader has it, this standby will fail when it takes over",
+                    config->listen);
+    else if (error && error != EADDRINUSE)
+        log_error("cannot listen on %s: %s", config->listen, zmq_strerror(error));
+    if (trial.socket)
+        zmq_close(trial.socket);
+    while (trial.context && zmq_ctx_term(trial.context) != 0 && errno == EINTR)
+        continue;
+    return !error || error == EADDRINUSE;
 }
 
 void endpoint_listen_again(endpoint_t *endpoint)
@@ -270,9 +299,10 @@ void endpoint_listen_again(endpoint_t *endpoint)
         log_error("cannot listen on " RUNDIR_CLIENT_SOCKET " in the run folder: %s", zmq_strerror(errno));
 }
 
-void endpoint_close(endpoint_t *endpoint)
+void endpoint_close(endpoint_t *endpoint, int linger_ms)
 {
     if (endpoint->socket) {
+        set_number(endpoint->socket, ZMQ_LINGER, linger_ms);
         zmq_socket_monitor(endpoint->socket, NULL, 0);
         zmq_close(endpoint->socket);
     }

@@ -15,6 +15,7 @@ typedef struct {
     const key_pair_t *keys; /* the cluster's; NULL for no CURVE */
     allow_list_t allowed;   /* with `keys`; it must outlast the endpoint */
     bool waits_for_readers; /* a client may stop reading for any time, as a step pauses for it */
+    bool may_be_held;       /* the last leader may have the TCP address for a moment longer */
 } endpoint_config_t;
 
 /* Whether only this host can reach "tcp://HOST:PORT". */
@@ -23,8 +24,12 @@ bool endpoint_address_is_loopback(const char *address);
 /* Binds client.sock in the working directory, which must be the locked run folder. Logs why if it returns NULL. */
 endpoint_t *endpoint_open(const endpoint_config_t *config);
 
-/* Gives replies that are on their way a moment to leave, and removes client.sock. */
-void endpoint_close(endpoint_t *endpoint);
+/* Gives replies that are on their way that long to leave, and removes client.sock. */
+void endpoint_close(endpoint_t *endpoint, int linger_ms);
+
+/* Binds the TCP address, if there is one, and lets go at once. Logs why that fails, which it does not because the
+ * address is in use: that is only worth a warning, and none if `is_shared` with a leader. */
+bool endpoint_try_address(const endpoint_config_t *config, bool is_shared);
 
 /* Binds client.sock once more, after it was removed. Logs a failure. Clients stay connected, but for every fourth time,
  * when those that came by the run folder must connect again. */

@@ -70,7 +70,7 @@ static void check_question(request_t *request, const Agro__Question *question)
 static void check_admin(request_t *request, const Agro__Admin *admin)
 {
     if (admin->order_case == AGRO__ADMIN__ORDER__NOT_SET)
-        refuse(request, REASON_MALFORMED, "this cluster takes the orders resize and reload");
+        refuse(request, REASON_MALFORMED, "this cluster takes the orders resize, reload and handover");
     else if (admin->order_case == AGRO__ADMIN__ORDER_RESIZE && (admin->resize < 1 || admin->resize > WORKERS_MAX))
         refuse(request, REASON_OUT_OF_RANGE, "a cluster has 1 to 64 workers");
 }

@@ -77,7 +77,7 @@ uint64_t rewind_greet(rewind_t *rewind, const Agro__Hello *hello, bool is_sender
     bool resumes = hello->resume && is_this_world(rewind, hello->world_id);
     if (resumes && has_seen_more(rewind, hello, is_sender, next_tick)) {
         log_warning("client \"%s\" has seen ticks or batches that this world lacks, and is told that state was lost; "
-                    "after restoring a backup, create new-id in the data folder to tell every client",
+                    "after putting back a copy, create new-id in the data folder to tell every client",
                     hello->name);
         return hello->world_id == other_id(rewind) ? rewind->world->id : other_id(rewind);
     }

@@ -89,6 +89,14 @@ void watched_areas_release(watched_areas_t *areas, uint64_t serial, int64_t kept
     }
 }
 
+void watched_areas_release_all(watched_areas_t *areas, int64_t kept_until_ns)
+{
+    for (size_t i = 0; i < areas->all.count; i++) {
+        areas->all.at[i].holders = 0;
+        areas->all.at[i].kept_until_ns = kept_until_ns;
+    }
+}
+
 static void make_list(watched_areas_t *areas)
 {
     size_t count = areas->all.count;

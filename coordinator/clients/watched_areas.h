@@ -31,6 +31,7 @@ const watched_area_t *watched_areas_hold(watched_areas_t *areas, const Agro__Are
 
 /* Takes a serial of 0. */
 void watched_areas_release(watched_areas_t *areas, uint64_t serial, int64_t kept_until_ns);
+void watched_areas_release_all(watched_areas_t *areas, int64_t kept_until_ns);
 
 /* As a tick begins: drops those that nobody needs, and lists the rest. Valid until the next tick begins. */
 frame_t watched_areas_list(watched_areas_t *areas, int64_t now_ns);

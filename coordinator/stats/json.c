@@ -126,6 +126,27 @@ static void put_store(json_t *root, const store_stats_t *store)
     put_count(data, "snapshot_bytes", store->snapshot_bytes);
 }
 
+static void put_lag(json_t *object, const cluster_stats_t *stats, tick_t next_tick)
+{
+    put_count(object, "lag_ticks", stats_lag(stats, next_tick));
+    put_real(object, "lag_ms", (double)stats_lag(stats, next_tick) * (double)stats->tick_us / 1e3);
+}
+
+static void put_standing(json_t *root, const cluster_stats_t *stats)
+{
+    json_object_set_new(root, "role", json_string(stats->leads ? "leader" : "standby"));
+    put_lag(root, stats, stats->next_tick);
+    json_object_set_new(root, "waiting", stats->waiting.text[0] ? json_string(stats->waiting.text) : json_null());
+    json_t *standbys = json_array();
+    for (const standby_t *standby = stats->standbys; standby < stats->standbys + stats->standby_count; standby++) {
+        json_t *object = json_pack("{s:s,s:s}", "name", standby->name, "version", standby->version);
+        put_count(object, "tick", standby->next_tick);
+        put_lag(object, stats, standby->next_tick);
+        json_array_append_new(standbys, object);
+    }
+    json_object_set_new(root, "standbys", standbys);
+}
+
 void stats_write_json(const cluster_stats_t *stats, FILE *out)
 {
     const engine_stats_t *engine = &stats->engine;
@@ -135,6 +156,7 @@ void stats_write_json(const cluster_stats_t *stats, FILE *out)
     put_count(root, "pid", (uint64_t)stats->pid);
     json_object_set_new(root, "listen", stats->listen[0] ? json_string(stats->listen) : json_null());
     json_object_set_new(root, "world_file", json_pack("s?", stats->world_file));
+    put_standing(root, stats);
     put_clock(root, stats);
     put_count(root, "entities", engine->entities);
     put_count(root, "in_combat", engine->in_combat);

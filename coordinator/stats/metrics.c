@@ -110,6 +110,19 @@ static void write_traffic(FILE *out, const cluster_stats_t *stats)
     write_count(out, "expired_leases_total", clients->expired_leases, "Leases that ran out.");
 }
 
+static void write_standing(FILE *out, const cluster_stats_t *stats)
+{
+    write_count(out, "leader", stats->leads, "1 on the cluster that leads, and 0 on a standby.");
+    write_time(out, "lag_seconds", stats_lag(stats, stats->next_tick) * stats->tick_us * 1000,
+               "The world time by which this cluster is behind the leader.");
+    write_count(out, "waiting", stats->waiting.text[0] != 0, "1 while the cluster waits for its stream.");
+    write_count(out, "standbys", stats->standby_count, "Standbys that follow this cluster.");
+    declare(out, "standby_lag_seconds", "The world time by which a standby is behind this cluster.");
+    for (const standby_t *standby = stats->standbys; standby < stats->standbys + stats->standby_count; standby++)
+        fprintf(out, "agro_standby_lag_seconds{standby=\"%s\",version=\"%s\"} %.6f\n", standby->name, standby->version,
+                (double)stats_lag(stats, standby->next_tick) * (double)stats->tick_us / 1e6);
+}
+
 static const struct {
     const char *name;
     size_t offset; /* of a uint64_t in zone_stats_t */
@@ -147,6 +160,7 @@ void stats_write_metrics(const cluster_stats_t *stats, FILE *out)
     declare(out, "info", "The release and the world that is running.");
     fprintf(out, "agro_info{version=\"" AGRO_VERSION "\",world_id=\"%" PRIu64 "\"} 1\n", stats->world_id);
     write_time(out, "uptime_seconds", stats->uptime_ns, "Time since the cluster became ready.");
+    write_standing(out, stats);
     write_ticks(out, stats);
     write_world(out, stats);
     write_traffic(out, stats);

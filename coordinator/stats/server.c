@@ -1,7 +1,6 @@
 #include "coordinator/stats/server.h"
 
 #include "common/base/log.h"
-#include "common/base/rundir.h"
 #include "coordinator/stats/answer.h"
 
 #include <errno.h>
@@ -25,6 +24,7 @@ typedef struct {
 } connection_t;
 
 struct stats_server {
+    const char *socket;
     int listener, poller;
     int spare_fd; /* given up to accept a connection when descriptors run out, which would otherwise stay ready */
     void (*fill)(void *context, cluster_stats_t *stats);
@@ -52,25 +52,27 @@ static void hang_up(const stats_server_t *server, connection_t *connection)
 
 bool stats_server_listen(stats_server_t *server)
 {
-    const struct sockaddr_un address = {AF_UNIX, RUNDIR_STATS_SOCKET};
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", server->socket);
     if (server->listener >= 0) {
         watch(server, EPOLL_CTL_DEL, server->listener, 0, NULL);
         close(server->listener);
     }
-    unlink(RUNDIR_STATS_SOCKET);
+    unlink(server->socket);
     server->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     bool listens =
         server->listener >= 0 && bind(server->listener, (const struct sockaddr *)&address, sizeof address) == 0 &&
         listen(server->listener, SOMAXCONN) == 0 && watch(server, EPOLL_CTL_ADD, server->listener, EPOLLIN, NULL);
     if (!listens)
-        log_error("cannot listen on " RUNDIR_STATS_SOCKET " in the run folder: %s", strerror(errno));
+        log_error("cannot listen on %s in the run folder: %s", server->socket, strerror(errno));
     return listens;
 }
 
-stats_server_t *stats_server_open(void (*fill)(void *context, cluster_stats_t *stats), void *context,
-                                  unsigned connections)
+stats_server_t *stats_server_open(const char *socket, void (*fill)(void *context, cluster_stats_t *stats),
+                                  void *context, unsigned connections)
 {
     stats_server_t *server = must_calloc(1, sizeof *server);
+    server->socket = socket;
     server->fill = fill;
     server->context = context;
     server->places = connections;
@@ -92,7 +94,7 @@ void stats_server_close(stats_server_t *server)
     close(server->listener);
     close(server->poller);
     close(server->spare_fd);
-    unlink(RUNDIR_STATS_SOCKET);
+    unlink(server->socket);
     free(server);
 }
 

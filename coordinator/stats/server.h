@@ -8,13 +8,13 @@ typedef struct stats_server stats_server_t;
 
 enum { STATS_CONNECTIONS_MAX = 64 };
 
-/* Logs why if it returns NULL. One connection more than `connections`, which is 1 to STATS_CONNECTIONS_MAX, closes the
- * oldest. */
-stats_server_t *stats_server_open(void (*fill)(void *context, cluster_stats_t *stats), void *context,
-                                  unsigned connections);
+/* `socket` is a name that lasts. Logs why if it returns NULL. One connection more than `connections`, which is 1 to
+ * STATS_CONNECTIONS_MAX, closes the oldest. */
+stats_server_t *stats_server_open(const char *socket, void (*fill)(void *context, cluster_stats_t *stats),
+                                  void *context, unsigned connections);
 void stats_server_close(stats_server_t *server);
 
-/* Binds stats.sock in the working directory, which must be the locked run folder, as opening does. Logs a failure. */
+/* Binds its socket in the working directory, which must be the locked run folder, as opening does. Logs a failure. */
 bool stats_server_listen(stats_server_t *server);
 
 /* When this is readable, call stats_server_serve. */

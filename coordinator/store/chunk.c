@@ -8,7 +8,8 @@
 enum { MAGIC_BYTES = 8, LABEL_VERSION_AT = 8, LABEL_TICK_AT = 12, LABEL_ORIGIN_AT = 16, LABEL_CHECK_AT = 24 };
 enum { HEADER_KIND_AT = 4, HEADER_CHECK_AT = 8, CHECKSUM_BYTES = 8, SECTOR_BYTES = 512 };
 
-static const char MAGIC[][MAGIC_BYTES + 1] = {[FORMAT_JOURNAL] = "agrojrnl", [FORMAT_SNAPSHOT] = "agrosnap"};
+static const char MAGIC[][MAGIC_BYTES + 1] = {
+    [FORMAT_JOURNAL] = "agrojrnl", [FORMAT_SNAPSHOT] = "agrosnap", [FORMAT_BACKUP] = "agrobkup"};
 
 static void put32(uint8_t *at, uint32_t value)
 {
@@ -82,11 +83,15 @@ size_t chunk_seal(file_place_t *place, uint32_t kind, uint8_t *out, size_t paylo
     return payload_bytes + CHUNK_OVERHEAD_BYTES;
 }
 
+bool chunk_peek(const uint8_t header[CHUNK_HEADER_BYTES], file_place_t place, chunk_t *chunk)
+{
+    *chunk = (chunk_t){get32(header + HEADER_KIND_AT), {NULL, get32(header)}};
+    return get32(header + HEADER_CHECK_AT) == (uint32_t)checksum(place, header, HEADER_CHECK_AT);
+}
+
 static bool has_header(frame_t file, file_place_t place)
 {
-    const uint8_t *at = file.at + place.offset;
-    return file.bytes - place.offset >= CHUNK_HEADER_BYTES &&
-           get32(at + HEADER_CHECK_AT) == (uint32_t)checksum(place, at, HEADER_CHECK_AT);
+    return file.bytes - place.offset >= CHUNK_HEADER_BYTES && chunk_peek(file.at + place.offset, place, &(chunk_t){0});
 }
 
 static bool has_payload(frame_t file, file_place_t place, size_t bytes)

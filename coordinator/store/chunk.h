@@ -1,4 +1,4 @@
-/* The framing that journals and snapshots share: a label, then checksummed chunks. Works on memory only. */
+/* The framing that journals, snapshots and backups share: a label, then checksummed chunks. Works on memory only. */
 #ifndef COORDINATOR_STORE_CHUNK_H
 #define COORDINATOR_STORE_CHUNK_H
 
@@ -21,13 +21,20 @@ enum {
     CHUNK_SEAL = AGRO__STORE__CHUNK_KIND__CHUNK_SEAL,
     CHUNK_SETTINGS = AGRO__STORE__CHUNK_KIND__CHUNK_SETTINGS,
     CHUNK_SPAWNS = AGRO__STORE__CHUNK_KIND__CHUNK_SPAWNS,
+    CHUNK_MAP = AGRO__STORE__CHUNK_KIND__CHUNK_MAP,
+    CHUNK_END = AGRO__STORE__CHUNK_KIND__CHUNK_END,
+    CHUNK_PULSE = AGRO__STORE__CHUNK_KIND__CHUNK_PULSE,
+    CHUNK_SEED = AGRO__STORE__CHUNK_KIND__CHUNK_SEED,
+    CHUNK_CLAIM = AGRO__STORE__CHUNK_KIND__CHUNK_CLAIM,
+    CHUNK_BEAT = AGRO__STORE__CHUNK_KIND__CHUNK_BEAT,
+    CHUNK_OFFER = AGRO__STORE__CHUNK_KIND__CHUNK_OFFER,
 };
 
-typedef enum { FORMAT_JOURNAL, FORMAT_SNAPSHOT } format_t;
+typedef enum { FORMAT_JOURNAL, FORMAT_SNAPSHOT, FORMAT_BACKUP } format_t;
 
 typedef struct {
     format_t format;
-    tick_t tick;     /* a journal's first, or the one that a snapshot stands before */
+    tick_t tick;     /* a journal's first, or the one that a snapshot or a backup's start stands before */
     uint64_t origin; /* the world's first id, which ties a folder's files together */
 } label_t;
 
@@ -59,6 +66,9 @@ size_t chunk_seal(file_place_t *place, uint32_t kind, uint8_t *out, size_t paylo
 
 /* Moves the place past the chunk. Returns false at the end of the file, or at anything but a good chunk. */
 bool chunk_next(frame_t file, file_place_t *place, chunk_t *chunk);
+
+/* Gives the kind and the payload's size, unless the header is not valid at that place. */
+bool chunk_peek(const uint8_t header[CHUNK_HEADER_BYTES], file_place_t place, chunk_t *chunk);
 
 /* Says what the rest of a file is, from the place where chunk_next failed: READ_GOOD if there is none. */
 read_verdict_t chunk_judge_rest(frame_t file, file_place_t place);

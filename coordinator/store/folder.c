@@ -33,10 +33,22 @@ file_name_t file_name_of_map(uint64_t checksum)
     return name;
 }
 
-/* The child of a killed coordinator holds its lock for the moment between fork and exec. */
-static bool lock(const folder_t *folder)
+bool folder_try_lock(folder_t *folder)
 {
-    for (int tries = 1; flock(folder->fd, LOCK_EX | LOCK_NB) != 0; tries++) {
+    folder->is_locked = flock(folder->fd, LOCK_EX | LOCK_NB) == 0;
+    return folder->is_locked;
+}
+
+void folder_unlock(folder_t *folder)
+{
+    flock(folder->fd, LOCK_UN);
+    folder->is_locked = false;
+}
+
+/* The child of a killed coordinator holds its lock for the moment between fork and exec. */
+static bool lock(folder_t *folder)
+{
+    for (int tries = 1; !folder_try_lock(folder); tries++) {
         if (errno != EWOULDBLOCK) {
             log_error("cannot lock the data folder %s: %s", folder->path, strerror(errno));
             return false;
@@ -74,18 +86,26 @@ static int make_folders(char *path)
     return 0;
 }
 
-bool folder_open(folder_t *folder, const char *path, bool to_write)
+static bool open_path(folder_t *folder, const char *path, bool to_write)
 {
     size_t bytes = strlen(path) + 1;
     folder->path = memcpy(must_calloc(bytes, 1), path, bytes);
     int error = to_write && access(path, F_OK) != 0 ? make_folders(folder->path) : 0;
     folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder->fd < 0) {
+    folder->is_locked = false;
+    if (folder->fd < 0)
         log_error("cannot open the data folder %s: %s", path, strerror(error ? error : errno));
-        return false;
-    }
-    folder->is_locked = to_write && lock(folder);
-    return folder->is_locked == to_write;
+    return folder->fd >= 0;
+}
+
+bool folder_open(folder_t *folder, const char *path, bool to_write)
+{
+    return open_path(folder, path, to_write) && (!to_write || lock(folder));
+}
+
+bool folder_make(folder_t *folder, const char *path)
+{
+    return open_path(folder, path, true);
 }
 
 void folder_close(folder_t *folder)
@@ -137,7 +157,7 @@ bool folder_list(const folder_t *folder, files_t *files)
     return true;
 }
 
-static int map_open_file(int fd, frame_t *bytes)
+int file_map_open(int fd, frame_t *bytes)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
@@ -166,19 +186,30 @@ static int check_against_disk(const folder_t *folder, const file_t *file, int fd
     return check.error;
 }
 
+void file_map(const folder_t *folder, file_t *file)
+{
+    int fd = openat(folder->fd, file->name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    file->error = fd < 0 ? errno : file_map_open(fd, &file->bytes);
+    if (file->bytes.at && file->kind != FILE_POISONED)
+        file->error = check_against_disk(folder, file, fd);
+    if (fd >= 0)
+        close(fd);
+}
+
+void file_unmap(file_t *file)
+{
+    if (file->bytes.at)
+        munmap((void *)file->bytes.at, file->bytes.bytes);
+    file->bytes = (frame_t){0};
+}
+
 /* Returns false if a file has gone since it was listed. */
 static bool map_listed(const folder_t *folder, files_t *files)
 {
     bool all_there = true;
     for (size_t i = 0; i < files->count; i++) {
-        file_t *file = &files->at[i];
-        int fd = openat(folder->fd, file->name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-        file->error = fd < 0 ? errno : map_open_file(fd, &file->bytes);
-        if (file->bytes.at && file->kind != FILE_POISONED)
-            file->error = check_against_disk(folder, file, fd);
-        all_there &= file->error != ENOENT;
-        if (fd >= 0)
-            close(fd);
+        file_map(folder, &files->at[i]);
+        all_there &= files->at[i].error != ENOENT;
     }
     return all_there;
 }
@@ -196,8 +227,7 @@ bool folder_map(const folder_t *folder, files_t *files)
 void files_free(files_t *files)
 {
     for (size_t i = 0; i < files->count; i++)
-        if (files->at[i].bytes.at)
-            munmap((void *)files->at[i].bytes.at, files->at[i].bytes.bytes);
+        file_unmap(&files->at[i]);
     VEC_FREE(files);
 }
 
@@ -229,6 +259,25 @@ void folder_prune(const folder_t *folder, tick_t older, tick_t newer)
     files_free(&files);
 }
 
+void folder_drop_unfinished(const folder_t *folder)
+{
+    unlinkat(folder->fd, UNFINISHED_SNAPSHOT, 0);
+    unlinkat(folder->fd, UNFINISHED_MAP, 0);
+}
+
+int folder_settle_journal(const folder_t *folder, const file_t *file, size_t end)
+{
+    int fd = openat(folder->fd, file->name.text, O_WRONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int error = (!end || ftruncate(fd, (off_t)end) == 0) && fdatasync(fd) == 0 ? 0 : errno;
+    close(fd);
+    CRASH_POINT("journal_repairing");
+    if (error || file->kind == FILE_JOURNAL)
+        return error;
+    return folder_rename(folder, file->name.text, file_name(FILE_JOURNAL, file->tick).text);
+}
+
 int folder_create(const folder_t *folder, const char *name)
 {
     return openat(folder->fd, name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
@@ -249,7 +298,7 @@ int folder_rename(const folder_t *folder, const char *from, const char *to)
 }
 
 /* For a longer write the page cache takes larger blocks of fresh memory, which can cost ten times as much per byte. */
-enum { WRITE_BYTES_MAX = 256 << 10, CACHED_END_BYTES = 4 * WRITE_BYTES_MAX };
+enum { WRITE_BYTES_MAX = 256 << 10, CACHED_END_BYTES = 4 * WRITE_BYTES_MAX, FLUSH_EVERY_BYTES = 8 << 20 };
 
 int file_write(int fd, frame_t bytes, size_t offset)
 {
@@ -268,6 +317,15 @@ void file_release_cache(int fd)
     struct stat status;
     if (fd >= 0 && fstat(fd, &status) == 0 && status.st_size > CACHED_END_BYTES)
         posix_fadvise(fd, 0, status.st_size - CACHED_END_BYTES, POSIX_FADV_DONTNEED);
+}
+
+void file_flush_some(int fd, size_t *flushed_bytes, size_t written_bytes)
+{
+    if (written_bytes - *flushed_bytes < FLUSH_EVERY_BYTES)
+        return;
+    sync_file_range(fd, (off_t)*flushed_bytes, 0, SYNC_FILE_RANGE_WRITE);
+    file_release_cache(fd);
+    *flushed_bytes = written_bytes;
 }
 
 void folder_log_write_error(const folder_t *folder, const char *name, int error, uint64_t needed_bytes,

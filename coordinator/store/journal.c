@@ -13,16 +13,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ENVELOPE_KEPT_BYTES = 16 << 20 };
-
 #define STOPPING "the cluster stops, and what was not written is not acknowledged"
 
 struct journal {
     const folder_t *folder;
     run_t run;
     file_place_t end;
-    envelope_t envelope;
-    frame_t waiting; /* packed settings for the next tick; owned */
+    envelope_t envelope; /* for its own chunks */
     uint64_t written_bytes;
 
     /* Changed only under `files_lock`, which is never held across a system call. */
@@ -141,12 +138,12 @@ static void cut_back(const journal_t *journal, size_t offset)
         log_warning("the journal is left with a torn tail, which the next start cuts off");
 }
 
-static bool write_envelope(journal_t *journal)
+static bool write_envelope(journal_t *journal, envelope_t *envelope)
 {
     if (journal->has_failed)
         return false;
     size_t offset = journal->end.offset;
-    frame_t chunk = envelope_seal(&journal->envelope, &journal->end);
+    frame_t chunk = envelope_seal(envelope, &journal->end);
     int error = write_chunk(journal->fd, chunk, offset);
     if (error) {
         cut_back(journal, offset);
@@ -154,27 +151,13 @@ static bool write_envelope(journal_t *journal)
     }
     journal->is_dirty = true;
     journal->written_bytes += chunk.bytes;
-    if (chunk.bytes > ENVELOPE_KEPT_BYTES)
-        envelope_free(&journal->envelope);
     return true;
 }
 
 static bool write_run(journal_t *journal, const run_t *run)
 {
     run_pack(run, &journal->envelope);
-    return write_envelope(journal);
-}
-
-static bool write_waiting(journal_t *journal)
-{
-    envelope_bytes(&journal->envelope, CHUNK_SETTINGS, journal->waiting);
-    return write_envelope(journal);
-}
-
-static void drop_waiting(journal_t *journal)
-{
-    free((void *)journal->waiting.at);
-    journal->waiting = (frame_t){0};
+    return write_envelope(journal, &journal->envelope);
 }
 
 static bool start_file(journal_t *journal, tick_t tick)
@@ -209,7 +192,7 @@ static bool start_world(journal_t *journal, const head_t *head)
     if (!start_file(journal, 0))
         return false;
     head_pack(head, &journal->envelope);
-    return write_envelope(journal);
+    return write_envelope(journal, &journal->envelope);
 }
 
 static bool reopen_file(journal_t *journal)
@@ -231,7 +214,8 @@ journal_t *journal_open(const journal_config_t *config)
     sem_init(&journal->wake, 0, 0);
 
     bool good = (config->head ? start_world(journal, config->head) : reopen_file(journal)) &&
-                write_run(journal, &journal->run) && journal_sync(journal);
+                write_run(journal, &journal->run) &&
+                ((config->repeats_run && !syncs_always(journal)) || journal_sync(journal));
     if (good && !syncs_always(journal))
         good = journal->has_syncer = thread_start(&journal->syncer, "journal-sync", sync_every_second, journal);
     if (good)
@@ -260,7 +244,6 @@ void journal_close(journal_t *journal)
     pthread_mutex_destroy(&journal->sync_lock);
     pthread_mutex_destroy(&journal->files_lock);
     envelope_free(&journal->envelope);
-    drop_waiting(journal);
     free(journal);
 }
 
@@ -274,44 +257,36 @@ static bool sync_if_always(journal_t *journal, size_t offset)
     return false;
 }
 
-bool journal_append(journal_t *journal, const stored_tick_t *entry)
+bool journal_write(journal_t *journal, envelope_t *entry)
 {
     size_t offset = journal->end.offset;
-    drop_waiting(journal);
-    tick_pack(entry, REASON_NONE, &journal->envelope);
-    CRASH_POINT("journal_before_write");
-    if (!write_envelope(journal))
+    if (!write_envelope(journal, entry))
         return false;
-    CRASH_POINT("journal_after_write");
+    if (entry->kind == CHUNK_TICK)
+        CRASH_POINT("journal_after_write");
     return sync_if_always(journal, offset);
 }
 
-bool journal_hold_settings(journal_t *journal, const settings_t *settings)
+bool journal_is_fresh(journal_t *journal)
 {
-    size_t offset = journal->end.offset;
-    drop_waiting(journal);
-    if (settings)
-        journal->waiting.at = settings_pack(settings, &journal->waiting.bytes);
-    return write_waiting(journal) && sync_if_always(journal, offset);
+    pthread_mutex_lock(&journal->files_lock);
+    bool is_fresh = journal->is_fresh;
+    pthread_mutex_unlock(&journal->files_lock);
+    return is_fresh;
 }
 
-bool journal_keep_spawns(journal_t *journal, frame_t record)
+bool journal_has_other_writer(const journal_t *journal)
 {
-    size_t offset = journal->end.offset;
-    envelope_bytes(&journal->envelope, CHUNK_SPAWNS, record);
-    return write_envelope(journal) && sync_if_always(journal, offset);
+    struct stat status;
+    return fstat(journal->fd, &status) != 0 || !status.st_nlink || (size_t)status.st_size != journal->end.offset;
 }
 
 bool journal_rotate(journal_t *journal, tick_t next_tick)
 {
     if (next_tick == journal->label.tick)
         return !journal->has_failed;
-    pthread_mutex_lock(&journal->files_lock);
-    bool is_fresh = journal->is_fresh;
-    pthread_mutex_unlock(&journal->files_lock);
-    if ((is_fresh && !journal_sync(journal)) || !start_file(journal, next_tick) || !write_run(journal, &journal->run))
-        return false;
-    if (journal->waiting.at && !write_waiting(journal))
+    if ((journal_is_fresh(journal) && !journal_sync(journal)) || !start_file(journal, next_tick) ||
+        !write_run(journal, &journal->run))
         return false;
     if (syncs_always(journal))
         return journal_sync(journal);

@@ -14,18 +14,13 @@ typedef struct {
     run_t run;          /* with no unsynced_boot, every append is synced */
     const head_t *head; /* for a new world: the file is made anew */
     file_place_t end;   /* otherwise: where the file ends */
+    bool repeats_run;   /* the same `run` is on the disk already, so opening need not wait for this one */
 } journal_config_t;
 
 journal_t *journal_open(const journal_config_t *config);
 void journal_close(journal_t *journal);
 
-bool journal_append(journal_t *journal, const stored_tick_t *entry);
-
-/* Records the settings that wait for the next tick, or with NULL that none do. They follow into new files until then.
- */
-bool journal_hold_settings(journal_t *journal, const settings_t *settings);
-
-bool journal_keep_spawns(journal_t *journal, frame_t record);
+bool journal_write(journal_t *journal, envelope_t *entry);
 
 /* Goes on in a new file, unless this one starts at that tick. It waits for the disk only if the file before is still
  * being synced, or if every append does. */
@@ -36,6 +31,12 @@ bool journal_sync(journal_t *journal);
 
 /* Records that nothing acknowledged is unsynced. Append nothing after it. */
 bool journal_finish(journal_t *journal);
+
+/* Whether its file has yet to get its final name. */
+bool journal_is_fresh(journal_t *journal);
+
+/* Whether another cluster has added to its file, or replaced it. */
+bool journal_has_other_writer(const journal_t *journal);
 
 /* Written since it was opened. */
 uint64_t journal_bytes(const journal_t *journal);

@@ -19,14 +19,9 @@ static bool take_journal_chunk(parsed_journal_t *parsed, const chunk_t *chunk)
         if (parsed->next_tick == TICK_LIMIT)
             return false;
         parsed->next_tick++;
-        parsed->waiting = (frame_t){0};
         return true;
     case CHUNK_SETTINGS:
-        parsed->waiting = chunk->payload;
-        return true;
     case CHUNK_SPAWNS:
-        parsed->spawns = chunk->payload;
-        parsed->spawns_tick = parsed->next_tick;
         return true;
     default:
         return false;
@@ -58,10 +53,12 @@ static bool take_seal(parsed_snapshot_t *parsed, frame_t payload)
     return true;
 }
 
-static bool take_snapshot_chunk(parsed_snapshot_t *parsed, const chunk_t *chunk)
+bool parse_snapshot_chunk(parsed_snapshot_t *parsed, const chunk_t *chunk)
 {
-    if (!parsed->head.settings)
+    if (!parsed->head.settings) {
+        parsed->packed_head = chunk->payload;
         return chunk->kind == CHUNK_HEAD && head_unpack(chunk->payload, &parsed->head);
+    }
     if (chunk->kind != CHUNK_ENTITIES)
         return chunk->kind == CHUNK_SEAL && take_seal(parsed, chunk->payload);
     *VEC_ADD(&parsed->frames) = chunk->payload;
@@ -76,7 +73,7 @@ read_verdict_t parse_snapshot(frame_t file, parsed_snapshot_t *parsed)
     if (verdict != READ_GOOD)
         return verdict;
     parsed->good_bytes = place.offset;
-    for (chunk_t chunk; chunk_next(file, &place, &chunk) && take_snapshot_chunk(parsed, &chunk);) {
+    for (chunk_t chunk; chunk_next(file, &place, &chunk) && parse_snapshot_chunk(parsed, &chunk);) {
         parsed->good_bytes = place.offset;
         if (chunk.kind == CHUNK_SEAL)
             return place.offset == file.bytes ? READ_GOOD : READ_DAMAGED;

@@ -10,9 +10,6 @@ typedef struct {
     tick_t next_tick;        /* after its last good tick */
     frame_t head;            /* the payload of its head, if it has one */
     run_t run;               /* the last one; world_id is 0 if it has none */
-    frame_t waiting;         /* the payload of the last settings chunk, if no tick follows it */
-    frame_t spawns;          /* the payload of the last spawns chunk */
-    tick_t spawns_tick;      /* the tick that follows that */
 } parsed_journal_t;
 
 /* The verdict is about what follows `end`. */
@@ -21,10 +18,14 @@ read_verdict_t parse_journal(frame_t file, parsed_journal_t *parsed);
 typedef struct {
     label_t label;
     head_t head;
+    frame_t packed_head; /* it points into the file */
     VEC(frame_t) frames; /* for engine_restore; they point into the file */
     uint64_t state_hash;
     size_t good_bytes;
 } parsed_snapshot_t;
+
+/* Takes the next of a snapshot's chunks: its head, any number of frames, and its seal. False if it is not valid. */
+bool parse_snapshot_chunk(parsed_snapshot_t *parsed, const chunk_t *chunk);
 
 /* Whatever the verdict, follow it with parsed_snapshot_free. */
 read_verdict_t parse_snapshot(frame_t file, parsed_snapshot_t *parsed);

@@ -175,11 +175,19 @@ bool run_unpack(frame_t payload, run_t *run)
     return run->world_id != 0;
 }
 
+void seal_pack(uint64_t state_hash, envelope_t *envelope)
+{
+    Agro__Store__Seal seal = AGRO__STORE__SEAL__INIT;
+    seal.state_hash = state_hash;
+    envelope_message(envelope, CHUNK_SEAL, &seal.base);
+}
+
 void tick_pack(const stored_tick_t *entry, reason_t which, envelope_t *envelope)
 {
     Agro__Store__Tick message = AGRO__STORE__TICK__INIT;
     message.digest = entry->digest;
     message.spawns = (ProtobufCBinaryData){entry->spawns.bytes, (uint8_t *)entry->spawns.at};
+    message.audience = (ProtobufCBinaryData){entry->audience.bytes, (uint8_t *)entry->audience.at};
     message.start_id = entry->marks.start_id;
     if (entry->input.settings)
         message.settings.data = settings_pack(entry->input.settings, &message.settings.len);
@@ -252,6 +260,7 @@ bool tick_unpack(frame_t payload, unpacked_tick_t *tick)
         .marks = {tick->marks, message->n_marks, message->start_id, tick->leases.at, tick->leases.count},
         .digest = message->digest,
         .spawns = {message->spawns.data, message->spawns.len},
+        .audience = {message->audience.data, message->audience.len},
     };
     sender_marks_add_imprints(tick->marks, message->n_marks, &tick->entry.input);
     return true;

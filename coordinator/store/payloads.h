@@ -33,12 +33,15 @@ typedef struct {
 void run_pack(const run_t *run, envelope_t *envelope);
 bool run_unpack(frame_t payload, run_t *run);
 
+void seal_pack(uint64_t state_hash, envelope_t *envelope);
+
 /* What the journal keeps of a tick: enough to run it again, and to see that it came out the same. */
 typedef struct {
     tick_input_t input;
     batch_marks_t marks;
     uint64_t digest;
-    frame_t spawns; /* what it adds to the packed SpawnRecord */
+    frame_t spawns;   /* what it adds to the packed SpawnRecord */
+    frame_t audience; /* a packed Audience, or no bytes */
 } stored_tick_t;
 
 /* Takes only the batches whose `refused` is `which`. */

@@ -1,17 +1,11 @@
 #include "coordinator/store/snapshot_writer.h"
 
-#include "common/base/crash.h"
-#include "common/base/log.h"
 #include "coordinator/store/thread.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <sys/queue.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
-enum { FLUSH_EVERY_BYTES = 8 << 20, WRITER_NICENESS = 10 };
+enum { WRITER_NICENESS = 10 };
 
 typedef struct job {
     STAILQ_ENTRY(job) next;
@@ -22,16 +16,9 @@ typedef struct job {
 } job_t;
 
 struct snapshot_writer {
-    const folder_t *folder;
-    journal_t *journal;
-    map_copies_t *maps;
+    snapshot_sink_t *sink;
     pthread_t thread;
-
-    /* The thread's own. After an error it goes on counting bytes, to say how many are needed. */
-    int fd, error;
-    tick_t tick;
-    file_place_t end;
-    size_t flushed_bytes;
+    tick_t tick; /* the thread's own: of the snapshot in progress */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -53,80 +40,14 @@ static void free_job(job_t *job)
     free(job);
 }
 
-static void drop_file(snapshot_writer_t *writer)
+/* `bytes` is 0 for one that has failed. */
+static void count_snapshot(snapshot_writer_t *writer, uint64_t bytes)
 {
-    if (writer->fd < 0)
-        return;
-    close(writer->fd);
-    writer->fd = -1;
-    unlinkat(writer->folder->fd, UNFINISHED_SNAPSHOT, 0);
-}
-
-static void write_bytes(snapshot_writer_t *writer, frame_t bytes)
-{
-    if (!writer->error)
-        writer->error = file_write(writer->fd, bytes, writer->end.offset - bytes.bytes);
-    if (writer->error) {
-        drop_file(writer); /* at once, for the journal needs the room more */
-    } else if (writer->end.offset - writer->flushed_bytes >= FLUSH_EVERY_BYTES) {
-        /* One large sync at the end would hold up the journal's. */
-        sync_file_range(writer->fd, (off_t)writer->flushed_bytes, 0, SYNC_FILE_RANGE_WRITE);
-        file_release_cache(writer->fd);
-        writer->flushed_bytes = writer->end.offset;
-    }
-}
-
-static void begin_file(snapshot_writer_t *writer, const job_t *job)
-{
-    drop_file(writer);
-    writer->fd = folder_create(writer->folder, UNFINISHED_SNAPSHOT);
-    writer->error = writer->fd < 0 ? errno : 0;
-    writer->tick = job->label.tick;
-    writer->flushed_bytes = 0;
-    CRASH_POINT("snapshot_created");
-    uint8_t label[LABEL_BYTES];
-    writer->end = label_write(&job->label, label);
-    write_bytes(writer, (frame_t){label, LABEL_BYTES});
-    envelope_t head = {0};
-    head_pack(&job->head, &head);
-    write_bytes(writer, envelope_seal(&head, &writer->end));
-    envelope_free(&head);
-}
-
-static bool publish_file(snapshot_writer_t *writer)
-{
-    file_name_t name = file_name(FILE_SNAPSHOT, writer->tick);
-    CRASH_POINT("snapshot_before_sync");
-    if (!writer->error && fdatasync(writer->fd) != 0)
-        writer->error = errno;
-    file_release_cache(writer->fd);
-    if (!writer->error && !journal_sync(writer->journal))
-        return false;
-    CRASH_POINT("snapshot_before_rename");
-    if (!writer->error)
-        writer->error = folder_rename(writer->folder, UNFINISHED_SNAPSHOT, name.text);
-    if (writer->error) {
-        folder_log_write_error(writer->folder, name.text, writer->error, writer->end.offset,
-                               "this snapshot is left out, and the journal still holds everything");
-        return false;
-    }
-    CRASH_POINT("snapshot_after_rename");
-    log_info("wrote %s/%s: %zu bytes", writer->folder->path, name.text, writer->end.offset);
-    return true;
-}
-
-static void end_file(snapshot_writer_t *writer, bool published)
-{
-    drop_file(writer);
-    if (published)
-        folder_prune(writer->folder, writer->status.tick, writer->tick);
-    if (published && writer->maps)
-        map_copies_prune(writer->maps, writer->status.tick);
     pthread_mutex_lock(&writer->lock);
-    if (published) {
+    if (bytes) {
         writer->status.written++;
         writer->status.tick = writer->tick;
-        writer->status.bytes = writer->end.offset;
+        writer->status.bytes = bytes;
     } else {
         writer->status.failed++;
     }
@@ -135,18 +56,22 @@ static void end_file(snapshot_writer_t *writer, bool published)
 
 static void do_job(snapshot_writer_t *writer, job_t *job)
 {
+    snapshot_sink_t *sink = writer->sink;
     if (job->abandons) {
-        end_file(writer, false);
-        return;
+        sink->drop(sink);
+        count_snapshot(writer, 0);
+    } else if (job->head.settings) {
+        envelope_t head = {0};
+        head_pack(&job->head, &head);
+        writer->tick = job->label.tick;
+        sink->begin(sink, &job->label);
+        sink->add(sink, &head);
+        envelope_free(&head);
+    } else if (job->envelope.kind == CHUNK_SEAL) {
+        count_snapshot(writer, sink->end(sink, &job->envelope, writer->status.tick));
+    } else {
+        sink->add(sink, &job->envelope);
     }
-    if (job->head.settings) {
-        begin_file(writer, job);
-        return;
-    }
-    write_bytes(writer, envelope_seal(&job->envelope, &writer->end));
-    CRASH_POINT("snapshot_mid_write");
-    if (job->envelope.kind == CHUNK_SEAL)
-        end_file(writer, publish_file(writer));
 }
 
 static void *do_jobs(void *argument)
@@ -181,20 +106,16 @@ static void free_writer(snapshot_writer_t *writer)
         after = STAILQ_NEXT(job, next);
         free_job(job);
     }
-    drop_file(writer);
+    writer->sink->drop(writer->sink);
     pthread_cond_destroy(&writer->changed);
     pthread_mutex_destroy(&writer->lock);
     free(writer);
 }
 
-snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, map_copies_t *maps, tick_t tick,
-                                        uint64_t bytes)
+snapshot_writer_t *snapshot_writer_open(snapshot_sink_t *sink, tick_t tick, uint64_t bytes)
 {
     snapshot_writer_t *writer = must_calloc(1, sizeof *writer);
-    writer->folder = folder;
-    writer->journal = journal;
-    writer->maps = maps;
-    writer->fd = -1;
+    writer->sink = sink;
     writer->status = (snapshot_status_t){.tick = tick, .bytes = bytes};
     STAILQ_INIT(&writer->jobs);
     pthread_mutex_init(&writer->lock, NULL);
@@ -245,10 +166,8 @@ void snapshot_writer_add(snapshot_writer_t *writer, frame_t entities)
 
 void snapshot_writer_end(snapshot_writer_t *writer, uint64_t state_hash)
 {
-    Agro__Store__Seal seal = AGRO__STORE__SEAL__INIT;
-    seal.state_hash = state_hash;
     job_t *job = must_calloc(1, sizeof *job);
-    envelope_message(&job->envelope, CHUNK_SEAL, &seal.base);
+    seal_pack(state_hash, &job->envelope);
     queue_job(writer, job);
 }
 

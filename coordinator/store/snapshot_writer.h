@@ -1,10 +1,20 @@
-/* Writes snapshots from a thread of its own, and prunes the folder after each. One other thread may use it.
+/* Passes snapshots to a sink, from a thread of its own. One other thread may use it.
  * A snapshot that cannot be written is logged and removed; the journal still holds everything. */
 #ifndef COORDINATOR_STORE_SNAPSHOT_WRITER_H
 #define COORDINATOR_STORE_SNAPSHOT_WRITER_H
 
-#include "coordinator/store/journal.h"
-#include "coordinator/store/map_copies.h"
+#include "coordinator/store/payloads.h"
+
+typedef struct snapshot_sink snapshot_sink_t;
+
+struct snapshot_sink {
+    void (*begin)(snapshot_sink_t *sink, const label_t *label); /* it drops an unfinished one */
+    void (*add)(snapshot_sink_t *sink, envelope_t *chunk);
+    /* Gives the snapshot's size, or 0 if it has failed. After a good one, only it and the one before tick `older` need
+     * be kept. */
+    uint64_t (*end)(snapshot_sink_t *sink, envelope_t *seal, tick_t older);
+    void (*drop)(snapshot_sink_t *sink);
+};
 
 typedef struct snapshot_writer snapshot_writer_t;
 
@@ -18,10 +28,8 @@ typedef struct {
     bool is_busy, is_behind;
 } snapshot_status_t;
 
-/* `tick` and `bytes` describe the newest good snapshot so far. The first three must outlast the writer. With no `maps`,
- * it removes no map's copy. */
-snapshot_writer_t *snapshot_writer_open(const folder_t *folder, journal_t *journal, map_copies_t *maps, tick_t tick,
-                                        uint64_t bytes);
+/* `tick` and `bytes` describe the newest good snapshot so far. The sink must outlast the writer. */
+snapshot_writer_t *snapshot_writer_open(snapshot_sink_t *sink, tick_t tick, uint64_t bytes);
 
 /* Drops whatever is unfinished. Takes NULL. */
 void snapshot_writer_close(snapshot_writer_t *writer);
@@ -31,7 +39,7 @@ void snapshot_writer_begin(snapshot_writer_t *writer, const label_t *label, cons
 void snapshot_writer_add(snapshot_writer_t *writer, frame_t entities);
 void snapshot_writer_end(snapshot_writer_t *writer, uint64_t state_hash);
 
-/* Counts a failed snapshot, and drops its file if it was begun. */
+/* Counts a failed snapshot, and drops it if it was begun. */
 void snapshot_writer_abandon(snapshot_writer_t *writer);
 
 /* Until all that it was given has been dealt with. */

@@ -1,85 +1,85 @@
 #include "coordinator/store/store.h"
 
-#include "common/base/clock.h"
+#include "common/base/crash.h"
 #include "common/base/log.h"
-#include "common/base/random.h"
 #include "coordinator/store/poisoned_input.h"
-#include "coordinator/store/snapshot_writer.h"
-#include "coordinator/store/timeline.h"
+#include "coordinator/store/random_id.h"
 
 #include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
 
+enum { ENVELOPE_KEPT_BYTES = 16 << 20 };
+
+typedef VEC(uint8_t) bytes_t;
+
 struct store {
-    store_config_t config;
-    folder_t folder;     /* the run folder if there is no data folder */
-    timeline_t timeline; /* until writing starts */
+    medium_t *medium;
+    folder_t poison_folder;
     stored_world_t world;
-    journal_t *journal; /* NULL unless it writes a data folder */
-    snapshot_writer_t *writer;
-    map_copies_t maps;
-    tick_t next_tick; /* to be read or appended */
-    uint64_t origin;
+    head_t head;
+    unpacked_tick_t tick;
+    bytes_t spawns;
+    bytes_t waiting; /* packed settings for the next tick, which follow into each new journal until then */
+
+    snapshot_writer_t *writer; /* NULL unless it writes a medium */
+    envelope_t envelope;
+    bool is_at_start;
 };
 
-/* As the working directory, so that it is followed when it is put back. */
-static bool open_run_folder(store_t *store)
+static frame_t append_bytes(bytes_t *bytes, frame_t more)
 {
-    store->folder = (folder_t){.fd = AT_FDCWD, .path = getcwd(NULL, 0)};
-    return store->folder.path || folder_open(&store->folder, ".", false);
+    VEC_RESERVE(bytes, bytes->count + more.bytes);
+    if (more.bytes)
+        memcpy(bytes->at + bytes->count, more.at, more.bytes);
+    bytes->count += more.bytes;
+    return (frame_t){bytes->at, bytes->count};
 }
 
-static bool open_data_folder(store_t *store)
+static frame_t replace_bytes(bytes_t *bytes, frame_t with)
 {
-    const store_config_t *config = &store->config;
-    if (!folder_open(&store->folder, config->folder, !config->replay) ||
-        !timeline_open(&store->timeline, &store->folder, config->replay ? FROM_OLDEST : FROM_NEWEST))
-        return false;
-    if (config->replay && !store->timeline.base.head.settings) {
-        log_error("%s holds no journal; give a folder that `agro run --data` has used", config->folder);
-        return false;
-    }
-    return true;
+    bytes->count = 0;
+    return append_bytes(bytes, with);
 }
 
-store_t *store_open(const store_config_t *config)
+/* The working directory is not opened, so that it is followed when the run folder is put back. */
+static bool open_poison_folder(store_t *store, const char *path)
 {
-    signal(SIGXFSZ, SIG_IGN);
+    store->poison_folder = (folder_t){.fd = AT_FDCWD, .path = path ? NULL : getcwd(NULL, 0)};
+    return store->poison_folder.path || folder_open(&store->poison_folder, path ? path : ".", false);
+}
+
+store_t *store_open(medium_t *medium, const char *poison_folder)
+{
     store_t *store = must_calloc(1, sizeof *store);
-    store->config = *config;
-    store->folder.fd = -1;
-    map_copies_open(&store->maps, &store->folder);
-    if (!(config->folder ? open_data_folder(store) : open_run_folder(store))) {
+    store->medium = medium;
+    if (!open_poison_folder(store, poison_folder)) {
         store_close(store);
         return NULL;
     }
-    const timeline_t *timeline = &store->timeline;
-    store->world = (stored_world_t){
-        .name = store->folder.path,
-        .world_id = timeline->run.world_id,
-        .first_tick = timeline->base.label.tick,
-        .end_tick = timeline->next_tick,
-        .head = &timeline->base.head,
-        .entities = timeline->base.frames.at,
-        .entity_frames = timeline->base.frames.count,
-        .waiting_settings = timeline->waiting,
-        .journal_bytes = timeline->journal_bytes,
-        .spawns = timeline->base.head.spawns,
-    };
-    for (size_t i = 0; i < timeline->journals.count; i++) {
-        const parsed_journal_t *journal = &timeline->journals.at[i].parsed;
-        if (journal->spawns.bytes) {
-            store->world.spawns = journal->spawns;
-            store->world.spawns_tick = journal->spawns_tick;
-        }
-    }
-    store->next_tick = store->world.first_tick;
-    map_copies_note(&store->maps, timeline->base.head.settings, store->next_tick);
+    store->world = (stored_world_t){.name = store->poison_folder.path, .head = &store->head};
+    if (!medium)
+        return store;
+    parsed_snapshot_t *start = medium->start;
+    store->head = start->head;
+    start->head = (head_t){0};
+    store->world.name = medium->name;
+    store->world.first_tick = store->world.next_tick = start->label.tick;
+    store->world.entities = start->frames.at;
+    store->world.entity_frames = start->frames.count;
+    store->world.world_id = medium->world_id;
+    store->world.spawns = replace_bytes(&store->spawns, store->head.spawns);
+    medium->calls->note_maps(medium, store->head.settings, start->label.tick);
     return store;
+}
+
+static void stop_reading(store_t *store)
+{
+    head_free(&store->head);
+    tick_free(&store->tick);
+    VEC_FREE(&store->spawns);
+    store->world.spawns = (frame_t){0};
 }
 
 void store_close(store_t *store)
@@ -87,11 +87,18 @@ void store_close(store_t *store)
     if (!store)
         return;
     snapshot_writer_close(store->writer);
-    journal_close(store->journal);
-    timeline_close(&store->timeline);
-    map_copies_close(&store->maps);
-    folder_close(&store->folder);
+    if (store->medium)
+        store->medium->calls->close(store->medium);
+    stop_reading(store);
+    VEC_FREE(&store->waiting);
+    envelope_free(&store->envelope);
+    folder_close(&store->poison_folder);
     free(store);
+}
+
+medium_t *store_medium(const store_t *store)
+{
+    return store->medium;
 }
 
 /* ---- Reading ---- */
@@ -101,139 +108,174 @@ const stored_world_t *store_world(const store_t *store)
     return &store->world;
 }
 
-const stored_tick_t *store_read_tick(store_t *store)
+static bool take_tick(store_t *store, frame_t payload)
 {
-    const stored_tick_t *tick = timeline_read(&store->timeline);
-    if (tick)
-        map_copies_note(&store->maps, tick->input.settings, store->next_tick++);
-    return tick;
+    stored_world_t *world = &store->world;
+    if (world->next_tick == TICK_LIMIT || !tick_unpack(payload, &store->tick))
+        return false;
+    world->waiting_settings = replace_bytes(&store->waiting, (frame_t){0});
+    world->spawns = append_bytes(&store->spawns, store->tick.entry.spawns);
+    store->medium->calls->note_maps(store->medium, store->tick.settings, world->next_tick++);
+    return true;
+}
+
+static bool take_entry(store_t *store, const chunk_t *entry)
+{
+    run_t run;
+    switch (entry->kind) {
+    case CHUNK_TICK:
+        return take_tick(store, entry->payload);
+    case CHUNK_SETTINGS:
+        store->world.waiting_settings = replace_bytes(&store->waiting, entry->payload);
+        return true;
+    case CHUNK_SPAWNS:
+        store->world.spawns = replace_bytes(&store->spawns, entry->payload);
+        return true;
+    case CHUNK_RUN:
+        if (!run_unpack(entry->payload, &run))
+            return false;
+        store->world.world_id = run.world_id;
+        return true;
+    default:
+        return false;
+    }
+}
+
+found_t store_read_tick(store_t *store, const stored_tick_t **tick)
+{
+    medium_t *medium = store->medium;
+    if (!medium)
+        return FOUND_LEAD;
+    medium->calls->report(medium, store->world.next_tick);
+    chunk_t entry = {0};
+    while (entry.kind != CHUNK_TICK) {
+        found_t found = medium->calls->read(medium, &entry);
+        if (found != FOUND_ENTRY)
+            return found;
+        if (!take_entry(store, &entry)) {
+            log_error("%s has an entry for tick %" PRIu32 " that is not valid, or is of a later release; nothing "
+                      "there was changed",
+                      store_locate_tick(store).text, store->world.next_tick);
+            return FOUND_FAULT;
+        }
+    }
+    *tick = &store->tick.entry;
+    return FOUND_ENTRY;
 }
 
 bool store_build_map(const store_t *store, const map_t *map, built_maps_t *built)
 {
-    return timeline_build_map(&store->timeline, map, built);
+    medium_t *medium = store->medium;
+    char why[GROUND_WHY_BYTES];
+    frame_t file;
+    const char *trouble = medium->calls->read_map(medium, map->checksum, &file);
+    if (!trouble && built_maps_add(built, map->checksum, file.at, file.bytes, why))
+        return true;
+    log_error("cannot use %s, the copy of map '%s': %s; restore it, or start with a world file that has the map as it "
+              "was; nothing on disk was changed",
+              medium->calls->locate(medium, CHUNK_MAP, map->checksum).text, map->name, trouble ? trouble : why);
+    return false;
 }
 
-bool store_state_hash(store_t *store, tick_t tick, uint64_t *hash)
+location_t store_locate_tick(const store_t *store)
 {
-    return timeline_state_hash(&store->timeline, tick, hash);
+    return store->medium->calls->locate(store->medium, CHUNK_TICK, 0);
 }
 
-bool store_has_skipped_snapshot(const store_t *store)
+location_t store_locate_snapshot(const store_t *store, tick_t tick)
 {
-    return store->timeline.has_passed_over;
-}
-
-static store_location_t locate(const store_t *store, const char *file)
-{
-    store_location_t location;
-    snprintf(location.text, sizeof location.text, "%s/%s", store->folder.path, file);
-    return location;
-}
-
-store_location_t store_locate_tick(const store_t *store)
-{
-    return locate(store, timeline_file(&store->timeline));
-}
-
-store_location_t store_locate_snapshot(const store_t *store, tick_t tick)
-{
-    return locate(store, file_name(FILE_SNAPSHOT, tick).text);
+    return store->medium->calls->locate(store->medium, CHUNK_SEAL, tick);
 }
 
 /* ---- Writing ---- */
 
-static uint64_t new_world_id(void)
+static uint64_t choose_world_id(const store_t *store)
 {
-    uint64_t id = 0;
-    if (getrandom(&id, sizeof id, GRND_NONBLOCK) != sizeof id)
-        id = random_mix((uint64_t)clock_read_ns(CLOCK_REALTIME)) ^ (uint64_t)getpid();
-    return MAX(id, 1);
-}
-
-static uint64_t choose_world_id(const timeline_t *timeline)
-{
-    if (!timeline->run.world_id)
-        return new_world_id();
-    if (!timeline->loss)
-        return timeline->run.world_id;
-    log_warning("%s, so the world gets a new id, which tells clients to resynchronise", timeline->loss);
-    return new_world_id();
-}
-
-static bool open_journal(store_t *store, const settings_t *settings, uint64_t world_id)
-{
-    const timeline_t *timeline = &store->timeline;
-    journal_config_t journal = {.folder = &store->folder, .run.world_id = world_id};
-    if (!store->config.sync_always)
-        memcpy(journal.run.unsynced_boot, timeline->boot, BOOT_ID_BYTES);
-    head_t head = {.world_id = world_id, .settings = (settings_t *)settings};
-    if (timeline->next_tick == 0) {
-        journal.label = (label_t){FORMAT_JOURNAL, 0, world_id};
-        journal.head = &head;
-    } else {
-        journal.label = timeline->journals.at[timeline->journals.count - 1].parsed.label;
-        journal.end = timeline->journals.at[timeline->journals.count - 1].parsed.end;
-    }
-    store->origin = journal.label.origin;
-    store->journal = journal_open(&journal);
-    return store->journal != NULL;
+    if (!store->world.world_id)
+        return random_id();
+    if (!store->medium->loss)
+        return store->world.world_id;
+    log_warning("%s, so the world gets a new id, which tells clients to resynchronise", store->medium->loss);
+    return random_id();
 }
 
 int store_keep_map(store_t *store, const map_file_t *map, tick_t tick, bool trusts_copy)
 {
-    if (!store->folder.is_locked)
-        return 0;
-    return map_copies_have(&store->maps, map->checksum, tick) && trusts_copy ? 0 : map_copies_write(&store->maps, map);
+    return store->medium ? store->medium->calls->keep_map(store->medium, map, tick, trusts_copy) : 0;
 }
 
 bool store_start_writing(store_t *store, const settings_t *settings, const settings_t *changed, uint64_t *world_id)
 {
-    timeline_t *timeline = &store->timeline;
-    *world_id = choose_world_id(timeline);
-    if (!store->config.folder)
+    medium_t *medium = store->medium;
+    *world_id = choose_world_id(store);
+    stop_reading(store);
+    if (!medium)
         return true;
-    if (!timeline_repair(timeline) || !open_journal(store, settings, *world_id))
+    head_t head = {.world_id = *world_id, .settings = (settings_t *)settings};
+    if (!medium->calls->start_writing(medium, store->world.next_tick == 0 ? &head : NULL, *world_id))
         return false;
-    if (timeline->loss) {
-        unlinkat(store->folder.fd, SYNC_FAILED_FLAG, 0);
-        unlinkat(store->folder.fd, NEW_ID_FLAG, 0);
-        fsync(store->folder.fd);
-    }
-    if ((changed || timeline->waiting.bytes) && !store_hold_settings(store, changed))
-        return false;
-    store->writer = snapshot_writer_open(&store->folder, store->journal, &store->maps, timeline->base.label.tick,
-                                         timeline->base.good_bytes);
-    timeline_close(timeline);
-    return store->writer != NULL;
+    store->is_at_start = true;
+    store->writer = snapshot_writer_open(medium->sink, medium->snapshot_tick, medium->snapshot_bytes);
+    return store->writer && ((!changed && !store->waiting.count) || store_hold_settings(store, changed));
+}
+
+static bool write_envelope(store_t *store)
+{
+    bool is_written = store->medium->calls->write(store->medium, &store->envelope);
+    if (store->envelope.payload_bytes > ENVELOPE_KEPT_BYTES)
+        envelope_free(&store->envelope);
+    return is_written;
+}
+
+static bool write_bytes(store_t *store, uint32_t kind, frame_t payload)
+{
+    envelope_bytes(&store->envelope, kind, payload);
+    return write_envelope(store);
 }
 
 bool store_append(store_t *store, tick_t number, const stored_tick_t *tick)
 {
-    poisoned_input_save(&store->folder, number, tick);
-    if (!store->journal)
+    medium_t *medium = store->medium;
+    poisoned_input_save(&store->poison_folder, number, tick);
+    if (!store->writer)
         return true;
-    map_copies_note(&store->maps, tick->input.settings, number);
-    store->next_tick = number + 1;
-    return journal_append(store->journal, tick);
+    medium->calls->note_maps(medium, tick->input.settings, number);
+    store->world.next_tick = number + 1;
+    store->waiting.count = 0;
+    store->is_at_start = false;
+    tick_pack(tick, REASON_NONE, &store->envelope);
+    CRASH_POINT("journal_before_write");
+    if (!write_envelope(store))
+        return false;
+    medium->calls->report(medium, number + 1);
+    return true;
+}
+
+bool store_is_at_start(const store_t *store)
+{
+    return store->is_at_start;
 }
 
 bool store_hold_settings(store_t *store, const settings_t *settings)
 {
-    if (!store->journal)
+    if (!store->writer)
         return true;
-    map_copies_note(&store->maps, settings, store->next_tick);
-    return journal_hold_settings(store->journal, settings);
+    store->medium->calls->note_maps(store->medium, settings, store->world.next_tick);
+    size_t bytes = 0;
+    uint8_t *packed = settings ? settings_pack(settings, &bytes) : NULL;
+    frame_t waiting = replace_bytes(&store->waiting, (frame_t){packed, bytes});
+    free(packed);
+    return write_bytes(store, CHUNK_SETTINGS, waiting);
 }
 
 bool store_keep_spawns(store_t *store, frame_t record)
 {
-    return !store->journal || journal_keep_spawns(store->journal, record);
+    return !store->writer || write_bytes(store, CHUNK_SPAWNS, record);
 }
 
 bool store_finish(store_t *store)
 {
-    return !store->journal || journal_finish(store->journal);
+    return !store->writer || store->medium->calls->finish(store->medium);
 }
 
 /* ---- Snapshots ---- */
@@ -245,14 +287,18 @@ bool store_takes_snapshots(const store_t *store)
 
 uint64_t store_journal_bytes(const store_t *store)
 {
-    return journal_bytes(store->journal);
+    return store->medium->written_bytes;
 }
 
 bool store_begin_snapshot(store_t *store, tick_t next_tick, const head_t *head)
 {
-    bool is_rotated = journal_rotate(store->journal, next_tick);
-    map_copies_note(&store->maps, head->settings, next_tick);
-    snapshot_writer_begin(store->writer, &(label_t){FORMAT_SNAPSHOT, next_tick, store->origin}, head);
+    medium_t *medium = store->medium;
+    frame_t waiting = {store->waiting.at, store->waiting.count};
+    bool is_rotated =
+        medium->calls->rotate(medium, next_tick) && (!waiting.bytes || write_bytes(store, CHUNK_SETTINGS, waiting));
+    store->is_at_start = true;
+    medium->calls->note_maps(medium, head->settings, next_tick);
+    snapshot_writer_begin(store->writer, &(label_t){FORMAT_SNAPSHOT, next_tick, medium->origin}, head);
     return is_rotated;
 }
 
@@ -282,7 +328,7 @@ store_stats_t store_stats(const store_t *store)
         return (store_stats_t){0};
     snapshot_status_t status = snapshot_writer_status(store->writer);
     return (store_stats_t){
-        .journal_bytes = journal_bytes(store->journal),
+        .journal_bytes = store->medium->written_bytes,
         .snapshots = status.written,
         .failed_snapshots = status.failed,
         .snapshot_tick = status.tick,

@@ -1,9 +1,7 @@
 #include "coordinator/store/timeline.h"
 
-#include "common/base/crash.h"
 #include "common/base/log.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -153,8 +151,6 @@ static bool add_journal(timeline_t *timeline, const file_t *file)
         return false;
     }
     *VEC_ADD(&timeline->journals) = (timeline_journal_t){file, parsed};
-    if (parsed.waiting.at || parsed.next_tick > timeline->next_tick)
-        timeline->waiting = parsed.waiting;
     timeline->next_tick = parsed.next_tick;
     timeline->journal_bytes += parsed.end.offset;
     if (parsed.run.world_id)
@@ -180,6 +176,7 @@ static bool load_first_head(timeline_t *timeline)
     if (!timeline->journals.count || first->file->tick != 0 || (!first->parsed.head.at && timeline->next_tick == 0))
         return true;
     head_free(&timeline->base.head);
+    timeline->base.packed_head = first->parsed.head;
     return head_unpack(first->parsed.head, &timeline->base.head) ||
            fail_on_damage(timeline, first->file, LABEL_BYTES, 0);
 }
@@ -231,9 +228,9 @@ static bool judge_tail(timeline_t *timeline)
     return torn != TORN_MANY || fail_on_damage(timeline, last->file, last->parsed.end.offset, timeline->next_tick);
 }
 
-static void warn_of_torn_tail(const timeline_t *timeline, timeline_start_t start)
+void timeline_warn_of_torn_tail(const timeline_t *timeline)
 {
-    const char *action = start == FROM_NEWEST ? "cutting off" : "ignoring";
+    const char *action = timeline->folder->is_locked ? "cutting off" : "ignoring";
     const timeline_journal_t *last = last_journal(timeline);
     if (last && is_torn(last))
         log_warning("%s/%s has a torn tail: %s its last %zu bytes; the journal ends before tick %" PRIu32,
@@ -262,61 +259,44 @@ bool timeline_open(timeline_t *timeline, const folder_t *folder, timeline_start_
         timeline->run.world_id = timeline->base.head.world_id;
     if (timeline->journals.count)
         timeline->place = timeline->journals.at[0].parsed.first;
-    warn_of_torn_tail(timeline, start);
     return true;
 }
 
 void timeline_close(timeline_t *timeline)
 {
-    tick_free(&timeline->tick);
     VEC_FREE(&timeline->journals);
     parsed_snapshot_free(&timeline->base);
     files_free(&timeline->files);
 }
 
-const stored_tick_t *timeline_read(timeline_t *timeline)
+bool timeline_read(timeline_t *timeline, chunk_t *entry)
 {
-    for (;;) {
-        assert(timeline->reading < timeline->journals.count);
+    while (timeline->reading < timeline->journals.count) {
         const timeline_journal_t *journal = &timeline->journals.at[timeline->reading];
-        size_t offset = timeline->place.offset;
-        if (offset == journal->parsed.end.offset) {
+        frame_t good = {journal->file->bytes.at, journal->parsed.end.offset};
+        if (chunk_next(good, &timeline->place, entry)) {
+            if (entry->kind != CHUNK_HEAD)
+                return true;
+        } else if (journal == last_journal(timeline)) {
+            break;
+        } else {
             timeline->place = timeline->journals.at[++timeline->reading].parsed.first;
-            continue;
         }
-        chunk_t chunk;
-        bool good = chunk_next(journal->file->bytes, &timeline->place, &chunk);
-        if (good && chunk.kind != CHUNK_TICK)
-            continue;
-        if (good && tick_unpack(chunk.payload, &timeline->tick))
-            return &timeline->tick.entry;
-        log_error("%s/%s has a chunk at byte %zu that is not a valid tick; " UNCHANGED, timeline->folder->path,
-                  journal->file->name.text, offset);
-        return NULL;
     }
-}
-
-bool timeline_build_map(const timeline_t *timeline, const map_t *map, built_maps_t *built)
-{
-    const file_t *copy = NULL;
-    for (size_t i = 0; i < timeline->files.count; i++)
-        if (timeline->files.at[i].kind == FILE_MAP && timeline->files.at[i].checksum == map->checksum)
-            copy = &timeline->files.at[i];
-    char why[GROUND_WHY_BYTES] = "it is missing";
-    int error = copy ? file_fetch(copy) : 0;
-    if (error)
-        snprintf(why, sizeof why, "%s", strerror(error));
-    else if (copy && built_maps_add(built, map->checksum, copy->bytes.at, copy->bytes.bytes, why))
-        return true;
-    log_error("cannot use %s/%s, the copy of map '%s': %s; restore it, or start with a world file that has the map as "
-              "it was; " UNCHANGED,
-              timeline->folder->path, file_name_of_map(map->checksum).text, map->name, why);
     return false;
 }
 
-const char *timeline_file(const timeline_t *timeline)
+file_name_t timeline_file(const timeline_t *timeline)
 {
-    return timeline->journals.at[timeline->reading].file->name.text;
+    return timeline->journals.at[timeline->reading].file->name;
+}
+
+const file_t *timeline_find_map(const timeline_t *timeline, uint64_t checksum)
+{
+    for (size_t i = 0; i < timeline->files.count; i++)
+        if (timeline->files.at[i].kind == FILE_MAP && timeline->files.at[i].checksum == checksum)
+            return &timeline->files.at[i];
+    return NULL;
 }
 
 bool timeline_state_hash(timeline_t *timeline, tick_t tick, uint64_t *hash)
@@ -332,22 +312,6 @@ bool timeline_state_hash(timeline_t *timeline, tick_t tick, uint64_t *hash)
     *hash = parsed.state_hash;
     parsed_snapshot_free(&parsed);
     return true;
-}
-
-/* Returns 0 or an errno. */
-static int settle(const folder_t *folder, const timeline_journal_t *journal)
-{
-    const file_t *file = journal->file;
-    int fd = openat(folder->fd, file->name.text, O_WRONLY | O_CLOEXEC);
-    if (fd < 0)
-        return errno;
-    bool cut = !is_torn(journal) || ftruncate(fd, (off_t)journal->parsed.end.offset) == 0;
-    int error = cut && fdatasync(fd) == 0 ? 0 : errno;
-    close(fd);
-    CRASH_POINT("journal_repairing");
-    if (error || file->kind == FILE_JOURNAL)
-        return error;
-    return folder_rename(folder, file->name.text, file_name(FILE_JOURNAL, file->tick).text);
 }
 
 static bool fail_to_repair(const folder_t *folder, const file_t *file, int error)
@@ -368,17 +332,17 @@ static bool flag_loss(const folder_t *folder)
 bool timeline_repair(const timeline_t *timeline)
 {
     const folder_t *folder = timeline->folder;
-    unlinkat(folder->fd, UNFINISHED_SNAPSHOT, 0);
-    unlinkat(folder->fd, UNFINISHED_MAP, 0);
+    folder_drop_unfinished(folder);
     if (timeline->loss && !flag_loss(folder))
         return false;
     const file_t *torn_journal = timeline->torn_journal;
     if (torn_journal && (unlinkat(folder->fd, torn_journal->name.text, 0) != 0 || fsync(folder->fd) != 0))
         return fail_to_repair(folder, torn_journal, errno);
     for (size_t i = 0; i < timeline->journals.count; i++) {
-        int error = settle(folder, &timeline->journals.at[i]);
+        const timeline_journal_t *journal = &timeline->journals.at[i];
+        int error = folder_settle_journal(folder, journal->file, is_torn(journal) ? journal->parsed.end.offset : 0);
         if (error)
-            return fail_to_repair(folder, timeline->journals.at[i].file, error);
+            return fail_to_repair(folder, journal->file, error);
     }
     return true;
 }

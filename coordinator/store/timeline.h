@@ -19,7 +19,6 @@ typedef struct {
     const file_t *torn_journal;       /* a fresh journal that counts as part of a torn tail */
     tick_t next_tick;                 /* after the last recorded tick */
     run_t run;                        /* the last */
-    frame_t waiting;                  /* packed settings that wait for next_tick; no bytes if none do */
     uint64_t journal_bytes;
     char boot[BOOT_ID_BYTES]; /* the kernel's id now */
     const char *loss;         /* if not NULL, why acknowledged input may be missing all the same */
@@ -27,7 +26,6 @@ typedef struct {
 
     size_t reading; /* an index into `journals` */
     file_place_t place;
-    unpacked_tick_t tick;
 } timeline_t;
 
 typedef enum { FROM_NEWEST, FROM_OLDEST } timeline_start_t;
@@ -37,14 +35,17 @@ typedef enum { FROM_NEWEST, FROM_OLDEST } timeline_start_t;
 bool timeline_open(timeline_t *timeline, const folder_t *folder, timeline_start_t start);
 void timeline_close(timeline_t *timeline);
 
-/* The next tick, which must be below next_tick; valid until the next call. Logs why if it returns NULL. */
-const stored_tick_t *timeline_read(timeline_t *timeline);
+/* For one who knows that no cluster is still writing it. */
+void timeline_warn_of_torn_tail(const timeline_t *timeline);
 
-/* Adds the map to `built` from the folder's copy. Logs why it fails. */
-bool timeline_build_map(const timeline_t *timeline, const map_t *map, built_maps_t *built);
+/* The journals' next entry, or false after the last. */
+bool timeline_read(timeline_t *timeline, chunk_t *entry);
 
-/* The name of the file that the last tick read came from. */
-const char *timeline_file(const timeline_t *timeline);
+/* The file that the entry last read came from. */
+file_name_t timeline_file(const timeline_t *timeline);
+
+/* NULL if the folder had no copy. */
+const file_t *timeline_find_map(const timeline_t *timeline, uint64_t checksum);
 
 /* Returns false unless there is a good snapshot that stands before this tick. */
 bool timeline_state_hash(timeline_t *timeline, tick_t tick, uint64_t *hash);

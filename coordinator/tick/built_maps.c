@@ -12,7 +12,7 @@ bool built_maps_add(built_maps_t *maps, uint64_t checksum, const uint8_t *file, 
     if (!map_file_unpack(file, bytes, &shapes, why))
         return false;
     ground_t *ground = NULL;
-    if (memcmp(file + bytes - sizeof checksum, &checksum, sizeof checksum) == 0)
+    if (map_file_checksum(file, bytes) == checksum)
         ground = ground_build(&shapes, why);
     else
         snprintf(why, GROUND_WHY_BYTES, "it holds another map");

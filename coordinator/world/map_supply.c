@@ -7,7 +7,7 @@ static bool build(const map_supply_t *supply, const map_t *map, built_maps_t *bu
     char why[GROUND_WHY_BYTES] = "the world file no longer has it";
     const worldfile_t *world = supply->world_file;
     const map_file_t *given = map_files_find(world->map_files, world->map_file_count, map->checksum);
-    if (!given && supply->store)
+    if (!given && supply->store && store_medium(supply->store))
         return store_build_map(supply->store, map, built);
     if (given && built_maps_add(built, map->checksum, given->file, given->bytes, why))
         return true;

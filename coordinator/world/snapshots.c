@@ -13,13 +13,14 @@ enum { STARTS_BETWEEN_TICKS = 3 };
 
 void snapshots_start(snapshots_t *snapshots, world_t *world, store_t *store, int64_t every_us)
 {
+    const medium_t *medium = store_medium(store);
     *snapshots = (snapshots_t){
         .world = world,
         .store = store,
         .every = ticks_of(every_us > 0 ? every_us : SNAPSHOT_EVERY_DEFAULT_S * SECOND_US,
                           engine_settings(world->engine)->tick_us),
-        .last_try_tick = store_world(store)->first_tick,
-        .replayed_bytes = store_world(store)->journal_bytes,
+        .last_try_tick = medium ? medium->snapshot_tick : 0,
+        .replayed_bytes = medium ? medium->journal_bytes : 0,
     };
 }
 

@@ -48,11 +48,9 @@ static bool check_outcome(void *context, const tick_input_t *input, const tick_o
     return true;
 }
 
-bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
+bool stored_ticks_prepare(stored_ticks_t *ticks, const stored_tick_t *stored, pending_tick_t *tick)
 {
-    ticks->tick = store_read_tick(ticks->store);
-    if (!ticks->tick)
-        return false;
+    ticks->tick = stored;
     tick_input_t wanted = tick->input;
     *tick = (pending_tick_t){ticks->tick->input, check_outcome, ticks};
     tick->input.on_request = wanted.on_request;
@@ -61,6 +59,12 @@ bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
     tick->input.maps = &ticks->world->changed_maps;
     return !tick->input.settings ||
            map_supply_build(&ticks->maps, tick->input.settings, ticks->world->engine, &ticks->world->changed_maps);
+}
+
+bool stored_ticks_next(stored_ticks_t *ticks, pending_tick_t *tick)
+{
+    const stored_tick_t *stored = NULL;
+    return store_read_tick(ticks->store, &stored) == FOUND_ENTRY && stored_ticks_prepare(ticks, stored, tick);
 }
 
 typedef struct {
@@ -82,7 +86,8 @@ bool stored_ticks_check_state(stored_ticks_t *ticks)
         return true;
     ticks->unchecked_tick = tick + 1;
     uint64_t recorded = 0;
-    if (!store_state_hash(ticks->store, tick, &recorded))
+    medium_t *medium = store_medium(ticks->store);
+    if (!medium->calls->state_hash(medium, tick, &recorded))
         return true;
     /* A client may have the ASK_HASH question open; the snapshot's is always ours. */
     state_hash_t hash = {0};
@@ -105,7 +110,7 @@ bool stored_ticks_check_end(stored_ticks_t *ticks)
 {
     if (!stored_ticks_check_state(ticks))
         return false;
-    bool has_skipped = store_has_skipped_snapshot(ticks->store);
+    bool has_skipped = store_medium(ticks->store)->has_passed_over;
     if (has_skipped)
         log_error("%s has a snapshot that cannot be read, so not every state hash was checked",
                   store_world(ticks->store)->name);

@@ -1,6 +1,6 @@
 /* Data folders whose checksums are right and whose contents no healthy run would leave, given to real programs. */
 #include "client/agro.h"
-#include "coordinator/store/snapshot_writer.h"
+#include "tests/support/journals.h"
 #include "tests/support/unit.h"
 #include "tools/support/private_cluster.h"
 
@@ -45,16 +45,17 @@ static void forge(const folder_t *folder, forgery_t forgery)
     journal_config_t config = {folder, {FORMAT_JOURNAL, 0, WORLD_ID}, {.world_id = WORLD_ID}, .head = &head};
     snprintf(config.run.unsynced_boot, BOOT_ID_BYTES, "%s", forgery.unsynced_boot ? forgery.unsynced_boot : "");
     journal_t *journal = journal_open(&config);
-    assert_true(journal_append(journal, &(stored_tick_t){0}));
-    assert_true(journal_append(journal, &(stored_tick_t){.digest = forgery.digest}));
+    assert_true(journal_add_tick(journal, &(stored_tick_t){0}));
+    assert_true(journal_add_tick(journal, &(stored_tick_t){.digest = forgery.digest}));
     if (forgery.state_hash) {
-        snapshot_writer_t *writer = snapshot_writer_open(folder, journal, NULL, 0, 0);
+        snapshot_file_t file;
+        snapshot_writer_t *writer = snapshot_writer_open(snapshot_file_open(&file, folder, journal, NULL), 0, 0);
         assert_true(journal_rotate(journal, 2));
         snapshot_writer_begin(writer, &(label_t){FORMAT_SNAPSHOT, 2, WORLD_ID}, &head);
         snapshot_writer_end(writer, forgery.state_hash);
         snapshot_writer_wait(writer);
         snapshot_writer_close(writer);
-        assert_true(journal_append(journal, &(stored_tick_t){0}));
+        assert_true(journal_add_tick(journal, &(stored_tick_t){0}));
     } else {
         head_free(&head);
     }

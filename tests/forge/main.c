@@ -2,8 +2,8 @@
  * by play. It stands before TICK, and holds one idle NPC, id 1, from which ids 1,001 and up have each taken 1 health.
  */
 #include "common/model/setting_keys.h"
-#include "coordinator/store/snapshot_writer.h"
 #include "proto/records.pb-c.h"
+#include "tests/support/journals.h"
 #include "zoneworker/state/record.h"
 
 #include <unistd.h>
@@ -58,9 +58,10 @@ int main(int argc, char **argv)
 
     journal_t *journal = journal_open(
         &(journal_config_t){&folder, {FORMAT_JOURNAL, 0, WORLD_ID}, {.world_id = WORLD_ID}, .head = &head});
-    if (!journal || !journal_append(journal, &(stored_tick_t){0}) || !journal_rotate(journal, tick))
+    if (!journal || !journal_add_tick(journal, &(stored_tick_t){0}) || !journal_rotate(journal, tick))
         return EXIT_FAILURE;
-    snapshot_writer_t *writer = snapshot_writer_open(&folder, journal, NULL, 0, 0);
+    snapshot_file_t file;
+    snapshot_writer_t *writer = snapshot_writer_open(snapshot_file_open(&file, &folder, journal, NULL), 0, 0);
     snapshot_writer_begin(writer, &(label_t){FORMAT_SNAPSHOT, tick, WORLD_ID}, &head);
     add_npc(writer, &words);
     snapshot_writer_end(writer, XXH3_64bits(words.at, words.count * sizeof *words.at));

@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static struct sockaddr_un address = {AF_UNIX, ""};
     if (!server) {
         snprintf(address.sun_path, sizeof address.sun_path, "%s/" RUNDIR_STATS_SOCKET, fuzz_enter_folder());
-        server = stats_server_open(fill, NULL, STATS_CONNECTIONS_MAX);
+        server = stats_server_open(RUNDIR_STATS_SOCKET, fill, NULL, STATS_CONNECTIONS_MAX);
         assert(server);
         fuzz_leave_folder();
     }

@@ -25,10 +25,13 @@ version=$(pkg-config --modversion agro)
 assert_equal "$("$root/bin/agro" --version)" "agro $version"
 assert grep -qx Type=notify "$root/lib/systemd/system/agro.service"
 # The unit never gives up on an address that is late, and never retries a bad option or file.
-for line in After=network-online.target StartLimitIntervalSec=0 Restart=on-failure RestartPreventExitStatus=2; do
+for line in After=network-online.target StartLimitIntervalSec=0 Restart=always RestartPreventExitStatus=2 \
+    RuntimeDirectoryPreserve=yes; do
     assert grep -qx "$line" "$root/lib/systemd/system/agro.service"
+    assert grep -qx "$line" "$root/lib/systemd/system/agro-standby.service"
 done
-assert grep -q '^ExecStart="/opt/agro/bin/agro" run' "$root/lib/systemd/system/agro.service"
+assert grep -q '^ExecStart="/opt/agro/bin/agro" run .* --standby' "$root/lib/systemd/system/agro-standby.service"
+assert grep -q '^ExecStart="/opt/agro/bin/agro" run .* --standby' "$root/lib/systemd/system/agro.service"
 
 project_make uninstall PREFIX=/opt/agro DESTDIR="$stage"
 assert_equal "$(find "$stage" ! -type d)" "$root/bin/not-ours"

@@ -55,7 +55,7 @@ run_line 'make install'
 "$checkout/scripts/install-packages.sh" deb-check
 run_line 'make deb && dpkg-deb --info build/agro_*.deb && lintian --fail-on error build/agro_*.deb'
 # It only warns of a line that it ignores, so any word about the unit is a failure.
-assert_exit 0 systemd-analyze verify --man=no "$PREFIX/lib/systemd/system/agro.service"
+assert_exit 0 systemd-analyze verify --man=no "$PREFIX"/lib/systemd/system/agro{,-standby}.service
 assert_lacks "$OUT$ERR" agro.service
 
 rm -rf "$work"

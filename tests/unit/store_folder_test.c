@@ -1,7 +1,7 @@
 /* The journal and snapshot writers on a real folder, and what is made of the folder after each kind of accident. */
 #include "coordinator/store/poisoned_input.h"
-#include "coordinator/store/snapshot_writer.h"
 #include "coordinator/store/timeline.h"
+#include "tests/support/journals.h"
 #include "tests/support/unit.h"
 
 #include <fcntl.h>
@@ -17,6 +17,7 @@ enum { WORLD_ID = 42 };
 typedef struct {
     folder_t folder;
     journal_t *journal;
+    snapshot_file_t file;
     snapshot_writer_t *writer;
     tick_t next_tick;
 } world_t;
@@ -27,7 +28,7 @@ static const uint8_t FILLER[1000];
 static bool append(world_t *world)
 {
     tick_batch_t batch = {.commands = {FILLER, sizeof FILLER}, .count = 1, .number = 1};
-    return journal_append(world->journal, &(stored_tick_t){.input = {&batch, 1}, .digest = world->next_tick++});
+    return journal_add_tick(world->journal, &(stored_tick_t){.input = {&batch, 1}, .digest = world->next_tick++});
 }
 
 static void play_until(world_t *world, tick_t next_tick)
@@ -72,7 +73,7 @@ static int set_up(void **state)
         .folder = &world->folder, .label = {FORMAT_JOURNAL, 0, WORLD_ID}, .run = {WORLD_ID, "boot"}, .head = &head});
     head_free(&head);
     assert_non_null(world->journal);
-    world->writer = snapshot_writer_open(&world->folder, world->journal, NULL, 0, 0);
+    world->writer = snapshot_writer_open(snapshot_file_open(&world->file, &world->folder, world->journal, NULL), 0, 0);
     return 0;
 }
 
@@ -112,8 +113,16 @@ static void assert_timeline(const world_t *world, timeline_start_t start, tick_t
     assert_int_equal(timeline.next_tick, next_tick);
     assert_int_equal(timeline.run.world_id, WORLD_ID);
     assert_non_null(timeline.base.head.settings);
-    for (tick_t tick = base; tick < next_tick; tick++)
-        assert_int_equal(timeline_read(&timeline)->digest, tick);
+    tick_t count = base;
+    unpacked_tick_t tick = {0};
+    for (chunk_t entry; timeline_read(&timeline, &entry);) {
+        if (entry.kind != CHUNK_TICK)
+            continue;
+        assert_true(tick_unpack(entry.payload, &tick));
+        assert_int_equal(tick.entry.digest, count++);
+    }
+    tick_free(&tick);
+    assert_int_equal(count, next_tick);
     if (start == FROM_NEWEST)
         assert_true(timeline_repair(&timeline));
     timeline_close(&timeline);

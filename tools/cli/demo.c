@@ -26,7 +26,7 @@ static int play(swarm_config_t *config, private_cluster_t *cluster)
     if (status == EXIT_SUCCESS) {
         results_print(&swarm->results, stdout);
         puts("\nThe cluster, as `agro stats` shows it:\n");
-        status = stats_table_show(cluster->dir, "");
+        status = stats_table_show(cluster->dir, STATS_OF_LEADER_OR_STANDBY, "");
     }
     int closed = swarm_close(swarm);
     return status != EXIT_SUCCESS ? status : closed;

@@ -3,7 +3,6 @@
 #include "common/base/complain.h"
 #include "common/base/units.h"
 #include "common/base/utf8.h"
-#include "tools/support/stats_query.h"
 
 #include <string.h>
 
@@ -71,9 +70,31 @@ static void print_zones(FILE *out, const json_t *zones)
     }
 }
 
+/* A leader with no standby needs no line. */
+static void print_standing(FILE *out, const json_t *stats)
+{
+    const json_t *standbys = json_object_get(stats, "standbys");
+    if (strcmp(string(stats, "role"), "standby") == 0)
+        fprintf(out, "role       standby, %.0f ticks (%.0f ms) behind the leader\n", number(stats, "lag_ticks"),
+                number(stats, "lag_ms"));
+    else if (json_array_size(standbys))
+        fputs("role       leader\n", out);
+    for (size_t i = 0; i < json_array_size(standbys); i++) {
+        const json_t *standby = json_array_get(standbys, i);
+        fprintf(out, "standby    %s, agro %s, %.0f ticks (%.0f ms) behind\n", string(standby, "name"),
+                string(standby, "version"), number(standby, "lag_ticks"), number(standby, "lag_ms"));
+    }
+    if (*string(stats, "waiting")) {
+        fputs("waiting    ", out);
+        utf8_print_escaped(out, string(stats, "waiting"));
+        fputc('\n', out);
+    }
+}
+
 static void print_table(FILE *out, json_t *stats)
 {
     const json_t *tick_ms = json_object_get(stats, "tick_ms");
+    print_standing(out, stats);
     fprintf(out, "tick       %.0f, at %.2f s of world time%s\n", number(stats, "tick"),
             number(stats, "tick") * number(stats, "tick_length_ms") / 1000,
             json_is_true(json_object_get(stats, "stepped")) ? ", stepped" : "");
@@ -97,10 +118,10 @@ static void print_table(FILE *out, json_t *stats)
     print_zones(out, json_object_get(stats, "zones"));
 }
 
-int stats_table_show(const char *dir, const char *before)
+int stats_table_show(const char *dir, stats_source_t source, const char *before)
 {
     agro_error_t error;
-    json_t *stats = stats_query(dir, &error);
+    json_t *stats = stats_query_of(dir, source, &error);
     fputs(before, stdout);
     if (!stats)
         return complain(EXIT_FAILURE, "%s", error.message);

@@ -15,7 +15,7 @@ typedef struct {
 #define DIR_FLAG(dir) {"dir", "RUN_DIR", "the cluster's run folder (AGRO_DIR, or the user's default)", .text = (dir)}
 #define CONNECTION_FLAGS(to) \
     DIR_FLAG(&(to)->dir), \
-    {"connect", "ADDRESS", "or an address that it listens on, such as tcp://127.0.0.1:7700", .text = &(to)->address}, \
+    {"connect", "ADDRESS", "or an address that it listens on, such as tcp://127.0.0.1:7700, or a list with commas", .text = &(to)->address}, \
     {"key", "FILE", "with --connect: this client's secret key, from `agro keygen`", .text = &(to)->key_file}, \
     {"server-key", "KEY", "with --key: the cluster's public key, or a file that holds it", .text = &(to)->server_key}
 /* clang-format on */

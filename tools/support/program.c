@@ -1,6 +1,7 @@
 #include "tools/support/program.h"
 
 #include "common/base/complain.h"
+#include "common/base/vec.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -27,4 +28,14 @@ int program_become(const char *name, char **argv)
     argv[0] = program;
     execv(program, argv);
     return complain(EXIT_FAILURE, "cannot run %s: %s", program, strerror(errno));
+}
+
+int program_become_as(const char *name, const char *job, int argc, char **argv)
+{
+    char **longer = must_calloc((size_t)argc + 2, sizeof *longer);
+    memcpy((void *)(longer + 1), (void *)argv, (size_t)argc * sizeof *argv);
+    longer[1] = (char *)job;
+    int status = program_become(name, longer);
+    free((void *)longer);
+    return status;
 }

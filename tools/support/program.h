@@ -12,4 +12,7 @@ bool program_path(const char *programs, const char *name, char path[PATH_MAX]);
 /* Runs the program of that name beside agro in this process's place. Returns an exit status only if it cannot. */
 int program_become(const char *name, char **argv);
 
+/* The same, with a first argument that tells the program which of its jobs to do. */
+int program_become_as(const char *name, const char *job, int argc, char **argv);
+
 #endif

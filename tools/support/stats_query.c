@@ -13,11 +13,11 @@
 enum { WAIT_SECONDS = 10, READ_BYTES = 16384, ANSWER_BYTES_MAX = 16 << 20 };
 
 /* All three leave the cause of a failure in errno. */
-static bool connect_to(int fd, const rundir_t *dir)
+static bool connect_to(int fd, const rundir_t *dir, const char *socket)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     struct timeval patience = {.tv_sec = WAIT_SECONDS};
-    rundir_socket_path(dir, RUNDIR_STATS_SOCKET, address.sun_path);
+    rundir_socket_path(dir, socket, address.sun_path);
     return setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
            setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
            TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&address, sizeof address)) == 0;
@@ -47,15 +47,24 @@ static char *read_answer(int fd)
     return answer.at;
 }
 
-char *stats_query_text(const char *dir, const char *request, agro_error_t *error)
+static bool is_absent(void)
+{
+    return errno == ENOENT || errno == ECONNREFUSED;
+}
+
+char *stats_query_text_of(const char *dir, stats_source_t source, const char *request, agro_error_t *error)
 {
     rundir_t folder;
     bool opened = rundir_open(&folder, dir, false, error->message, sizeof error->message);
     int fd = opened ? socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0) : -1;
-    char *answer = fd >= 0 && connect_to(fd, &folder) && send_line(fd, request) ? read_answer(fd) : NULL;
+    bool is_connected = fd >= 0 && source != STATS_OF_STANDBY && connect_to(fd, &folder, RUNDIR_STATS_SOCKET);
+    if (fd >= 0 && !is_connected && (source == STATS_OF_STANDBY || is_absent()))
+        is_connected = connect_to(fd, &folder, RUNDIR_STANDBY_SOCKET);
+    char *answer = is_connected && send_line(fd, request) ? read_answer(fd) : NULL;
     error->code = answer ? AGRO_OK : AGRO_ERROR_NOT_CONNECTED;
-    if (!answer && (errno == ENOENT || errno == ECONNREFUSED))
-        snprintf(error->message, sizeof error->message, "no cluster is running in %.400s", folder.path);
+    if (!answer && is_absent())
+        snprintf(error->message, sizeof error->message, "no %s is running in %.400s",
+                 source == STATS_OF_STANDBY ? "standby" : "cluster", folder.path);
     else if (!answer && opened)
         snprintf(error->message, sizeof error->message, "the cluster in %.400s does not answer: %s", folder.path,
                  strerror(errno == EAGAIN ? ETIMEDOUT : errno));
@@ -65,9 +74,9 @@ char *stats_query_text(const char *dir, const char *request, agro_error_t *error
     return answer;
 }
 
-json_t *stats_query(const char *dir, agro_error_t *error)
+json_t *stats_query_of(const char *dir, stats_source_t source, agro_error_t *error)
 {
-    char *answer = stats_query_text(dir, "stats", error);
+    char *answer = stats_query_text_of(dir, source, "stats", error);
     json_t *stats = answer ? json_loads(answer, 0, NULL) : NULL;
     if (answer && !stats) {
         error->code = AGRO_ERROR_PROTOCOL;

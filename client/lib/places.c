@@ -1,0 +1,46 @@
+#include "client/lib/places.h"
+
+#include "client/lib/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A mistake in a list should show now, and not on the day that this address is needed. */
+static bool is_address(const char *address)
+{
+    const char *colon = strrchr(address, ':');
+    char *end = NULL;
+    if (strncmp(address, "ipc://", strlen("ipc://")) == 0)
+        return address[strlen("ipc://")] != '\0';
+    if (strncmp(address, "tcp://", strlen("tcp://")) != 0 || colon <= address + strlen("tcp://") ||
+        strpbrk(address, " *"))
+        return false;
+    unsigned long port = strtoul(colon + 1, &end, 10);
+    return port >= 1 && port <= UINT16_MAX && !*end;
+}
+
+agro_status_t lib_places_read(lib_places_t *places, const char *text, agro_error_t *error)
+{
+    *places = (lib_places_t){.count = 1, .at[0].uses_ipv6 = text && strchr(text, '[')};
+    if (!text || !strchr(text, ',') || (strncmp(text, "ipc://", strlen("ipc://")) == 0 && !strstr(text + 4, "://")))
+        return AGRO_OK;
+    places->count = 0;
+    do {
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ",");
+        size_t kept = length;
+        while (kept && text[kept - 1] == ' ')
+            kept--;
+        if (places->count == PLACES_MAX)
+            return error_set(error, AGRO_ERROR_ARGUMENT, "a list has at most 16 addresses");
+        lib_place_t *place = &places->at[places->count++];
+        if (snprintf(place->address, PLACE_BYTES, "%.*s", (int)kept, text) >= PLACE_BYTES ||
+            !is_address(place->address))
+            return error_set(error, AGRO_ERROR_ARGUMENT,
+                             "cannot use the address '%.200s'; write a list as tcp://HOST:PORT,tcp://HOST:PORT",
+                             place->address);
+        place->uses_ipv6 = strchr(place->address, '[') != NULL;
+        text += length;
+    } while (*text++);
+    return AGRO_OK;
+}
