@@ -4,7 +4,8 @@
 # median beside its target. Exits with 1 if a run failed or gave a wrong result; a missed target is only reported.
 set -euo pipefail
 
-ALL_GROUPS=(still million plot battle projection balance idle crowd growth ground fair latency recovery snapshot release)
+ALL_GROUPS=(still million plot battle projection balance idle crowd growth ground fair latency recovery snapshot
+    takeover stream release)
 RUNS=${RUNS:-5}
 SCALE=${SCALE:-100} # percent of each workload's size
 REFERENCE=${REFERENCE:-}
@@ -167,6 +168,48 @@ group_snapshot() {
     find_half_load
     once snapshot 2 still "$HALF_NPCS" --seconds 8 --workers 2 --rate "$HALF_RATE" --real-time --data "$SCRATCH/data"
     rm -rf "$SCRATCH/data"
+}
+
+# kept NAME WORKLOAD ARGUMENT...: 100,000 NPCs on one worker, in a new data folder.
+kept() {
+    once "$1" 2 "$2" 100000 --workers 1 "${@:3}" --data "$SCRATCH/data"
+    rm -rf "$SCRATCH/data"
+}
+
+back_up_until_done() {
+    local count=0
+    while [[ -d $SCRATCH && ! -e $SCRATCH/done ]]; do
+        if "$AGRO" backup "$SCRATCH/data" "$SCRATCH/backup" >/dev/null 2>&1; then count=$((count + 1)); fi
+        sleep 0.5
+    done
+    echo "{\"count\": $count}" | keep backups
+}
+
+group_takeover() {
+    local workload
+    for workload in still battle; do
+        kept handover_$workload $workload --seconds 1 --takeover handover
+        kept kill_$workload $workload --seconds 1 --takeover kill
+    done
+    back_up_until_done &
+    kept backed_up battle --seconds 5 --real-time
+    touch "$SCRATCH/done"
+    wait $!
+    rm "$SCRATCH/done"
+}
+
+# streamed NAME ARGUMENT...: the same for `still`, in a stream whose three servers share the two cores.
+streamed() {
+    taskset -c "$(cores 2)" "$HERE/on_nats.py" "$SCRATCH/nats" "$AGRO" bench still --npcs "$(scaled 100000)" --workers 1 \
+        "${@:2}" --json | keep "$1"
+    rm -rf "$SCRATCH/nats"
+}
+
+group_stream() {
+    kept in_folder still --seconds 4 --snapshot-every 300
+    streamed in_stream --seconds 4 --snapshot-every 300
+    streamed stream_flood --seconds 2 --snapshot-every 300 --rate 2000
+    streamed lost_host --seconds 1 --takeover freeze
 }
 
 # The two builds take turns at going first.

@@ -69,4 +69,15 @@ group_by(.round) | map(INDEX(.case // .name))
   row("  p99 from a command to its event, ms"; ["latency"]; .latency.latency_ms.p99; "under"; 100),
   row("  late ticks while taking snapshots"; ["snapshot"]; .snapshot.late_ticks; "at most"; 0),
   row("  snapshots finished meanwhile"; ["snapshot"]; .snapshot.snapshots; "at least"; 2),
-  row("recovery, 100,000 NPCs: kill to next commit, ms"; ["recovery"]; .recovery.recovery_ms; "under"; 250)
+  row("recovery, 100,000 NPCs: kill to next commit, ms"; ["recovery"]; .recovery.recovery_ms; "under"; 250),
+  (("still", "battle") as $name
+   | row("\($name), 100,000 NPCs: a handover's delay, ms"; ["handover_\($name)"];
+         .["handover_\($name)"].takeover_ms; "at most"; 100),
+     row("  a killed leader's, ms"; ["kill_\($name)"]; .["kill_\($name)"].takeover_ms; "under"; 500)),
+  row("  late ticks while being backed up"; ["backed_up"]; .backed_up.late_ticks; "at most"; 0),
+  row("  backups finished meanwhile"; ["backups"]; .backups.count; "at least"; 2),
+  row("stream, still, 100,000 NPCs: a lost host's delay, s"; ["lost_host"]; .lost_host.takeover_ms / 1000; "under"; 15),
+  row("  what replication adds to a tick, ms"; ["in_stream", "in_folder"];
+      .in_stream.tick_ms.p50 - .in_folder.tick_ms.p50),
+  row("  the most commands a second, thousands"; ["stream_flood"];
+      .stream_flood | .commands / .seconds / .wall_ms_per_second)

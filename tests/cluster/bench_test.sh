@@ -47,6 +47,9 @@ holds '.[0].commands == 180 and .[1].commands == 1020'
 assert_exit 0 agro bench crowd --case boss --npcs 20 --seconds 1 --workers 2 --kill-worker --data "$TMP/data" --json
 holds '.[0] | .recovery_ms > 0 and has("snapshots")'
 
+assert_exit 0 agro bench crowd --case boss --npcs 200 --seconds 1 --workers 1 --takeover kill --data "$TMP/killed" --json
+holds '.[0] | has("takeover_ms") and .commands == 180'
+
 assert_exit 0 agro bench empty --seconds 1 --workers 1
 assert_matches "$OUT" 'commands +0.*entities +0.*late_ticks'
 
@@ -61,4 +64,6 @@ refused "no case 'mob'" crowd --case mob
 refused "still only" battle --baseline
 refused "runs no cluster" still --baseline --real-time
 refused "needs a new folder" still --data "$TMP/data"
+refused "needs --data" still --takeover kill
+refused "needs a stream" still --takeover freeze --data "$TMP/frozen"
 refused "--npcs" still --npcs 3

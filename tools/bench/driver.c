@@ -1,15 +1,15 @@
 /* Turns commands into batches, and replies into totals. */
 #include "tools/bench/driver.h"
 
-#include "common/base/clock.h"
 #include "tools/support/connection.h"
 
-bool driver_open(driver_t *driver, const char *run_dir)
+bool driver_open(driver_t *driver, const char *run_dir, const char *addresses)
 {
     *driver = (driver_t){0};
     agro_config_t config = agro_default_config();
     config.unordered = true;
-    return connection_open(&(connection_t){.dir = run_dir}, config, &driver->client) == EXIT_SUCCESS;
+    connection_t to = *addresses ? (connection_t){.address = addresses} : (connection_t){.dir = run_dir};
+    return connection_open(&to, config, &driver->client) == EXIT_SUCCESS;
 }
 
 void driver_close(driver_t *driver)
@@ -34,22 +34,35 @@ static void count_events(driver_totals_t *totals, const agro_message_t *message)
     }
 }
 
-/* A run that loses a batch, an event or its connection has measured something else, and so fails. */
+static void time_tick(driver_t *driver)
+{
+    int64_t now_ns = clock_now_ns();
+    driver->longest_pause_ns = MAX(driver->longest_pause_ns, now_ns - driver->ticked_ns);
+    driver->ticked_ns = now_ns;
+}
+
+/* A run that loses a batch, an event or unasked its connection has measured something else, and so fails. */
 static bool take(driver_t *driver, const agro_message_t *message)
 {
     switch (message->type) {
     case AGRO_MESSAGE_TICK:
         count_events(&driver->totals, message);
+        time_tick(driver);
         return true;
     case AGRO_MESSAGE_ACK:
         *VEC_ADD(&driver->totals.commit_ns) = clock_now_ns();
         driver->totals.refused += message->ack->refusal_count;
-        return !message->ack->refused || complain(false, "the cluster refused a batch (%s): %s",
-                                                  agro_reason_name(message->ack->refused), message->ack->detail);
+        return connection_accepted(message->ack);
+    case AGRO_MESSAGE_ANSWER:
+        return !message->answer->refused || complain(false, "refused: %s", message->answer->detail);
+    case AGRO_MESSAGE_CONNECTED:
+        driver->reconnections++;
+        return true;
     case AGRO_MESSAGE_GAP:
     case AGRO_MESSAGE_NEW_WORLD:
         return complain(false, "events were lost during the run");
     case AGRO_MESSAGE_DISCONNECTED:
+        return driver->may_reconnect || complain(false, "%s", message->error->message);
     case AGRO_MESSAGE_FAILED:
         return complain(false, "%s", message->error->message);
     default:

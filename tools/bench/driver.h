@@ -4,7 +4,10 @@
 #define TOOLS_BENCH_DRIVER_H
 
 #include "client/agro.h"
+#include "common/base/clock.h"
 #include "tools/bench/workload.h"
+
+#define TICK_NS (SECOND_NS / TICKS_PER_SECOND)
 
 typedef struct {
     uint64_t commands, refused, events;
@@ -15,9 +18,13 @@ typedef struct {
 typedef struct {
     agro_client_t *client;
     driver_totals_t totals;
+    bool may_reconnect;
+    unsigned reconnections;
+    int64_t ticked_ns, longest_pause_ns; /* when it last got a tick, and the longest time between two */
 } driver_t;
 
-bool driver_open(driver_t *driver, const char *run_dir);
+/* By the addresses, unless there are none. */
+bool driver_open(driver_t *driver, const char *run_dir, const char *addresses);
 void driver_close(driver_t *driver);
 void driver_reset_totals(driver_t *driver);
 

@@ -123,10 +123,12 @@ void figures_print_trial(const trial_config_t *config, const trial_result_t *res
     put_count(figures, "memory_bytes", result->memory_bytes);
     if (result->npcs)
         put_count(figures, "bytes_per_npc", (result->memory_bytes + result->npcs - 1) / result->npcs);
-    if (config->data)
+    if (config->data && !config->data_is_stream)
         put_count(figures, "snapshots", result->snapshots);
     if (config->kill_worker)
         put_ratio(figures, "recovery_ms", (double)result->recovery_ns, MS_NS);
+    if (config->takeover)
+        put_ratio(figures, "takeover_ms", (double)result->takeover_ns, MS_NS);
     if (!config->real_time)
         json_object_set_new(figures, "hash", json_sprintf("%016" PRIx64, result->hash));
     print_and_free(figures, json);

@@ -9,13 +9,12 @@
 #include "tools/support/progress.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#define TICK_NS (SECOND_NS / TICKS_PER_SECOND)
 
 enum {
     PREPARED_COMMANDS_MAX = 64000000,
@@ -28,6 +27,7 @@ enum {
 typedef struct {
     const trial_config_t *config;
     private_cluster_t cluster;
+    takeover_t takeover;
     driver_t driver;
     play_t play;
     progress_t progress;
@@ -63,6 +63,26 @@ static const override_t abilities[] = {
     {"bench", 4, "ability.lash", "damage", "20"},   {"bench", 5, "template.npc", "abilities", "bolt, lash"},
 };
 
+typedef struct {
+    const char *words[6];
+    char seconds[24];
+} more_arguments_t;
+
+static void list_more_arguments(const trial_config_t *config, more_arguments_t *more)
+{
+    *more = (more_arguments_t){0};
+    const char **next = more->words;
+    snprintf(more->seconds, sizeof more->seconds, "%" PRIu64, config->snapshot_seconds);
+    if (config->pin)
+        *next++ = "--pin";
+    if (config->data) {
+        *next++ = "--data";
+        *next++ = config->data;
+        *next++ = "--snapshot-every";
+        *next = more->seconds;
+    }
+}
+
 static int start_cluster(const trial_config_t *config, const play_t *play, private_cluster_t *cluster)
 {
     override_t overrides[SETTINGS_MAX + COUNT_OF(abilities) + 3];
@@ -83,21 +103,13 @@ static int start_cluster(const trial_config_t *config, const play_t *play, priva
         overrides[count++] = (override_t){"bench", 2, "map.bench", "instance", "0"};
     }
 
-    const char *extra[6] = {NULL};
-    const char **next = extra;
-    if (config->pin)
-        *next++ = "--pin";
-    if (config->data) {
-        *next++ = "--data";
-        *next++ = config->data;
-        *next++ = "--snapshot-every";
-        *next = "2";
-    }
+    more_arguments_t more;
+    list_more_arguments(config, &more);
     private_cluster_config_t wanted = {.workers = config->workers,
                                        .stepped = !config->real_time,
                                        .overrides = overrides,
                                        .override_count = count,
-                                       .extra = extra};
+                                       .extra = more.words};
     int status = private_cluster_start(&wanted, cluster);
     if (map_fd >= 0)
         close(map_fd);
@@ -273,7 +285,12 @@ static bool time_recovery(trial_t *trial, trial_result_t *result)
 static bool run(trial_t *trial, trial_result_t *result)
 {
     const trial_config_t *config = trial->config;
-    if (!driver_open(&trial->driver, trial->cluster.dir) || !warm_up(trial))
+    more_arguments_t more;
+    list_more_arguments(config, &more);
+    if (config->takeover &&
+        takeover_start_standby(&trial->takeover, config->data, config->workers, more.words) != EXIT_SUCCESS)
+        return false;
+    if (!driver_open(&trial->driver, trial->cluster.dir, trial->takeover.addresses) || !warm_up(trial))
         return false;
     /* A real-time cluster idles while the input is made, and gives its buffers back. */
     trial->lead_in = config->real_time && config->workload == &still_workload ? TICKS_PER_SECOND : 0;
@@ -281,16 +298,19 @@ static bool run(trial_t *trial, trial_result_t *result)
     pace(trial);
     if (!play_ticks(trial, "leading in", 0, trial->lead_in))
         return false;
-    if (!(config->data ? measure_with_snapshots(trial, result) : measure(trial, result)))
+    if (!(config->data && !config->data_is_stream ? measure_with_snapshots(trial, result) : measure(trial, result)))
         return false;
     if (!config->real_time && !driver_hash(&trial->driver, &result->hash))
         return false;
-    return !config->kill_worker || time_recovery(trial, result);
+    if (config->kill_worker && !time_recovery(trial, result))
+        return false;
+    return !config->takeover || takeover_time(&trial->takeover, &trial->driver, &trial->play, &result->takeover_ns);
 }
 
 int trial_run(const trial_config_t *config, trial_result_t *result)
 {
     trial_t trial = {.config = config, .progress = progress_open(), .ticks = config->seconds * TICKS_PER_SECOND};
+    trial.takeover = (takeover_t){.kind = config->takeover, .leader = &trial.cluster};
     play_open(&trial.play, config->workload, config->size, config->rate_percent);
     int status = start_cluster(config, &trial.play, &trial.cluster);
     if (status != EXIT_SUCCESS) {
@@ -310,6 +330,6 @@ int trial_run(const trial_config_t *config, trial_result_t *result)
     VEC_FREE(&trial.prepared);
     play_close(&trial.play);
     driver_close(&trial.driver);
-    status = private_cluster_stop(&trial.cluster);
+    status = takeover_stop(&trial.takeover);
     return done ? status : EXIT_FAILURE;
 }

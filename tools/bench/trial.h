@@ -2,8 +2,8 @@
 #ifndef TOOLS_BENCH_TRIAL_H
 #define TOOLS_BENCH_TRIAL_H
 
-#include "tools/bench/driver.h"
 #include "tools/bench/probe.h"
+#include "tools/bench/takeover.h"
 
 typedef struct {
     const workload_t *workload;
@@ -13,7 +13,10 @@ typedef struct {
     bool real_time, pin, kill_worker;
     const char *preset; /* NULL for the default */
     bool abilities;
-    const char *data; /* NULL, or an empty folder for the journal and the snapshots */
+    const char *data; /* NULL, or an empty folder or stream for the journal and the snapshots */
+    bool data_is_stream;
+    uint64_t snapshot_seconds;
+    takeover_kind_t takeover;
 } trial_config_t;
 
 typedef struct {
@@ -31,6 +34,7 @@ typedef struct {
     uint64_t memory_bytes, hash;
     unsigned snapshots;  /* that were finished */
     int64_t recovery_ns; /* with kill_worker */
+    int64_t takeover_ns;
 } trial_result_t;
 
 /* Returns an exit status, having said what is wrong. */

@@ -4,11 +4,19 @@
 #include "tools/cli/subcommands.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { NPCS_MAX = 3000000, SECONDS_DEFAULT = 5, SECONDS_MAX = 3600, RATE_USUAL = 100, RATE_MAX = 10000 };
+enum {
+    NPCS_MAX = 3000000,
+    SECONDS_DEFAULT = 5,
+    SECONDS_MAX = 3600,
+    RATE_USUAL = 100,
+    RATE_MAX = 10000,
+    SNAPSHOT_SECONDS_DEFAULT = 2
+};
 
 static const workload_t *const workloads[] = {&still_workload,  &battle_workload, &town_workload,      &hidden_workload,
                                               &wander_workload, &corner_workload, &instances_workload, &idle_workload,
@@ -33,6 +41,19 @@ typedef struct {
     trial_config_t trial; /* its flags and its folder */
 } request_t;
 
+static void take_takeover(void *kind, char *const *values)
+{
+    static const char *const names[] = {
+        [TAKEOVER_HANDOVER] = "handover", [TAKEOVER_KILL] = "kill", [TAKEOVER_FREEZE] = "freeze"};
+    for (takeover_kind_t i = TAKEOVER_HANDOVER; i < COUNT_OF(names); i++) {
+        if (strcmp(values[0], names[i]) == 0) {
+            *(takeover_kind_t *)kind = i;
+            return;
+        }
+    }
+    exit(complain(EXIT_USAGE, "--takeover takes handover, kill or freeze, not '%.80s'", values[0]));
+}
+
 static void parse(request_t *request, int argc, char **argv)
 {
     trial_config_t *trial = &request->trial;
@@ -49,7 +70,12 @@ static void parse(request_t *request, int argc, char **argv)
         {"abilities", NULL, "give every NPC two abilities", .given = &trial->abilities},
         {"baseline", NULL, "still: run the usual design in this process instead", .given = &request->baseline},
         {"real-time", NULL, "run 20 ticks a second, and report latency and late ticks", .given = &trial->real_time},
-        {"data", "DIR", "keep a journal, and a snapshot every 2 s, in this new folder", .text = &trial->data},
+        {"data", "DIR", "keep a journal and snapshots in this new folder, or in a stream named after this address",
+         .text = &trial->data},
+        {"snapshot-every", "SECONDS", "with --data: whole seconds between snapshots (2)",
+         .number = &trial->snapshot_seconds, .min = 1, .max = SECONDS_MAX},
+        {"takeover", "handover|kill|freeze", "with --data: afterwards time a standby's takeover, in real time",
+         .take = take_takeover, .context = &trial->takeover},
         {"kill-worker", NULL, "afterwards kill a worker, and time the next commit", .given = &trial->kill_worker},
         {"pin", NULL, "pin workers to cores", .given = &trial->pin},
         {"json", NULL, "print one line of JSON per run", .given = &request->json},
@@ -63,6 +89,7 @@ static void parse(request_t *request, int argc, char **argv)
                            .max_operands = 1};
     options_parse(&usage, argc, argv);
     request->name = argv[1];
+    trial->data_is_stream = trial->data && strstr(trial->data, "://");
 }
 
 static bool is_wanted(const request_t *request, const workload_t *workload)
@@ -96,6 +123,13 @@ static int check(const request_t *request)
         (trial->real_time || trial->data || trial->kill_worker || trial->pin || trial->preset || trial->abilities))
         return complain(EXIT_USAGE, "--baseline runs no cluster, so takes no --real-time, --data, --kill-worker, "
                                     "--pin, --preset or --abilities");
+    if (trial->takeover && !trial->data)
+        return complain(EXIT_USAGE, "--takeover needs --data");
+    if (trial->takeover == TAKEOVER_FREEZE && !trial->data_is_stream)
+        return complain(EXIT_USAGE, "a frozen leader keeps its folder, so --takeover freeze needs a stream as --data");
+    if (trial->takeover && (is_wanted(request, &idle_workload) || is_wanted(request, &wander_workload) ||
+                            is_wanted(request, &empty_workload) || is_wanted(request, &hidden_workload)))
+        return complain(EXIT_USAGE, "--takeover times ticks by their events, so it needs a workload with fights");
     if (trial->data && wanted > 1)
         return complain(EXIT_USAGE, "--data holds one world; choose one with --case");
     return EXIT_SUCCESS;
@@ -109,15 +143,20 @@ static int run_workload(const request_t *request, const workload_t *workload)
     config.seconds = (unsigned)request->seconds;
     config.rate_percent = request->rate ? (unsigned)request->rate : RATE_USUAL;
     config.workers = (unsigned)request->workers;
-    config.real_time |= workload == &empty_workload;
+    config.real_time |= workload == &empty_workload || config.takeover;
     if (request->baseline) {
         baseline_result_t result = baseline_run(config.size, config.seconds, config.rate_percent);
         figures_print_baseline(&config, &result, request->json);
         return EXIT_SUCCESS;
     }
-    /* Never an existing folder, which might hold somebody's world. */
-    if (config.data && mkdir(config.data, 0700) != 0)
+    /* Never an existing folder or stream, which might hold somebody's world. */
+    char stream[PATH_MAX];
+    if (config.data_is_stream) {
+        snprintf(stream, sizeof stream, "%s-bench-%" PRIx64, config.data, (uint64_t)clock_read_ns(CLOCK_REALTIME));
+        config.data = stream;
+    } else if (config.data && mkdir(config.data, 0700) != 0) {
         return complain(EXIT_USAGE, "--data needs a new folder; cannot make %s: %s", config.data, strerror(errno));
+    }
     trial_result_t result;
     int status = trial_run(&config, &result);
     if (status == EXIT_SUCCESS)
@@ -127,7 +166,7 @@ static int run_workload(const request_t *request, const workload_t *workload)
 
 int bench_main(int argc, char **argv)
 {
-    request_t request = {.seconds = SECONDS_DEFAULT};
+    request_t request = {.seconds = SECONDS_DEFAULT, .trial.snapshot_seconds = SNAPSHOT_SECONDS_DEFAULT};
     parse(&request, argc, argv);
     int status = check(&request);
     unsigned runs = 0;
