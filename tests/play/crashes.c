@@ -35,6 +35,9 @@ static bool perform(campaign_t *campaign, size_t first, size_t end)
     fclose(out);
     play_staging_t staging = {.workers = 2, .shuffle_seed = 1, .clean_stops = 1, .keeps_data = true, .crash = orders};
     staging.seed = campaign->trial->seed;
+    /* A successor that died as it took over would have no standby yet. */
+    staging.has_standby = campaign->trial->has_partner;
+    staging.clean_stops -= staging.has_standby;
     bool is_same = play_trial_repeat(campaign->trial, staging);
     for (size_t i = first; i < end; i++) {
         char path[RIG_PATH_BYTES];

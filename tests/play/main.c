@@ -8,12 +8,18 @@
 #include <string.h>
 
 /* Each play of a soak takes at most this many. */
-enum { SOAK_WORKER_KILLS = 50, SOAK_COORDINATOR_KILLS = 5, PLAY_WORKER_KILLS = 3, PLAY_RESIZES = 3 };
+enum {
+    SOAK_WORKER_KILLS = 50,
+    SOAK_COORDINATOR_KILLS = 5,
+    SOAK_TAKEOVERS = 30,
+    PLAY_WORKER_KILLS = 3,
+    PLAY_RESIZES = 3
+};
 
 typedef struct {
     uint64_t seed, seeds, ticks, crowd;
-    uint64_t worker_kills, worker_stops, coordinator_kills, together;
-    bool core, ground, shrink, once;
+    uint64_t worker_kills, worker_stops, coordinator_kills, takeovers, together;
+    bool core, ground, shrink, once, standby;
     const char *save_dir, *alongside;
     play_tally_t tally;
 } plan_t;
@@ -25,6 +31,8 @@ static play_trial_t trial_of(plan_t *plan, uint64_t seed)
                           plan->core ? PLAY_CORE : more,
                           (tick_t)plan->ticks,
                           (unsigned)plan->crowd,
+                          .wants_all_events = plan->standby,
+                          .has_partner = plan->standby,
                           .shrinks = plan->shrink,
                           .save_dir = plan->save_dir,
                           .tally = &plan->tally};
@@ -82,6 +90,33 @@ static bool soak(plan_t *plan)
     }
 }
 
+static uint64_t count_takeovers(const play_tally_t *tally)
+{
+    return tally->coordinator_kills + tally->orders + tally->clean_stops;
+}
+
+/* A third each by a kill, an order and SIGTERM. */
+static bool take_over(plan_t *plan)
+{
+    plan->standby = true;
+    for (uint64_t seed = plan->seed, done; (done = count_takeovers(&plan->tally)) < plan->takeovers; seed++) {
+        unsigned takeovers = share(plan->takeovers, done, SOAK_TAKEOVERS);
+        play_staging_t staging = shuffled(seed);
+        staging.keeps_data = staging.has_standby = true;
+        staging.orders = staging.clean_stops = takeovers / 3;
+        staging.coordinator_kills = takeovers - 2 * staging.orders;
+        staging.standby_kills = staging.standby_worker_kills = staging.worker_kills = (takeovers + 5) / 6;
+        play_trial_t trial = trial_of(plan, seed);
+        bool passed = play_trial_open(&trial) && play_trial_repeat(&trial, staging);
+        play_trial_close(&trial);
+        if (!passed)
+            return false;
+        if (done == count_takeovers(&plan->tally))
+            return complain(false, "a whole play went by without a takeover");
+    }
+    return true;
+}
+
 static bool crash(plan_t *plan, char *const *names, size_t count)
 {
     play_trial_t trial = trial_of(plan, plan->seed);
@@ -100,6 +135,9 @@ static void print_tally(const play_tally_t *tally)
            " gaps=%" PRIu64 "\n",
            tally->ticks, tally->commands, tally->refused, tally->events, tally->handoffs, tally->messages,
            tally->worker_kills, tally->worker_stops, tally->coordinator_kills, tally->gaps);
+    printf("orders=%" PRIu64 " clean_stops=%" PRIu64 " standby_kills=%" PRIu64 " standby_worker_kills=%" PRIu64
+           " area_events=%" PRIu64 "\n",
+           tally->orders, tally->clean_stops, tally->standby_kills, tally->standby_worker_kills, tally->area_events);
 #define AS_NAME(name) #name,
     static const char *const names[] = {PLAY_CASES(AS_NAME)};
     for (size_t i = 0; i < PLAY_CASE_COUNT; i++)
@@ -123,13 +161,15 @@ int main(int argc, char **argv)
         {"worker-stops", "N", "SIGSTOPs in all, at most one a play (0)", .number = &plan.worker_stops},
         {"worker-kills", "N", "soak: in all (0)", .number = &plan.worker_kills},
         {"coordinator-kills", "N", "soak: in all (0)", .number = &plan.coordinator_kills},
+        {"takeovers", "N", "standby: in all (0)", .number = &plan.takeovers},
+        {"standby", NULL, "crash: a standby follows, and two clients play", .given = &plan.standby},
         {"together", "N", "crash: points to die at in one run (1)", .number = &plan.together, .min = 1, .max = 12},
         {"alongside", "A,B", "crash: points to die at in every run", .text = &plan.alongside},
         {0},
     };
     const usage_t usage = {
         .name = "play",
-        .operands = "play|soak|crash POINT...",
+        .operands = "play|soak|standby|crash POINT...",
         .about = "Checks the rules after every tick of random play, and that other worker counts, shuffled "
                  "zones and killed processes change nothing.",
         .example = "agro-play play --seed 7 --shrink",
@@ -142,10 +182,12 @@ int main(int argc, char **argv)
         passed = play(&plan);
     else if (strcmp(argv[1], "soak") == 0 && operands == 1)
         passed = soak(&plan);
+    else if (strcmp(argv[1], "standby") == 0 && operands == 1)
+        passed = take_over(&plan);
     else if (strcmp(argv[1], "crash") == 0 && operands > 1)
         passed = crash(&plan, argv + 2, (size_t)operands - 1);
     else
-        return complain(EXIT_USAGE, "give one of: play, soak, crash POINT...");
+        return complain(EXIT_USAGE, "give one of: play, soak, standby, crash POINT...");
     print_tally(&plan.tally);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,96 +1,21 @@
 #include "tests/play/performance.h"
 
-#include "common/base/clock.h"
-#include "common/base/random.h"
 #include "common/files/worldfile.h"
-#include "tests/play/properties.h"
-#include "tests/play/rig.h"
+#include "tests/play/blows.h"
 #include "tools/support/text/event_text.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-/* A connection that is still closing, or a snapshot being written, holds a few descriptors. */
-enum { POLL_MS = 5, RESTARTS_MAX = 20, BLOW_DELAY_MAX_US = 1500, DESCRIPTOR_SLACK = 5, WORKERS_AFTER_CHANGE = 4 };
-
-typedef struct {
-    play_script_t *script;
-    const play_staging_t *staging;
-    play_tally_t *tally;
-    play_rig_t rig;
-    agro_client_t *client;
-    play_turn_t turn;
-    random_t random;
-    size_t next_line;
-    bool is_first, has_gap;
-    uint64_t hash;
-    tick_t last_blow_at;  /* the last damage or the closing, whichever is later */
-    play_staging_t left;  /* the blows that are still to fall */
-    bool was_struck;      /* a worker of this coordinator was */
-    play_holdings_t held; /* by this coordinator, before that */
-} performance_t;
-
-static bool was_killed(const play_rig_t *rig)
-{
-    return WIFSIGNALED(rig->status) && WTERMSIG(rig->status) == SIGKILL;
-}
-
-/* Only a crash point may end a coordinator unasked, also while it starts. */
-static bool start(performance_t *show)
-{
-    show->was_struck = false;
-    for (unsigned i = 0; i < RESTARTS_MAX; i++) {
-        if (!play_rig_is_deserted())
-            return play_fault(&show->turn, "a worker outlives its coordinator");
-        if (play_rig_start(&show->rig))
-            return true;
-        if (!show->staging->crash || !was_killed(&show->rig))
-            break;
-    }
-    return play_fault(&show->turn, "the cluster does not start: wait status %d", show->rig.status);
-}
-
-/* The next message of this type, with the tick's events gathered on the way. NULL after a fault. */
-static const agro_message_t *await(performance_t *show, agro_message_type_t type)
-{
-    play_turn_t *turn = &show->turn;
-    int64_t deadline_ns = clock_now_ns() + RIG_WAIT_MS * MS_NS;
-    while (!turn->fault[0]) {
-        const agro_message_t *message = agro_poll(show->client, POLL_MS);
-        if (message->type == type)
-            return message;
-        if (message->event_count && message->tick != turn->tick)
-            play_fault(turn, "events come for the wrong tick: %" PRIu64, message->tick);
-        for (size_t i = 0; i < message->event_count; i++)
-            *VEC_ADD(&turn->events) = message->events[i];
-        show->has_gap |= message->type == AGRO_MESSAGE_GAP;
-        if (message->type == AGRO_MESSAGE_NEW_WORLD)
-            play_fault(turn, "the cluster lost its world");
-        if (message->type == AGRO_MESSAGE_FAILED)
-            play_fault(turn, "the client failed: %s", message->error->message);
-        if (clock_now_ns() > deadline_ns)
-            play_fault(turn, "the cluster does not answer");
-        if (message->type != AGRO_MESSAGE_NONE || !play_rig_has_ended(&show->rig))
-            continue;
-        if (show->staging->crash && was_killed(&show->rig))
-            start(show);
-        else
-            play_fault(turn, "the coordinator ended: wait status %d", show->rig.status);
-    }
-    return NULL;
-}
-
-static bool call(performance_t *show, agro_status_t status)
-{
-    return status == AGRO_OK || play_fault(&show->turn, "a call failed: %s", agro_last_error(show->client)->message);
-}
+/* Fewer than lie between two snapshots, so that a standby never has to start over. */
+enum { STANDBY_LAG_MAX = PLAY_TICKS_A_SECOND - 2 };
 
 static bool send_tick(performance_t *show)
 {
     const play_script_t *script = show->script;
     play_turn_t *turn = &show->turn;
+    play_seat_t *seat = play_show_sender(show, turn->tick);
     for (; show->next_line < script->lines.count; show->next_line++) {
         play_line_t line = script->lines.at[show->next_line];
         if (line.tick != turn->tick)
@@ -99,146 +24,55 @@ static bool send_tick(performance_t *show)
         text_command_t *command = VEC_ADD(&turn->commands);
         if (!command_parse(line.text, command, &problem))
             return play_fault(turn, "cannot read '%s': %s", script->lines.at[show->next_line].text, problem.text);
-        command_add(show->client, command);
+        command_add(seat->client, command);
     }
-    return call(show, agro_step_until(show->client, turn->tick + 1, NULL));
+    seat->ledger.tick = turn->tick;
+    return play_show_call(show, seat, agro_step_until(seat->client, turn->tick + 1, &seat->ledger.sent));
 }
 
-static bool finish_tick(performance_t *show)
+/* Sets the count of refusals that the events must show, or SIZE_MAX if the acknowledgement need not list them. */
+static bool finish_tick(performance_t *show, size_t *refusal_count)
 {
     play_turn_t *turn = &show->turn;
-    const agro_message_t *message = await(show, AGRO_MESSAGE_ACK);
+    const agro_message_t *message = play_show_await(show, play_show_sender(show, turn->tick), AGRO_MESSAGE_ACK);
     if (!message)
         return false;
     const agro_ack_t *ack = message->ack;
-    if (ack->refused || ack->lost || (ack->tick != turn->tick && !ack->repeated))
-        return play_fault(turn, "a batch is refused or misplaced: %s %s", agro_reason_name(ack->refused), ack->detail);
-    size_t refusal_events = 0;
-    for (size_t i = 0; i < turn->events.count; i++)
-        refusal_events += turn->events.at[i].kind == AGRO_EVENT_REFUSED;
-    if (!ack->repeated && !show->has_gap && refusal_events != ack->refusal_count)
-        return play_fault(turn, "an acknowledgement and the events disagree on refusals");
+    if (ack->refused)
+        return play_fault(turn, "a batch is refused: %s %s", agro_reason_name(ack->refused), ack->detail);
+    *refusal_count = ack->repeated && !show->staging->has_standby ? SIZE_MAX : ack->refusal_count;
     for (size_t i = 0; i < ack->refusal_count && ack->refusals[i].row < turn->commands.count; i++)
         turn->commands.at[ack->refusals[i].row].op = OP_NONE;
     return true;
 }
 
-static bool read_answer(performance_t *show, bool is_dump)
+static bool check_refusals(performance_t *show, size_t refusal_count)
 {
     play_turn_t *turn = &show->turn;
-    for (const agro_message_t *message; (message = await(show, AGRO_MESSAGE_ANSWER));) {
-        const agro_answer_t *answer = message->answer;
-        if (answer->refused || answer->next_tick != turn->tick + 1)
-            return play_fault(turn, "an answer is refused or of another tick: %s", answer->detail);
-        if (is_dump && answer->first)
-            play_scene_free(&turn->after);
-        for (size_t i = 0; i < answer->entity_count; i++)
-            play_scene_add(&turn->after, answer->entities[i], turn->settings, show->script->grids);
-        show->hash = answer->hash;
-        if (answer->last)
-            return true;
-    }
-    return false;
+    size_t refusal_events = 0;
+    for (size_t i = 0; i < turn->events.count; i++)
+        refusal_events += turn->events.at[i].kind == AGRO_EVENT_REFUSED;
+    return refusal_count == SIZE_MAX || show->has_gap || refusal_events == refusal_count ||
+           play_fault(turn, "an acknowledgement and the events disagree on refusals");
 }
 
+/* An answer also shows that a client has had all of the tick's events. */
 static bool look(performance_t *show)
 {
-    if (!call(show, agro_dump_all(show->client, NULL)) || !read_answer(show, true))
+    play_seat_t *player = &show->player, *last = show->partner.client ? &show->partner : player;
+    if (!play_show_ask(show, player, agro_dump_all(player->client, NULL), true))
         return false;
     play_scene_sort(&show->turn.after);
-    return call(show, agro_hash(show->client, NULL)) && read_answer(show, false);
-}
-
-/* ---- Blows ---- */
-
-/* Recoveries must leave a coordinator holding no more than it did. */
-static bool check_holdings(performance_t *show)
-{
-    play_stats_t stats;
-    if (!show->was_struck || show->staging->crash)
-        return true;
-    if (!play_rig_stats(&show->rig, &stats))
-        return play_fault(&show->turn, "the stats socket does not answer");
-    play_holdings_t now = play_rig_holdings(&show->rig), then = show->held;
-    if (now.descriptors > then.descriptors + DESCRIPTOR_SLACK || now.segments > then.segments ||
-        now.children > stats.worker_count || now.run_files > then.run_files)
-        return play_fault(&show->turn,
-                          "recoveries leak: descriptors %u to %u, segments %u to %u, children %u to %u, "
-                          "run files %u to %u",
-                          then.descriptors, now.descriptors, then.segments, now.segments, then.children, now.children,
-                          then.run_files, now.run_files);
-    return true;
-}
-
-typedef struct {
-    int signal;   /* 0 for no blow */
-    pid_t worker; /* 0 for the coordinator */
-} blow_t;
-
-/* Spreads what is left evenly over the ticks that are, sparing the last two so that the cluster can recover. */
-static blow_t plan_blow(performance_t *show)
-{
-    play_staging_t *left = &show->left;
-    unsigned *const counts[] = {&left->worker_kills, &left->worker_stops, &left->coordinator_kills, &left->clean_stops};
-    static const int signals[] = {SIGKILL, SIGSTOP, SIGKILL, SIGTERM};
-    if (show->turn.tick == 0 || show->turn.tick + 2 >= show->script->lull_at)
-        return (blow_t){0};
-    unsigned pick = random_below(&show->random, show->script->lull_at - 2 - show->turn.tick), kind = 0;
-    while (kind < COUNT_OF(counts) && pick >= *counts[kind])
-        pick -= *counts[kind++];
-    if (kind == COUNT_OF(counts))
-        return (blow_t){0};
-    --*counts[kind];
-    if (kind >= 2)
-        return (blow_t){.signal = signals[kind]};
-    play_stats_t stats;
-    if (!play_rig_stats(&show->rig, &stats))
-        return (blow_t){0};
-    if (!show->was_struck)
-        show->held = play_rig_holdings(&show->rig);
-    return (blow_t){signals[kind], stats.workers[random_below(&show->random, stats.worker_count)]};
-}
-
-static bool stop_cleanly(performance_t *show)
-{
-    play_rig_end(&show->rig, SIGTERM);
-    if (show->rig.status != 0 && !(show->staging->crash && was_killed(&show->rig)))
-        return play_fault(&show->turn, "the cluster does not stop cleanly: wait status %d", show->rig.status);
-    return true;
-}
-
-static bool strike(performance_t *show, blow_t blow)
-{
-    if (!blow.signal)
-        return true;
-    usleep(random_below(&show->random, BLOW_DELAY_MAX_US));
-    if (blow.worker) {
-        bool has_hit = play_rig_signal_worker(&show->rig, blow.worker, blow.signal);
-        show->was_struck |= has_hit;
-        *(blow.signal == SIGKILL ? &show->tally->worker_kills : &show->tally->worker_stops) += has_hit;
-        return true;
-    }
-    if (blow.signal == SIGKILL) {
-        play_rig_end(&show->rig, SIGKILL);
-        show->tally->coordinator_kills++;
-    } else if (!stop_cleanly(show)) {
-        return false;
-    }
-    show->rig.workers = 1 + random_below(&show->random, WORKERS_AFTER_CHANGE);
-    return start(show);
+    return play_show_ask(show, last, agro_hash(last->client, NULL), false);
 }
 
 /* ---- The record ---- */
 
-static char *describe(const performance_t *show)
+static void print_events(const performance_t *show, const agro_event_t *events, size_t count, FILE *out)
 {
-    char *text = NULL, line[EVENT_TEXT_BYTES];
-    size_t bytes = 0;
-    FILE *out = open_memstream(&text, &bytes);
-    if (!out)
-        abort();
-    for (size_t i = 0; i < show->turn.events.count && !show->has_gap; i++) {
-        const agro_event_t *event = &show->turn.events.at[i];
+    char line[EVENT_TEXT_BYTES];
+    for (size_t i = 0; i < count && !show->has_gap; i++) {
+        const agro_event_t *event = &events[i];
         if (!show->staging->wants_all_events && AGRO_EVENT_BIT(event->kind) & EVENTS_ON_REQUEST)
             continue;
         if (event->kind == AGRO_EVENT_CREDIT)
@@ -248,6 +82,19 @@ static char *describe(const performance_t *show)
         /* The third column holds what the text leaves out: a credit's damage and a refusal's row. */
         fprintf(out, "%s (%" PRId64 ")\n", line, event->amount);
     }
+}
+
+static char *describe(const performance_t *show)
+{
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *out = open_memstream(&text, &bytes);
+    if (!out)
+        abort();
+    print_events(show, show->turn.events.at, show->turn.events.count, out);
+    if (show->area_events.count && !show->has_gap)
+        fputs("area\n", out);
+    print_events(show, show->area_events.at, show->area_events.count, out);
     fputs("world\n", out);
     play_scene_print(&show->turn.after, out);
     fprintf(out, "hash %016" PRIx64 "\n", show->hash);
@@ -257,7 +104,7 @@ static char *describe(const performance_t *show)
 
 static void compare(performance_t *show, const char *wanted, const char *found)
 {
-    if (show->has_gap && !show->staging->keeps_data)
+    if (show->has_gap && (!show->staging->keeps_data || show->staging->has_standby))
         play_fault(&show->turn, "events are lost");
     if (show->has_gap)
         wanted = strstr(wanted, "world\n");
@@ -306,6 +153,7 @@ static void check(performance_t *show, play_record_t *record)
     show->tally->ticks++;
     show->tally->commands += turn->commands.count;
     show->tally->events += turn->events.count;
+    show->tally->area_events += show->area_events.count;
     for (size_t i = 0; i < turn->commands.count; i++)
         show->tally->refused += turn->commands.at[i].op == OP_NONE;
     turn->in_lull = turn->tick >= show->script->lull_at && turn->tick < show->script->closing_at;
@@ -324,7 +172,7 @@ static bool maybe_resize(performance_t *show)
         return true;
     show->left.resizes--;
     uint32_t workers = 1 + random_below(&show->random, WORKERS_AFTER_CHANGE);
-    return call(show, agro_resize(show->client, workers, NULL)) && read_answer(show, false);
+    return play_show_ask(show, &show->player, agro_resize(show->player.client, workers, NULL), false);
 }
 
 static bool run_tick(performance_t *show, play_record_t *record)
@@ -335,10 +183,14 @@ static bool run_tick(performance_t *show, play_record_t *record)
     turn->after = (play_scene_t){0};
     turn->commands.count = turn->events.count = 0;
     show->has_gap = false;
-    blow_t blow = plan_blow(show);
-    if (blow.signal && !blow.worker && !check_holdings(show))
+    show->area_events.count = 0;
+    if (show->staging->has_standby && turn->tick % STANDBY_LAG_MAX == 0 &&
+        !play_show_is_untroubled(show, play_standby_catch_up(&show->standby, turn->tick)))
         return false;
-    if (send_tick(show) && strike(show, blow) && finish_tick(show) && maybe_resize(show) && look(show))
+    blow_t blow = play_plan_blow(show);
+    size_t refusal_count = 0;
+    if (send_tick(show) && play_strike(show, blow) && finish_tick(show, &refusal_count) && maybe_resize(show) &&
+        look(show) && check_refusals(show, refusal_count))
         check(show, record);
     return !turn->fault[0];
 }
@@ -356,31 +208,54 @@ static void check_stats(performance_t *show)
     show->tally->messages += stats.messages;
     if (stats.entities != show->turn.after.count)
         play_fault(&show->turn, "the zones count other entities than the dump: %" PRIu64, stats.entities);
-    if (show->was_struck != (stats.recoveries > 0))
+    if (!show->staging->has_standby && show->was_struck != (stats.recoveries > 0))
         play_fault(&show->turn, "recoveries and kills disagree: %" PRIu64 " recoveries", stats.recoveries);
+}
+
+static bool take_seat(performance_t *show, play_seat_t *seat, agro_config_t config)
+{
+    config.dir = show->rig.run_dir;
+    config.events |= show->is_first || show->staging->wants_all_events ? EVENTS_ON_REQUEST : 0;
+    agro_error_t error;
+    seat->client = agro_open(&config, &error);
+    if (!seat->client)
+        return play_fault(&show->turn, "cannot connect: %s", error.message);
+    return play_show_await(show, seat, AGRO_MESSAGE_CONNECTED) != NULL;
+}
+
+/* The partner's edge runs through the first site. */
+static bool take_seats(performance_t *show)
+{
+    agro_area_t area = {sizeof area,           .min_x = -POSITION_MAX, .min_y = -POSITION_MAX, .max_x = 10 * AGRO_UNIT,
+                        .max_y = POSITION_MAX, .has_rectangle = true};
+    agro_config_t player = agro_default_config(), partner = player;
+    player.name = "play";
+    partner.name = "partner";
+    partner.area = &area;
+    partner.events |= AGRO_EVENT_BIT(AGRO_EVENT_ENTERED) | AGRO_EVENT_BIT(AGRO_EVENT_LEFT);
+    return take_seat(show, &show->player, player) &&
+           (!show->staging->has_partner || take_seat(show, &show->partner, partner));
+}
+
+/* First, or the leader would hand over to it. A last crash point may have made it the leader. */
+static bool stop_standby(performance_t *show)
+{
+    play_rig_end(&show->standby, SIGTERM);
+    return show->standby.status == 0 ||
+           play_fault(&show->turn, "the standby does not stop cleanly: wait status %d", show->standby.status);
 }
 
 static void run_ticks(performance_t *show, play_record_t *record)
 {
     play_turn_t *turn = &show->turn;
-    agro_config_t config = agro_default_config();
-    config.dir = show->rig.run_dir;
-    config.name = "play";
-    config.events |= show->is_first || show->staging->wants_all_events ? EVENTS_ON_REQUEST : 0;
-    agro_error_t error;
-    show->client = agro_open(&config, &error);
-    if (!show->client) {
-        play_fault(turn, "cannot connect: %s", error.message);
-        return;
-    }
-    if (!await(show, AGRO_MESSAGE_CONNECTED))
+    if (!take_seats(show))
         return;
     while (run_tick(show, record) && turn->tick + 1 != show->script->ticks)
         turn->tick++;
     if (turn->fault[0])
         return;
     check_stats(show);
-    if (check_holdings(show) && stop_cleanly(show) && !play_rig_is_deserted())
+    if (play_check_holdings(show) && stop_standby(show) && play_show_stop_cleanly(show) && !play_rig_is_deserted())
         play_fault(turn, "a worker outlives its coordinator");
 }
 
@@ -414,7 +289,7 @@ bool play_perform(play_script_t *script, const play_staging_t *staging, play_rec
         play_fault(turn, "cannot write or read the world file");
     turn->settings = world.settings;
     turn->cases = tally->cases;
-    if (!turn->fault[0] && start(&show))
+    if (!turn->fault[0] && play_show_start(&show))
         run_ticks(&show, record);
     if (show.rig.left_a_segment)
         play_fault(turn, "shared memory outlives the cluster");
@@ -425,7 +300,10 @@ bool play_perform(play_script_t *script, const play_staging_t *staging, play_rec
         play_rig_show_log(&show.rig);
     fault->tick = turn->tick;
     memcpy(fault->text, turn->fault, sizeof fault->text);
-    agro_close(show.client);
+    agro_close(show.player.client);
+    agro_close(show.partner.client);
+    play_rig_end(&show.standby, SIGKILL);
+    VEC_FREE(&show.area_events);
     play_rig_close(&show.rig);
     play_scene_free(&turn->before);
     play_scene_free(&turn->after);

@@ -13,7 +13,11 @@ typedef struct {
     unsigned worker_kills, worker_stops;
     unsigned coordinator_kills, clean_stops; /* each is followed by a start with another worker count */
     unsigned resizes;                        /* not with worker kills, whose leaks are counted for one worker count */
+    unsigned orders;                         /* to hand over; this and the next two need a standby */
+    unsigned standby_kills, standby_worker_kills;
     bool keeps_data;
+    bool has_standby;      /* which follows each leader, in place of a start; no gap is then allowed */
+    bool has_partner;      /* a second client, with an area, sends every other tick */
     bool wants_all_events; /* those sent on request are compared too; a restart does not bring them back */
     const char *crash;     /* AGRO_CRASH for the cluster, or NULL */
     bool is_quiet;         /* a fault does not show the cluster's log */
@@ -25,6 +29,7 @@ typedef VEC(char *) play_record_t;
 typedef struct {
     uint64_t ticks, commands, refused, events;
     uint64_t worker_kills, worker_stops, coordinator_kills, handoffs, messages;
+    uint64_t orders, clean_stops, standby_kills, standby_worker_kills, area_events;
     uint64_t gaps; /* ticks whose events a restart lost, so that only their dump and hash were compared */
     uint64_t cases[PLAY_CASE_COUNT];
 } play_tally_t;

@@ -74,10 +74,12 @@ bool play_rig_start(play_rig_t *rig)
     snprintf(workers, sizeof workers, "%u", rig->workers);
     snprintf(seed, sizeof seed, "%" PRIu64, rig->shuffle_seed);
     snprintf(seconds, sizeof seconds, "%u", MAX(rig->snapshot_seconds, 1));
-    const char *arguments[16] = {program, rig->world, "--dir", rig->run_dir, "--workers", workers, "--ready-fd", "9"};
+    const char *arguments[20] = {program, rig->world, "--dir", rig->run_dir, "--workers", workers, "--ready-fd", "9"};
     const char **more = arguments + 8;
     if (!rig->is_real_time)
         *more++ = "--stepped";
+    if (rig->is_standby)
+        *more++ = "--standby";
     if (rig->shuffle_seed) {
         *more++ = "--shuffle-zones";
         *more++ = seed;
@@ -159,11 +161,16 @@ static uint64_t number_in(const json_t *object, const char *key)
 bool play_rig_stats(const play_rig_t *rig, play_stats_t *stats)
 {
     agro_error_t error;
-    json_t *answer = stats_query(rig->run_dir, &error);
+    json_t *answer =
+        stats_query_of(rig->run_dir, rig->is_standby ? STATS_OF_STANDBY : STATS_OF_LEADER_OR_STANDBY, &error);
     if (!answer)
         return false;
+    const char *role = json_string_value(json_object_get(answer, "role"));
     const json_t *zones = json_object_get(answer, "zones");
-    *stats = (play_stats_t){.recoveries = number_in(answer, "recoveries")};
+    *stats = (play_stats_t){.recoveries = number_in(answer, "recoveries"),
+                            .next_tick = number_in(answer, "tick"),
+                            .pid = (pid_t)number_in(answer, "pid"),
+                            .leads = role && strcmp(role, "leader") == 0};
     stats->worker_count = (unsigned)MIN(json_array_size(zones), (size_t)WORKERS_MAX);
     for (unsigned i = 0; i < stats->worker_count; i++) {
         const json_t *zone = json_array_get(zones, i);

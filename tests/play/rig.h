@@ -16,7 +16,7 @@ typedef struct {
     char world[RIG_PATH_BYTES], run_dir[RIG_PATH_BYTES], data[RIG_PATH_BYTES], log[RIG_PATH_BYTES];
     unsigned workers;
     uint64_t shuffle_seed; /* 0 leaves the zones alone */
-    bool keeps_data, is_real_time;
+    bool keeps_data, is_real_time, is_standby;
     unsigned snapshot_seconds; /* of world time; 0 for 1 */
     uint64_t shared_bytes_max; /* 0 for no limit */
     const char *crash;         /* AGRO_CRASH for the cluster, or NULL */
@@ -46,7 +46,9 @@ bool play_rig_is_deserted(void);
 typedef struct {
     pid_t workers[WORKERS_MAX];
     unsigned worker_count;
-    uint64_t recoveries, entities, handoffs, messages;
+    uint64_t recoveries, entities, handoffs, messages, next_tick;
+    pid_t pid;
+    bool leads;
 } play_stats_t;
 
 bool play_rig_stats(const play_rig_t *rig, play_stats_t *stats);

@@ -11,7 +11,8 @@ enum { SHRINK_SECONDS = 90 };
 
 static play_staging_t plain_staging(const play_trial_t *trial)
 {
-    return (play_staging_t){.workers = 1, .wants_all_events = trial->wants_all_events};
+    return (play_staging_t){
+        .workers = 1, .wants_all_events = trial->wants_all_events, .has_partner = trial->has_partner};
 }
 
 /* Whether the script breaks the same property as `fault`, which is then brought up to date. */
@@ -72,9 +73,10 @@ static bool report(play_trial_t *trial, const play_staging_t *staging, play_faul
         int length = snprintf(how, sizeof how, "--workers %u", staging->workers);
         if (staging->shuffle_seed)
             length += snprintf(how + length, 48, " --shuffle-zones %" PRIu64, staging->shuffle_seed);
-        snprintf(how + length, sizeof how - (size_t)length, ", %u worker and %u coordinator kills, %u stops%s%s",
+        snprintf(how + length, sizeof how - (size_t)length, ", %u worker and %u coordinator kills, %u stops%s%s%s",
                  staging->worker_kills, staging->coordinator_kills, staging->worker_stops,
-                 staging->crash ? ", AGRO_CRASH=" : "", staging->crash ? staging->crash : "");
+                 staging->has_standby ? ", a standby" : "", staging->crash ? ", AGRO_CRASH=" : "",
+                 staging->crash ? staging->crash : "");
     }
     if (trial->shrinks)
         shrink(trial, staging, fault);
@@ -98,6 +100,7 @@ bool play_trial_repeat(play_trial_t *trial, play_staging_t staging)
 {
     play_fault_t fault;
     staging.wants_all_events = trial->wants_all_events;
+    staging.has_partner = trial->has_partner;
     return play_perform(&trial->script, &staging, &trial->record, trial->tally, &fault) ||
            report(trial, &staging, &fault);
 }

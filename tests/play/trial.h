@@ -9,7 +9,7 @@ typedef struct {
     play_kind_t kind;
     tick_t input_ticks;
     unsigned crowd;
-    bool wants_all_events;
+    bool wants_all_events, has_partner;
     bool shrinks;         /* a failed play is cut down to the lines that it needs to fail */
     const char *save_dir; /* for the scenario file of a failed play */
     play_tally_t *tally;
