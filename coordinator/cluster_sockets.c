@@ -69,7 +69,7 @@ bool cluster_open_sockets(cluster_t *cluster)
 
 bool cluster_open_leaders_sockets(cluster_t *cluster)
 {
-    if (!cluster->options->standby)
+    if (!cluster->config.run_folder->is_visited)
         return true;
     cluster_close_sockets(cluster, 0);
     return run_folder_take_over(cluster->config.run_folder, cluster->config.data_dir) && open_as_leader(cluster);

@@ -4,7 +4,8 @@
 
 #include "coordinator/cluster_state.h"
 
-/* These two log why they fail. A standby first takes the run folder, which the last leader may be slow to give up. */
+/* These two log why they fail. A standby first takes the run folder, which the last leader may be slow to give up.
+ * The second does nothing for a cluster that has it. */
 bool cluster_open_sockets(cluster_t *cluster);
 bool cluster_open_leaders_sockets(cluster_t *cluster);
 

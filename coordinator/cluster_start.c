@@ -122,10 +122,20 @@ static bool open_replay(cluster_t *cluster)
     return stored_ticks_begin(&cluster->replay, &cluster->world, cluster->store, &config.engine, config.world_file);
 }
 
+/* One that finds the data folder free leads for sure, so it leaves the standby's place before it plays the journal. */
+static bool open_to_play(cluster_t *cluster)
+{
+    if (!open_store(cluster, cluster->options->standby ? USE_STAND_BY : USE_LEAD))
+        return false;
+    bool is_sure_to_lead =
+        cluster->config.data_dir && !cluster->has_followed && !store_medium(cluster->store)->has_met_leader;
+    return !is_sure_to_lead || cluster_open_leaders_sockets(cluster);
+}
+
 static bool open_world(cluster_t *cluster)
 {
     startup_config_t config = configure(cluster);
-    while (!cluster->poller.stop_wanted && open_store(cluster, cluster->options->standby ? USE_STAND_BY : USE_LEAD)) {
+    while (!cluster->poller.stop_wanted && open_to_play(cluster)) {
         found_t found = startup_run(&cluster->world, cluster->store, &config);
         if (found != FOUND_HOLE)
             return found == FOUND_LEAD;

@@ -42,7 +42,9 @@ void handover_ask(handover_t *handover, question_queue_t *waiting)
     handover->waiting = waiting;
     handover->until_ns = clock_now_ns() + PATIENCE_NS;
     handover->is_wanted = choose_successor(handover);
-    if (!handover->is_wanted && waiting)
+    if (handover->is_wanted)
+        log_info("waiting to hand over to %s", handover->successor.name);
+    else if (waiting)
         refuse(handover, "this cluster has no standby; start one with `agro run --standby` and the same --data");
 }
 

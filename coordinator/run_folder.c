@@ -50,6 +50,19 @@ static bool lock_and_enter(run_folder_t *folder, const rundir_t *dir, char why[W
     return true;
 }
 
+/* While the folder has no leader, a standby that is there is probably about to take it over, and so to make room. */
+static bool lock_and_enter_in_turn(run_folder_t *folder, char why[WHY_BYTES])
+{
+    for (int tries = 1;; tries++) {
+        bool may_wait = folder->is_visited && tries < TAKE_OVER_TRIES && !rundir_is_locked(&folder->dir);
+        if (lock_and_enter(folder, &folder->dir, why))
+            return true;
+        if (!may_wait || errno != EAGAIN)
+            return false;
+        usleep(HOLD_PAUSE_US);
+    }
+}
+
 static bool enter(run_folder_t *folder, const char *given, const char *data_dir)
 {
     char why[WHY_BYTES];
@@ -57,7 +70,7 @@ static bool enter(run_folder_t *folder, const char *given, const char *data_dir)
     if (rundir_open(&folder->dir, given, true, why, sizeof why) &&
         (folder->is_visited || (data_dir && leads_to(data_dir, folder->dir.fd)) ||
          hold(&folder->dir, HOLD_TRIES, why)) &&
-        lock_and_enter(folder, &folder->dir, why))
+        lock_and_enter_in_turn(folder, why))
         return true;
     int error = errno;
     log_error("%s", why);
@@ -81,6 +94,7 @@ bool run_folder_visit(run_folder_t *folder, const char *given)
 bool run_folder_take_over(run_folder_t *folder, const char *data_dir)
 {
     char path[PATH_MAX];
+    run_folder_keep(folder); /* or it would watch the lock of a folder that has been removed */
     memcpy(path, folder->dir.path, sizeof path);
     for (int tries = 0; tries < TAKE_OVER_TRIES && rundir_is_locked(&folder->dir); tries++)
         usleep(HOLD_PAUSE_US);

@@ -16,7 +16,8 @@ typedef struct {
  * is no folder. */
 bool run_folder_take(run_folder_t *folder, const char *given, const char *data_dir);
 
-/* The same for a standby, which leaves the folder to the leader. */
+/* The same for a standby, which leaves the folder to the leader. If there is none, it waits up to 10 s for another
+ * standby there to become it. */
 bool run_folder_visit(run_folder_t *folder, const char *given);
 
 /* Turns a visit into that. Waits up to 10 s for the last leader to leave. */

@@ -47,7 +47,7 @@ frame_t audience_pack(audience_t *told, uint64_t kinds, const watched_areas_t *a
     bool is_empty = !kinds && !areas->all.count;
     if (kinds == told->kinds && areas->version == told->version && (!whole || is_empty))
         return (frame_t){0};
-    whole |= is_empty; /* which would otherwise pack to no bytes */
+    whole |= is_empty || (told->kinds && !kinds); /* which could otherwise pack to no bytes */
     audience_t before = *told;
     *told = (audience_t){kinds, areas->version, {0}, {0}};
     VEC_RESERVE(&told->areas, areas->all.count);

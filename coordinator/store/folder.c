@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 20, LOCK_PAUSE_US = 10000, MAP_TRIES = 5 };
+enum { LOCK_TRIES = 20, LOCK_PAUSE_US = 10000, MAP_TRIES = 100, OPENED_FIRST = 8 };
 
 file_name_t file_name(file_kind_t kind, tick_t tick)
 {
@@ -186,14 +186,24 @@ static int check_against_disk(const folder_t *folder, const file_t *file, int fd
     return check.error;
 }
 
-void file_map(const folder_t *folder, file_t *file)
+static int open_to_map(const folder_t *folder, const file_t *file)
 {
-    int fd = openat(folder->fd, file->name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    return openat(folder->fd, file->name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+/* Takes what open_to_map gave, and its errno. */
+static void map_and_close(const folder_t *folder, file_t *file, int fd)
+{
     file->error = fd < 0 ? errno : file_map_open(fd, &file->bytes);
     if (file->bytes.at && file->kind != FILE_POISONED)
         file->error = check_against_disk(folder, file, fd);
     if (fd >= 0)
         close(fd);
+}
+
+void file_map(const folder_t *folder, file_t *file)
+{
+    map_and_close(folder, file, open_to_map(folder, file));
 }
 
 void file_unmap(file_t *file)
@@ -203,13 +213,27 @@ void file_unmap(file_t *file)
     file->bytes = (frame_t){0};
 }
 
-/* Returns false if a file has gone since it was listed. */
+/* A link that leads nowhere has not. */
+static bool has_gone(const folder_t *folder, const file_t *file)
+{
+    struct stat status;
+    return file->error == ENOENT && fstatat(folder->fd, file->name.text, &status, AT_SYMLINK_NOFOLLOW) != 0;
+}
+
+/* Returns false if a file has gone since it was listed. Checking one against the disk is slow, so the newest, which a
+ * running cluster renames and prunes, are all opened first. */
 static bool map_listed(const folder_t *folder, files_t *files)
 {
+    int fds[OPENED_FIRST];
+    size_t older = files->count - MIN(files->count, (size_t)OPENED_FIRST);
+    for (size_t i = older; i < files->count; i++)
+        fds[i - older] = open_to_map(folder, &files->at[i]);
     bool all_there = true;
-    for (size_t i = 0; i < files->count; i++) {
-        file_map(folder, &files->at[i]);
-        all_there &= files->at[i].error != ENOENT;
+    for (size_t i = files->count; i-- > 0;) {
+        file_t *file = &files->at[i];
+        int fd = i >= older ? fds[i - older] : -1;
+        map_and_close(folder, file, fd >= 0 ? fd : open_to_map(folder, file));
+        all_there &= !has_gone(folder, file);
     }
     return all_there;
 }

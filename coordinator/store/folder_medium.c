@@ -93,6 +93,9 @@ static found_t read_tail(folder_medium_t *own, chunk_t *entry)
         found = journal_tail_read(&own->tail, entry);
     if (found != FOUND_END || !own->folder.is_locked)
         return found;
+    /* The leader has died in its start, before it could deal with a power cut. */
+    if (timeline_may_have_lost_ticks(&own->timeline, &own->tail.run))
+        return FOUND_HOLE;
     return journal_tail_repair(&own->tail) && take_stock(own) ? FOUND_LEAD : FOUND_HOLE;
 }
 
@@ -276,13 +279,16 @@ static handed_t hand_over(medium_t *medium, const standby_t *successor)
     (void)successor;
     folder_medium_t *own = (folder_medium_t *)medium;
     int64_t end_ns = clock_now_ns() + OFFER_NS;
+    journal_offer(own->journal, true);
     folder_unlock(&own->folder);
     while (!journal_has_other_writer(own->journal) && clock_now_ns() < end_ns)
         waits_sleep(own->config.waits, OFFER_POLL_NS);
     if (journal_has_other_writer(own->journal) || !folder_try_lock(&own->folder))
         return LEAD_PASSED;
-    if (!journal_has_other_writer(own->journal))
+    if (!journal_has_other_writer(own->journal)) {
+        journal_offer(own->journal, false);
         return LEAD_KEPT;
+    }
     folder_unlock(&own->folder);
     return LEAD_PASSED;
 }

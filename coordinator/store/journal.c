@@ -30,7 +30,7 @@ struct journal {
     bool is_fresh;
 
     pthread_mutex_t sync_lock; /* held for the whole of a sync */
-    atomic_bool is_dirty, has_failed, is_closing;
+    atomic_bool is_dirty, has_failed, is_closing, is_offered;
     sem_t wake;
     pthread_t syncer;
     bool has_syncer;
@@ -72,7 +72,7 @@ static int settle(journal_t *journal, int previous_fd, int fd, tick_t tick)
 }
 
 /* Returns 0 or an errno. A file that has been removed takes writes and syncs, and keeps none. */
-static int sync_file(int fd)
+static int sync_file(const journal_t *journal, int fd)
 {
     struct stat status;
     CRASH_POINT("journal_before_sync");
@@ -80,7 +80,7 @@ static int sync_file(int fd)
         return errno;
     CRASH_POINT("journal_after_sync");
     file_release_cache(fd);
-    return status.st_nlink ? 0 : ENOENT;
+    return status.st_nlink || journal->is_offered ? 0 : ENOENT;
 }
 
 bool journal_sync(journal_t *journal)
@@ -99,7 +99,7 @@ bool journal_sync(journal_t *journal)
     if (!journal->has_failed && is_fresh)
         error = settle(journal, previous_fd, fd, tick);
     else if (!journal->has_failed && is_dirty)
-        error = sync_file(fd);
+        error = sync_file(journal, fd);
     if (error && !atomic_exchange(&journal->has_failed, true))
         log_error("cannot sync %s/%s: %s; the cluster stops", journal->folder->path, file_name(FILE_JOURNAL, tick).text,
                   strerror(error));
@@ -273,6 +273,11 @@ bool journal_is_fresh(journal_t *journal)
     bool is_fresh = journal->is_fresh;
     pthread_mutex_unlock(&journal->files_lock);
     return is_fresh;
+}
+
+void journal_offer(journal_t *journal, bool is_offered)
+{
+    journal->is_offered = is_offered;
 }
 
 bool journal_has_other_writer(const journal_t *journal)

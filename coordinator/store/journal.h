@@ -35,6 +35,9 @@ bool journal_finish(journal_t *journal);
 /* Whether its file has yet to get its final name. */
 bool journal_is_fresh(journal_t *journal);
 
+/* While it is on offer to a successor, which may remove its file, that is no failure. */
+void journal_offer(journal_t *journal, bool is_offered);
+
 /* Whether another cluster has added to its file, or replaced it. */
 bool journal_has_other_writer(const journal_t *journal);
 

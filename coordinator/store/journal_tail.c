@@ -64,6 +64,9 @@ static found_t read_in_file(journal_tail_t *tail, struct stat *status, chunk_t *
     found_t found = measure(tail->fd, (size_t)status->st_size, tail->place, entry);
     if (found != FOUND_ENTRY)
         return found;
+    /* The maps that a pruned file names may have gone with it. */
+    if (!status->st_nlink)
+        return FOUND_HOLE;
     size_t bytes = entry->payload.bytes + CHUNK_OVERHEAD_BYTES;
     if (tail->buffer.room > BUFFER_KEPT_BYTES)
         VEC_FREE(&tail->buffer);

@@ -191,10 +191,9 @@ static void read_boot_id(char id[BOOT_ID_BYTES])
         fclose(file);
 }
 
-/* Whatever a killed process wrote is safe with the kernel, unless the machine has gone down since. */
-static bool may_have_lost_unsynced_ticks(const timeline_t *timeline)
+bool timeline_may_have_lost_ticks(const timeline_t *timeline, const run_t *run)
 {
-    const char *then = timeline->run.unsynced_boot;
+    const char *then = run->unsynced_boot;
     return then[0] && (strcmp(then, timeline->boot) != 0 || strcmp(then, UNKNOWN_BOOT) == 0);
 }
 
@@ -204,7 +203,7 @@ static bool judge_tail(timeline_t *timeline)
 {
     if (faccessat(timeline->folder->fd, NEW_ID_FLAG, F_OK, 0) == 0)
         timeline->loss = "the data folder has a file named " NEW_ID_FLAG;
-    if (may_have_lost_unsynced_ticks(timeline)) {
+    if (timeline_may_have_lost_ticks(timeline, &timeline->run)) {
         timeline->loss = "the machine may have gone down before the journal's last second was synced";
         return true;
     }

@@ -35,6 +35,10 @@ typedef enum { FROM_NEWEST, FROM_OLDEST } timeline_start_t;
 bool timeline_open(timeline_t *timeline, const folder_t *folder, timeline_start_t start);
 void timeline_close(timeline_t *timeline);
 
+/* Of that run. Whatever a killed process wrote is safe with the kernel, unless the machine has gone down since. It may
+ * be asked after timeline_close. */
+bool timeline_may_have_lost_ticks(const timeline_t *timeline, const run_t *run);
+
 /* For one who knows that no cluster is still writing it. */
 void timeline_warn_of_torn_tail(const timeline_t *timeline);
 

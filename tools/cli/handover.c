@@ -7,12 +7,14 @@
 
 enum { RETURN_MS = 3000, POLL_MS = 10 };
 
-/* So that a script's next command finds the new leader, if that is in the same place. */
+/* So that a script's next command finds the new leader, if that is in the same place. The old one answers nothing
+ * more, and the client may have reached the new one already. */
 static void await_successor(agro_client_t *client)
 {
+    agro_dump(client, &(uint64_t){1}, 1, NULL);
     for (int64_t end_ns = clock_now_ns() + RETURN_MS * MS_NS; clock_now_ns() < end_ns;) {
         agro_message_type_t type = agro_poll(client, POLL_MS)->type;
-        if (type == AGRO_MESSAGE_CONNECTED)
+        if (type == AGRO_MESSAGE_ANSWER)
             return;
         if (type == AGRO_MESSAGE_FAILED)
             break;
