@@ -75,6 +75,9 @@ static void print_events(const performance_t *show, const agro_event_t *events, 
         const agro_event_t *event = &events[i];
         if (!show->staging->wants_all_events && AGRO_EVENT_BIT(event->kind) & EVENTS_ON_REQUEST)
             continue;
+        /* A snapshot leaves out the leg that an NPC last told of, so a standby that starts from one tells others. */
+        if (show->staging->has_partner && event->kind == AGRO_EVENT_LEG)
+            continue;
         if (event->kind == AGRO_EVENT_CREDIT)
             snprintf(line, sizeof line, "credit id=%" PRIu64 " other=%" PRIu64, event->id, event->other);
         else

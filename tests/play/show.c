@@ -55,9 +55,10 @@ bool play_show_stop_cleanly(performance_t *show)
     return true;
 }
 
+/* The partner begins, since a standby learns of an area only from a tick.  */
 play_seat_t *play_show_sender(performance_t *show, tick_t tick)
 {
-    return show->partner.client && tick % 2 ? &show->partner : &show->player;
+    return show->partner.client && tick % 2 == 0 ? &show->partner : &show->player;
 }
 
 static void take_news(performance_t *show, const play_seat_t *seat, const agro_message_t *message)

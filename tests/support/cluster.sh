@@ -137,6 +137,10 @@ stats_show() {
     [[ $(stats "$1") == true ]]
 }
 
+has_entity() {
+    agro dump "$1" >/dev/null 2>&1
+}
+
 # log_has TEXT
 log_has() {
     grep -qF -- "$1" "$CLUSTER_LOG"
