@@ -4,19 +4,25 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/un.h>
 
-/* A mistake in a list should show now, and not on the day that this address is needed. */
+#define HOST_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:%;[]"
+
+/* A mistake in a list should show now, and not on the day that this address is needed, when ZeroMQ would refuse it. */
 static bool is_address(const char *address)
 {
-    const char *colon = strrchr(address, ':');
-    char *end = NULL;
-    if (strncmp(address, "ipc://", strlen("ipc://")) == 0)
-        return address[strlen("ipc://")] != '\0';
-    if (strncmp(address, "tcp://", strlen("tcp://")) != 0 || colon <= address + strlen("tcp://") ||
-        strpbrk(address, " *"))
+    if (strncmp(address, "ipc://", strlen("ipc://")) == 0) {
+        size_t bytes = strlen(address) - strlen("ipc://");
+        return bytes > 0 && bytes < sizeof(struct sockaddr_un){0}.sun_path;
+    }
+    if (strncmp(address, "tcp://", strlen("tcp://")) != 0)
         return false;
-    unsigned long port = strtoul(colon + 1, &end, 10);
-    return port >= 1 && port <= UINT16_MAX && !*end;
+    const char *host = address + strlen("tcp://");
+    const char *colon = strrchr(host, ':');
+    if (!colon || strchr(".-_:%;]", host[0]) || host[strspn(host, HOST_CHARACTERS)] || colon[1] < '1' || colon[1] > '9')
+        return false;
+    char *end = NULL;
+    return strtoul(colon + 1, &end, 10) <= UINT16_MAX && !*end;
 }
 
 agro_status_t lib_places_read(lib_places_t *places, const char *text, agro_error_t *error)

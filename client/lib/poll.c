@@ -45,8 +45,8 @@ static bool advance(agro_client_t *client)
     }
     lib_transport_watch(transport);
     /* A stepped world that has run no tick has no news to repeat. */
-    lib_transport_check_silence(transport,
-                                client->world.connected && !client->world.next_tick && !client->batches.first);
+    bool awaits_reply = client->batches.first || client->questions.first;
+    lib_transport_check_silence(transport, client->world.connected && !client->world.next_tick && !awaits_reply);
     return transport->broken.code != AGRO_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "common/base/units.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,6 +25,20 @@ void waits_close(waits_t *waits)
 bool waits_is_owner(const waits_t *waits)
 {
     return pthread_equal(pthread_self(), waits->owner);
+}
+
+bool waits_have_limit(const waits_t *waits)
+{
+    return waits->limit_ns < INT64_MAX;
+}
+
+void waits_note_stall(waits_t *waits, int64_t began_ns)
+{
+    int64_t now_ns = clock_now_ns();
+    if (waits_is_owner(waits)) {
+        waits->stalled_ns += now_ns - MAX(began_ns, waits->stall_end_ns);
+        waits->stall_end_ns = now_ns;
+    }
 }
 
 void waits_sleep(waits_t *waits, int64_t duration_ns)
@@ -87,8 +102,7 @@ void wait_end(const wait_t *wait)
     if (!wait->has_failed)
         return;
     int64_t waited_ns = clock_now_ns() - wait->began_ns;
-    if (waits_is_owner(waits))
-        waits->stalled_ns += waited_ns;
+    waits_note_stall(waits, wait->began_ns);
     pthread_mutex_lock(&waits->lock);
     bool is_last = --waits->count == 0;
     pthread_mutex_unlock(&waits->lock);

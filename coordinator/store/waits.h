@@ -18,6 +18,7 @@ typedef struct {
     pthread_t owner;
     _Atomic int64_t limit_ns; /* of any one wait; any thread may lower it, which ends those in progress too */
     int64_t stalled_ns;       /* the owner's waits, added up */
+    int64_t stall_end_ns;     /* of the last of them */
 
     pthread_mutex_t lock; /* guards the rest */
     unsigned count;       /* in progress */
@@ -30,7 +31,11 @@ void waits_open(waits_t *waits, void (*sleep)(void *context, int64_t until_ns), 
 void waits_close(waits_t *waits);
 
 bool waits_is_owner(const waits_t *waits);
+bool waits_have_limit(const waits_t *waits);
 void waits_sleep(waits_t *waits, int64_t duration_ns);
+
+/* The owner has waited from then until now. Time that an inner wait has counted does not count again. */
+void waits_note_stall(waits_t *waits, int64_t began_ns);
 
 /* Of a wait that is in progress. */
 wait_cause_t waits_cause(waits_t *waits);

@@ -12,13 +12,16 @@ enum { HOST_BYTES_MAX = 255 };
 
 bool stream_address_is_meant(const char *place)
 {
-    return strstr(place, "://") != NULL;
+    return strstr(place, "://") || strncmp(place, "nats:", strlen("nats:")) == 0 ||
+           strncmp(place, "tls:", strlen("tls:")) == 0;
 }
 
 static const char *take_credentials(const char *start, const char *end, stream_address_t *address)
 {
     if (end - start >= STREAM_SECRET_BYTES)
         return "the credentials in a stream's address take at most 511 bytes";
+    if (memmem(start, (size_t)(end - start), "://", strlen("://")))
+        return "a stream's address has its credentials once, before the first server";
     snprintf(address->user, sizeof address->user, "%.*s", (int)(end - start), start);
     char *colon = strchr(address->user, ':');
     if (colon) {
@@ -34,7 +37,7 @@ static bool is_server(const char *server)
     size_t host = strspn(server, LETTERS_AND_DIGITS "._-");
     if (server[0] == '[') {
         host = 1 + strspn(server + 1, "0123456789abcdefABCDEF:.");
-        host = server[host] == ']' ? host + 1 : 0;
+        host = host > 1 && server[host] == ']' ? host + 1 : 0;
     }
     int64_t port = 0;
     return host > 0 && host <= HOST_BYTES_MAX &&

@@ -87,6 +87,7 @@ static put_t send_part(chain_t *chain, const Agro__Store__Part *part)
 static void await_turn_as_owner(chain_t *chain)
 {
     waits_t *waits = chain->link->waits;
+    int64_t began_ns = clock_now_ns();
     chain->owner_is_next = true;
     while (chain->is_sending) {
         int64_t until_ns = clock_now_ns() + TURN_POLL_NS;
@@ -94,8 +95,8 @@ static void await_turn_as_owner(chain_t *chain)
                                    &(struct timespec){until_ns / SECOND_NS, until_ns % SECOND_NS}) == 0)
             continue;
         pthread_mutex_unlock(&chain->lock);
-        waits->stalled_ns += TURN_POLL_NS;
         waits_sleep(waits, 0);
+        waits_note_stall(waits, began_ns);
         pthread_mutex_lock(&chain->lock);
     }
 }

@@ -166,7 +166,7 @@ static found_t try_for_lead(stream_t *stream)
     if (!stream->is_offered && !link_extent(&stream->link, &extent))
         return FOUND_FAULT;
     /* The servers may have taken long to answer, and the leader be back. */
-    if (extent.last == reader->last && !stream->is_offered && pulses_silence_ns(stream->pulses) < SILENCE_NS)
+    if (extent.last <= reader->last && !stream->is_offered && pulses_silence_ns(stream->pulses) < SILENCE_NS)
         return FOUND_END;
     put_t put = extent.last > reader->last ? PUT_FENCED : chain_claim(&stream->chain, reader->last);
     if (put == PUT_DONE) {
@@ -184,6 +184,9 @@ static found_t try_for_lead(stream_t *stream)
 static bool listen_to_others(stream_t *stream)
 {
     heard_t heard = pulses_hear(stream->pulses);
+    /* Whatever role the pulse had, the writer of a new message may be serving clients on the strength of it. */
+    if (heard.sequence > stream->reader.last)
+        pulses_end_silence(stream->pulses);
     stream->reader.last = MAX(stream->reader.last, heard.sequence);
     stream->medium.has_met_leader |= heard.leader_id != 0;
     if (!heard.leader_id || stream->use == USE_STAND_BY)

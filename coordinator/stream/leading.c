@@ -1,6 +1,7 @@
 #include "coordinator/stream/leading.h"
 
 #include "common/base/log.h"
+#include "coordinator/stream/pruning.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -104,7 +105,7 @@ static uint64_t end_snapshot(snapshot_sink_t *base, envelope_t *seal, tick_t old
     if (part.tick)
         log_info("wrote the snapshot before tick %" PRIu32 " to %s: %" PRIu64 " bytes", part.tick, stream->medium.name,
                  sink->bytes);
-    link_prune(&stream->link, stream->kept_from);
+    stream_prune(&stream->link, stream->kept_from);
     stream->kept_from = sink->from_sequence;
     return sink->bytes;
 }

@@ -9,6 +9,7 @@
 
 enum {
     PART_BYTES_MAX = 512 << 10,
+    MESSAGE_BYTES_MIN = 1024, /* half of it holds a part's own fields and the headers */
     REQUEST_MS = 2000,
     SEND_MS = 1000,
     SEND_BYTES_PER_MS = 256,
@@ -49,12 +50,10 @@ static bool wait_after(const link_t *link, wait_t *wait, result_t result)
 
 static result_t create(const link_t *link, jsStreamInfo **info)
 {
-    char subjects[SUBJECT_BYTES];
-    snprintf(subjects, sizeof subjects, "agro.%s.data.*", link->address.world);
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
     config.Name = link->stream;
-    config.Subjects = (const char *[]){subjects};
+    config.Subjects = (const char *[]){link->data_subjects};
     config.SubjectsLen = 1;
     config.Storage = js_FileStorage;
     config.Discard = js_DiscardNew;
@@ -64,25 +63,45 @@ static result_t create(const link_t *link, jsStreamInfo **info)
     return result;
 }
 
+static bool keeps_every_message(const jsStreamConfig *config)
+{
+    bool has_limit = config->MaxMsgs > 0 || config->MaxBytes > 0;
+    return config->Storage == js_FileStorage && config->Retention == js_LimitsPolicy && config->MaxAge <= 0 &&
+           config->MaxMsgsPerSubject <= 0 && (!has_limit || config->Discard == js_DiscardNew) && !config->NoAck;
+}
+
+static int64_t message_limit(const link_t *link, const jsStreamConfig *config)
+{
+    int64_t limit = natsConnection_GetMaxPayload(link->connection);
+    return config->MaxMsgSize > 0 ? MIN(limit, config->MaxMsgSize) : limit;
+}
+
 /* An operator may have made it, or changed it. */
-static bool is_fit(link_t *link, const jsStreamConfig *config)
+static bool is_fit(const link_t *link, const jsStreamConfig *config)
 {
     const char *name = link->address.name;
-    bool has_limit = config->MaxMsgs > 0 || config->MaxBytes > 0;
-    if (config->Retention != js_LimitsPolicy || config->MaxAge > 0 || config->MaxMsgsPerSubject > 0 ||
-        (has_limit && config->Discard != js_DiscardNew) || config->NoAck) {
-        log_error("the stream %s of %s could drop messages; it must have limits retention, acknowledgements, no "
-                  "maximum age, no limit per subject, and discard new",
+    if (!keeps_every_message(config))
+        log_error("the stream %s of %s could drop messages; it must have file storage, limits retention, "
+                  "acknowledgements, no maximum age, no limit per subject, and discard new",
                   link->stream, name);
-        return false;
-    }
+    else if (config->DenyDelete || config->Sealed)
+        log_error("the stream %s of %s cannot be pruned; it must allow deletes", link->stream, name);
+    else if (config->SubjectsLen != 1 || strcmp(config->Subjects[0], link->data_subjects) != 0)
+        log_error("the stream %s of %s must have the one subject %s", link->stream, name, link->data_subjects);
+    else if (message_limit(link, config) < MESSAGE_BYTES_MIN)
+        log_error("the stream %s of %s and its servers must take messages of at least %d bytes", link->stream, name,
+                  MESSAGE_BYTES_MIN);
+    else
+        return true;
+    return false;
+}
+
+static void adopt(link_t *link, const jsStreamConfig *config)
+{
     if (config->Replicas < SAFE_REPLICAS)
-        log_warning("the stream of %s has %" PRId64 " replica%s, so the world stops whenever a server does", name,
-                    config->Replicas, config->Replicas == 1 ? "" : "s");
-    int64_t limit = natsConnection_GetMaxPayload(link->connection);
-    limit = config->MaxMsgSize > 0 ? MIN(limit, config->MaxMsgSize) : limit;
-    link->part_bytes = (size_t)MAX(MIN(limit / 2, PART_BYTES_MAX), 1);
-    return true;
+        log_warning("the stream of %s has %" PRId64 " replica%s, so the world stops whenever a server does",
+                    link->address.name, config->Replicas, config->Replicas == 1 ? "" : "s");
+    link->part_bytes = (size_t)MIN(message_limit(link, config) / 2, PART_BYTES_MAX);
 }
 
 /* Those that no waiting mends. */
@@ -111,6 +130,8 @@ static bool find_stream(link_t *link, bool creates)
     wait.is_given_up = result.status != NATS_OK;
     wait_end(&wait);
     bool is_good = result.status == NATS_OK && is_fit(link, info->Config);
+    if (is_good)
+        adopt(link, info->Config);
     jsStreamInfo_Destroy(info);
     return is_good;
 }
@@ -125,6 +146,7 @@ bool link_open(link_t *link, const char *place, waits_t *waits, bool creates)
     }
     const char *world = link->address.world;
     snprintf(link->stream, SUBJECT_BYTES, "agro-%s", world);
+    snprintf(link->data_subjects, SUBJECT_BYTES, "agro.%s.data.*", world);
     snprintf(link->chunk_subject, SUBJECT_BYTES, "agro.%s.data.chunk", world);
     snprintf(link->seal_subject, SUBJECT_BYTES, "agro.%s.data.seal", world);
     snprintf(link->pulse_subject, SUBJECT_BYTES, "agro.%s.pulse", world);
@@ -147,18 +169,29 @@ void link_close(link_t *link)
 
 /* ---- Messages ---- */
 
-bool link_extent(link_t *link, extent_t *extent)
+/* While a stream has no leader any replica answers, and that one may be behind. */
+static result_t ask_extent(link_t *link, extent_t *extent)
 {
     jsStreamInfo *info = NULL;
     result_t result = {NATS_OK, 0};
+    result.status = js_GetStreamInfo(&info, link->js, link->stream, NULL, &result.code);
+    if (result.status != NATS_OK)
+        return result;
+    if (info->Config->Replicas > 1 && (!info->Cluster || !info->Cluster->Leader || !info->Cluster->Leader[0]))
+        result = (result_t){NATS_ERR, JSClusterNotAvailErr};
+    *extent = (extent_t){info->State.FirstSeq, info->State.LastSeq};
+    jsStreamInfo_Destroy(info);
+    return result;
+}
+
+bool link_extent(link_t *link, extent_t *extent)
+{
+    result_t result;
     wait_t wait = wait_begin(link->waits);
     do
-        result.status = js_GetStreamInfo(&info, link->js, link->stream, NULL, &result.code);
+        result = ask_extent(link, extent);
     while (result.status != NATS_OK && wait_after(link, &wait, result));
     wait_end(&wait);
-    if (result.status == NATS_OK)
-        *extent = (extent_t){info->State.FirstSeq, info->State.LastSeq};
-    jsStreamInfo_Destroy(info);
     return result.status == NATS_OK;
 }
 
@@ -225,16 +258,4 @@ sent_t link_send(link_t *link, const char *subject, frame_t bytes, uint64_t afte
     if (is_next)
         return SENT_STORED;
     return wait.is_given_up ? SENT_FAULT : SENT_REFUSED;
-}
-
-void link_prune(link_t *link, uint64_t first_kept)
-{
-    jsOptions options;
-    jsOptions_Init(&options);
-    options.Stream.Purge.Sequence = first_kept;
-    /* A sequence of 0 would remove them all. */
-    natsStatus status = first_kept > 1 ? js_PurgeStream(link->js, link->stream, &options, NULL) : NATS_OK;
-    if (status != NATS_OK)
-        log_warning("cannot prune the stream of %s, which is tried again after the next snapshot: %s",
-                    link->address.name, stream_explain(status));
 }

@@ -14,6 +14,7 @@ typedef struct {
     natsConnection *connection;
     jsCtx *js;
     char stream[SUBJECT_BYTES];
+    char data_subjects[SUBJECT_BYTES]; /* a pattern for the next two */
     char chunk_subject[SUBJECT_BYTES], seal_subject[SUBJECT_BYTES];
     char pulse_subject[SUBJECT_BYTES]; /* not in the stream */
     size_t part_bytes;                 /* the most of a chunk that goes in one message */
@@ -45,8 +46,5 @@ typedef enum {
 
 /* Stores a message only if the stream's last is `after`; or with 0, whatever it is. */
 sent_t link_send(link_t *link, const char *subject, frame_t bytes, uint64_t after);
-
-/* Removes the messages before this one. It tries once, and logs a failure. */
-void link_prune(link_t *link, uint64_t first_kept);
 
 #endif
