@@ -42,9 +42,9 @@ with Browser() as page:
     time.sleep(5)
     measure("following an NPC, with the ground drawn")
     measure("panning, with an NPC chosen", lambda second: page.drag((600, 400), (300, 400)))
-    page.evaluate("location.hash = '#instance=0&x=8000&y=8000&zoom=0.14&id=300001'")
+    page.evaluate("location.hash = '#instance=0&x=8000&y=8000&zoom=0.08&id=300001'")
     page.wait_for_text("#shown", "as density")
     time.sleep(5)
     assert page.text("#ground-name") == "map pillars"
-    measure("the same, over nearly the most ground that is drawn",
+    measure("the same, zoomed out over much ground",
             lambda second: page.drag((400, 400), (400 + (-300, -300, 300, 300)[second % 4], 400)))

@@ -97,6 +97,12 @@ def offers_floors_where_they_overlap(page: Browser) -> None:
     assert ground_at(page, 2, 2) == yard
 
 
+def opens_on_the_floor_with_the_most_entities(page: Browser) -> None:
+    send("spawn 9 npc 6 10 z=4 instance=1")
+    visit(page, "#instance=1")
+    wait_for_address(page, floor=6)
+
+
 def draws_a_vast_map_piece_by_piece(page: Browser) -> None:
     visit(page, "#instance=2")
     page.wait_for_text("#ground-name", "map vast: zoom in to see its ground")
@@ -116,5 +122,5 @@ def takes_up_a_reloaded_map(page: Browser) -> None:
 
 
 play(draws_walls_water_and_islands, draws_the_path_round_a_wall, shows_why_a_monster_is_stuck,
-     draws_a_route_and_the_circles, draws_a_cast, offers_floors_where_they_overlap, draws_a_vast_map_piece_by_piece,
-     takes_up_a_reloaded_map)
+     draws_a_route_and_the_circles, draws_a_cast, offers_floors_where_they_overlap,
+     opens_on_the_floor_with_the_most_entities, draws_a_vast_map_piece_by_piece, takes_up_a_reloaded_map)

@@ -62,7 +62,9 @@ export class Chart {
       for (const { time, values, mark } of this.samples) {
         const x = (width - 4) * (1 - (now - time) / span);
         const value = values.get(key);
-        if (value !== undefined) context[drawing ? "lineTo" : "moveTo"](x, height - 4 - ((height - 22) * value) / (peak || 1));
+        const y = height - 4 - ((height - 22) * (value || 0)) / (peak || 1);
+        if (value !== undefined) context[drawing ? "lineTo" : "moveTo"](x, y);
+        if (value !== undefined && time === now) context.fillRect(x - 1.5, y - 1.5, 3, 3);
         if (mark === key) context.fillRect(x, 16, 0.7, height);
         drawing = value !== undefined;
       }

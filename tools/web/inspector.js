@@ -110,7 +110,7 @@ export class Inspector {
     else if (answer.status !== 404) return retryMs(answer);
     else if (this.wasFound) this.showNobody("It has left the world. If it comes back, it shows here again.");
     else this.onUnknown(id);
-    return REFRESH_MS;
+    return Math.max(REFRESH_MS, answer.data ? answer.born + answer.data.refresh_ms - performance.now() : 0);
   }
 
   /** @param {string} why */

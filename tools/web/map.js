@@ -80,6 +80,7 @@ export class LiveMap {
   }
 
   takeGround() {
+    if (this.picture && this.terrain.wantsFullestFloor) this.terrain.chooseFullestFloor([...this.picture.entities.values()]);
     const { picture, terrain: { ground, cut } } = this;
     if (picture && ground && this.search && !picture.answer.count) this.camera.frame(ground.plot.bounds);
     for (const entity of picture ? picture.entities.values() : [])
@@ -92,6 +93,7 @@ export class LiveMap {
   showAll(instance) {
     this.enter(instance);
     this.search = WHOLE_WORLD;
+    this.terrain.wantsFullestFloor = true;
     this.refresh();
     this.onView();
   }

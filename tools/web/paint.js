@@ -23,6 +23,7 @@ const COLOURS = Object.fromEntries(
   ["idle", "combat", "homing", "dead", "player", "faint", "text", "ground"].map((name) => [name, themeColour(name)]));
 // From the bottom up. A player's diamond is larger than a dot, so it still shows round the NPC that bites it.
 const LAYERS = ["dead", "idle", "homing", "player", "combat"];
+const TOOLS = { width: 360, height: 46 }; // the buttons in the top right corner
 const ELSEWHERE_OPACITY = 0.25;
 // A survey that comes less often than this knows less of the chosen entity than its own answer does.
 const BRISK_MS = 500;
@@ -56,7 +57,8 @@ function paintZone(context, camera, { zone, bounds }, tinted) {
   context.strokeStyle = `${seriesColour(zone)}50`;
   context.strokeRect(left + 1, top + 1, right - left - 2, bottom - top - 2);
   context.fillStyle = seriesColour(zone);
-  if (right - left > 64 && bottom - top > 28) context.fillText(`zone ${zone}`, left + 12, top + 20);
+  const y = left + 64 > camera.width - TOOLS.width ? Math.max(top + 20, TOOLS.height + 16) : top + 20;
+  if (right - left > 64 && bottom > y + 8) context.fillText(`zone ${zone}`, left + 12, y);
 }
 
 /** @type {(context: Context, camera: Camera, picture: Picture, density: HTMLCanvasElement) => void} */

@@ -9,18 +9,21 @@ import { clearCanvas, themeColour } from "./widgets.js";
  */
 
 const ISLANDS = ["#1b2a26", "#33301c", "#30213a", "#3a2320", "#1a3536", "#2a3a1a", "#3a2030", "#2a2a44"];
+// A cut also takes hills that cover nothing, and they should not look like holes.
+const CUT_AWAY_OPACITY = 0.35;
 const [WALL, WATER, EDGE] = ["wall", "water", "edge"].map(themeColour);
 
 /**
- * One layer for each floor, from the lowest up. Paths hold floats, so they count from the ground's own corner.
+ * What the cut takes away, and then one layer for each floor from the lowest up. Paths hold floats, so they count from
+ * the ground's own corner.
  * @param {Ground} ground
  * @param {number} cut
  */
 function layersOf({ polygons, cuts, box }, cut) {
   /** @type {Layer[]} */
-  const layers = [...cuts, cut].map(() => ({ fills: new Map(), edges: new Path2D() }));
-  for (const { island, corners, middle } of polygons.filter((polygon) => polygon.middle.z < cut)) {
-    const { fills, edges } = layers[cuts.filter((each) => each <= middle.z).length];
+  const layers = Array.from({ length: cuts.length + 2 }, () => ({ fills: new Map(), edges: new Path2D() }));
+  for (const { island, corners, middle } of polygons) {
+    const { fills, edges } = layers[middle.z < cut ? 1 + cuts.filter((each) => each <= middle.z).length : 0];
     const colour = island ? ISLANDS[(island - 1) % ISLANDS.length] : WATER;
     const fill = fills.get(colour) || new Path2D();
     fills.set(colour, fill);
@@ -93,7 +96,8 @@ export class GroundPainter {
     context.strokeStyle = EDGE;
     context.lineWidth = 1 / camera.scale;
     paintBackdrop(context, ground);
-    for (const { fills, edges } of layers) {
+    for (const [index, { fills, edges }] of layers.entries()) {
+      context.globalAlpha = index ? 1 : CUT_AWAY_OPACITY;
       for (const [colour, fill] of fills) {
         context.fillStyle = colour;
         context.fill(fill);

@@ -18,6 +18,7 @@ export class Terrain {
     /** @type {?Ground} */
     this.held = null;
     this.cut = Infinity;
+    this.wantsFullestFloor = false;
     this.refresh = repeat(() => this.fetch());
   }
 
@@ -57,17 +58,30 @@ export class Terrain {
 
   /** @param {number} cut */
   setCut(cut) {
+    this.wantsFullestFloor = false;
     if (cut === this.cut) return;
     this.cut = cut;
     this.describe();
     this.onNews();
   }
 
+  /**
+   * Or a roof would hide everyone in a dungeon. Of equals it takes the highest.
+   * @param {import("./ground.js").Place[]} everyone
+   */
+  chooseFullestFloor(everyone) {
+    const { ground } = this;
+    if (!ground || !everyone.length) return;
+    const floors = [Infinity, ...[...ground.cuts].reverse()].map((cut) =>
+      ({ cut, count: everyone.filter((place) => ground.shows(place, cut)).length }));
+    this.setCut(floors.reduce((best, floor) => (floor.count > best.count ? floor : best)).cut);
+  }
+
   describe() {
     const { ground, need } = this;
     const hint = ground && ground.plot.too_many ? ": zoom in to see its ground" : "";
     setText(byId("ground-name"), ground ? `map ${ground.plot.name}${hint}` : need ? "the ground is on its way" : "");
-    byId("ground-keys").hidden = !ground;
+    byId("ground-keys").hidden = !ground || !ground.plot.flat;
     const cuts = [...new Set([Infinity, this.cut, ...(ground ? ground.cuts : [])])].sort((a, b) => b - a);
     byId("floors").hidden = !ground || cuts.length < 2;
     const options = cuts.map((cut) => ({ key: String(cut), text: cut === Infinity ? "top" : `below ${figure(cut / UNIT)}` }));
