@@ -10,11 +10,10 @@ typedef struct {
     uint32_t item;
 } candidate_t;
 
-/* The best of any number, in bounded room. */
+/* The best of any number. Once it is full it is a heap with the worst on top, so most cost one comparison. */
 typedef struct {
-    candidate_t at[2 * LISTED_MAX];
+    candidate_t at[LISTED_MAX];
     size_t count;
-    bool has_bar; /* whoever comes after at[LISTED_MAX - 1] is out */
 } shortlist_t;
 
 typedef struct {
@@ -33,20 +32,39 @@ static int best_first(const void *first, const void *second)
     return 0;
 }
 
-static void cut_down(shortlist_t *list)
+static int worst_first(const void *first, const void *second)
 {
-    qsort(list->at, list->count, sizeof *list->at, best_first);
-    list->has_bar = list->count >= LISTED_MAX;
-    list->count = MIN(list->count, LISTED_MAX);
+    return -best_first(first, second);
+}
+
+static void replace_worst(shortlist_t *list, candidate_t candidate)
+{
+    size_t place = 0;
+    for (size_t child = 1; child < LISTED_MAX; child = 2 * place + 1) {
+        child += child + 1 < LISTED_MAX && best_first(&list->at[child + 1], &list->at[child]) > 0;
+        if (best_first(&list->at[child], &candidate) < 0)
+            break;
+        list->at[place] = list->at[child];
+        place = child;
+    }
+    list->at[place] = candidate;
 }
 
 static inline void consider(shortlist_t *list, candidate_t candidate)
 {
-    if (list->has_bar && best_first(&candidate, &list->at[LISTED_MAX - 1]) > 0)
+    if (list->count == LISTED_MAX) {
+        if (best_first(&candidate, &list->at[0]) < 0)
+            replace_worst(list, candidate);
         return;
+    }
     list->at[list->count++] = candidate;
-    if (list->count == COUNT_OF(list->at))
-        cut_down(list);
+    if (list->count == LISTED_MAX)
+        qsort(list->at, list->count, sizeof *list->at, worst_first);
+}
+
+static void close_shortlist(shortlist_t *list)
+{
+    qsort(list->at, list->count, sizeof *list->at, best_first);
 }
 
 /* Good until the next call. */
@@ -96,7 +114,7 @@ static size_t list_instances(tally_t *tally, Agro__Occupancy *listed[LISTED_MAX]
         consider(&tally->busiest,
                  (candidate_t){each->in_combat, (uint64_t)each->players << 32 | each->entities, each->instance, i});
     }
-    cut_down(&tally->busiest);
+    close_shortlist(&tally->busiest);
     for (size_t i = 0; i < tally->busiest.count; i++)
         listed[i] = &tally->instances.at[tally->busiest.at[i].item];
     return tally->busiest.count;
@@ -108,7 +126,7 @@ typedef struct {
 
 static size_t list_fights(shortlist_t *best, const tables_t *tables, fight_list_t *list)
 {
-    cut_down(best);
+    close_shortlist(best);
     for (size_t i = 0; i < best->count; i++) {
         const entity_t *entity = tables_row(tables, best->at[i].item);
         Agro__Fight *fight = list->pointers[i] = &list->fights[i];

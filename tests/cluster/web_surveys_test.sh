@@ -38,7 +38,7 @@ awk 'BEGIN { for (n = 10; n < 2010; n++) for (i = 1; i <= (n >= 2007 ? n - 2000 
     print "spawn", 100 * n + i, i == 1 ? "npc" : "player", i, 0, "instance=" n
     if (i > 1) print "damage", 100 * n + i, 100 * n + 1, 1 } }' | agro send --step
 wait_until api_shows census '.partial'
-assert_equal "$(jq -c '[.instances[:3][].instance, (.instances | length)]' <<<"$OUT")" '["2009","2008","2007",100]'
+assert_equal "$(jq -c '[.instances[].instance | tonumber] == [2009, 2008, 2007, 0] + [range(10; 106)]' <<<"$OUT")" true
 assert_equal "$(jq -c '[.largest[] | [.id, .enemies]]' <<<"$OUT")" \
     '[["200901",8],["200801",7],["200701",6],["1",1],["1001",1]]'
 assert_equal "$(jq -c '[.longest[:2][].id]' <<<"$OUT")" '["1","200901"]'
