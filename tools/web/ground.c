@@ -1,5 +1,8 @@
 #include "tools/web/ground.h"
 
+/* The rest that a large answer earns the cluster. */
+enum { POLYGONS_PER_MS_OF_REST = 2 };
+
 typedef struct {
     agro_survey_t survey;
     json_t *json;
@@ -51,5 +54,10 @@ reply_t ground_survey(shared_client_t *shared, agro_survey_t area)
         json_decref(plot.json);
         return reply_text(HTTP_UNAVAILABLE, error.message);
     }
-    return plot.json ? reply_json(plot.json) : reply_text(HTTP_NOT_FOUND, "this instance has no map");
+    if (!plot.json)
+        return reply_text(HTTP_NOT_FOUND, "this instance has no map");
+    size_t polygons = json_array_size(json_object_get(plot.json, "polygons"));
+    reply_t reply = reply_json(plot.json);
+    reply.rest_ms = (int64_t)polygons / POLYGONS_PER_MS_OF_REST;
+    return reply;
 }
