@@ -208,6 +208,27 @@ has_seen_despawns() {
     [[ $(grep -c despawned "$TMP/watch.out") == "$1" ]]
 }
 
+# Each sender is one connection with one batch, so some meet a leader that is going, and some a successor that is coming.
+in_real_time_each_command_applies_once() {
+    agro send 'spawn 4 npc 9000 0 max_hp=100000' 'spawn 5 player 9001 0 max_hp=100000'
+    keep_sending() {
+        until [[ -e $TMP/enough ]]; do
+            agro send 'damage 5 4 1'
+            echo >>"$TMP/sent"
+        done
+    }
+    background keep_sending
+    local sender=$!
+    wait_until test -s "$TMP/sent"
+    for how in hand_over kill_leader stop_leader; do
+        standby_start
+        $how
+    done
+    touch "$TMP/enough"
+    await_exit $sender 0
+    assert_equal "$(agro dump 4 --json | jq '.max_hp - .hp')" "$(wc -l <"$TMP/sent")"
+}
+
 a_standby_that_is_stopped_leaves_the_leader_to_stop_as_ever() {
     standby_start
     kill -HUP "$STANDBY_PID"
@@ -224,7 +245,7 @@ for case in a_handover_needs_a_standby stats_show_the_roles_and_the_lag a_second
     a_step_goes_on_through_a_handover a_removed_run_folder_is_put_back a_torn_tail_is_cut_off_and_keeps_the_id \
     a_new_id_that_is_owed_is_given a_world_with_no_tick_passes_on of_two_that_start_at_once_one_leads_and_one_stands_by \
     a_wrong_digest_stops_the_standby the_successor_listens_on_the_same_port_with_the_same_keys \
-    a_standby_that_is_stopped_leaves_the_leader_to_stop_as_ever; do
+    in_real_time_each_command_applies_once a_standby_that_is_stopped_leaves_the_leader_to_stop_as_ever; do
     echo "$case"
     $case
 done

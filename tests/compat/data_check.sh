@@ -15,20 +15,6 @@ print_state() {
     "$1" agro dump all --json | jq -c --argjson keys "$KEYS" 'walk(if type == "object" then with_entries(select(.key | IN($keys[]))) else . end)'
 }
 
-# play_ticks FIRST END: a play has ten ticks a second, so a line's time without its point is its tick.
-play_ticks() {
-    local tick
-    for ((tick = $1; tick < $2; tick++)); do
-        sed -n "s/^$((tick / 10))\.$((tick % 10)) //p" "$TMP/play.agro" >"$TMP/batch"
-        if [[ -s $TMP/batch ]]; then
-            released run agro send --step <"$TMP/batch"
-            ((STATUS <= 1)) || fail "cannot send tick $tick: $ERR" # 1 is for a refused command
-        else
-            released agro step >/dev/null
-        fi
-    done
-}
-
 has_snapshot() {
     compgen -G "$TMP/data/snapshot-*" >/dev/null
 }

@@ -60,6 +60,20 @@ invent_play() {
     "$TMP/save-play" "$1" "$2" "$TMP/play.agro" "$TMP/play.ini"
 }
 
+# play_ticks FIRST END: a play has ten ticks a second, so a line's time without its point is its tick.
+play_ticks() {
+    local tick
+    for ((tick = $1; tick < $2; tick++)); do
+        sed -n "s/^$((tick / 10))\.$((tick % 10)) //p" "$TMP/play.agro" >"$TMP/batch"
+        if [[ -s $TMP/batch ]]; then
+            released run agro send --step <"$TMP/batch"
+            ((STATUS <= 1)) || fail "cannot send tick $tick: $ERR" # 1 is for a refused command
+        else
+            released agro step >/dev/null
+        fi
+    done
+}
+
 # staging NUMBER: sets STAGING to flags for 1 to 4 workers, whose zones are shuffled for two numbers in three.
 staging() {
     STAGING=(--workers $((1 + $1 % 4)))

@@ -11,6 +11,6 @@ assert_exit 0 agro-play standby --ground --seed 1 --crowd 10 --ticks 50 --takeov
 assert_contains "$OUT" 'coordinator_kills=2 gaps=0'
 assert_matches "$OUT" 'area_events=[1-9]'
 
-assert_exit 0 agro-play crash journal_created snapshot_before_rename --standby --seed 3 --crowd 5 --ticks 25 \
+assert_exit 0 agro-play crash journal_created snapshot_before_rename --standby --seed 3 --crowd 10 --ticks 30 \
     --save "$AGRO_BIN/.."
 assert_contains "$OUT" 'gaps=0'

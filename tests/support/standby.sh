@@ -57,6 +57,11 @@ kill_leader() {
     standby_takes_over
 }
 
+stop_leader() {
+    cluster_stop
+    standby_takes_over
+}
+
 is_frozen() {
     [[ $(ps -o state= -L -p "$1" | sort -u) == T ]]
 }
