@@ -7,6 +7,7 @@ FUZZ_SUPPORT := $(filter-out %_fuzz.o,$(call objects,tests/fuzz))
 
 # Beside tests/fuzz/seeds/NAME.
 FUZZ_SEEDS_scenario := tests/scenarios
+FUZZ_SEEDS_backup := tests/fixtures/backup-v1
 FUZZ_SEEDS_journal := tests/fixtures/data-v1
 FUZZ_SEEDS_snapshot := tests/fixtures/data-v1
 

@@ -1,7 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "common/base/vec.h"
-#include "coordinator/store/chunk.h"
 
 #include <dirent.h>
 #include <endian.h>
@@ -64,13 +63,13 @@ static uint32_t word_at(const uint8_t *at)
     return le32toh(word);
 }
 
-uint8_t *fuzz_reseal(const uint8_t *data, size_t size, bool is_snapshot)
+uint8_t *fuzz_reseal(const uint8_t *data, size_t size, format_t format)
 {
     enum { LABEL_TICK_AT = 12, HEADER_KIND_AT = 4 };
     uint8_t *file = memcpy(must_calloc(size, 1), data, size);
     if (size < LABEL_BYTES)
         return file;
-    label_t label = {is_snapshot ? FORMAT_SNAPSHOT : FORMAT_JOURNAL, word_at(file + LABEL_TICK_AT), 1};
+    label_t label = {format, word_at(file + LABEL_TICK_AT), 1};
     for (file_place_t place = label_write(&label, file); size - place.offset >= CHUNK_OVERHEAD_BYTES;) {
         uint8_t *at = file + place.offset;
         size_t room = size - place.offset - CHUNK_OVERHEAD_BYTES;

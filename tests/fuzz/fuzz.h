@@ -3,6 +3,7 @@
 #define TESTS_FUZZ_FUZZ_H
 
 #include "common/model/settings.h"
+#include "coordinator/store/chunk.h"
 
 #undef NDEBUG /* the targets do their work inside assertions */
 #include <assert.h>
@@ -23,7 +24,7 @@ void fuzz_leave_folder(void);
 /* Settings that any reader has accepted must come back from a data folder as they were. */
 void fuzz_check_settings(const settings_t *settings);
 
-/* A copy of a journal or snapshot with all checksums made right, since no mutation would get past them. Free it. */
-uint8_t *fuzz_reseal(const uint8_t *data, size_t size, bool is_snapshot);
+/* A copy of a file of chunks with all checksums made right, since no mutation would get past them. Free it. */
+uint8_t *fuzz_reseal(const uint8_t *data, size_t size, format_t format);
 
 #endif

@@ -54,7 +54,7 @@ static void read_journal(frame_t file)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     read_journal((frame_t){data, size});
-    uint8_t *resealed = fuzz_reseal(data, size, false);
+    uint8_t *resealed = fuzz_reseal(data, size, FORMAT_JOURNAL);
     read_journal((frame_t){resealed, size});
     free(resealed);
     return 0;

@@ -50,7 +50,7 @@ static void read_snapshot(frame_t file)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     read_snapshot((frame_t){data, size});
-    uint8_t *resealed = fuzz_reseal(data, size, true);
+    uint8_t *resealed = fuzz_reseal(data, size, FORMAT_SNAPSHOT);
     read_snapshot((frame_t){resealed, size});
     free(resealed);
     return 0;
