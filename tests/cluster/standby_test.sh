@@ -151,6 +151,11 @@ a_world_with_no_tick_passes_on() {
     assert_equal "$(stats '"\(.world_id) \(.tick) \(.entities)"')" "$id 1 2"
 }
 
+twins_are_ready() {
+    if is_gone "$1" || is_gone "$2"; then fail "one has ended: $(cat "$TMP"/twin-?.log)"; fi
+    standby_has_caught_up 2>/dev/null
+}
+
 # The first has a journal to play, and so the second comes while it starts.
 of_two_that_start_at_once_one_leads_and_one_stands_by() {
     local pids=() i
@@ -160,11 +165,7 @@ of_two_that_start_at_once_one_leads_and_one_stands_by() {
         background agro run --data "$TMP/data" --standby --stepped --workers 1 2>"$TMP/twin-$i.log"
         pids+=($!)
     done
-    twins_are_ready() {
-        if is_gone "${pids[0]}" || is_gone "${pids[1]}"; then fail "one has ended: $(cat "$TMP"/twin-?.log)"; fi
-        standby_has_caught_up 2>/dev/null
-    }
-    wait_until twins_are_ready
+    wait_until twins_are_ready "${pids[@]}"
     CLUSTER_PID=$(stats .pid)
     STANDBY_PID=$((pids[0] + pids[1] - CLUSTER_PID))
     hand_over
@@ -208,15 +209,16 @@ has_seen_despawns() {
     [[ $(grep -c despawned "$TMP/watch.out") == "$1" ]]
 }
 
+keep_sending() {
+    until [[ -e $TMP/enough ]]; do
+        agro send 'damage 5 4 1'
+        echo >>"$TMP/sent"
+    done
+}
+
 # Each sender is one connection with one batch, so some meet a leader that is going, and some a successor that is coming.
 in_real_time_each_command_applies_once() {
     agro send 'spawn 4 npc 9000 0 max_hp=100000' 'spawn 5 player 9001 0 max_hp=100000'
-    keep_sending() {
-        until [[ -e $TMP/enough ]]; do
-            agro send 'damage 5 4 1'
-            echo >>"$TMP/sent"
-        done
-    }
     background keep_sending
     local sender=$!
     wait_until test -s "$TMP/sent"

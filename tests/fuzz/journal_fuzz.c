@@ -1,7 +1,25 @@
 /* A journal file, as it is and with its checksums made right. */
+#include "coordinator/clients/audience.h"
 #include "coordinator/store/parse.h"
 #include "coordinator/world/spawn_rows.h"
 #include "tests/fuzz/fuzz.h"
+
+static void read_spawns(frame_t payload)
+{
+    spawn_sheet_t sheet;
+    spawn_sheet_unpack(payload, true, &sheet);
+    spawn_sheet_free(&sheet);
+}
+
+static void read_audience(frame_t packed)
+{
+    uint64_t kinds = 0;
+    watched_areas_t areas = {0};
+    audience_apply(packed, &kinds, &areas, 0);
+    watched_areas_list(&areas, 1);
+    assert(!(kinds & ~EVENTS_ON_REQUEST) && areas.all.count <= AREAS_MAX);
+    watched_areas_free(&areas);
+}
 
 static void read_tick(frame_t payload, senders_t *senders)
 {
@@ -11,6 +29,7 @@ static void read_tick(frame_t payload, senders_t *senders)
             senders_mark(senders, &tick.entry.marks.at[i], 0);
         if (tick.settings)
             fuzz_check_settings(tick.settings);
+        read_audience(tick.entry.audience);
         envelope_t again = {0};
         tick_pack(&tick.entry, REASON_NONE, &again);
         assert(tick_unpack(envelope_payload(&again), &tick));
@@ -36,12 +55,11 @@ static void read_journal(frame_t file)
     if (parsed.head.at && head_unpack(parsed.head, &head))
         fuzz_check_settings(head.settings);
     head_free(&head);
-    spawn_sheet_t sheet;
-    spawn_sheet_unpack(parsed.spawns, true, &sheet);
-    spawn_sheet_free(&sheet);
     senders_t *senders = senders_new();
     tick_t next_tick = parsed.label.tick;
     for (chunk_t chunk; chunk_next(file, &parsed.first, &chunk);) {
+        if (chunk.kind == CHUNK_SPAWNS)
+            read_spawns(chunk.payload);
         if (chunk.kind == CHUNK_TICK) {
             read_tick(chunk.payload, senders);
             next_tick++;

@@ -72,14 +72,7 @@ static int tear_down(void **state)
     pair_t *pair = *state;
     journal_close(pair->journal);
     pair->standby->calls->close(pair->standby);
-    files_t files;
-    assert_true(folder_list(&pair->folder, &files));
-    for (size_t i = 0; i < files.count; i++)
-        unlinkat(pair->folder.fd, files.at[i].name.text, 0);
-    files_free(&files);
-    unlinkat(pair->folder.fd, STANDBY_FILE, 0);
-    int result = rmdir(pair->folder.path);
-    folder_close(&pair->folder);
+    int result = remove_data_folder(&pair->folder);
     free(pair);
     return result;
 }

@@ -81,14 +81,7 @@ static int tear_down(void **state)
 {
     world_t *world = *state;
     stop_writing(world);
-    files_t files;
-    assert_true(folder_list(&world->folder, &files));
-    for (size_t i = 0; i < files.count; i++)
-        unlinkat(world->folder.fd, files.at[i].name.text, 0);
-    files_free(&files);
-    unlinkat(world->folder.fd, NEW_ID_FLAG, 0);
-    int result = rmdir(world->folder.path);
-    folder_close(&world->folder);
+    int result = remove_data_folder(&world->folder);
     free(world);
     return result;
 }
