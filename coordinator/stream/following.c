@@ -165,6 +165,8 @@ static found_t try_for_lead(stream_t *stream)
     extent_t extent = {.last = reader->last};
     if (!stream->is_offered && !link_extent(&stream->link, &extent))
         return FOUND_FAULT;
+    if (extent.last + 1 < reader->next)
+        return FOUND_HOLE;
     /* The servers may have taken long to answer, and the leader be back. */
     if (extent.last <= reader->last && !stream->is_offered && pulses_silence_ns(stream->pulses) < SILENCE_NS)
         return FOUND_END;
@@ -188,6 +190,7 @@ static bool listen_to_others(stream_t *stream)
     if (heard.sequence > stream->reader.last)
         pulses_end_silence(stream->pulses);
     stream->reader.last = MAX(stream->reader.last, heard.sequence);
+    link_note_stored(&stream->link, heard.sequence);
     stream->medium.has_met_leader |= heard.leader_id != 0;
     if (!heard.leader_id || stream->use == USE_STAND_BY)
         return true;

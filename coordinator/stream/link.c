@@ -2,21 +2,16 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "coordinator/stream/fitness.h"
+#include "coordinator/stream/laggards.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 
-enum {
-    PART_BYTES_MAX = 512 << 10,
-    MESSAGE_BYTES_MIN = 1024, /* half of it holds a part's own fields and the headers */
-    REQUEST_MS = 2000,
-    SEND_MS = 1000,
-    SEND_BYTES_PER_MS = 256,
-    SAFE_REPLICAS = 3,
-};
+enum { REQUEST_MS = 2000, SEND_MS = 1000, SEND_BYTES_PER_MS = 256 };
 
-/* A server that has just become the stream's leader may not show all of it yet. */
+/* For a message that the stream counts but does not give, as when its leader has changed between the two questions. */
 #define CATCH_UP_NS (5 * SECOND_NS)
 
 typedef struct {
@@ -63,47 +58,6 @@ static result_t create(const link_t *link, jsStreamInfo **info)
     return result;
 }
 
-static bool keeps_every_message(const jsStreamConfig *config)
-{
-    bool has_limit = config->MaxMsgs > 0 || config->MaxBytes > 0;
-    return config->Storage == js_FileStorage && config->Retention == js_LimitsPolicy && config->MaxAge <= 0 &&
-           config->MaxMsgsPerSubject <= 0 && (!has_limit || config->Discard == js_DiscardNew) && !config->NoAck;
-}
-
-static int64_t message_limit(const link_t *link, const jsStreamConfig *config)
-{
-    int64_t limit = natsConnection_GetMaxPayload(link->connection);
-    return config->MaxMsgSize > 0 ? MIN(limit, config->MaxMsgSize) : limit;
-}
-
-/* An operator may have made it, or changed it. */
-static bool is_fit(const link_t *link, const jsStreamConfig *config)
-{
-    const char *name = link->address.name;
-    if (!keeps_every_message(config))
-        log_error("the stream %s of %s could drop messages; it must have file storage, limits retention, "
-                  "acknowledgements, no maximum age, no limit per subject, and discard new",
-                  link->stream, name);
-    else if (config->DenyDelete || config->Sealed)
-        log_error("the stream %s of %s cannot be pruned; it must allow deletes", link->stream, name);
-    else if (config->SubjectsLen != 1 || strcmp(config->Subjects[0], link->data_subjects) != 0)
-        log_error("the stream %s of %s must have the one subject %s", link->stream, name, link->data_subjects);
-    else if (message_limit(link, config) < MESSAGE_BYTES_MIN)
-        log_error("the stream %s of %s and its servers must take messages of at least %d bytes", link->stream, name,
-                  MESSAGE_BYTES_MIN);
-    else
-        return true;
-    return false;
-}
-
-static void adopt(link_t *link, const jsStreamConfig *config)
-{
-    if (config->Replicas < SAFE_REPLICAS)
-        log_warning("the stream of %s has %" PRId64 " replica%s, so the world stops whenever a server does",
-                    link->address.name, config->Replicas, config->Replicas == 1 ? "" : "s");
-    link->part_bytes = (size_t)MIN(message_limit(link, config) / 2, PART_BYTES_MAX);
-}
-
 /* Those that no waiting mends. */
 static bool is_final(result_t result)
 {
@@ -129,9 +83,7 @@ static bool find_stream(link_t *link, bool creates)
                   stream_explain(result.status));
     wait.is_given_up = result.status != NATS_OK;
     wait_end(&wait);
-    bool is_good = result.status == NATS_OK && is_fit(link, info->Config);
-    if (is_good)
-        adopt(link, info->Config);
+    bool is_good = result.status == NATS_OK && stream_adopt(link, info->Config);
     jsStreamInfo_Destroy(info);
     return is_good;
 }
@@ -169,30 +121,79 @@ void link_close(link_t *link)
 
 /* ---- Messages ---- */
 
-/* While a stream has no leader any replica answers, and that one may be behind. */
-static result_t ask_extent(link_t *link, extent_t *extent)
+void link_note_stored(link_t *link, uint64_t sequence)
 {
-    jsStreamInfo *info = NULL;
-    result_t result = {NATS_OK, 0};
-    result.status = js_GetStreamInfo(&info, link->js, link->stream, NULL, &result.code);
-    if (result.status != NATS_OK)
-        return result;
-    if (info->Config->Replicas > 1 && (!info->Cluster || !info->Cluster->Leader || !info->Cluster->Leader[0]))
-        result = (result_t){NATS_ERR, JSClusterNotAvailErr};
-    *extent = (extent_t){info->State.FirstSeq, info->State.LastSeq};
-    jsStreamInfo_Destroy(info);
-    return result;
+    uint64_t known = link->known_last;
+    while (known < sequence && !atomic_compare_exchange_weak(&link->known_last, &known, sequence))
+        continue;
+}
+
+static const char *leader_of(const jsStreamInfo *info)
+{
+    return info->Cluster && info->Cluster->Leader ? info->Cluster->Leader : "";
+}
+
+/* While a stream has no leader any replica answers, and that one may be behind. NULL if the wait is given up. */
+static jsStreamInfo *ask_leader(link_t *link, wait_t *wait)
+{
+    result_t result;
+    do {
+        jsStreamInfo *info = NULL;
+        result.code = 0;
+        result.status = js_GetStreamInfo(&info, link->js, link->stream, NULL, &result.code);
+        if (result.status == NATS_OK && (info->Config->Replicas <= 1 || leader_of(info)[0]))
+            return info;
+        if (result.status == NATS_OK)
+            result.code = JSClusterNotAvailErr;
+        jsStreamInfo_Destroy(info);
+    } while (wait_after(link, wait, result));
+    return NULL;
+}
+
+static void ask_to_step_down(link_t *link, const char *server)
+{
+    char subject[2 * SUBJECT_BYTES];
+    snprintf(subject, sizeof subject, "$JS.API.STREAM.LEADER.STEPDOWN.%s", link->stream);
+    log_warning("the NATS server %.100s leads the stream of %s, but lacks messages that were acknowledged; asking for "
+                "another leader",
+                server, link->address.name);
+    natsMsg *answer = NULL;
+    natsConnection_RequestString(&answer, link->connection, subject, "", REQUEST_MS);
+    natsMsg_Destroy(answer);
+}
+
+/* False if no replica has the messages that this leader lacks. */
+static bool seek_better_leader(link_t *link, const jsStreamInfo *info, laggards_t *laggards)
+{
+    laggard_verdict_t verdict = laggards_judge(laggards, leader_of(info), info->Config->Replicas, clock_now_ns());
+    if (verdict == LAGGARD_MUST_STEP_DOWN)
+        ask_to_step_down(link, leader_of(info));
+    if (verdict != LAGGARDS_ARE_ALL)
+        return true;
+    log_error("every replica of %s has lost the messages after %" PRIu64, link->address.name, info->State.LastSeq);
+    link->known_last = info->State.LastSeq;
+    return false;
 }
 
 bool link_extent(link_t *link, extent_t *extent)
 {
-    result_t result;
+    uint64_t known_last = link->known_last;
+    laggards_t laggards = {0};
     wait_t wait = wait_begin(link->waits);
-    do
-        result = ask_extent(link, extent);
-    while (result.status != NATS_OK && wait_after(link, &wait, result));
+    for (jsStreamInfo *info; (info = ask_leader(link, &wait));) {
+        *extent = (extent_t){info->State.FirstSeq, info->State.LastSeq};
+        bool is_settled = extent->last >= known_last || !seek_better_leader(link, info, &laggards);
+        jsStreamInfo_Destroy(info);
+        if (is_settled || !wait_again(&wait,
+                                      "the leader of the stream of %s lacks its latest messages; a server that "
+                                      "has them must be up",
+                                      link->address.name))
+            break;
+    }
     wait_end(&wait);
-    return result.status == NATS_OK;
+    if (!wait.is_given_up)
+        link_note_stored(link, extent->last);
+    return !wait.is_given_up;
 }
 
 /* With a sequence of 0, the newest seal. FOUND_END says only that there is no such message. */
@@ -207,9 +208,10 @@ static found_t fetch(link_t *link, uint64_t sequence, natsMsg **message)
                             : js_GetLastMsg(message, link->js, link->stream, link->seal_subject, NULL, &result.code);
     } while (result.status != NATS_OK && result.code != JSNoMessageFoundErr && wait_after(link, &wait, result));
     wait_end(&wait);
-    if (result.status == NATS_OK)
-        return FOUND_ENTRY;
-    return result.code == JSNoMessageFoundErr ? FOUND_END : FOUND_FAULT;
+    if (result.status != NATS_OK)
+        return result.code == JSNoMessageFoundErr ? FOUND_END : FOUND_FAULT;
+    link_note_stored(link, natsMsg_GetSequence(*message));
+    return FOUND_ENTRY;
 }
 
 found_t link_get(link_t *link, uint64_t sequence, natsMsg **message)
@@ -224,7 +226,7 @@ found_t link_get(link_t *link, uint64_t sequence, natsMsg **message)
         if (extent.last + 1 == sequence)
             return FOUND_END;
         end_ns = end_ns ? end_ns : clock_now_ns() + CATCH_UP_NS;
-        if (extent.first > sequence || clock_now_ns() >= end_ns)
+        if (extent.first > sequence || extent.last < sequence || clock_now_ns() >= end_ns)
             return FOUND_HOLE;
     }
 }
@@ -255,7 +257,8 @@ sent_t link_send(link_t *link, const char *subject, frame_t bytes, uint64_t afte
     wait_end(&wait);
     bool is_next = result.status == NATS_OK && !ack->Duplicate && ack->Sequence == after + 1;
     jsPubAck_Destroy(ack);
-    if (is_next)
-        return SENT_STORED;
-    return wait.is_given_up ? SENT_FAULT : SENT_REFUSED;
+    if (!is_next)
+        return wait.is_given_up ? SENT_FAULT : SENT_REFUSED;
+    link_note_stored(link, after + 1);
+    return SENT_STORED;
 }

@@ -18,6 +18,7 @@ typedef struct {
     char chunk_subject[SUBJECT_BYTES], seal_subject[SUBJECT_BYTES];
     char pulse_subject[SUBJECT_BYTES]; /* not in the stream */
     size_t part_bytes;                 /* the most of a chunk that goes in one message */
+    _Atomic uint64_t known_last;       /* the latest message that is known to have been stored */
 } link_t;
 
 /* Without `creates`, the stream must exist. Follow it with link_close either way. */
@@ -29,7 +30,11 @@ typedef struct {
     uint64_t first, last;
 } extent_t;
 
+/* It reaches to every message that is known to have been stored, unless all replicas have lost some. */
 bool link_extent(link_t *link, extent_t *extent);
+
+/* For one that another cluster has told of. */
+void link_note_stored(link_t *link, uint64_t sequence);
 
 /* Sets `message`, which is to be destroyed, for FOUND_ENTRY. FOUND_END says that the stream ends just before it, and
  * FOUND_HOLE that the stream has been pruned past it or has lost messages. */
