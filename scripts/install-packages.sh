@@ -20,13 +20,15 @@ packages_of() {
     node) echo gcc libc6-dev python3 node-typescript "$(command -v npm >/dev/null || echo npm)" ;;
     csharp) echo gcc libc6-dev python3 mono-mcs mono-runtime ;;
     bindings-test) echo jq procps clang-format flake8 mypy eslint ;;
+    # Not nats-server, which installing would start on every address: unpack-nats-server.sh fetches that.
+    failover) echo python3 openssl util-linux ;;
     fuzz) echo clang libclang-rt-dev ;;
     compat) echo git ;;
     deb) echo dpkg-dev ;;
     deb-check) echo lintian systemd ;;
     *)
         echo "install-packages.sh: no group '$1'; the groups are build, test, lint, python, node, csharp," \
-            "bindings-test, fuzz, compat, deb and deb-check" >&2
+            "bindings-test, failover, fuzz, compat, deb and deb-check" >&2
         return 2
         ;;
     esac
