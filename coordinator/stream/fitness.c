@@ -1,6 +1,7 @@
 #include "coordinator/stream/fitness.h"
 
 #include "common/base/log.h"
+#include "common/base/units.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,38 +19,31 @@ static bool keeps_every_message(const jsStreamConfig *config)
            config->MaxMsgsPerSubject <= 0 && (!has_limit || config->Discard == js_DiscardNew) && !config->NoAck;
 }
 
-static int64_t message_limit(const link_t *link, const jsStreamConfig *config)
+static bool is_fit(const jsStreamConfig *config, const char *name, const char *subjects, int64_t message_bytes)
 {
-    int64_t limit = natsConnection_GetMaxPayload(link->connection);
-    return config->MaxMsgSize > 0 ? MIN(limit, config->MaxMsgSize) : limit;
-}
-
-static bool is_fit(const link_t *link, const jsStreamConfig *config)
-{
-    const char *name = link->address.name;
     if (!keeps_every_message(config))
         log_error("the stream %s of %s could drop messages; it must have file storage, limits retention, "
                   "acknowledgements, no maximum age, no limit per subject, and discard new",
-                  link->stream, name);
+                  config->Name, name);
     else if (config->DenyDelete || config->Sealed)
-        log_error("the stream %s of %s cannot be pruned; it must allow deletes", link->stream, name);
-    else if (config->SubjectsLen != 1 || strcmp(config->Subjects[0], link->data_subjects) != 0)
-        log_error("the stream %s of %s must have the one subject %s", link->stream, name, link->data_subjects);
-    else if (message_limit(link, config) < MESSAGE_BYTES_MIN)
-        log_error("the stream %s of %s and its servers must take messages of at least %d bytes", link->stream, name,
+        log_error("the stream %s of %s cannot be pruned; it must allow deletes", config->Name, name);
+    else if (config->SubjectsLen != 1 || strcmp(config->Subjects[0], subjects) != 0)
+        log_error("the stream %s of %s must have the one subject %s", config->Name, name, subjects);
+    else if (message_bytes < MESSAGE_BYTES_MIN)
+        log_error("the stream %s of %s and its servers must take messages of at least %d bytes", config->Name, name,
                   MESSAGE_BYTES_MIN);
     else
         return true;
     return false;
 }
 
-bool stream_adopt(link_t *link, const jsStreamConfig *config)
+size_t stream_fit_part_bytes(const jsStreamConfig *config, const char *name, const char *subjects, int64_t max_payload)
 {
-    if (!is_fit(link, config))
-        return false;
+    int64_t message_bytes = config->MaxMsgSize > 0 ? MIN(max_payload, config->MaxMsgSize) : max_payload;
+    if (!is_fit(config, name, subjects, message_bytes))
+        return 0;
     if (config->Replicas < SAFE_REPLICAS)
-        log_warning("the stream of %s has %" PRId64 " replica%s, so the world stops whenever a server does",
-                    link->address.name, config->Replicas, config->Replicas == 1 ? "" : "s");
-    link->part_bytes = (size_t)MIN(message_limit(link, config) / 2, PART_BYTES_MAX);
-    return true;
+        log_warning("the stream of %s has %" PRId64 " replica%s, so the world stops whenever a server does", name,
+                    config->Replicas, config->Replicas == 1 ? "" : "s");
+    return (size_t)MIN(message_bytes / 2, PART_BYTES_MAX);
 }

@@ -2,9 +2,10 @@
 #ifndef COORDINATOR_STREAM_FITNESS_H
 #define COORDINATOR_STREAM_FITNESS_H
 
-#include "coordinator/stream/link.h"
+#include <nats/nats.h>
 
-/* Sets the link's `part_bytes`, or logs what the stream must have. */
-bool stream_adopt(link_t *link, const jsStreamConfig *config);
+/* The most of a chunk that goes in one message; or 0, having logged what the stream must have. `name` is its address,
+ * and `max_payload` its servers' limit. */
+size_t stream_fit_part_bytes(const jsStreamConfig *config, const char *name, const char *subjects, int64_t max_payload);
 
 #endif

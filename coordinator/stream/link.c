@@ -83,9 +83,11 @@ static bool find_stream(link_t *link, bool creates)
                   stream_explain(result.status));
     wait.is_given_up = result.status != NATS_OK;
     wait_end(&wait);
-    bool is_good = result.status == NATS_OK && stream_adopt(link, info->Config);
+    if (result.status == NATS_OK)
+        link->part_bytes = stream_fit_part_bytes(info->Config, link->address.name, link->data_subjects,
+                                                 natsConnection_GetMaxPayload(link->connection));
     jsStreamInfo_Destroy(info);
-    return is_good;
+    return link->part_bytes > 0;
 }
 
 bool link_open(link_t *link, const char *place, waits_t *waits, bool creates)
@@ -179,21 +181,23 @@ bool link_extent(link_t *link, extent_t *extent)
 {
     uint64_t known_last = link->known_last;
     laggards_t laggards = {0};
+    bool is_settled = false;
     wait_t wait = wait_begin(link->waits);
-    for (jsStreamInfo *info; (info = ask_leader(link, &wait));) {
-        *extent = (extent_t){info->State.FirstSeq, info->State.LastSeq};
-        bool is_settled = extent->last >= known_last || !seek_better_leader(link, info, &laggards);
-        jsStreamInfo_Destroy(info);
-        if (is_settled || !wait_again(&wait,
-                                      "the leader of the stream of %s lacks its latest messages; a server that "
-                                      "has them must be up",
-                                      link->address.name))
+    do {
+        jsStreamInfo *info = ask_leader(link, &wait);
+        if (!info)
             break;
-    }
+        *extent = (extent_t){info->State.FirstSeq, info->State.LastSeq};
+        is_settled = extent->last >= known_last || !seek_better_leader(link, info, &laggards);
+        jsStreamInfo_Destroy(info);
+    } while (!is_settled &&
+             wait_again(&wait,
+                        "the leader of the stream of %s lacks its latest messages; a server that has them must be up",
+                        link->address.name));
     wait_end(&wait);
-    if (!wait.is_given_up)
+    if (is_settled)
         link_note_stored(link, extent->last);
-    return !wait.is_given_up;
+    return is_settled;
 }
 
 /* With a sequence of 0, the newest seal. FOUND_END says only that there is no such message. */

@@ -1,11 +1,11 @@
 /* libagro with a list of addresses, against real clusters that are absent, frozen or killed. */
 #include "client/agro.h"
 #include "common/base/key_file.h"
+#include "tests/cluster/next_message.h"
 #include "tests/support/unit.h"
 #include "tools/support/private_cluster.h"
 
 #include <arpa/inet.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include <zmq.h>
 
-enum { PATIENCE_MS = 60000, HOSTS = 3, CLIENTS = 3, ADDRESS_BYTES = 32 };
+enum { HOSTS = 3, CLIENTS = 3, ADDRESS_BYTES = 32 };
 
 typedef struct {
     int holder; /* keeps the port from others, and does not listen */
@@ -83,17 +83,6 @@ static agro_client_t *open_client(agro_config_t config)
     agro_client_t *client = agro_open(&config, NULL);
     assert_non_null(client);
     return client;
-}
-
-/* Waits only on the descriptor, as a game's loop would: a lost wake-up fails the test. */
-static const agro_message_t *next_message(agro_client_t *client)
-{
-    const agro_message_t *message;
-    do {
-        assert_int_equal(poll(&(struct pollfd){agro_fd(client), POLLIN, 0}, 1, PATIENCE_MS), 1);
-        message = agro_poll(client, 0);
-    } while (message->type == AGRO_MESSAGE_NONE);
-    return message;
 }
 
 /* A loaded machine may make any cluster look absent for a while. */

@@ -1,17 +1,17 @@
 /* libagro against real clusters that stop, die and come back. */
 #include "client/agro.h"
 #include "common/base/clock.h"
+#include "tests/cluster/next_message.h"
 #include "tests/support/unit.h"
 #include "tools/support/private_cluster.h"
 
 #include <ftw.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { PATIENCE_MS = 60000, HP = 1000000 };
+enum { HP = 1000000 };
 
 typedef struct {
     char root[64], dir[80], data[80];
@@ -58,17 +58,6 @@ static int tear_down(void **state)
     nftw(rig->root, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     free(rig);
     return status;
-}
-
-/* Waits only on the descriptor, as a game's loop would: a lost wake-up fails the test. */
-static const agro_message_t *next_message(agro_client_t *client)
-{
-    const agro_message_t *message;
-    do {
-        assert_int_equal(poll(&(struct pollfd){agro_fd(client), POLLIN, 0}, 1, PATIENCE_MS), 1);
-        message = agro_poll(client, 0);
-    } while (message->type == AGRO_MESSAGE_NONE);
-    return message;
 }
 
 /* Passes over routine messages, but not over news of loss. */

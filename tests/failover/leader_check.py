@@ -9,8 +9,7 @@ DEPOSED = 'another cluster has taken the lead'
 
 def killed_leaders_and_handovers_lose_nothing(folder):
     with Stage(folder, '--snapshot-every', 2) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         for _ in range(2):
             leader, _ = stage.pair()
             with stage.failure('the leader is killed'):
@@ -43,8 +42,7 @@ def assert_deposed(stage, leader, let_back):
 
 def a_frozen_leader_answers_nothing_when_it_thaws(folder):
     with Stage(folder, '--snapshot-every', 2) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         for _ in range(2):
             leader, standby = stage.pair()
             with stage.failure('the leader is frozen'):
@@ -90,8 +88,7 @@ def a_lost_acknowledgement_neither_repeats_a_tick_nor_deposes(folder):
 
 def exactly_one_of_several_standbys_takes_over(folder):
     with Stage(folder) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         standbys = [stage.start_standby() for _ in range(3)]
         leader = stage.leader()
         wait_until(lambda: len(stage.leader().stats()['standbys']) == len(stage.running) - 1, 'all to be listed')

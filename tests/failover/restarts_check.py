@@ -36,8 +36,7 @@ def a_pruned_world_outlasts_a_restart_of_every_server(folder):
 
 def a_running_world_outlasts_a_restart_of_every_server(folder):
     with Stage(folder, '--snapshot-every', 1) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         stage.pair()
         await_pruning(stage)
         with stage.failure('every server is killed and started again'):

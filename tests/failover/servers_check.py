@@ -9,8 +9,7 @@ from stage import STREAM, Stage
 
 def the_streams_leader_is_killed_alone_and_with_agros(folder):
     with Stage(folder, '--snapshot-every', 1) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         for kills_both in (False, True, False):
             leader, _ = stage.pair()
             server = stage.servers.leader(STREAM)
@@ -46,8 +45,7 @@ def pass_stream_to(stage, index):
 def a_frozen_server_loses_nothing_even_if_it_leads_again(folder):
     """A 2.9 server that thaws often skips every later message, unnoticed until it leads."""
     with Stage(folder) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         stage.pair()
         freeze_for_a_while(stage, (stage.servers.leader(STREAM) + 1) % 3, 'a server that follows is frozen')
         stage.await_replicas()
@@ -75,8 +73,7 @@ def lose_quorum(stage, leader):
 
 def with_no_quorum_the_world_waits_and_says_why(folder):
     with Stage(folder) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         leader, _ = stage.pair()
         with stage.failure('two servers are lost, and one comes back'):
             lost = lose_quorum(stage, leader)
@@ -94,8 +91,7 @@ def with_no_quorum_the_world_waits_and_says_why(folder):
 
 def with_no_quorum_sigterm_still_ends_a_cluster(folder):
     with Stage(folder, '--snapshot-every', 0.2) as stage:
-        stage.start_leader()
-        stage.start_clients()
+        stage.start_play()
         leader, standby = stage.pair()
         lost = lose_quorum(stage, leader)
         starter = stage.start('--standby')

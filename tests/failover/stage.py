@@ -86,6 +86,10 @@ class Stage(ExitStack):
         for cluster in self.running:
             self.pinned[cluster] = self._open_ledger(cluster.address)
 
+    def start_play(self):
+        self.start_leader()
+        self.start_clients()
+
     def connect(self):
         return agro.connect(','.join(self.addresses), wait=WAIT_SECONDS, timeout=WAIT_SECONDS, events=[])
 
