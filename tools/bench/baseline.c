@@ -45,6 +45,7 @@ typedef struct {
     map_t units;
     VEC(unit_t *) npcs;
     uint64_t switches;
+    bool has_tidy_ids;
 } world_t;
 
 static void *map_find(const map_t *map, uint64_t key)
@@ -139,25 +140,27 @@ static void spawn(world_t *world, const workload_command_t *command)
     unit->x = (float)command->x / UNIT;
     unit->y = (float)command->y / UNIT;
     unit->review_in = 1 + (unsigned)(random_mix(command->id) % TICKS_PER_SECOND);
-    map_add(&world->units, command->id, unit);
+    map_add(&world->units, play_id(world->has_tidy_ids, command->id), unit);
     if (command->role == ROLE_NPC)
         *VEC_ADD(&world->npcs) = unit;
 }
 
 static void act(world_t *world, const workload_command_t *command)
 {
-    unit_t *source = map_find(&world->units, command->source);
-    unit_t *target = map_find(&world->units, command->id);
+    uint64_t source_id = play_id(world->has_tidy_ids, command->source);
+    uint64_t target_id = play_id(world->has_tidy_ids, command->id);
+    unit_t *source = map_find(&world->units, source_id);
+    unit_t *target = map_find(&world->units, target_id);
     if (!source || !target)
         return;
     if (command->op == OP_DAMAGE) {
-        add_threat(command->id, target, command->source, source, command->amount);
+        add_threat(target_id, target, source_id, source, command->amount);
         return;
     }
     for (size_t i = 0; i < target->hated_by.bucket_count; i++)
         for (const link_t *link = target->hated_by.buckets[i]; link; link = link->next) {
             const pair_t *pair = link->value;
-            add_threat(link->key, pair->npc, command->source, source, HEAL_THREAT * command->amount);
+            add_threat(link->key, pair->npc, source_id, source, HEAL_THREAT * command->amount);
         }
 }
 
@@ -201,12 +204,12 @@ static void run_tick(world_t *world, const workload_commands_t *commands)
     }
 }
 
-baseline_result_t baseline_run(uint32_t npcs, unsigned seconds, unsigned rate_percent)
+baseline_result_t baseline_run(uint32_t npcs, unsigned seconds, unsigned rate_percent, bool tidy_ids)
 {
     baseline_result_t result = {0};
-    world_t world = {0};
+    world_t world = {.has_tidy_ids = tidy_ids};
     play_t play;
-    play_open(&play, &still_workload, npcs, rate_percent);
+    play_open(&play, &still_workload, npcs, rate_percent, tidy_ids);
     while (play.tick < play.timed_from)
         run_tick(&world, play_next(&play));
 

@@ -3,6 +3,7 @@
 #ifndef TOOLS_BENCH_BASELINE_H
 #define TOOLS_BENCH_BASELINE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* For the timed seconds only. */
@@ -13,6 +14,6 @@ typedef struct {
     int64_t cpu_ns;    /* making the input is left out */
 } baseline_result_t;
 
-baseline_result_t baseline_run(uint32_t npcs, unsigned seconds, unsigned rate_percent);
+baseline_result_t baseline_run(uint32_t npcs, unsigned seconds, unsigned rate_percent, bool tidy_ids);
 
 #endif

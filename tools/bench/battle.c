@@ -83,7 +83,7 @@ static void battle_open(play_t *play)
     uint32_t camps = play->size / FIGHT_NPCS;
     battle_t *battle = must_calloc(1, sizeof *battle + camps * sizeof battle->camps[0]);
     battle->camp_count = camps;
-    battle->fight_from = spawn_ticks(camps * FIGHT_SIZE);
+    play->spawning = battle->fight_from = spawn_ticks(camps * FIGHT_SIZE);
     battle->half_map = grid_side(camps) * MAP_SPACING / 2;
     for (uint32_t i = 0; i < TOWNS; i++) {
         battle->towns[i].centre = play_near(play, (point_t){0}, battle->half_map);

@@ -22,7 +22,8 @@ static void open_crowd(play_t *play, uint32_t npcs, uint32_t players)
 {
     play->npcs = npcs;
     play->players = players;
-    play->timed_from = 1 + WARM_TICKS;
+    play->spawning = 1;
+    play->timed_from = play->spawning + WARM_TICKS;
 }
 
 /* Players start wounded, so that every heal earns threat. */

@@ -3,9 +3,9 @@
 
 #include "tools/support/connection.h"
 
-bool driver_open(driver_t *driver, const char *run_dir, const char *addresses)
+bool driver_open(driver_t *driver, const char *run_dir, const char *addresses, bool tidy_ids)
 {
-    *driver = (driver_t){0};
+    *driver = (driver_t){.has_tidy_ids = tidy_ids};
     agro_config_t config = agro_default_config();
     config.unordered = true;
     connection_t to = *addresses ? (connection_t){.address = addresses} : (connection_t){.dir = run_dir};
@@ -76,15 +76,17 @@ static bool take_next(driver_t *driver)
     return message && take(driver, message);
 }
 
-static void add_command(agro_client_t *client, const workload_command_t *command)
+static void add_command(const driver_t *driver, const workload_command_t *command)
 {
+    agro_client_t *client = driver->client;
+    uint64_t id = play_id(driver->has_tidy_ids, command->id);
     if (command->op == OP_SPAWN) {
-        agro_spawn(client, command->id, command->role == ROLE_NPC ? "npc" : "player", command->x, command->y);
+        agro_spawn(client, id, command->role == ROLE_NPC ? "npc" : "player", command->x, command->y);
         agro_with(client, AGRO_OPTION_MAX_HP, command->max_hp);
         agro_with(client, AGRO_OPTION_HP, command->amount);
     } else {
-        agro_command(client, (agro_op_t)command->op, command->id, command->source, command->amount, command->x,
-                     command->y);
+        agro_command(client, (agro_op_t)command->op, id, play_id(driver->has_tidy_ids, command->source),
+                     command->amount, command->x, command->y);
     }
     if (command->instance)
         agro_with(client, AGRO_OPTION_INSTANCE, command->instance);
@@ -94,7 +96,7 @@ bool driver_send(driver_t *driver, const workload_commands_t *commands)
 {
     agro_client_t *client = driver->client;
     for (size_t i = 0; i < commands->count; i++)
-        add_command(client, &commands->at[i]);
+        add_command(driver, &commands->at[i]);
     driver->totals.commands += commands->count;
     for (;;) {
         agro_status_t status = agro_world(client)->stepped ? agro_step(client, 1, NULL) : agro_send(client, NULL);

@@ -18,13 +18,13 @@ typedef struct {
 typedef struct {
     agro_client_t *client;
     driver_totals_t totals;
-    bool may_reconnect;
+    bool has_tidy_ids, may_reconnect;
     unsigned reconnections;
     int64_t ticked_ns, longest_pause_ns; /* when it last got a tick, and the longest time between two */
 } driver_t;
 
 /* By the addresses, unless there are none. */
-bool driver_open(driver_t *driver, const char *run_dir, const char *addresses);
+bool driver_open(driver_t *driver, const char *run_dir, const char *addresses, bool tidy_ids);
 void driver_close(driver_t *driver);
 void driver_reset_totals(driver_t *driver);
 

@@ -31,6 +31,7 @@ static void put_percentiles(json_t *figures, const char *name, const percentiles
 static json_t *open_figures(const trial_config_t *config, uint32_t npcs)
 {
     json_t *figures = json_pack("{s:s, s:s*}", "workload", config->workload->name, "case", config->workload->variant);
+    json_object_set_new(figures, "ids", json_string(config->tidy_ids ? "tidy" : "scattered"));
     put_count(figures, "npcs", npcs);
     put_count(figures, "seconds", config->seconds);
     return figures;

@@ -13,7 +13,8 @@ static point_t plot_of(const play_t *play, uint32_t fight, int32_t east, int32_t
 static void hidden_open(play_t *play)
 {
     play->npcs = play->players = play->size;
-    play->timed_from = TICKS_PER_SECOND + TICKS_PER_SECOND / 2;
+    play->spawning = 1;
+    play->timed_from = play->spawning + TICKS_PER_SECOND + TICKS_PER_SECOND / 2;
 }
 
 static void hidden_map(const play_t *play, shapes_t *shapes)
@@ -31,6 +32,7 @@ static void hidden_tick(play_t *play)
             play_spawn(play, npc, ROLE_NPC, plot_of(play, fight, -OFF_WALL, OFF_WALL), ENDLESS_HP, ENDLESS_HP);
             play_spawn(play, player, ROLE_PLAYER, plot_of(play, fight, -2 * OFF_WALL, OFF_WALL), ENDLESS_HP,
                        ENDLESS_HP);
+        } else if (play->tick == play->spawning) {
             play_act(play, OP_DAMAGE, player, npc);
         } else if (play->tick == play->timed_from) {
             play_move(play, player, play_near(play, plot_of(play, fight, OFF_WALL, OFF_WALL), UNIT));

@@ -21,7 +21,7 @@ static void idle_open(play_t *play)
     play->players = (play->size + NPCS_PER_PLAYER - 1) / NPCS_PER_PLAYER;
     idle_t *idle = must_calloc(1, sizeof *idle + play->players * sizeof idle->players[0]);
     idle->side = grid_side(play->npcs);
-    idle->walk_from = spawn_ticks(play->npcs);
+    play->spawning = idle->walk_from = spawn_ticks(play->npcs);
     play->state = idle;
     play->timed_from = idle->walk_from + 2 * TICKS_PER_SECOND;
 }

@@ -30,7 +30,7 @@ static void still_open(play_t *play)
     uint32_t fights = play->size / FIGHT_NPCS;
     still_t *still = must_calloc(1, sizeof *still + (size_t)fights * FIGHT_ACTS * sizeof still->order[0]);
     still->fights = fights;
-    still->engage_from = spawn_ticks(fights * FIGHT_SIZE);
+    play->spawning = still->engage_from = spawn_ticks(fights * FIGHT_SIZE);
     still->fight_from = still->engage_from + ENGAGE_TICKS;
     play->state = still;
     play->npcs = fights * FIGHT_NPCS;

@@ -290,7 +290,8 @@ static bool run(trial_t *trial, trial_result_t *result)
     if (config->takeover &&
         takeover_start_standby(&trial->takeover, config->data, config->workers, more.words) != EXIT_SUCCESS)
         return false;
-    if (!driver_open(&trial->driver, trial->cluster.dir, trial->takeover.addresses) || !warm_up(trial))
+    if (!driver_open(&trial->driver, trial->cluster.dir, trial->takeover.addresses, config->tidy_ids) ||
+        !warm_up(trial))
         return false;
     /* A real-time cluster idles while the input is made, and gives its buffers back. */
     trial->lead_in = config->real_time && config->workload == &still_workload ? TICKS_PER_SECOND : 0;
@@ -311,7 +312,7 @@ int trial_run(const trial_config_t *config, trial_result_t *result)
 {
     trial_t trial = {.config = config, .progress = progress_open(), .ticks = config->seconds * TICKS_PER_SECOND};
     trial.takeover = (takeover_t){.kind = config->takeover, .leader = &trial.cluster};
-    play_open(&trial.play, config->workload, config->size, config->rate_percent);
+    play_open(&trial.play, config->workload, config->size, config->rate_percent, config->tidy_ids);
     int status = start_cluster(config, &trial.play, &trial.cluster);
     if (status != EXIT_SUCCESS) {
         play_close(&trial.play);

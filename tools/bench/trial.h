@@ -12,7 +12,7 @@ typedef struct {
     unsigned workers; /* 0 for one per core */
     bool real_time, pin, kill_worker;
     const char *preset; /* NULL for the default */
-    bool abilities;
+    bool abilities, tidy_ids;
     const char *data; /* NULL, or an empty folder or stream for the journal and the snapshots */
     bool data_is_stream;
     uint64_t snapshot_seconds;

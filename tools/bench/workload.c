@@ -5,22 +5,49 @@
 
 enum { SPAWNS_PER_TICK = 10000, ACT_AMOUNT_MAX = 100 };
 
-void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned rate_percent)
+/* The shuffle takes no random numbers from the workload, which so stays the same. */
+static void shuffle_spawns(play_t *play)
 {
-    *play = (play_t){.workload = workload, .size = size, .rate_percent = rate_percent, .random = {1}};
+    for (; play->tick < play->spawning; play->tick++)
+        play->workload->make_tick(play);
+    random_t kept = play->random;
+    play_shuffle(play);
+    play->random = kept;
+    play->spawns = play->commands;
+    play->commands = (workload_commands_t){0};
+    play->tick = 0;
+}
+
+void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned rate_percent, bool tidy_ids)
+{
+    *play = (play_t){
+        .workload = workload, .size = size, .rate_percent = rate_percent, .has_tidy_ids = tidy_ids, .random = {1}};
     workload->open(play);
+    if (!tidy_ids)
+        shuffle_spawns(play);
 }
 
 void play_close(play_t *play)
 {
     VEC_FREE(&play->commands);
+    VEC_FREE(&play->spawns);
     free(play->state);
+}
+
+static void take_spawns(play_t *play)
+{
+    uint32_t end = part_start(play->spawns.count, play->tick + 1, play->spawning);
+    for (uint32_t i = part_start(play->spawns.count, play->tick, play->spawning); i < end; i++)
+        *VEC_ADD(&play->commands) = play->spawns.at[i];
 }
 
 const workload_commands_t *play_next(play_t *play)
 {
     play->commands.count = 0;
-    play->workload->make_tick(play);
+    if (!play->has_tidy_ids && play->tick < play->spawning)
+        take_spawns(play);
+    else
+        play->workload->make_tick(play);
     play->tick++;
     return &play->commands;
 }

@@ -23,7 +23,7 @@ enum {
 
 typedef enum { ROLE_NPC, ROLE_PLAYER } role_t;
 
-/* One command. */
+/* One command. Its ids are tidy ones, from 1 in the order that the workload makes its entities: see play_id. */
 typedef struct {
     uint32_t id, source;
     int32_t amount; /* for a spawn: its health */
@@ -42,11 +42,14 @@ typedef struct {
     const workload_t *workload;
     uint32_t size; /* as asked for with --npcs */
     unsigned rate_percent;
+    bool has_tidy_ids;
     random_t random;
+    workload_commands_t spawns;   /* without tidy ids: those of the first `spawning` ticks, in random order */
     unsigned tick;                /* the next one to make */
     workload_commands_t commands; /* of the tick being made */
     /* Set by the workload's `open`. */
     uint32_t npcs, players;
+    unsigned spawning;   /* the ticks before this one hold nothing but the first spawns */
     unsigned timed_from; /* the ticks before this one build the world and warm it up */
     void *state;         /* one block, for free() */
 } play_t;
@@ -68,7 +71,13 @@ struct workload {
 extern const workload_t still_workload, battle_workload, town_workload, wander_workload, corner_workload,
     instances_workload, idle_workload, empty_workload, boss_workload, hated_workload, pile_workload, hidden_workload;
 
-void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned rate_percent);
+/* As a game's would be: 64 bits with no pattern, unless they are to stay tidy. No two are alike, and only 0 gives 0. */
+static inline uint64_t play_id(bool is_tidy, uint32_t id)
+{
+    return is_tidy ? id : random_mix(id);
+}
+
+void play_open(play_t *play, const workload_t *workload, uint32_t size, unsigned rate_percent, bool tidy_ids);
 void play_close(play_t *play);
 
 /* The next tick's input, valid until the next call. */

@@ -66,6 +66,8 @@ static void parse(request_t *request, int argc, char **argv)
          .max = WORKERS_MAX},
         {"case", "NAME", "crowd: only boss, hated or pile", .text = &request->variant},
         {"rate", "PERCENT", "still: how often players act (100)", .number = &request->rate, .min = 1, .max = RATE_MAX},
+        {"tidy-ids", NULL, "ids from 1 up, spawned in that order, in place of scattered ones in random order",
+         .given = &trial->tidy_ids},
         {"preset", "NAME", "the world's preset: plain (the default) or fair", .text = &trial->preset},
         {"abilities", NULL, "give every NPC two abilities", .given = &trial->abilities},
         {"baseline", NULL, "still: run the usual design in this process instead", .given = &request->baseline},
@@ -145,7 +147,7 @@ static int run_workload(const request_t *request, const workload_t *workload)
     config.workers = (unsigned)request->workers;
     config.real_time |= workload == &empty_workload || config.takeover;
     if (request->baseline) {
-        baseline_result_t result = baseline_run(config.size, config.seconds, config.rate_percent);
+        baseline_result_t result = baseline_run(config.size, config.seconds, config.rate_percent, config.tidy_ids);
         figures_print_baseline(&config, &result, request->json);
         return EXIT_SUCCESS;
     }
