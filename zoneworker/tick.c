@@ -18,9 +18,8 @@ static void end_phase(worker_t *worker, phase_t phase)
 /* Runs rounds until nobody has sent anything. Returns ANY_MESSAGE if anybody did, and ANY_UNPUBLISHED. */
 static uint32_t settle(worker_t *worker)
 {
-    const rowset_t *unpublished = &worker->step.tables.changes.unpublished;
     for (uint32_t sent = 0;; sent = ANY_MESSAGE) {
-        uint32_t flags = exchange_round(&worker->exchange, rowset_any(unpublished) ? ANY_UNPUBLISHED : 0);
+        uint32_t flags = exchange_round(&worker->exchange, publish_is_due(&worker->step) ? ANY_UNPUBLISHED : 0);
         if (!(flags & ANY_MESSAGE))
             return flags | sent;
         sort_messages(&worker->sorter, &worker->exchange.inbox.messages);

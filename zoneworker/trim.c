@@ -34,6 +34,7 @@ static void trim_step(worker_t *worker)
     VEC_FREE(&step->near.rows);
     VEC_FREE(&step->tables.zone.scratch);
     VEC_FREE(&step->tables.changes.left_lists_rows);
+    VEC_FREE(&step->tables.changes.moves);
     hater_hints_free(&step->tables.hater_hints);
     step_shm(step)->own->prey_moved_count = 0;
     segment_shrink(&step->near.moved_of[step->tables.number], 0);

@@ -3,7 +3,7 @@
 #include "common/base/steps.h"
 #include "zoneworker/index/tree_search.h"
 
-enum { AHEAD_MEMBER = 12, CROWD_LEAST = 8 };
+enum { AHEAD_VIEW = 24, AHEAD_MEMBER = 12, CROWD_LEAST = 8 };
 
 /* Where prey has changed. */
 typedef struct {
@@ -18,34 +18,38 @@ bool hunters_are_pending(const neighbours_t *near)
            (changes->notes_npcs && (rowset_any(&changes->npcs) || rowset_any(&near->restless)));
 }
 
-static bool is_prey(const neighbours_t *near, const entity_t *entity)
+static bool is_prey(const neighbours_t *near, const view_t *view)
 {
-    return (entity->flags & (IS_PRESENT | IS_HIDDEN | IS_IN_SANCTUARY)) == IS_PRESENT && entity->state != STATE_DEAD &&
-           entity->state != STATE_HOMING && near->needs.hunted[entity->faction / 64] >> entity->faction % 64 & 1;
+    return (view->flags & (IS_PRESENT | IS_HIDDEN | IS_IN_SANCTUARY)) == IS_PRESENT && view->state != STATE_DEAD &&
+           view->state != STATE_HOMING && neighbours_are_hunting(near, view->faction);
 }
 
 static void refile_prey(neighbours_t *near)
 {
     const zone_shm_t *shm = &near->tables->arena.shm;
+    const view_t *views = near->tables->zone.views;
+    const row_t *row_of = near->tables->row_of.at;
     segment_t *traces = &near->moved_of[near->tables->number];
-    const rows_t *rows = &near->rows;
     uint32_t count = 0;
     rowset_drain(&near->stale_prey, &near->rows);
-    for (size_t i = 0; i < rows->count; i++) {
-        tables_prefetch_row(near->tables, rows, i);
-        tree_prefetch(&near->prey, rows->at[MIN(i + AHEAD_MEMBER, rows->count - 1)]);
-        const entity_t *entity = tables_row(near->tables, rows->at[i]);
+    const slot_t *slots = near->rows.at;
+    for (size_t i = 0, stale = near->rows.count; i < stale; i++) {
+        if (i + AHEAD_VIEW < stale) {
+            prefetch(&views[slots[i + AHEAD_VIEW]]);
+            tree_prefetch(&near->prey, row_of[slots[i + AHEAD_MEMBER]]);
+        }
+        const view_t *view = &views[slots[i]];
         COUNT_STEPS(1);
-        if (!is_prey(near, entity)) {
-            tree_remove(&near->prey, rows->at[i]);
+        if (!is_prey(near, view)) {
+            tree_remove(&near->prey, row_of[slots[i]]);
             continue;
         }
-        tree_put(&near->prey, rows->at[i],
-                 &(member_t){entity->id, entity->position, tree_layer(entity->instance, entity->faction),
-                             prey_weight(entity->level), entity->slot});
+        tree_put(&near->prey, row_of[slots[i]],
+                 &(member_t){view->id, view->position, tree_layer(view->instance, view->faction),
+                             prey_weight(view->level), slots[i]});
         if ((count + 1) * sizeof(trace_t) > traces->bytes)
             zone_shm_grow(shm, traces, (count + 1) * sizeof(trace_t));
-        ((trace_t *)traces->at)[count++] = (trace_t){entity->position, entity->instance};
+        ((trace_t *)traces->at)[count++] = (trace_t){view->position, view->instance};
         zone_shm_heartbeat(shm);
     }
     segment_shrink(traces, peak_note(&near->moved_peak, count * sizeof(trace_t), traces->bytes));

@@ -17,12 +17,17 @@ void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_o
         zone_shm_attach(shm, &near->prey_of[zone], &segments[SEGMENT_PREY], zone == near->tables->number);
         zone_shm_attach(shm, &near->moved_of[zone], &segments[SEGMENT_PREY_MOVED], zone == near->tables->number);
     }
+    neighbours_follow(near);
     neighbours_reset(near);
+}
+
+void neighbours_follow(neighbours_t *near)
+{
+    rowset_fit(&near->stale_prey, near->tables->zone.slot_count);
 }
 
 void neighbours_fit(neighbours_t *near, size_t rows)
 {
-    rowset_fit(&near->stale_prey, rows);
     rowset_fit(&near->stale_living, rows);
     rowset_fit(&near->restless, rows);
     tree_fit(&near->prey, rows);
@@ -56,10 +61,7 @@ void neighbours_enter(neighbours_t *near, const entity_t *entity)
     if (!(entity->flags & IS_PRESENT))
         return;
     roster_enter(&near->roster, entity);
-    if (near->hunting)
-        rowset_add(&near->stale_prey, row);
-    if (near->keeps_living)
-        rowset_add(&near->stale_living, row);
+    neighbours_note_view(near, row, entity->slot, entity->faction);
     if (entity->flags & IS_PLAYER)
         return;
     const template_t *template = entity_template(&tables->zone, entity);
@@ -90,7 +92,7 @@ void neighbours_leave(neighbours_t *near, const entity_t *entity)
     tree_remove(&near->sleepers, row);
     tree_remove(&near->living, row);
     rowset_remove(&near->stale_living, row);
-    rowset_remove(&near->stale_prey, row);
+    rowset_remove(&near->stale_prey, entity->slot);
     rowset_remove(&near->restless, row);
 }
 
@@ -124,8 +126,10 @@ void neighbours_learn_needs(neighbours_t *near)
         near->needs.hunted[word] = hunted;
         near->hunting |= hunted != 0;
     }
-    if (has_more_prey)
-        add_every_entity(near->tables, &near->stale_prey);
+    for (row_t row = 0; has_more_prey && row < near->tables->row_count; row++) {
+        if (tables_row(near->tables, row)->id)
+            rowset_add(&near->stale_prey, tables_row(near->tables, row)->slot);
+    }
     for (unsigned zone = 0; zone < near->tables->zones; zone++) {
         if (zones[zone].needs.helpers)
             neighbours_start_helping(near);

@@ -27,7 +27,8 @@ typedef struct neighbours {
     roster_t roster;
     segment_t prey_of[WORKERS_MAX], moved_of[WORKERS_MAX];
     peak_t moved_peak;
-    rowset_t stale_prey, stale_living, restless;
+    rowset_t stale_prey; /* of slots */
+    rowset_t stale_living, restless;
 
     /* Scratch. */
     rows_t rows;
@@ -37,6 +38,8 @@ typedef struct neighbours {
 
 void neighbours_open(neighbours_t *near, tables_t *tables, range_rule_t *range_of);
 void neighbours_fit(neighbours_t *near, size_t rows);
+/* After the number of slots may have risen. */
+void neighbours_follow(neighbours_t *near);
 
 /* Empties the indexes and takes up new settings. Every entity must then be entered again. */
 void neighbours_reset(neighbours_t *near);
@@ -44,6 +47,20 @@ void neighbours_reset(neighbours_t *near);
 /* After an entity has come, or its instance or template has changed; and before it goes. Not during Think. */
 void neighbours_enter(neighbours_t *near, const entity_t *entity);
 void neighbours_leave(neighbours_t *near, const entity_t *entity);
+
+static inline bool neighbours_are_hunting(const neighbours_t *near, unsigned faction)
+{
+    return near->needs.hunted[faction / 64] >> faction % 64 & 1;
+}
+
+/* The view of one who has or had that faction has changed. */
+static inline void neighbours_note_view(neighbours_t *near, row_t row, slot_t slot, unsigned faction)
+{
+    if (near->keeps_living)
+        rowset_add(&near->stale_living, row);
+    if (neighbours_are_hunting(near, faction))
+        rowset_add(&near->stale_prey, slot);
+}
 
 void neighbours_add_sleeper(neighbours_t *near, const entity_t *npc);
 

@@ -4,18 +4,32 @@
 
 #include <string.h>
 
-enum { SAVE_AHEAD = 16 };
+enum { SAVE_AHEAD_BYTES = 1024, SAVED_LINE_BYTES = LINE_BYTES + sizeof(uint64_t) };
 
+/* A record is what some bytes were, and then a tag that says which. So the log is read from its end. */
 typedef struct {
-    uint32_t region, line;
-    uint8_t was[LINE_BYTES];
-} saved_line_t;
-
-/* Each line is in it at most once. */
-typedef struct {
-    _Atomic uint64_t transaction, count;
-    saved_line_t lines[];
+    _Atomic uint64_t transaction, used_bytes; /* with this head */
+    uint64_t records[];
 } undo_log_t;
+
+typedef struct {
+    size_t offset, bytes;
+    region_t region;
+} saved_t;
+
+static inline uint64_t tag_of(saved_t saved)
+{
+    return (uint64_t)saved.offset << 16 | saved.bytes << 8 | saved.region;
+}
+
+/* Reads the record that ends at `*end`, and moves that to its start. */
+static inline saved_t read_back(const uint64_t **end)
+{
+    uint64_t tag = *--*end;
+    saved_t saved = {tag >> 16, tag >> 8 & 0xff, tag & 0xff};
+    *end -= saved.bytes / sizeof **end;
+    return saved;
+}
 
 static undo_log_t *log_of(const arena_t *arena)
 {
@@ -41,15 +55,25 @@ static void fit_saved_bits(arena_t *arena, region_t region)
     arena->saved_words[region] = words;
 }
 
+/* After the log's segment has changed, or its length has been cut. */
+static void find_log_ends(arena_t *arena)
+{
+    arena->log_next = (uint64_t *)(arena->log.at + log_of(arena)->used_bytes);
+    arena->log_end = (uint64_t *)(arena->log.at + arena->log.bytes);
+}
+
 static void roll_back(arena_t *arena)
 {
     const undo_log_t *log = log_of(arena);
+    find_log_ends(arena);
+    const uint64_t *middle = log->records + (arena->log_next - log->records) / 2;
     CRASH_POINT("rollback_start");
-    for (uint64_t i = 0; i < log->count; i++) {
-        const saved_line_t *saved = &log->lines[i];
-        memcpy(arena->regions[saved->region].at + (size_t)saved->line * LINE_BYTES, saved->was, LINE_BYTES);
+    for (const uint64_t *at = arena->log_next; at > log->records;) {
+        bool was_beyond_middle = at > middle;
+        saved_t saved = read_back(&at);
+        memcpy(arena->regions[saved.region].at + saved.offset, at, saved.bytes);
         zone_shm_heartbeat(&arena->shm);
-        if (i == log->count / 2)
+        if (was_beyond_middle && at <= middle)
             CRASH_POINT("rollback_middle");
     }
     CRASH_POINT("rollback_end");
@@ -65,8 +89,9 @@ void arena_open(arena_t *arena, zone_shm_t shm)
     zone_shm_grow(&shm, &arena->log, sizeof(undo_log_t));
     if (log_of(arena)->transaction > shm.control->committed)
         roll_back(arena);
-    store_in_order(&log_of(arena)->count, 0);
+    store_in_order(&log_of(arena)->used_bytes, sizeof(undo_log_t));
     segment_shrink(&arena->log, sizeof(undo_log_t));
+    find_log_ends(arena);
     for (region_t region = 0; region < REGION_COUNT; region++)
         fit_saved_bits(arena, region);
 }
@@ -83,31 +108,32 @@ void arena_close(arena_t *arena)
 
 static void forget_saved_bits(arena_t *arena)
 {
-    const undo_log_t *log = log_of(arena);
-    size_t count = log->count;
     size_t words = 0;
     for (region_t region = 0; region < REGION_COUNT; region++)
         words += arena->saved_words[region];
-    if (count > words / 16) {
+    if (arena_logged_lines(arena) > words / 16) {
         for (region_t region = 0; region < REGION_COUNT; region++)
             memset(arena->saved[region], 0, arena->saved_words[region] * sizeof(uint64_t));
         return;
     }
-    for (size_t i = 0; i < count; i++)
-        arena->saved[log->lines[i].region][log->lines[i].line / 64] = 0;
+    for (const uint64_t *at = arena->log_next; at > log_of(arena)->records;) {
+        saved_t saved = read_back(&at);
+        arena->saved[saved.region][saved.offset / LINE_BYTES / 64] = 0;
+    }
 }
 
 void arena_begin(arena_t *arena)
 {
     undo_log_t *log = log_of(arena);
-    size_t used = sizeof *log + log->count * sizeof(saved_line_t);
+    size_t used = log->used_bytes;
     forget_saved_bits(arena);
     arena->is_short_of_log = false;
-    store_in_order(&log->count, 0);
+    store_in_order(&log->used_bytes, sizeof *log);
     CRASH_POINT("undo_discarded");
     store_in_order(&log->transaction, arena->shm.control->committed + 1);
     segment_shrink(&arena->log, peak_note(&arena->log_peak, used, arena->log.bytes));
     segment_drop_retired(&arena->log);
+    find_log_ends(arena);
     for (region_t region = 0; region < REGION_COUNT; region++)
         segment_drop_retired(&arena->regions[region]);
 }
@@ -126,14 +152,14 @@ void arena_follow(arena_t *arena, region_t region)
 
 size_t arena_logged_lines(const arena_t *arena)
 {
-    return log_of(arena)->count;
+    return (log_of(arena)->used_bytes - sizeof(undo_log_t)) / SAVED_LINE_BYTES;
 }
 
 /* Other workers may still need memory to finish this tick, so it takes only a small share of what is left. */
 bool arena_can_spare_log(arena_t *arena, size_t lines)
 {
     const control_block_t *control = arena->shm.control;
-    size_t needed = sizeof(undo_log_t) + (arena_logged_lines(arena) + lines) * sizeof(saved_line_t);
+    size_t needed = log_of(arena)->used_bytes + lines * SAVED_LINE_BYTES;
     if (needed <= arena->log.bytes)
         return true;
     if (arena->is_short_of_log)
@@ -141,21 +167,41 @@ bool arena_can_spare_log(arena_t *arena, size_t lines)
     uint64_t share = control_free_bytes(control) / (4 * (uint64_t)control->workers);
     arena->is_short_of_log =
         segment_rounded(needed) - arena->log.bytes > share || control_grow(control, &arena->log, needed).of;
+    find_log_ends(arena);
     return !arena->is_short_of_log;
+}
+
+__attribute__((noinline, cold)) static void grow_log(arena_t *arena, size_t more_bytes)
+{
+    zone_shm_grow(&arena->shm, &arena->log, log_of(arena)->used_bytes + more_bytes);
+    find_log_ends(arena);
+}
+
+STATIC_ALWAYS_INLINE uint8_t *save(arena_t *arena, saved_t saved)
+{
+    size_t words = saved.bytes / sizeof(uint64_t) + 1;
+    if (__builtin_expect((size_t)(arena->log_end - arena->log_next) < words, 0))
+        grow_log(arena, words * sizeof(uint64_t));
+    undo_log_t *log = log_of(arena);
+    uint8_t *bytes = arena->regions[saved.region].at + saved.offset;
+    uint64_t *record = arena->log_next;
+    arena->log_next = record + words;
+    prefetch((uint8_t *)record + SAVE_AHEAD_BYTES);
+    memcpy(record, bytes, saved.bytes);
+    record[words - 1] = tag_of(saved);
+    store_in_order(&log->used_bytes, (size_t)((uint8_t *)(record + words) - (uint8_t *)log));
+    return bytes;
 }
 
 /* The bit is private, and dies with the worker, so it may be set first. */
 ALWAYS_INLINE void arena_save_line(arena_t *arena, region_t region, size_t line)
 {
     arena->saved[region][line / 64] |= UINT64_C(1) << line % 64;
-    uint64_t count = atomic_load_explicit(&log_of(arena)->count, memory_order_relaxed);
-    size_t needed = sizeof(undo_log_t) + (count + 1) * sizeof(saved_line_t);
-    if (__builtin_expect(needed > arena->log.bytes, 0))
-        zone_shm_grow(&arena->shm, &arena->log, needed);
-    saved_line_t *saved = (saved_line_t *)(arena->log.at + needed) - 1;
-    prefetch(saved + SAVE_AHEAD);
-    saved->region = region;
-    saved->line = (uint32_t)line;
-    memcpy(saved->was, arena->regions[region].at + line * LINE_BYTES, LINE_BYTES);
-    store_in_order(&log_of(arena)->count, count + 1);
+    save(arena, (saved_t){line * LINE_BYTES, LINE_BYTES, region});
+}
+
+ALWAYS_INLINE void *arena_write_piece(arena_t *arena, region_t region, size_t offset)
+{
+    DEBUG_ASSERT(offset + PIECE_BYTES <= arena->regions[region].bytes);
+    return save(arena, (saved_t){offset, PIECE_BYTES, region});
 }

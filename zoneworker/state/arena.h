@@ -1,4 +1,4 @@
-/* A zone's lasting memory, and the undo log that guards it. arena_write is the only way to get a writable pointer. */
+/* A zone's lasting memory, and the undo log that guards it. A writable pointer comes only from here. */
 #ifndef ZONEWORKER_STATE_ARENA_H
 #define ZONEWORKER_STATE_ARENA_H
 
@@ -11,13 +11,14 @@
 /* The views belong to the whole world; a zone writes only those of its own entities. */
 typedef enum { REGION_ROWS, REGION_POOL, REGION_VIEWS, REGION_COUNT } region_t;
 
-enum { LINE_BYTES = 64 };
+enum { LINE_BYTES = 64, PIECE_BYTES = 16 };
 
 typedef struct {
     zone_shm_t shm;
     segment_t regions[REGION_COUNT], log;
     uint64_t *saved[REGION_COUNT]; /* a bit per line that is in the log */
     size_t saved_words[REGION_COUNT];
+    uint64_t *log_next, *log_end;
     peak_t log_peak;
     bool is_short_of_log; /* in this transaction, so that arena_can_spare_log asks the system only once */
     buddy_t pool_lines;   /* derived from the rows, so taking and giving blocks needs no undo */
@@ -34,13 +35,23 @@ void arena_grow(arena_t *arena, region_t region, size_t bytes);
 /* Catches up with a region that another process has resized. */
 void arena_follow(arena_t *arena, region_t region);
 
-/* How many lines this transaction has changed. */
+/* The length of this transaction's log, as a number of saved lines. */
 size_t arena_logged_lines(const arena_t *arena);
 /* For changes that can wait: makes room in the log for that many more lines, unless memory is short. */
 bool arena_can_spare_log(arena_t *arena, size_t lines);
 
 /* For arena_write. */
 void arena_save_line(arena_t *arena, region_t region, size_t line);
+
+/* PIECE_BYTES to write to. They are logged at every call, so this is for what changes about once a tick, or once for
+ * each command. */
+void *arena_write_piece(arena_t *arena, region_t region, size_t offset);
+
+/* For what a new worker writes again from the rows. */
+static inline void *arena_write_unlogged(arena_t *arena, region_t region, size_t offset)
+{
+    return arena->regions[region].at + offset;
+}
 
 static inline const void *arena_read(const arena_t *arena, region_t region, size_t offset)
 {

@@ -1,4 +1,4 @@
-/* Each setter notes no more than its change can matter to, and logs only the line that it writes. */
+/* Each setter notes no more than its change can matter to, and logs only what it writes. */
 #include "zoneworker/state/edit.h"
 
 #include "common/base/geometry.h"
@@ -54,21 +54,30 @@ ALWAYS_INLINE void entity_set_flags(zone_t *zone, const entity_t *entity, unsign
 ALWAYS_INLINE void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t hp)
 {
     bool may_start_regenerating = !(entity->flags & IS_IN_COMBAT) && hp < entity->hp;
-    (may_start_regenerating ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES))->hp = hp;
+    if (may_start_regenerating)
+        entity_edit(zone, entity)->hp = hp;
+    else
+        *TABLES_WRITE_FIELD(tables_of(zone), entity, hp) = hp;
 }
 
-STATIC_ALWAYS_INLINE entity_t *edit_position(tables_t *tables, const entity_t *entity)
+/* The trees of NPCs hold the positions of idle ones only. */
+STATIC_ALWAYS_INLINE void note_move(tables_t *tables, const entity_t *entity, point_t to)
 {
+    changes_t *changes = &tables->changes;
     row_t row = entity_row(tables, entity);
-    note_change(tables, entity, row);
-    if (!(entity->flags & IS_PLAYER))
-        rowset_add(&tables->changes.awake, row);
-    return tables_write(tables, entity, LINE_BYTES);
+    *VEC_ADD(&changes->moves) = (move_t){row, entity->slot, to, entity->hater_count > 0};
+    if (entity->flags & IS_PLAYER)
+        return;
+    rowset_add(&changes->awake, row);
+    if (entity->state == STATE_IDLE && changes->notes_npcs)
+        rowset_add(&changes->npcs, row);
 }
 
 /* As a call, GCC would pass the point through memory in a way that stalls the processor. */
 ALWAYS_INLINE void entity_set_position(zone_t *zone, const entity_t *entity, point_t position)
 {
-    if (!same_point(entity->position, position))
-        edit_position(tables_of(zone), entity)->position = position;
+    if (same_point(entity->position, position))
+        return;
+    note_move(tables_of(zone), entity, position);
+    *TABLES_WRITE_FIELD(tables_of(zone), entity, position) = position;
 }

@@ -12,14 +12,22 @@
 
 _Static_assert(sizeof(entity_t) == 128 && offsetof(entity_t, max_hp) == LINE_BYTES, "a row is two cache lines");
 
+typedef struct {
+    row_t row;
+    slot_t slot;
+    point_t to;
+    bool is_hated;
+} move_t;
+
 /* What edits leave for the indexes and the tick's later steps. */
 typedef struct {
     rowset_t touched;     /* changed in this tick, other than in health, threat or position */
-    rowset_t unpublished; /* its view may be out of date */
+    rowset_t unpublished; /* its view may be out of date in more than its position */
     rowset_t emptied;     /* its threat list has, in this tick */
     rowset_t awake;       /* it will think */
     rowset_t npcs;        /* with `notes_npcs`: an NPC that has changed since the trees of NPCs last looked */
     bool notes_npcs, notes_states;
+    VEC(move_t) moves;       /* in this stage, in order */
     rows_t restated;         /* with `notes_states`: those whose state has been set, perhaps with repeats */
     VEC(uint8_t) left_lists; /* by row: the reason why it has left every list in this stage, if it has */
     rows_t left_lists_rows;
@@ -121,6 +129,13 @@ STATIC_ALWAYS_INLINE entity_t *tables_write(tables_t *tables, const entity_t *en
     tables_preserve(tables, entity);
     return arena_write(&tables->arena, REGION_ROWS, entity_row(tables, entity) * sizeof *entity, bytes);
 }
+
+/* The same for one field of it, which is logged at every call. */
+#define TABLES_WRITE_FIELD(tables, entity, name)                                                                       \
+    (tables_preserve(tables, entity),                                                                                  \
+     (__typeof__(((entity_t *)0)->name) *)arena_write_piece(                                                           \
+         &(tables)->arena, REGION_ROWS,                                                                                \
+         (size_t)((const uint8_t *)&(entity)->name - (tables)->arena.regions[REGION_ROWS].at)))
 
 /* Lengthens a VEC that has an item for each row or slot. Beyond its room it may move, and so lose its huge pages. */
 #define VEC_FIT_ZEROED(vec, wanted)                                                                                    \

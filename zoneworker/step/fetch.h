@@ -244,19 +244,22 @@ static inline void fetch_for_thought(const step_t *step, const row_t *rows, size
     }
 }
 
+static inline void fetch_for_move(const tables_t *tables, const move_t *moves, size_t left, bool with_row)
+{
+    if (left <= AHEAD_INDEX)
+        return;
+    prefetch(&tables->zone.views[moves[AHEAD_INDEX].slot]);
+    if (with_row)
+        prefetch(tables_row(tables, moves[AHEAD_INDEX].row));
+}
+
 static inline void fetch_for_views(const tables_t *tables, const rows_t *rows, size_t i)
 {
-    if (i + AHEAD_INDEX < rows->count) {
-        row_t row = rows->at[i + AHEAD_INDEX];
-        prefetch(tables_row(tables, row));
-        if (rowset_has(&tables->changes.touched, row))
-            prefetch(&tables_row(tables, row)->max_hp);
-    }
+    tables_prefetch_row(tables, rows, i);
     if (i + AHEAD_LIST < rows->count) {
-        row_t row = rows->at[i + AHEAD_LIST];
-        prefetch(&tables->zone.views[tables_row(tables, row)->slot]);
-        if (rowset_has(&tables->changes.touched, row))
-            fetch_rare(tables, tables_row(tables, row));
+        const entity_t *entity = tables_row(tables, rows->at[i + AHEAD_LIST]);
+        prefetch(&tables->zone.views[entity->slot]);
+        fetch_rare(tables, entity);
     }
 }
 

@@ -44,9 +44,10 @@ static inline view_t view_from(const zone_t *zone, const entity_t *entity)
     return view;
 }
 
-STATIC_ALWAYS_INLINE view_t *edit_view(step_t *step, const entity_t *entity)
+/* It is not logged, for a new worker takes it from the row. */
+static inline void publish_position(tables_t *tables, slot_t slot, point_t position)
 {
-    return arena_write(&step->tables.arena, REGION_VIEWS, entity->slot * sizeof(view_t), sizeof(view_t));
+    ((view_t *)arena_write_unlogged(&tables->arena, REGION_VIEWS, slot * sizeof(view_t)))->position = position;
 }
 
 /* The undo log takes whole lines, and a line of this table holds slots of several zones. So it is not logged, and a new
@@ -66,33 +67,27 @@ static bool publish_rare_view(tables_t *tables, const entity_t *entity)
 void publish_after_restart(step_t *step)
 {
     tables_t *tables = &step->tables;
-    for (row_t row = 0; row < tables->row_count && tables->rare_views.bytes; row++) {
-        if (tables_row(tables, row)->rare)
-            publish_rare_view(tables, tables_row(tables, row));
+    for (row_t row = 0; row < tables->row_count; row++) {
+        const entity_t *entity = tables_row(tables, row);
+        prefetch(&tables->zone.views[tables_row(tables, MIN(row + AHEAD_LIST, tables->row_count - 1))->slot]);
+        if (entity->id && !same_point(entity->position, tables->zone.views[entity->slot].position))
+            publish_position(tables, entity->slot, entity->position);
+        if (tables->rare_views.bytes && entity->rare)
+            publish_rare_view(tables, entity);
         zone_shm_heartbeat(step_shm(step));
     }
 }
 
-STATIC_ALWAYS_INLINE void note_if_strayed(step_t *step, const entity_t *entity)
+STATIC_ALWAYS_INLINE void note_if_strayed(step_t *step, row_t row, const view_t *view)
 {
-    if (!box_holds(&step->bounds, entity_place(entity)))
-        rowset_add(&step->strayed, entity_row(&step->tables, entity));
+    if (step->tables.zones > 1 && !box_holds(&step->bounds, place_of(view->position, view->instance)))
+        rowset_add(&step->strayed, row);
 }
 
-static inline void note_if_sought(step_t *step, const entity_t *entity)
+static void tell_of_move(step_t *step, const view_t *view, point_t to)
 {
-    if (step->near.keeps_living)
-        rowset_add(&step->near.stale_living, entity_row(&step->tables, entity));
-    if (step->near.hunting)
-        rowset_add(&step->near.stale_prey, entity_row(&step->tables, entity));
-}
-
-STATIC_ALWAYS_INLINE void note_move(step_t *step, const entity_t *entity)
-{
-    note_if_strayed(step, entity);
-    event_kind_t kind = entity->flags & IS_PLAYER ? EVENT_PLAYER_MOVED : EVENT_MOVED;
-    send_event(step_zone(step), (event_t){kind, .id = entity->id, .other = (uint64_t)(int64_t)entity->position.x,
-                                          .amount = entity->position.y, .value = entity->position.z});
+    send_event(step_zone(step), (event_t){view->flags & IS_PLAYER ? EVENT_PLAYER_MOVED : EVENT_MOVED, .id = view->id,
+                                          .other = (uint64_t)(int64_t)to.x, .amount = to.y, .value = to.z});
 }
 
 static void count_in_census(step_t *step, const view_t *view, int change)
@@ -112,48 +107,76 @@ bool publish_entity(step_t *step, const entity_t *entity)
     if (memcmp(&view, was, sizeof view) == 0)
         return rare_view_changed;
     bool is_new = !(was->flags & IS_PRESENT);
-    if (is_new || was->instance != entity->instance || was->template != entity->template) {
+    row_t row = entity_row(&step->tables, entity);
+    if (is_new || was->instance != entity->instance || was->template != entity->template)
         neighbours_enter(&step->near, entity);
-        note_if_strayed(step, entity);
-    }
     if ((was->flags ^ view.flags) & IS_PRESENT || was->instance != view.instance) {
         count_in_census(step, was, -1);
         count_in_census(step, &view, 1);
     }
     if (!(view.flags & IS_PRESENT) || was->instance != view.instance || !same_point(was->position, view.position))
         origins_note(&step->origins, was, step_zone(step)->now);
-    note_if_sought(step, entity);
-    if (!is_new && !same_point(was->position, entity->position))
-        note_move(step, entity);
-    *edit_view(step, entity) = view;
+    note_if_strayed(step, row, &view);
+    neighbours_note_view(&step->near, row, entity->slot, was->faction);
+    neighbours_note_view(&step->near, row, entity->slot, view.faction);
+    if (!is_new && !same_point(was->position, view.position))
+        tell_of_move(step, &view, view.position);
+    *(view_t *)arena_write(&step->tables.arena, REGION_VIEWS, entity->slot * sizeof view, sizeof view) = view;
     return true;
 }
 
-/* One that no edit has touched can only have moved, which takes half of its row. */
-static bool publish_position(step_t *step, const entity_t *entity)
+/* Clients hear once of one that has moved several times, and not at all if it is back where it was. */
+static void report_move(step_t *step, const move_t *move)
 {
-    bool has_moved = !same_point(step_zone(step)->views[entity->slot].position, entity->position);
-    if (has_moved) {
-        note_if_sought(step, entity);
-        if (step->origins.notes_steps)
-            origins_note(&step->origins, &step_zone(step)->views[entity->slot], step_zone(step)->now);
-        note_move(step, entity);
-        edit_view(step, entity)->position = entity->position;
+    const view_t *view = &step_zone(step)->views[move->slot];
+    point_t end = tables_row(&step->tables, move->row)->position;
+    if (same_point(view->position, end))
+        return;
+    if (step->origins.notes_steps)
+        origins_note(&step->origins, view, step_zone(step)->now);
+    tell_of_move(step, view, end);
+    publish_position(&step->tables, move->slot, end);
+}
+
+/* Of those that have only moved. Unless clients are to be told, it reads no row. */
+static void publish_moves(step_t *step)
+{
+    tables_t *tables = &step->tables;
+    const move_t *moves = tables->changes.moves.at;
+    bool reports = step->origins.notes_steps || event_is_wanted(&tables->zone, EVENT_MOVED) ||
+                   event_is_wanted(&tables->zone, EVENT_PLAYER_MOVED);
+    for (size_t i = 0, count = tables->changes.moves.count; i < count; i++) {
+        const move_t *move = &moves[i];
+        const view_t *view = &tables->zone.views[move->slot];
+        fetch_for_move(tables, move, count - i, reports);
+        if (rowset_has(&tables->changes.unpublished, move->row))
+            continue;
+        if (reports)
+            report_move(step, move);
+        else
+            publish_position(tables, move->slot, move->to);
+        note_if_strayed(step, move->row, view);
+        neighbours_note_view(&step->near, move->row, move->slot, view->faction);
+        if (move->is_hated)
+            wakeups_note_change(&step->wakeups, tables, move->slot);
     }
-    DEBUG_ASSERT(!publish_entity(step, entity));
-    return has_moved;
+    tables->changes.moves.count = 0;
 }
 
 void publish_changes(step_t *step)
 {
     tables_t *tables = &step->tables;
+    publish_moves(step);
     rowset_drain(&tables->changes.unpublished, &step->rows);
     for (size_t i = 0; i < step->rows.count; i++) {
         fetch_for_views(tables, &step->rows, i);
         const entity_t *entity = tables_row(tables, step->rows.at[i]);
-        bool changed = rowset_has(&tables->changes.touched, step->rows.at[i]) ? publish_entity(step, entity)
-                                                                              : publish_position(step, entity);
-        if (changed && entity->hater_count)
+        if (publish_entity(step, entity) && entity->hater_count)
             wakeups_note_change(&step->wakeups, tables, entity->slot);
     }
+}
+
+bool publish_is_due(const step_t *step)
+{
+    return step->tables.changes.moves.count || rowset_any(&step->tables.changes.unpublished);
 }

@@ -6,11 +6,12 @@
 
 /* Those of all who have changed in this stage. */
 void publish_changes(step_t *step);
+bool publish_is_due(const step_t *step);
 
 /* Returns whether that changed its view. */
 bool publish_entity(step_t *step, const entity_t *entity);
 
-/* After step_open: undoes what a dead worker may have left in the rare views. */
+/* After step_open: undoes what a dead worker may have left in the parts of views that are not logged. */
 void publish_after_restart(step_t *step);
 
 #endif
