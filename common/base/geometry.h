@@ -32,15 +32,11 @@ static inline bool same_point(point_t a, point_t b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/* The square root, rounded up. Floating point only makes the first guess. */
+/* The square root, rounded up. Floating point gives that or one less: it is exact for every perfect square. */
 static inline int64_t root_of(uint64_t square)
 {
     int64_t root = (int64_t)__builtin_sqrt((double)square); /* needs no libm in libagro, even unoptimised */
-    while (root > 0 && squared(root - 1) >= square)
-        root--;
-    while (squared(root) < square)
-        root++;
-    return root;
+    return root + (squared(root) < square);
 }
 
 /* To the nearest hundredth; halves go away from the start. */
@@ -64,6 +60,15 @@ STATIC_ALWAYS_INLINE point_t point_along(point_t from, point_t to, int64_t trave
 static inline int64_t distance_between(point_t a, point_t b)
 {
     return root_of(distance_squared(a, b));
+}
+
+/* At most `travel` further on, stopping `short_by` from the goal. */
+STATIC_ALWAYS_INLINE point_t step_toward(point_t from, point_t goal, int64_t travel, uint32_t short_by)
+{
+    if (within(from, goal, short_by))
+        return from;
+    int64_t distance = distance_between(from, goal);
+    return point_along(from, goal, MIN(travel, distance - short_by), distance);
 }
 
 #endif

@@ -14,6 +14,8 @@ void wakeups_fit(wakeups_t *wakeups, size_t rows)
 {
     VEC_FIT_ZEROED(&wakeups->watched, rows);
     rowset_fit(&wakeups->watching, rows);
+    rowset_fit(&wakeups->pursuers, rows);
+    rowset_fit(&wakeups->pursuing, rows);
 }
 
 void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot)
@@ -26,15 +28,17 @@ void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot)
 }
 
 /* Among the 64 rows of one word. It has no branch for the processor to guess, and passes over those that are awake. */
-static void wake_in_word(const wakeups_t *wakeups, rowset_t *awake, size_t word)
+static void wake_in_word(wakeups_t *wakeups, rowset_t *awake, size_t word)
 {
     const slot_t *watched = wakeups->watched.at + word * 64;
     uint64_t woken = 0;
-    for (uint64_t bits = wakeups->watching.words[word] & ~awake->words[word]; bits; bits &= bits - 1) {
+    uint64_t asleep = ~(awake->words[word] | wakeups->pursuing.words[word]);
+    for (uint64_t bits = wakeups->watching.words[word] & asleep; bits; bits &= bits - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(bits);
         woken |= (uint64_t)rowset_has(&wakeups->changed, watched[bit]) << bit;
     }
-    rowset_add_word(awake, word, woken);
+    rowset_add_word(&wakeups->pursuing, word, woken & wakeups->pursuers.words[word]);
+    rowset_add_word(awake, word, woken & ~wakeups->pursuers.words[word]);
 }
 
 void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables)

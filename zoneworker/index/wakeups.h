@@ -8,6 +8,8 @@
 typedef struct {
     VEC(slot_t) watched; /* by row: whose changes wake it */
     rowset_t watching;
+    rowset_t pursuers; /* as of their last thoughts: when their targets wake them, they need only pursue */
+    rowset_t pursuing; /* those that will, unless they think */
     segment_t lists[WORKERS_MAX];
     peak_t peak;
     rowset_t changed; /* of slots; scratch */
@@ -26,6 +28,20 @@ static inline void wakeups_watch(wakeups_t *wakeups, row_t row, slot_t slot)
         rowset_add(&wakeups->watching, row);
     else
         rowset_remove(&wakeups->watching, row);
+}
+
+static inline void wakeups_set_pursuit(wakeups_t *wakeups, row_t row, bool is_pursuer, bool walks)
+{
+    rowset_remove(&wakeups->pursuers, row);
+    rowset_add_if(&wakeups->pursuers, row, is_pursuer);
+    rowset_add_if(&wakeups->pursuing, row, walks);
+}
+
+/* For one that will not think. */
+static inline void wakeups_end_pursuit(wakeups_t *wakeups, row_t row)
+{
+    rowset_remove(&wakeups->pursuers, row);
+    rowset_remove(&wakeups->pursuing, row);
 }
 
 /* Only while views are being published. */

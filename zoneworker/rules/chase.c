@@ -1,8 +1,10 @@
 #include "zoneworker/rules/chase.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/patience.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/review.h"
+#include "zoneworker/rules/rules.h"
 #include "zoneworker/rules/walk.h"
 
 /* It would otherwise forget one who sleeps long, and notice them again in a loop. */
@@ -49,4 +51,34 @@ tick_t chase_target(zone_t *zone, const entity_t *npc)
     if (result != WALK_GOES_ON && zone->terrains)
         ranks_check_path(zone, npc, hates_find(zone, npc, npc->target));
     return zone->now + 1;
+}
+
+ALWAYS_INLINE bool chase_is_plain(const zone_t *zone, const entity_t *npc)
+{
+    const template_t *template = entity_template(zone, npc);
+    return !(npc->flags & (IS_OTHERWISE_ENGAGED | IS_IMPATIENT | IS_PINNED | HAS_OWN_SPEED)) && template->speed &&
+           template->movement == MOVEMENT_BUILTIN && !RARE(zone, npc, slow_until) && !RARE(zone, npc, gives_up_at);
+}
+
+bool rules_allow_pursuit(const zone_t *zone)
+{
+    return !zone->terrains && !event_is_wanted(zone, EVENT_LEG);
+}
+
+/* It leaves to a thought whatever is more than a step: a swing, the leash, and a target that has lost its rank. */
+ALWAYS_INLINE thought_t rules_pursue(zone_t *zone, const entity_t *npc)
+{
+    const thought_t unsure = {TICK_NEVER, PURSUIT_NONE};
+    const template_t *template = entity_template(zone, npc);
+    const view_t *target = &zone->views[npc->target];
+    if (target->flags & SUPPRESSING_FLAGS || target->instance != npc->instance)
+        return unsure;
+    point_t end =
+        step_toward(npc->position, target->position, travel_in_a_tick(zone, template->speed), template->reach);
+    bool is_there = within(end, target->position, template->reach);
+    tick_t swing_at = is_there & (template->swing_damage != 0) ? npc->swing_at : TICK_NEVER;
+    if (swing_at <= zone->now || (template->homing != HOMING_NONE && !within(end, npc->home, template->leash_radius)))
+        return unsure;
+    entity_set_position(zone, npc, end);
+    return (thought_t){swing_at, is_there ? PURSUIT_STANDS : PURSUIT_WALKS};
 }

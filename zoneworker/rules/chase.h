@@ -7,4 +7,7 @@
 /* Returns when it will next move or swing, if its target stays put. */
 tick_t chase_target(zone_t *zone, const entity_t *npc);
 
+/* Whether nothing but its template and its target's view decides its next steps. */
+bool chase_is_plain(const zone_t *zone, const entity_t *npc);
+
 #endif

@@ -93,7 +93,7 @@ void ranks_look_around_roots(zone_t *zone, const entity_t *npc)
 ALWAYS_INLINE rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slot_t slot)
 {
     const view_t *other = &zone->views[slot];
-    bool suppressed = other->flags & (IS_INCAPACITATED | IS_IMMUNE) || cannot_close_in(zone, npc, other) ||
+    bool suppressed = other->flags & SUPPRESSING_FLAGS || cannot_close_in(zone, npc, other) ||
                       (npc->flags & IS_PINNED && !can_strike(zone, npc, other));
     return suppressed ? RANK_SUPPRESSED : RANK_NORMAL;
 }

@@ -4,6 +4,9 @@
 
 #include "zoneworker/rules/zone.h"
 
+/* Of an entry's view. */
+enum { SUPPRESSING_FLAGS = IS_INCAPACITATED | IS_IMMUNE };
+
 /* With fade applied. */
 static inline threat_t threat_now(const zone_t *zone, hates_t hates, uint32_t index)
 {

@@ -38,9 +38,21 @@ void rules_notice(zone_t *zone, const entity_t *npc);
  * over those beyond it, so it must never be too small. */
 int32_t rules_idle_range(const zone_t *zone, const entity_t *npc);
 
-/* Returns the tick by which it must think again, even if neither it nor its target changes. Thinking more often than
- * that changes nothing. */
-tick_t rules_think(zone_t *zone, const entity_t *entity);
+/* Whether all that an NPC has to do, until it changes or its next thought is due, is to follow its target. */
+typedef enum { PURSUIT_NONE, PURSUIT_STANDS, PURSUIT_WALKS } pursuit_t;
+
+typedef struct {
+    tick_t next; /* by when it must think again, even if neither it nor its target changes */
+    pursuit_t pursuit;
+} thought_t;
+
+/* Thinking more often than it asks changes nothing. One that walks must think or pursue in the next tick. */
+thought_t rules_think(zone_t *zone, const entity_t *entity);
+
+/* For one in pursuit, this does what rules_think would, at a small part of the cost; or else it does nothing, and
+ * returns PURSUIT_NONE. Its `next` is in addition to the last thought's. */
+bool rules_allow_pursuit(const zone_t *zone);
+thought_t rules_pursue(zone_t *zone, const entity_t *npc);
 
 /* After a change: whether it has nothing to think about, and whether it is a wanderer that a player must wake. */
 bool rules_may_rest(const zone_t *zone, const entity_t *entity);

@@ -50,7 +50,7 @@ static bool must_watch_everyone(const zone_t *zone, const entity_t *npc, rank_t 
            (npc->flags & IS_ROOTED && entity_template(zone, npc)->rooted_retargets);
 }
 
-STATIC_ALWAYS_INLINE tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing)
+STATIC_ALWAYS_INLINE tick_t fight(zone_t *zone, const entity_t *npc, bool reviewing, pursuit_t *pursuit)
 {
     if (patience_has_run_out(zone, npc)) {
         homing_turn(zone, npc, REASON_KITED);
@@ -70,7 +70,9 @@ STATIC_ALWAYS_INLINE tick_t fight(zone_t *zone, const entity_t *npc, bool review
     tick_t next = chase_target(zone, npc);
     if (!homing_check(zone, npc, rank == RANK_SUPPRESSED) || is_held || must_watch_everyone(zone, npc, rank))
         return zone->now + 1;
-    return MIN(next, ability_at);
+    if (chase_is_plain(zone, npc))
+        *pursuit = next == zone->now + 1 ? PURSUIT_WALKS : PURSUIT_STANDS;
+    return *pursuit == PURSUIT_WALKS ? ability_at : MIN(next, ability_at);
 }
 
 static tick_t live_without_enemies(zone_t *zone, const entity_t *entity)
@@ -80,7 +82,7 @@ static tick_t live_without_enemies(zone_t *zone, const entity_t *entity)
     return entity_is_idle_npc(entity) && idle_has_a_life(zone, entity) ? idle_live(zone, entity) : TICK_NEVER;
 }
 
-static inline tick_t think(zone_t *zone, const entity_t *entity)
+static inline tick_t think(zone_t *zone, const entity_t *entity, pursuit_t *pursuit)
 {
     if (!entity->hate_count)
         return live_without_enemies(zone, entity);
@@ -92,24 +94,25 @@ static inline tick_t think(zone_t *zone, const entity_t *entity)
     }
     if (!entity->hate_count)
         return TICK_NEVER;
-    tick_t next = entity->flags & IS_PLAYER ? TICK_NEVER : fight(zone, entity, reviewing);
+    tick_t next = entity->flags & IS_PLAYER ? TICK_NEVER : fight(zone, entity, reviewing, pursuit);
     return MIN(next, review_at);
 }
 
-tick_t rules_think(zone_t *zone, const entity_t *entity)
+thought_t rules_think(zone_t *zone, const entity_t *entity)
 {
     point_t was_at = entity->position;
-    tick_t next = think(zone, entity);
+    thought_t thought = {.pursuit = PURSUIT_NONE};
+    thought.next = think(zone, entity, &thought.pursuit);
     if (zone->has_sleepers && entity->flags & IS_PLAYER) {
         tick_t waking = idle_wake_wanderers(zone, entity);
-        return MIN(next, waking);
+        thought.next = MIN(thought.next, waking);
     }
     /* One that has left in this tick must not speak, for its id may be another's by now. */
-    if (!legs_is_under_way(zone, entity) || !(entity->flags & IS_PRESENT))
-        return next;
+    if (!legs_is_under_way(zone, entity) || (entity->flags & (IS_PRESENT | IS_PLAYER)) != IS_PRESENT)
+        return thought;
     if (same_point(was_at, entity->position))
         legs_end(zone, entity);
-    return zone->now + 1;
+    return (thought_t){zone->now + 1, PURSUIT_NONE};
 }
 
 bool rules_may_rest(const zone_t *zone, const entity_t *entity)

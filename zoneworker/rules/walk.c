@@ -228,6 +228,7 @@ ALWAYS_INLINE void walk_jump(zone_t *zone, const entity_t *entity, point_t place
     entity_set_position(zone, entity, place);
     if (!is_walker)
         return;
+    entity_wake(zone, entity);
     walk_forget_turn(zone, entity);
     if (event_is_wanted(zone, EVENT_LEG) && entity_template(zone, entity)->movement == MOVEMENT_BUILTIN)
         legs_note_jump(zone, entity);

@@ -14,10 +14,15 @@ typedef struct {
     point_t aim; /* where its present straight line ends */
 } stride_t;
 
+static inline int64_t travel_in_a_tick(const zone_t *zone, uint32_t speed)
+{
+    return (int64_t)(speed * (uint64_t)zone->settings->tick_us / SECOND_US);
+}
+
 static inline stride_t stride_begin(const zone_t *zone, const entity_t *npc, uint32_t speed)
 {
     speed = paced(zone, npc, speed);
-    return (stride_t){speed, speed * zone->settings->tick_us / SECOND_US, npc->position, npc->position};
+    return (stride_t){speed, travel_in_a_tick(zone, speed), npc->position, npc->position};
 }
 
 /* Toward a place from which it can strike the other. It may arrive at one from which it cannot, if a wall is in the

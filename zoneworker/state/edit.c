@@ -25,6 +25,11 @@ entity_t *entity_edit(zone_t *zone, const entity_t *entity)
     return tables_write(tables, entity, sizeof *entity);
 }
 
+ALWAYS_INLINE void entity_wake(zone_t *zone, const entity_t *entity)
+{
+    rowset_add(&tables_of(zone)->changes.awake, entity_row(tables_of(zone), entity));
+}
+
 void entity_set_state(zone_t *zone, const entity_t *entity, state_t state)
 {
     tables_of(zone)->fighting_count -= entity->state == STATE_COMBAT;
@@ -66,10 +71,7 @@ STATIC_ALWAYS_INLINE void note_move(tables_t *tables, const entity_t *entity, po
     changes_t *changes = &tables->changes;
     row_t row = entity_row(tables, entity);
     *VEC_ADD(&changes->moves) = (move_t){row, entity->slot, to, entity->hater_count > 0};
-    if (entity->flags & IS_PLAYER)
-        return;
-    rowset_add(&changes->awake, row);
-    if (entity->state == STATE_IDLE && changes->notes_npcs)
+    if (entity_is_idle_npc(entity) && changes->notes_npcs)
         rowset_add(&changes->npcs, row);
 }
 

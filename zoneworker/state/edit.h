@@ -11,7 +11,10 @@ entity_t *entity_edit(zone_t *zone, const entity_t *entity);
 void entity_set_state(zone_t *zone, const entity_t *entity, state_t state);
 void entity_set_flags(zone_t *zone, const entity_t *entity, unsigned flags, bool on);
 
-/* The same as writing the field through entity_edit, for the two that change all the time. */
+/* Only makes it think at its next chance. */
+void entity_wake(zone_t *zone, const entity_t *entity);
+
+/* Cheaper than entity_edit, for the two fields that change all the time. A move wakes nobody but those who chase it. */
 void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t hp);
 void entity_set_position(zone_t *zone, const entity_t *entity, point_t position);
 

@@ -22,6 +22,27 @@ void rowset_free(rowset_t *set)
     *set = (rowset_t){0};
 }
 
+void rowset_add_all(rowset_t *set, const rowset_t *other)
+{
+    for (size_t i = 0; i < other->summary_count; i++) {
+        for (uint64_t used = other->summary[i]; used; used &= used - 1) {
+            size_t word = i * 64 + (size_t)__builtin_ctzll(used);
+            rowset_add_word(set, word, other->words[word]);
+        }
+    }
+}
+
+void rowset_remove_all(rowset_t *set, const rowset_t *other)
+{
+    for (size_t i = 0; i < set->summary_count; i++) {
+        for (uint64_t used = set->summary[i] & other->summary[i]; used; used &= used - 1) {
+            size_t word = i * 64 + (size_t)__builtin_ctzll(used);
+            set->words[word] &= ~other->words[word];
+            set->summary[i] &= ~((uint64_t)!set->words[word] << word % 64);
+        }
+    }
+}
+
 bool rowset_any(const rowset_t *set)
 {
     for (size_t i = 0; i < set->summary_count; i++) {

@@ -44,11 +44,20 @@ static inline void rowset_add_word(rowset_t *set, size_t word, uint64_t bits)
     set->summary[word / 64] |= (uint64_t)(bits != 0) << word % 64;
 }
 
+static inline void rowset_add_if(rowset_t *set, row_t row, bool is_added)
+{
+    rowset_add_word(set, row / 64, (uint64_t)is_added << row % 64);
+}
+
 static inline void rowset_remove(rowset_t *set, row_t row)
 {
     if (!(set->words[row / 64] &= ~(UINT64_C(1) << row % 64)))
         set->summary[row / 4096] &= ~(UINT64_C(1) << row / 64 % 64);
 }
+
+/* Both must have room for the same rows. */
+void rowset_add_all(rowset_t *set, const rowset_t *other);
+void rowset_remove_all(rowset_t *set, const rowset_t *other);
 
 bool rowset_any(const rowset_t *set);
 

@@ -252,6 +252,26 @@ void apply_messages(step_t *step, const mailbag_t *inbox)
     neighbours_end_round(&step->near);
 }
 
+void apply_pursuits(step_t *step, const rows_t *rows)
+{
+    tables_t *tables = &step->tables;
+    COUNT_STEPS(rows->count);
+    for (size_t i = 0; i < rows->count; i++) {
+        row_t row = rows->at[i];
+        const entity_t *npc = tables_row(tables, row);
+        fetch_for_pursuit(tables, rows, i);
+        thought_t thought = rules_pursue(&tables->zone, npc);
+        if (thought.pursuit == PURSUIT_WALKS)
+            rowset_add(&step->wakeups.pursuing, row);
+        else if (thought.pursuit == PURSUIT_STANDS)
+            wheel_set(&step->thoughts, row, tables->zone.now, thought.next);
+        else
+            rowset_add(&tables->changes.awake, row);
+        if (is_sampled(tables, i))
+            note_load(tables, npc);
+    }
+}
+
 void apply_thoughts(step_t *step, const rows_t *rows)
 {
     tables_t *tables = &step->tables;
@@ -262,7 +282,9 @@ void apply_thoughts(step_t *step, const rows_t *rows)
         const entity_t *entity = tables_row(tables, row);
         tables_prefetch_row(tables, rows, i);
         fetch_for_thought(step, rows->at + i, rows->count - i, &with_list);
-        wheel_set(&step->thoughts, row, tables->zone.now, rules_think(&tables->zone, entity));
+        thought_t thought = rules_think(&tables->zone, entity);
+        wheel_set(&step->thoughts, row, tables->zone.now, thought.next);
+        wakeups_set_pursuit(&step->wakeups, row, thought.pursuit != PURSUIT_NONE, thought.pursuit == PURSUIT_WALKS);
         wakeups_watch(&step->wakeups, row, entity->target);
         if (is_sampled(tables, i))
             note_load(tables, entity);

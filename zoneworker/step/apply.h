@@ -15,6 +15,8 @@ void apply_openings(step_t *step);
 /* The messages must be sorted. */
 void apply_messages(step_t *step, const mailbag_t *inbox);
 
+/* Those that turn out to need a thought are woken. */
+void apply_pursuits(step_t *step, const rows_t *rows);
 void apply_thoughts(step_t *step, const rows_t *rows);
 
 #endif

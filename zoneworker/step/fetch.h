@@ -177,7 +177,16 @@ static inline void fetch_for_audience(const tables_t *tables, const slot_t *audi
         fetch_list(tables, row_in(tables, audience[AHEAD_ENTRY]), run);
 }
 
-/* Most thoughts are one step of a chase, which needs only the target's view. */
+static inline void fetch_for_pursuit(const tables_t *tables, const rows_t *rows, size_t i)
+{
+    if (i + AHEAD_ROW >= rows->count)
+        return;
+    prefetch(tables_row(tables, rows->at[i + AHEAD_ROW]));
+    prefetch(&tables_row(tables, rows->at[i + AHEAD_ROW])->max_hp);
+    prefetch(&tables->zone.views[tables_row(tables, rows->at[i + AHEAD_LIST])->target]);
+}
+
+/* A step of a chase needs only the target's view. */
 static inline bool thought_needs_list(const zone_t *zone, const entity_t *entity)
 {
     bool swings = entity->swing_at == zone->now;

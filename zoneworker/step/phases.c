@@ -78,8 +78,14 @@ void phase_notice(step_t *step)
 void phase_think(step_t *step)
 {
     rowset_t *awake = &step->tables.changes.awake;
+    rowset_t *pursuing = &step->wakeups.pursuing;
     wheel_turn(&step->thoughts, step_zone(step)->now, awake);
     wakeups_wake_watchers(&step->wakeups, &step->tables);
+    if (!rules_allow_pursuit(step_zone(step)))
+        rowset_add_all(awake, pursuing);
+    rowset_remove_all(pursuing, awake);
+    rowset_drain(pursuing, &step->rows);
+    apply_pursuits(step, &step->rows);
     rowset_list(awake, &step->rows);
     apply_thoughts(step, &step->rows);
     rowset_clear(awake);
@@ -120,8 +126,10 @@ void phase_tidy(step_t *step)
         set_timer(step, entity);
         wakeups_watch(&step->wakeups, row, entity->target);
         step_file_sleeper(step, entity);
-        if (rules_may_rest(&tables->zone, entity))
+        if (rules_may_rest(&tables->zone, entity)) {
             rowset_remove(&tables->changes.awake, row);
+            wakeups_end_pursuit(&step->wakeups, row);
+        }
     }
     rowset_clear(&tables->changes.touched);
     rowset_clear(&tables->changes.unpublished);
@@ -130,8 +138,9 @@ void phase_tidy(step_t *step)
 tick_t phase_next_due(const step_t *step)
 {
     const zone_t *zone = &step->tables.zone;
-    if (rowset_any(&step->tables.changes.awake) || rowset_any(&step->timers_due) ||
-        step_shm(step)->own->changed_target_count || (step_shm(step)->own->has_sleepers && !zone->has_sleepers))
+    if (rowset_any(&step->tables.changes.awake) || rowset_any(&step->wakeups.pursuing) ||
+        rowset_any(&step->timers_due) || step_shm(step)->own->changed_target_count ||
+        (step_shm(step)->own->has_sleepers && !zone->has_sleepers))
         return zone->now + 1;
     tick_t thought = wheel_next(&step->thoughts, zone->now);
     tick_t timer = wheel_next(&step->timers, zone->now);

@@ -105,6 +105,7 @@ static void leave_indexes(step_t *step, const entity_t *entity)
     row_t row = entity_row(&step->tables, entity);
     neighbours_leave(&step->near, entity);
     wakeups_watch(&step->wakeups, row, 0);
+    wakeups_end_pursuit(&step->wakeups, row);
     rowset_remove(&step->strayed, row);
     rowset_remove(&step->timers_due, row);
     step->thoughts.due.at[row] = step->timers.due.at[row] = TICK_NEVER;
