@@ -5,6 +5,7 @@ enum { IDS_MAX = 2048, SLOTS_MAX = 65536 };
 
 void directory_copy_open(directory_copy_t *copy, uint32_t size)
 {
+    size = (size + DIRECTORY_LINE - 1) / DIRECTORY_LINE * DIRECTORY_LINE;
     *copy = (directory_copy_t){.copy = {must_calloc(size, sizeof(directory_entry_t)), size}};
 }
 

@@ -1,4 +1,5 @@
 /* Damage, and the rule that nobody hurts an NPC from where it cannot answer. */
+#include "common/base/inline.h"
 #include "zoneworker/rules/abilities.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
@@ -219,7 +220,7 @@ static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
     return REASON_NONE;
 }
 
-reason_t command_damage(zone_t *zone, const entity_t *entity, const command_t *command)
+ALWAYS_INLINE reason_t command_damage(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     blow_t blow = {.source = command->other, .amount = command->amount, .threat_mult = MULT_ONE};
     if (command->option_count) {

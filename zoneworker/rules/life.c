@@ -1,5 +1,6 @@
 #include "zoneworker/rules/life.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/forms.h"
@@ -84,7 +85,7 @@ static void change_instance(zone_t *zone, const entity_t *entity, uint64_t insta
     send_event(zone, (event_t){EVENT_UPDATED, .id = entity->id});
 }
 
-reason_t command_move(zone_t *zone, const entity_t *entity, const command_t *command)
+ALWAYS_INLINE reason_t command_move(zone_t *zone, const entity_t *entity, const command_t *command)
 {
     int32_t z = (int32_t)command_option(command, OPTION_Z, entity->position.z);
     walk_jump(zone, entity, (point_t){command->x, command->y, z});

@@ -85,18 +85,36 @@ static reason_t run_with_new_faction(step_t *step, const routed_command_t *route
     return REASON_TOO_MANY;
 }
 
-static inline void apply_slice(step_t *step, const routed_command_t *commands, size_t count, unsigned group)
+__attribute__((noinline)) static reason_t run_any(step_t *step, const routed_command_t *routed, unsigned group)
+{
+    if (routed->refused)
+        return routed->refused;
+    reason_t refused = run_rule(step, routed, input_options_of(step->input, routed), group);
+    return refused == REASON_TOO_MANY && group == GROUP_ARRIVE ? run_with_new_faction(step, routed) : refused;
+}
+
+/* The commonest command of each group, if it has no option, gets a copy of its rule in which none is looked for. */
+STATIC_ALWAYS_INLINE reason_t run(step_t *step, const routed_command_t *routed, unsigned group)
+{
+    zone_t *zone = step_zone(step);
+    op_t plain = routed->refused | routed->option_count ? OP_NONE : routed->op;
+    zone->cause = routed->cause;
+    if (group == GROUP_ARRIVE && plain == OP_MOVE)
+        return command_move(zone, tables_entity(&step->tables, routed->slot),
+                            &(command_t){.x = routed->x, .y = routed->y});
+    if (group == GROUP_ACT && plain == OP_DAMAGE)
+        return command_damage(zone, tables_entity(&step->tables, routed->slot),
+                              &(command_t){.other = routed->other, .amount = routed->amount});
+    return run_any(step, routed, group);
+}
+
+STATIC_ALWAYS_INLINE void apply_slice(step_t *step, const routed_command_t *commands, size_t count, unsigned group)
 {
     tables_t *tables = &step->tables;
     COUNT_STEPS(count);
     for (size_t i = 0; i < count; i++) {
         fetch_for_command(tables, commands + i, count - i, group);
-        tables->zone.cause = commands[i].cause;
-        reason_t refused = commands[i].refused
-                               ? commands[i].refused
-                               : run_rule(step, &commands[i], input_options_of(step->input, &commands[i]), group);
-        if (refused == REASON_TOO_MANY && group == GROUP_ARRIVE)
-            refused = run_with_new_faction(step, &commands[i]);
+        reason_t refused = run(step, &commands[i], group);
         if (refused)
             refuse(step, &commands[i], refused);
         if (is_sampled(tables, i) && !commands[i].refused)
@@ -109,7 +127,12 @@ void apply_commands(step_t *step, unsigned group)
     for (unsigned from = 0; from < step->tables.zones; from++) {
         size_t count = 0;
         const routed_command_t *commands = route_commands(step, from, group, &count);
-        apply_slice(step, commands, count, group);
+        if (group == GROUP_ARRIVE)
+            apply_slice(step, commands, count, GROUP_ARRIVE);
+        else if (group == GROUP_ACT)
+            apply_slice(step, commands, count, GROUP_ACT);
+        else
+            apply_slice(step, commands, count, group);
     }
 }
 

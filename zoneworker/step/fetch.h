@@ -27,11 +27,17 @@ static inline void fetch_block(const tables_t *tables, block_t block, size_t off
     prefetch(tables->arena.regions[REGION_POOL].at + block_offset(block) + offset);
 }
 
-static inline void fetch_row(const tables_t *tables, slot_t slot, slot_t other, bool whole)
+/* The zone may have no such row, or none at all. */
+static inline void fetch_row(const tables_t *tables, slot_t slot, size_t offset)
 {
-    prefetch(row_in(tables, slot));
-    if (whole)
-        prefetch(&row_in(tables, slot)->max_hp);
+    prefetch_offset(tables->arena.regions[REGION_ROWS].at, tables->row_of.at[slot] * sizeof(entity_t) + offset);
+}
+
+/* With the second half of the row if `whole`; as a choice of address, that is no branch to guess. */
+static inline void fetch_parties(const tables_t *tables, slot_t slot, slot_t other, bool whole)
+{
+    fetch_row(tables, slot, 0);
+    fetch_row(tables, slot, whole * (size_t)LINE_BYTES);
     prefetch(&tables->zone.views[other]);
 }
 
@@ -75,12 +81,6 @@ static inline bool has_row(const routed_command_t *command)
     return !command->refused && command->op != OP_SPAWN && command->op != OP_OPEN;
 }
 
-static inline void fetch_command_row(const tables_t *tables, const routed_command_t *command)
-{
-    fetch_row(tables, command->slot, command->other, command->op != OP_DAMAGE && command->op != OP_MOVE);
-    arena_prefetch_write(&tables->arena, REGION_ROWS, tables->row_of.at[command->slot] * sizeof(entity_t));
-}
-
 /* As far as the state of walks and legs. */
 static inline void fetch_rare(const tables_t *tables, const entity_t *entity)
 {
@@ -107,36 +107,36 @@ static inline void fetch_clocks(const tables_t *tables, const entity_t *target)
     arena_prefetch_write(&tables->arena, REGION_POOL, block_offset(target->rare));
 }
 
-static inline void fetch_for_act(const tables_t *tables, const routed_command_t *commands, size_t left)
+static inline void fetch_for_act(const tables_t *tables, const routed_command_t *commands)
 {
-    if (left > AHEAD_LIST && has_row(&commands[AHEAD_LIST])) {
+    const routed_command_t *last = &commands[AHEAD_ROW];
+    fetch_parties(tables, last->slot, last->other, last->op != OP_DAMAGE && last->op != OP_HEAL);
+    if (!commands[AHEAD_LIST].refused) {
         const entity_t *target = row_in(tables, commands[AHEAD_LIST].slot);
         fetch_block(tables, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
         fetch_for_patience(tables, target);
     }
-    if (left <= AHEAD_ENTRY || !has_row(&commands[AHEAD_ENTRY]))
+    if (commands[AHEAD_ENTRY].refused || commands[AHEAD_ENTRY].op != OP_DAMAGE)
         return;
     const entity_t *target = row_in(tables, commands[AHEAD_ENTRY].slot);
-    if (commands[AHEAD_ENTRY].op == OP_DAMAGE) {
-        fetch_entry(tables, target, commands[AHEAD_ENTRY].other);
-        fetch_clocks(tables, target);
-        return;
-    }
-    for (uint32_t i = 0; i < MIN(target->hater_count, 8); i++)
-        prefetch(&tables->zone_of[haters_of(&tables->zone, target)[i]]);
+    fetch_entry(tables, target, commands[AHEAD_ENTRY].other);
+    fetch_clocks(tables, target);
 }
 
-static inline void fetch_for_command(const tables_t *tables, const routed_command_t *commands, size_t left,
-                                     unsigned group)
+STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed_command_t *commands, size_t left,
+                                            unsigned group)
 {
-    if (left > AHEAD_INDEX)
-        fetch_index(tables, commands[AHEAD_INDEX].slot);
-    if (left > AHEAD_ROW && has_row(&commands[AHEAD_ROW]))
-        fetch_command_row(tables, &commands[AHEAD_ROW]);
-    if (tables->before_edit.preserve && left > AHEAD_LIST && has_row(&commands[AHEAD_LIST]))
-        fetch_for_sweep(tables, commands[AHEAD_LIST].slot);
+    if (left <= AHEAD_INDEX)
+        return;
+    fetch_index(tables, commands[AHEAD_INDEX].slot);
     if (group == GROUP_ACT)
-        fetch_for_act(tables, commands, left);
+        fetch_for_act(tables, commands);
+    else if (commands[AHEAD_ROW].op == OP_MOVE)
+        fetch_row(tables, commands[AHEAD_ROW].slot, 0);
+    else
+        fetch_parties(tables, commands[AHEAD_ROW].slot, commands[AHEAD_ROW].other, true);
+    if (tables->before_edit.preserve && has_row(&commands[AHEAD_LIST]))
+        fetch_for_sweep(tables, commands[AHEAD_LIST].slot);
 }
 
 static inline bool has_one_receiver(const message_t *message)
@@ -155,8 +155,8 @@ static inline void fetch_for_message(const tables_t *tables, const message_t *me
     if (left > AHEAD_INDEX && has_one_receiver(&messages[AHEAD_INDEX]))
         fetch_index(tables, messages[AHEAD_INDEX].to);
     if (left > AHEAD_ROW && has_one_receiver(&messages[AHEAD_ROW]))
-        fetch_row(tables, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]),
-                  messages[AHEAD_ROW].kind != MESSAGE_HELPED);
+        fetch_parties(tables, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]),
+                      messages[AHEAD_ROW].kind != MESSAGE_HELPED);
     if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(tables, messages[AHEAD_LIST].to);
         fetch_for_sweep(tables, messages[AHEAD_LIST].to);
@@ -172,7 +172,7 @@ static inline void fetch_for_message(const tables_t *tables, const message_t *me
 static inline void fetch_for_audience(const tables_t *tables, const slot_t *audience, size_t left, size_t run)
 {
     if (left > AHEAD_LIST)
-        fetch_row(tables, audience[AHEAD_LIST], 0, false);
+        fetch_row(tables, audience[AHEAD_LIST], 0);
     if (left > AHEAD_ENTRY)
         fetch_list(tables, row_in(tables, audience[AHEAD_ENTRY]), run);
 }

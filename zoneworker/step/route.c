@@ -20,7 +20,15 @@ typedef struct {
     const step_t *step;
     const verdict_t *verdict; /* the next */
     shape_t shapes[OP_COUNT];
+    uint32_t in_bin[WORKERS_MAX * GROUP_COUNT];
 } routing_t;
+
+static inline void put_in_bin(routing_t *routing, routed_command_t *command, unsigned zone, unsigned group)
+{
+    unsigned bin = zone * GROUP_COUNT + group;
+    command->bin = (uint8_t)bin;
+    routing->in_bin[bin]++;
+}
 
 static void describe_shapes(shape_t shapes[OP_COUNT])
 {
@@ -82,14 +90,14 @@ static void route_open(routing_t *routing, routed_command_t open, const argument
         const verdict_t *verdict = routing->verdict++;
         open.slot = verdict->slot;
         open.replaced = verdict->replaced;
-        router->commands.at[router->commands.count] = open;
-        router->holders.at[router->commands.count] = open.slot; /* later holders of its id start in its zone */
-        router->bins.at[router->commands.count++] = GROUP_ARRIVE;
+        put_in_bin(routing, &open, tables->zone_of[open.slot], GROUP_ARRIVE); /* later holders of its id start there */
+        router->commands.at[router->commands.count++] = open;
     }
     zone_shm_heartbeat(step_shm(routing->step));
 }
 
-static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row, uint32_t *option)
+__attribute__((noinline)) static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row,
+                                                    uint32_t *option)
 {
     const step_t *step = routing->step;
     router_t *router = routing->router;
@@ -128,77 +136,92 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
     else if (!command->refused && group != GROUP_LEAVE)
         resolve_act(routing, command, entry, (uint64_t)arguments.value[FIELD_OTHER]);
     /* All of an id's events must come from one zone, even if nobody holds it. */
-    unsigned zone = entry->slot ? 0 : (unsigned)(random_mix(id) % step->tables.zones);
-    router->holders.at[router->commands.count] = entry->slot;
-    router->bins.at[router->commands.count++] = (uint8_t)(zone * GROUP_COUNT + group);
+    put_in_bin(routing, command,
+               entry->slot ? step->tables.zone_of[entry->slot] : (unsigned)(random_mix(id) % step->tables.zones),
+               group);
+    router->commands.count++;
 }
 
+/* Copies of what the loop below reads, which the compiler then knows that its stores leave alone. */
+typedef struct {
+    const input_t *input;
+    input_batch_t batch;
+    directory_t directory;
+    const uint8_t *zone_of; /* NULL with one zone */
+} plain_source_t;
+
 /* As route_command, for a move, or an act with a source, that has no option and that nothing refuses on the way.
- * Returns false, having done nothing, for any other. */
-STATIC_ALWAYS_INLINE bool route_plain(routing_t *routing, const input_batch_t *batch, uint32_t row, op_t op)
+ * Returns false for any other. */
+STATIC_ALWAYS_INLINE bool route_plain(routing_t *routing, const plain_source_t *source, uint32_t row, op_t op,
+                                      routed_command_t *command)
 {
-    const step_t *step = routing->step;
-    router_t *router = routing->router;
     arguments_t arguments;
-    if (input_read_plain(step->input, batch, row, op, &arguments))
+    if (input_read_plain(source->input, &source->batch, row, op, &arguments))
         return false;
-    const directory_entry_t *entry = directory_find(&step->tables.directory, (uint64_t)arguments.value[FIELD_ID]);
-    routed_command_t *command = &router->commands.at[router->commands.count];
-    *command = (routed_command_t){.cause = batch->first_cause + row, .op = (uint8_t)op};
+    const directory_entry_t *entry = directory_find(&source->directory, (uint64_t)arguments.value[FIELD_ID]);
+    slot_t slot = entry->slot;
+    slot_t other = op == OP_MOVE ? 0 : directory_find(&source->directory, (uint64_t)arguments.value[FIELD_OTHER])->slot;
+    if (!slot || (op == OP_MOVE ? entry->fresh : !other))
+        return false;
+    *command =
+        (routed_command_t){.cause = source->batch.first_cause + row, .slot = slot, .other = other, .op = (uint8_t)op};
     if (op == OP_MOVE) {
         command->x = (int32_t)arguments.value[FIELD_X];
         command->y = (int32_t)arguments.value[FIELD_Y];
-        command->slot = input_holder(step->input, entry, command->cause);
     } else {
         command->amount = arguments.value[FIELD_AMOUNT];
-        command->other = directory_find(&step->tables.directory, (uint64_t)arguments.value[FIELD_OTHER])->slot;
-        command->slot = command->other ? entry->slot : 0;
     }
-    if (!command->slot || !entry->slot)
-        return false;
-    router->holders.at[router->commands.count] = entry->slot;
-    router->bins.at[router->commands.count++] = op == OP_MOVE ? GROUP_ARRIVE : GROUP_ACT;
+    put_in_bin(routing, command, source->zone_of ? source->zone_of[slot] : 0, op == OP_MOVE ? GROUP_ARRIVE : GROUP_ACT);
     return true;
 }
 
 /* Nearly all of a game's commands are one of these. */
-STATIC_ALWAYS_INLINE bool route_if_common(routing_t *routing, const input_batch_t *batch, uint32_t row)
+STATIC_ALWAYS_INLINE bool route_if_common(routing_t *routing, const plain_source_t *source, uint32_t row,
+                                          routed_command_t *command)
 {
-    int32_t op = input_cell32(routing->step->input, batch->op, row);
+    int32_t op = input_cell32(source->input, source->batch.op, row);
     if (op == OP_MOVE)
-        return route_plain(routing, batch, row, OP_MOVE);
-    return op == OP_DAMAGE ? route_plain(routing, batch, row, OP_DAMAGE)
-                           : op == OP_HEAL && route_plain(routing, batch, row, OP_HEAL);
+        return route_plain(routing, source, row, OP_MOVE, command);
+    return op == OP_DAMAGE ? route_plain(routing, source, row, OP_DAMAGE, command)
+                           : op == OP_HEAL && route_plain(routing, source, row, OP_HEAL, command);
 }
 
-/* In a loop of its own, the cache misses overlap. Slot 0 is in zone 0. */
-static void add_holders_zones(router_t *router, const step_t *step)
+STATIC_ALWAYS_INLINE void prefetch_entry(const plain_source_t *source, uint64_t column, uint32_t row)
 {
-    for (size_t i = 0; i < router->commands.count; i++)
-        router->bins.at[i] += (uint8_t)(step->tables.zone_of[router->holders.at[i]] * GROUP_COUNT);
+    uint64_t id = (uint64_t)input_cell64(source->input, column, row);
+    prefetch(&source->directory.entries[directory_home(&source->directory, id)]);
 }
 
-STATIC_ALWAYS_INLINE void prefetch_entry(const step_t *step, uint64_t column, uint32_t row)
+static uint32_t row_of_option(const input_t *input, const input_batch_t *batch, uint32_t option)
 {
-    uint64_t id = (uint64_t)input_cell64(step->input, column, row);
-    if (id)
-        prefetch(&step->tables.directory.entries[directory_home(&step->tables.directory, id)]);
+    return option < batch->option_count ? ((const input_option_t *)input_at(input, batch->options))[option].row
+                                        : UINT32_MAX;
 }
 
 static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)
 {
     const step_t *step = routing->step;
+    const plain_source_t source = {step->input, *batch, step->tables.directory,
+                                   step->tables.zones > 1 ? step->tables.zone_of : NULL};
+    router_t *router = routing->router;
+    routed_command_t *next = router->commands.at + router->commands.count;
     uint32_t option = input_first_option(step->input, batch, first);
-    const input_option_t *options = input_at(step->input, batch->options);
+    uint32_t row_with_option = row_of_option(step->input, batch, option);
     for (uint32_t row = first; row < end; row++) {
         if (row + LOOK_AHEAD < end) {
-            prefetch_entry(step, batch->id, row + LOOK_AHEAD);
-            prefetch_entry(step, batch->other, row + LOOK_AHEAD);
+            prefetch_entry(&source, source.batch.id, row + LOOK_AHEAD);
+            prefetch_entry(&source, source.batch.other, row + LOOK_AHEAD);
         }
-        bool has_option = option < batch->option_count && options[option].row == row;
-        if (has_option || !route_if_common(routing, batch, row))
-            route_command(routing, batch, row, &option);
+        if (row != row_with_option && route_if_common(routing, &source, row, next)) {
+            next++;
+            continue;
+        }
+        router->commands.count = (size_t)(next - router->commands.at);
+        route_command(routing, batch, row, &option);
+        next = router->commands.at + router->commands.count;
+        row_with_option = row_of_option(step->input, batch, option);
     }
+    router->commands.count = (size_t)(next - router->commands.at);
     zone_shm_heartbeat(step_shm(step));
 }
 
@@ -216,12 +239,10 @@ static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
     return verdicts + low;
 }
 
-static void publish_routes(const router_t *router, step_t *step, uint32_t first)
+static void publish_routes(routing_t *routing, step_t *step, uint32_t first)
 {
     zone_control_t *own = step_shm(step)->own;
-    uint32_t next[WORKERS_MAX * GROUP_COUNT] = {0};
-    for (size_t i = 0; i < router->commands.count; i++)
-        next[router->bins.at[i]]++;
+    uint32_t *next = routing->in_bin;
     own->route_groups = 0;
     for (unsigned bin = 0; bin < step->tables.zones * GROUP_COUNT; bin++) {
         uint32_t count = next[bin];
@@ -230,8 +251,9 @@ static void publish_routes(const router_t *router, step_t *step, uint32_t first)
         own->route_starts[bin + 1] = first += count;
     }
     routed_command_t *routes = (routed_command_t *)step->routes_segment.at;
-    for (size_t i = 0; i < router->commands.count; i++)
-        routes[next[router->bins.at[i]]++] = router->commands.at[i];
+    const routed_command_t *commands = routing->router->commands.at;
+    for (size_t i = 0, count = routing->router->commands.count; i < count; i++)
+        routes[next[commands[i].bin]++] = commands[i];
 }
 
 /* Where the routes of the commands from that cause on may start. */
@@ -250,24 +272,18 @@ void route_slice(router_t *router, step_t *step)
     router->commands.count = 0;
     uint32_t room = first_route(input, end) - first_route(input, first);
     VEC_RESERVE(&router->commands, room);
-    VEC_RESERVE(&router->bins, room);
-    VEC_RESERVE(&router->holders, room);
     for (uint32_t cause = first; cause < end;) {
         const input_batch_t *batch = input_batch_of(input, cause);
         uint32_t stop = MIN(end, batch->first_cause + batch->count);
         route_rows(&routing, batch, cause - batch->first_cause, stop - batch->first_cause);
         cause = stop;
     }
-    if (step->tables.zones > 1)
-        add_holders_zones(router, step);
-    publish_routes(router, step, first_route(input, first));
+    publish_routes(&routing, step, first_route(input, first));
 }
 
 void router_free(router_t *router)
 {
     VEC_FREE(&router->commands);
-    VEC_FREE(&router->bins);
-    VEC_FREE(&router->holders);
 }
 
 const routed_command_t *route_commands(const step_t *step, unsigned from, unsigned group, size_t *count)

@@ -7,8 +7,6 @@
 /* Scratch. A zeroed one is ready. */
 typedef struct {
     VEC(routed_command_t) commands;
-    VEC(uint8_t) bins; /* by command: its zone and group */
-    slots_t holders;   /* by command: who holds its id once all have arrived */
 } router_t;
 
 void route_slice(router_t *router, step_t *step);
