@@ -44,8 +44,9 @@ static inline int32_t part_way(int32_t from, int32_t to, int64_t travel, int64_t
 {
     if (from == to)
         return from;
-    int64_t moved = (llabs((int64_t)to - from) * travel + distance / 2) / distance;
-    return (int32_t)(to < from ? from - moved : from + moved);
+    int64_t span = (int64_t)to - from;
+    int64_t sign = (span > 0) * 2 - 1; /* as a number, it is no branch for the processor to guess */
+    return (int32_t)(from + (span * travel + sign * (distance / 2)) / distance);
 }
 
 /* The point `travel` along the line between two that are `distance` apart, or its end. */

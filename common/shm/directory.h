@@ -33,7 +33,7 @@ static inline directory_entry_t *directory_find(const directory_t *directory, ui
     uint32_t at = directory_home(directory, id);
     /* Most are in their first line, where this finds them with no branch for the processor to guess. */
     const directory_entry_t *line = &directory->entries[at];
-    at += (line[1].id == id) | (line[2].id == id) * 2U | (line[3].id == id) * 3U;
+    at += ((line[1].id == id) + 2U * (line[2].id == id) + 3U * (line[3].id == id)) % DIRECTORY_LINE;
     while (directory->entries[at].id != id && directory->entries[at].id) {
         at = at + 1 == directory->size ? 0 : at + 1;
         COUNT_STEPS(1);

@@ -18,13 +18,18 @@ void wakeups_fit(wakeups_t *wakeups, size_t rows)
     rowset_fit(&wakeups->pursuing, rows);
 }
 
-void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot)
+slot_t *wakeups_begin_changes(wakeups_t *wakeups, tables_t *tables, size_t most)
 {
     segment_t *list = &wakeups->lists[tables->number];
-    uint32_t count = tables->arena.shm.own->changed_target_count++;
-    if ((count + 1) * sizeof slot > list->bytes)
-        zone_shm_grow(&tables->arena.shm, list, (count + 1) * sizeof slot);
-    ((slot_t *)list->at)[count] = slot;
+    uint32_t count = tables->arena.shm.own->changed_target_count;
+    wakeups->needed_bytes = MAX(wakeups->needed_bytes, (count + most + 1) * sizeof(slot_t));
+    zone_shm_grow(&tables->arena.shm, list, wakeups->needed_bytes);
+    return (slot_t *)list->at + count;
+}
+
+void wakeups_end_changes(wakeups_t *wakeups, tables_t *tables, const slot_t *end)
+{
+    tables->arena.shm.own->changed_target_count = (uint32_t)(end - (const slot_t *)wakeups->lists[tables->number].at);
 }
 
 /* Among the 64 rows of one word. It has no branch for the processor to guess, and passes over those that are awake. */
@@ -67,6 +72,7 @@ void wakeups_forget(wakeups_t *wakeups, tables_t *tables)
 {
     segment_t *list = &wakeups->lists[tables->number];
     zone_control_t *own = tables->arena.shm.own;
-    segment_shrink(list, peak_note(&wakeups->peak, own->changed_target_count * sizeof(slot_t), list->bytes));
+    segment_shrink(list, peak_note(&wakeups->peak, wakeups->needed_bytes, list->bytes));
+    wakeups->needed_bytes = 0;
     own->changed_target_count = 0;
 }

@@ -11,6 +11,7 @@ typedef struct {
     rowset_t pursuers; /* as of their last thoughts: when their targets wake them, they need only pursue */
     rowset_t pursuing; /* those that will, unless they think */
     segment_t lists[WORKERS_MAX];
+    size_t needed_bytes; /* by its own list, since the last Think */
     peak_t peak;
     rowset_t changed; /* of slots; scratch */
 } wakeups_t;
@@ -32,8 +33,7 @@ static inline void wakeups_watch(wakeups_t *wakeups, row_t row, slot_t slot)
 
 static inline void wakeups_set_pursuit(wakeups_t *wakeups, row_t row, bool is_pursuer, bool walks)
 {
-    rowset_remove(&wakeups->pursuers, row);
-    rowset_add_if(&wakeups->pursuers, row, is_pursuer);
+    rowset_put(&wakeups->pursuers, row, is_pursuer);
     rowset_add_if(&wakeups->pursuing, row, walks);
 }
 
@@ -44,8 +44,9 @@ static inline void wakeups_end_pursuit(wakeups_t *wakeups, row_t row)
     rowset_remove(&wakeups->pursuing, row);
 }
 
-/* Only while views are being published. */
-void wakeups_note_change(wakeups_t *wakeups, tables_t *tables, slot_t slot);
+/* Only while views are being published. The first gives room to list that many, and the second takes the list's end. */
+slot_t *wakeups_begin_changes(wakeups_t *wakeups, tables_t *tables, size_t most);
+void wakeups_end_changes(wakeups_t *wakeups, tables_t *tables, const slot_t *end);
 
 void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables);
 /* Once every zone has woken its watchers. */

@@ -23,7 +23,7 @@ static tick_t swing(zone_t *zone, const entity_t *npc)
     if (ranks_is_spared(zone, npc, npc->target))
         return stand_over(zone, npc);
     if (npc->swing_at <= zone->now) {
-        entity_edit(zone, npc)->swing_at = tick_after(zone->now, MAX(template->swing_every, 1));
+        entity_set_swing_at(zone, npc, tick_after(zone->now, MAX(template->swing_every, 1)));
         /* Even if the swing is refused, or it would forget an immune target and notice it again in a loop. */
         hates_edit(zone, npc, hates_find(zone, npc, npc->target))->kept = zone->now;
         send_to(zone, npc, npc->target, (message_t){.kind = MESSAGE_SWING, .amount = template->swing_damage});

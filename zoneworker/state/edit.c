@@ -62,7 +62,12 @@ ALWAYS_INLINE void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t h
     if (may_start_regenerating)
         entity_edit(zone, entity)->hp = hp;
     else
-        *TABLES_WRITE_FIELD(tables_of(zone), entity, hp) = hp;
+        tables_write_field(tables_of(zone), entity, offsetof(entity_t, hp))->hp = hp;
+}
+
+ALWAYS_INLINE void entity_set_swing_at(zone_t *zone, const entity_t *entity, tick_t swing_at)
+{
+    tables_write_field(tables_of(zone), entity, offsetof(entity_t, swing_at))->swing_at = swing_at;
 }
 
 /* The trees of NPCs hold the positions of idle ones only. */
@@ -81,5 +86,5 @@ ALWAYS_INLINE void entity_set_position(zone_t *zone, const entity_t *entity, poi
     if (same_point(entity->position, position))
         return;
     note_move(tables_of(zone), entity, position);
-    *TABLES_WRITE_FIELD(tables_of(zone), entity, position) = position;
+    tables_write_field(tables_of(zone), entity, offsetof(entity_t, position))->position = position;
 }

@@ -14,7 +14,8 @@ void entity_set_flags(zone_t *zone, const entity_t *entity, unsigned flags, bool
 /* Only makes it think at its next chance. */
 void entity_wake(zone_t *zone, const entity_t *entity);
 
-/* Cheaper than entity_edit, for the two fields that change all the time. A move wakes nobody but those who chase it. */
+/* Cheaper than entity_edit, for the fields that change all the time. They do not make it think. */
+void entity_set_swing_at(zone_t *zone, const entity_t *entity, tick_t swing_at);
 void entity_set_hp(zone_t *zone, const entity_t *entity, int64_t hp);
 void entity_set_position(zone_t *zone, const entity_t *entity, point_t position);
 

@@ -8,6 +8,8 @@
 /* Up to here, a search is as quick as a hint. */
 enum { SHORT_LIST_MAX = 512 };
 
+enum { SHORTENED_HATERS_LEAST = 16 };
+
 ALWAYS_INLINE const slot_t *haters_of(const zone_t *zone, const entity_t *entity)
 {
     return pool_read(&const_tables_of(zone)->arena, entity->haters);
@@ -29,9 +31,15 @@ static inline void set_hater(zone_t *zone, const entity_t *entity, uint32_t inde
         hater_hints_note(&tables->hater_hints, entity->slot, slot, index);
 }
 
+/* Only whether anyone hates it matters to its view, timers and thoughts. A list is shortened at a power of two. */
+static inline entity_t *edit_count(zone_t *zone, const entity_t *entity, bool matters)
+{
+    return matters ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES);
+}
+
 void haters_add(zone_t *zone, const entity_t *entity, slot_t slot)
 {
-    entity_t *edited = entity_edit(zone, entity);
+    entity_t *edited = edit_count(zone, entity, !entity->hater_count);
     size_t used = entity->hater_count * sizeof slot;
     edited->haters = pool_extend(&tables_of(zone)->arena, entity->haters, used, used + sizeof slot);
     set_hater(zone, entity, edited->hater_count++, slot);
@@ -46,7 +54,8 @@ void haters_remove(zone_t *zone, const entity_t *entity, slot_t slot)
             : hater_hints_find(&tables_of(zone)->hater_hints, entity->slot, haters, entity->hater_count, slot);
     if (index == entity->hater_count)
         return;
-    uint32_t last = --entity_edit(zone, entity)->hater_count;
+    uint32_t last = entity->hater_count - 1;
+    edit_count(zone, entity, last >= SHORTENED_HATERS_LEAST && !(last & (last - 1)))->hater_count = last;
     if (last)
         set_hater(zone, entity, index, haters[last]);
     else

@@ -49,6 +49,12 @@ static inline void rowset_add_if(rowset_t *set, row_t row, bool is_added)
     rowset_add_word(set, row / 64, (uint64_t)is_added << row % 64);
 }
 
+/* Adds or removes it with no branch, for a set that is only ever asked whether it has a row. */
+static inline void rowset_put(rowset_t *set, row_t row, bool is_in)
+{
+    set->words[row / 64] = (set->words[row / 64] & ~(UINT64_C(1) << row % 64)) | (uint64_t)is_in << row % 64;
+}
+
 static inline void rowset_remove(rowset_t *set, row_t row)
 {
     if (!(set->words[row / 64] &= ~(UINT64_C(1) << row % 64)))

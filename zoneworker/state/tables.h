@@ -126,16 +126,21 @@ static inline void tables_preserve(tables_t *tables, const entity_t *entity)
 /* The first `bytes` of the row, to write to. It notes no change. */
 STATIC_ALWAYS_INLINE entity_t *tables_write(tables_t *tables, const entity_t *entity, size_t bytes)
 {
+    size_t offset = entity_row(tables, entity) * sizeof *entity;
     tables_preserve(tables, entity);
-    return arena_write(&tables->arena, REGION_ROWS, entity_row(tables, entity) * sizeof *entity, bytes);
+    if (bytes > LINE_BYTES)
+        arena_write(&tables->arena, REGION_ROWS, offset + LINE_BYTES, 1);
+    return arena_write(&tables->arena, REGION_ROWS, offset, 1);
 }
 
-/* The same for one field of it, which is logged at every call. */
-#define TABLES_WRITE_FIELD(tables, entity, name)                                                                       \
-    (tables_preserve(tables, entity),                                                                                  \
-     (__typeof__(((entity_t *)0)->name) *)arena_write_piece(                                                           \
-         &(tables)->arena, REGION_ROWS,                                                                                \
-         (size_t)((const uint8_t *)&(entity)->name - (tables)->arena.regions[REGION_ROWS].at)))
+/* The same for the field at that offset, which is logged at every call. */
+STATIC_ALWAYS_INLINE entity_t *tables_write_field(tables_t *tables, const entity_t *entity, size_t offset)
+{
+    size_t in_row = MIN(offset, sizeof *entity - PIECE_BYTES);
+    size_t row_offset = (size_t)((const uint8_t *)entity - tables->arena.regions[REGION_ROWS].at);
+    tables_preserve(tables, entity);
+    return (entity_t *)((uint8_t *)arena_write_piece(&tables->arena, REGION_ROWS, row_offset + in_row) - in_row);
+}
 
 /* Lengthens a VEC that has an item for each row or slot. Beyond its room it may move, and so lose its huge pages. */
 #define VEC_FIT_ZEROED(vec, wanted)                                                                                    \

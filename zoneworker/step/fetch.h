@@ -58,17 +58,6 @@ static inline void fetch_entry(const tables_t *tables, const entity_t *entity, s
         prefetch(&hates_of(&tables->zone, entity).entries[hates_find(&tables->zone, entity, other)]);
 }
 
-/* What a change of its lists notes about a row. */
-static inline void fetch_for_edit(const tables_t *tables, row_t row)
-{
-    rowset_prefetch(&tables->changes.unpublished, row);
-    rowset_prefetch(&tables->changes.touched, row);
-    rowset_prefetch(&tables->changes.awake, row);
-    rowset_prefetch(&tables->changes.npcs, row);
-    prefetch(&tables->changes.left_lists.at[row]);
-    arena_prefetch_write(&tables->arena, REGION_ROWS, row * sizeof(entity_t));
-}
-
 static inline void fetch_for_sweep(const tables_t *tables, slot_t slot)
 {
     if (tables->before_edit.preserve)
@@ -139,32 +128,31 @@ STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed
         fetch_for_sweep(tables, commands[AHEAD_LIST].slot);
 }
 
-static inline bool has_one_receiver(const message_t *message)
+/* 0 unless it has just one. */
+static inline slot_t receiver_of(const message_t *message)
 {
-    return message->to && !message->audience;
+    return message->to * !message->audience;
 }
 
 /* Whose entry the message is about. */
 static inline slot_t subject_of(const message_t *message)
 {
-    return message->subject ? message->subject : message->from;
+    return message->subject + message->from * !message->subject;
 }
 
 static inline void fetch_for_message(const tables_t *tables, const message_t *messages, size_t left)
 {
-    if (left > AHEAD_INDEX && has_one_receiver(&messages[AHEAD_INDEX]))
-        fetch_index(tables, messages[AHEAD_INDEX].to);
-    if (left > AHEAD_ROW && has_one_receiver(&messages[AHEAD_ROW]))
-        fetch_parties(tables, messages[AHEAD_ROW].to, subject_of(&messages[AHEAD_ROW]),
-                      messages[AHEAD_ROW].kind != MESSAGE_HELPED);
-    if (left > AHEAD_LIST && has_one_receiver(&messages[AHEAD_LIST])) {
+    if (left <= AHEAD_INDEX)
+        return;
+    fetch_index(tables, receiver_of(&messages[AHEAD_INDEX]));
+    fetch_parties(tables, receiver_of(&messages[AHEAD_ROW]), subject_of(&messages[AHEAD_ROW]),
+                  messages[AHEAD_ROW].kind != MESSAGE_HELPED);
+    if (receiver_of(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(tables, messages[AHEAD_LIST].to);
         fetch_for_sweep(tables, messages[AHEAD_LIST].to);
-        if (messages[AHEAD_LIST].kind <= MESSAGE_DROP)
-            fetch_for_edit(tables, entity_row(tables, receiver));
         fetch_block(tables, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);
     }
-    if (left > AHEAD_ENTRY && has_one_receiver(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
+    if (receiver_of(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
         fetch_entry(tables, row_in(tables, messages[AHEAD_ENTRY].to), subject_of(&messages[AHEAD_ENTRY]));
 }
 
@@ -186,12 +174,12 @@ static inline void fetch_for_pursuit(const tables_t *tables, const rows_t *rows,
     prefetch(&tables->zone.views[tables_row(tables, rows->at[i + AHEAD_LIST])->target]);
 }
 
-/* A step of a chase needs only the target's view. */
-static inline bool thought_needs_list(const zone_t *zone, const entity_t *entity)
+/* Its list, or no block for a step of a chase, which needs only the target's view. It has no branch to guess. */
+static inline block_t list_for_thought(const zone_t *zone, const entity_t *entity)
 {
-    bool swings = entity->swing_at == zone->now;
-    return entity->hate_count && (!entity->target || entity->flags & HAS_MARKS || swings ||
-                                  review_at_or_after(zone, entity, zone->now) == zone->now);
+    bool reviews = (zone->now - entity->since) % entity_template(zone, entity)->retarget_every == 0;
+    bool needs_list = !entity->target | ((entity->flags & HAS_MARKS) != 0) | (entity->swing_at == zone->now) | reviews;
+    return entity->hates * needs_list;
 }
 
 static inline void fetch_polygon(const standing_t *standing)
@@ -227,30 +215,42 @@ static inline void fetch_abilities(const tables_t *tables, const entity_t *npc)
     fetch_block(tables, npc->hates, 0);
 }
 
+/* The start of a list, which has room for 5 entries; and then their views. */
+static inline void fetch_short_list(const tables_t *tables, block_t list)
+{
+    for (size_t line = 0; line < 3; line++)
+        fetch_block(tables, list, line * LINE_BYTES);
+}
+
+static inline void fetch_listed(const tables_t *tables, const entity_t *entity)
+{
+    const slot_t *slots = hates_of(&tables->zone, entity).slots;
+#pragma GCC unroll 5
+    for (uint32_t i = 0; i < 5; i++)
+        prefetch(&tables->zone.views[slots[MIN(i, entity->hate_count - 1U)]]);
+}
+
 /* `with_list` has a bit for each of the last rows to pass the first step, with the newest lowest. */
 static inline void fetch_for_thought(const step_t *step, const row_t *rows, size_t left, uint32_t *with_list)
 {
     const tables_t *tables = &step->tables;
-    *with_list <<= 1;
-    if (left > AHEAD_LIST) {
-        const entity_t *entity = tables_row(tables, rows[AHEAD_LIST]);
-        *with_list |= thought_needs_list(&tables->zone, entity);
-        if (*with_list & 1)
-            fetch_list(tables, entity, 7);
-        fetch_rare(tables, entity);
-        prefetch(&tables->zone.views[entity->target]);
-        prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
-        prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);
-        if (tables->zone.terrains)
-            fetch_ground(step, rows);
-    }
-    if (left > AHEAD_ENTRY && tables_row(tables, rows[AHEAD_ENTRY])->rare)
-        fetch_abilities(tables, tables_row(tables, rows[AHEAD_ENTRY]));
-    if (*with_list >> (AHEAD_LIST - AHEAD_ENTRY) & 1) {
-        hates_t hates = hates_of(&tables->zone, tables_row(tables, rows[AHEAD_ENTRY]));
-        for (uint32_t i = 0; i < MIN(hates.count, 8); i++)
-            prefetch(&tables->zone.views[hates.slots[i]]);
-    }
+    if (left <= AHEAD_LIST)
+        return;
+    const entity_t *later = tables_row(tables, rows[AHEAD_LIST]);
+    const entity_t *sooner = tables_row(tables, rows[AHEAD_ENTRY]);
+    block_t list = list_for_thought(&tables->zone, later);
+    *with_list = *with_list << 1 | (list != 0);
+    fetch_short_list(tables, list);
+    prefetch(&tables->zone.views[later->target]);
+    prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
+    prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);
+    fetch_rare(tables, later);
+    if (tables->zone.terrains)
+        fetch_ground(step, rows);
+    if (sooner->rare)
+        fetch_abilities(tables, sooner);
+    if (*with_list >> (AHEAD_LIST - AHEAD_ENTRY) & 1)
+        fetch_listed(tables, sooner);
 }
 
 static inline void fetch_for_move(const tables_t *tables, const move_t *moves, size_t left, bool with_row)
