@@ -39,14 +39,16 @@ static inline int64_t root_of(uint64_t square)
     return root + (squared(root) < square);
 }
 
-/* To the nearest hundredth; halves go away from the start. */
+/* That share of an offset along one axis, to the nearest hundredth; halves go away from the start. */
+static inline int64_t part_of_offset(int64_t offset, int64_t travel, int64_t distance)
+{
+    int64_t half = (distance >> 1 ^ offset >> 63) - (offset >> 63); /* with the offset's sign, and no branch to guess */
+    return offset ? (offset * travel + half) / distance : 0;
+}
+
 static inline int32_t part_way(int32_t from, int32_t to, int64_t travel, int64_t distance)
 {
-    if (from == to)
-        return from;
-    int64_t span = (int64_t)to - from;
-    int64_t sign = (span > 0) * 2 - 1; /* as a number, it is no branch for the processor to guess */
-    return (int32_t)(from + (span * travel + sign * (distance / 2)) / distance);
+    return (int32_t)(from + part_of_offset((int64_t)to - from, travel, distance));
 }
 
 /* The point `travel` along the line between two that are `distance` apart, or its end. */
@@ -63,13 +65,36 @@ static inline int64_t distance_between(point_t a, point_t b)
     return root_of(distance_squared(a, b));
 }
 
-/* At most `travel` further on, stopping `short_by` from the goal. */
-STATIC_ALWAYS_INLINE point_t step_toward(point_t from, point_t goal, int64_t travel, uint32_t short_by)
+/* A way from one point to another. */
+typedef struct {
+    int64_t x, y, z;
+} offset_t;
+
+static inline offset_t offset_between(point_t from, point_t to)
 {
-    if (within(from, goal, short_by))
-        return from;
-    int64_t distance = distance_between(from, goal);
-    return point_along(from, goal, MIN(travel, distance - short_by), distance);
+    return (offset_t){(int64_t)to.x - from.x, (int64_t)to.y - from.y, (int64_t)to.z - from.z};
+}
+
+static inline uint64_t offset_squared(offset_t offset)
+{
+    return squared(offset.x) + squared(offset.y) + squared(offset.z);
+}
+
+/* What is left of it after at most `travel`, stopping `short_by` from its end. It agrees with point_along. */
+STATIC_ALWAYS_INLINE offset_t offset_left(offset_t offset, int64_t travel, uint32_t short_by)
+{
+    if (offset_squared(offset) <= squared(short_by))
+        return offset;
+    int64_t distance = root_of(offset_squared(offset));
+    travel = MIN(travel, distance - short_by);
+    return (offset_t){offset.x - part_of_offset(offset.x, travel, distance),
+                      offset.y - part_of_offset(offset.y, travel, distance),
+                      offset.z - part_of_offset(offset.z, travel, distance)};
+}
+
+static inline point_t point_before(point_t end, offset_t offset)
+{
+    return (point_t){(int32_t)(end.x - offset.x), (int32_t)(end.y - offset.y), (int32_t)(end.z - offset.z)};
 }
 
 #endif

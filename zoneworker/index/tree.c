@@ -295,10 +295,10 @@ static void split(tree_t *tree, link_t link, row_t row, const member_t *member)
     tighten(tree, node_at(tree, link)->parent);
 }
 
-static void insert(tree_t *tree, row_t row, const member_t *member)
+/* The way from the root to the member's place leads through `link`. */
+static void insert(tree_t *tree, link_t link, row_t row, const member_t *member)
 {
     tree_key_t key = key_of(member);
-    link_t link = tree->table->root;
     const node_t *node = node_at(tree, link);
     for (; node->rank; node = node_at(tree, link)) {
         link = node->children[side_of(node, &key)];
@@ -372,7 +372,7 @@ static void compact(tree_t *tree)
     }
     make_empty(tree);
     for (size_t i = 0; i < members.count; i++) {
-        insert(tree, row_of_member(tree, &members.at[i]), &members.at[i]);
+        insert(tree, tree->table->root, row_of_member(tree, &members.at[i]), &members.at[i]);
         zone_shm_heartbeat(&tree->tables->arena.shm);
     }
     VEC_FREE(&members);
@@ -400,21 +400,27 @@ void tree_set_weight(tree_t *tree, row_t row, int32_t weight)
     weigh_again(tree, node_at(tree, link));
 }
 
+/* One that leaves its leaf seldom goes far, so its way down starts at the lowest branch that holds both places. That
+ * must be above its parent, which may go with the leaf. */
 static void put_far(tree_t *tree, row_t row, const member_t *member)
 {
+    link_t start = 0;
     VEC_FIT_ZEROED(&tree->places, MAX(tree->tables->row_room, row + 1U));
     if (tree->places.at[row]) {
-        link_t link = leaf_at(tree->places.at[row]);
         member_t *was = member_at(tree, tree->places.at[row]);
-        link_t parent = node_at(tree, link)->parent;
-        if (!parent || difference(member, was) < node_at(tree, parent)->rank) {
+        link_t parent = node_at(tree, leaf_at(tree->places.at[row]))->parent;
+        unsigned rank = difference(member, was);
+        if (!parent || rank < node_at(tree, parent)->rank) {
             *was = *member;
             tree_set_weight(tree, row, member->weight);
             return;
         }
+        start = node_at(tree, parent)->parent;
+        while (start && node_at(tree, start)->rank < rank)
+            start = node_at(tree, start)->parent;
         take_out(tree, row);
     }
-    insert(tree, row, member);
+    insert(tree, start ? start : tree->table->root, row, member);
 }
 
 /* Most moves stay within the bounds of their leaf, and then no node changes. */

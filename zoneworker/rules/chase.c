@@ -73,10 +73,11 @@ ALWAYS_INLINE thought_t rules_pursue(zone_t *zone, const entity_t *npc)
     const view_t *target = &zone->views[npc->target];
     if (target->flags & SUPPRESSING_FLAGS || target->instance != npc->instance)
         return unsure;
-    point_t end =
-        step_toward(npc->position, target->position, travel_in_a_tick(zone, template->speed), template->reach);
-    bool is_there = within(end, target->position, template->reach);
-    tick_t swing_at = is_there & (template->swing_damage != 0) ? npc->swing_at : TICK_NEVER;
+    offset_t left = offset_left(offset_between(npc->position, target->position),
+                                travel_in_a_tick(zone, template->speed), template->reach);
+    bool is_there = offset_squared(left) <= squared(template->reach);
+    point_t end = point_before(target->position, left);
+    tick_t swing_at = (template->swing_damage ? npc->swing_at : TICK_NEVER) | TICK_NEVER * !is_there; /* no branch */
     if (swing_at <= zone->now || (template->homing != HOMING_NONE && !within(end, npc->home, template->leash_radius)))
         return unsure;
     entity_set_position(zone, npc, end);

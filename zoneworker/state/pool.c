@@ -42,6 +42,8 @@ block_t pool_take(arena_t *arena, size_t bytes)
     if (end * LINE_BYTES > arena->regions[REGION_POOL].bytes)
         arena_grow(arena, REGION_POOL, end * LINE_BYTES);
     pool_claim(arena, block_at(first, order));
+    /* The undo log reads what is written, and the next block to be taken has long been out of the cache. */
+    prefetch(arena->regions[REGION_POOL].at + buddy_best_fit(&arena->pool_lines, order) * LINE_BYTES);
     return block_at(first, order);
 }
 

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { SAMPLE_EVERY = 32, AUDIENCE_RUN_MAX = 64 };
+enum { SAMPLE_EVERY = 32, AUDIENCE_RUN_MAX = 64, PURSUITS_AT_ONCE = 2 * SAMPLE_EVERY /* as they cost less */ };
 
 /* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
 static void note_load(tables_t *tables, const entity_t *entity)
@@ -275,23 +275,40 @@ void apply_messages(step_t *step, const mailbag_t *inbox)
     neighbours_end_round(&step->near);
 }
 
-void apply_pursuits(step_t *step, const rows_t *rows)
+/* Whether one arrives is known late and cannot be guessed, so nothing in the first loop branches on it. */
+static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t end)
 {
     tables_t *tables = &step->tables;
-    COUNT_STEPS(rows->count);
-    for (size_t i = 0; i < rows->count; i++) {
+    struct {
+        row_t row;
+        tick_t due;
+    } timers[PURSUITS_AT_ONCE];
+    size_t timer_count = 0;
+    for (size_t i = first; i < end; i++) {
         row_t row = rows->at[i];
-        const entity_t *npc = tables_row(tables, row);
         fetch_for_pursuit(tables, rows, i);
-        thought_t thought = rules_pursue(&tables->zone, npc);
-        if (thought.pursuit == PURSUIT_WALKS)
-            rowset_add(&step->wakeups.pursuing, row);
-        else if (thought.pursuit == PURSUIT_STANDS)
-            wheel_set(&step->thoughts, row, tables->zone.now, thought.next);
-        else
+        thought_t thought = rules_pursue(&tables->zone, tables_row(tables, row));
+        if (thought.pursuit == PURSUIT_NONE) {
             rowset_add(&tables->changes.awake, row);
-        if (is_sampled(tables, i))
-            note_load(tables, npc);
+            continue;
+        }
+        rowset_add_if(&step->wakeups.pursuing, row, thought.pursuit == PURSUIT_WALKS);
+        timers[timer_count].row = row;
+        timers[timer_count].due = thought.next;
+        timer_count += thought.next < step->thoughts.due.at[row];
+    }
+    for (size_t i = 0; i < timer_count; i++)
+        wheel_set(&step->thoughts, timers[i].row, tables->zone.now, timers[i].due);
+}
+
+void apply_pursuits(step_t *step, const rows_t *rows)
+{
+    COUNT_STEPS(rows->count);
+    for (size_t first = 0; first < rows->count; first += PURSUITS_AT_ONCE) {
+        size_t sampled = first + step->tables.zone.now * UINT64_C(13) % PURSUITS_AT_ONCE;
+        pursue_some(step, rows, first, MIN(first + PURSUITS_AT_ONCE, rows->count));
+        if (sampled < rows->count)
+            note_load(&step->tables, tables_row(&step->tables, rows->at[sampled]));
     }
 }
 

@@ -99,7 +99,7 @@ static inline void fetch_clocks(const tables_t *tables, const entity_t *target)
 static inline void fetch_for_act(const tables_t *tables, const routed_command_t *commands)
 {
     const routed_command_t *last = &commands[AHEAD_ROW];
-    fetch_parties(tables, last->slot, last->other, last->op != OP_DAMAGE && last->op != OP_HEAL);
+    fetch_parties(tables, last->slot, last->other, last->op != OP_DAMAGE);
     if (!commands[AHEAD_LIST].refused) {
         const entity_t *target = row_in(tables, commands[AHEAD_LIST].slot);
         fetch_block(tables, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
