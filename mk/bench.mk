@@ -1,7 +1,8 @@
-# make bench [RUNS=5] [ONLY='group ...'] [SCALE=100] [REFERENCE=program] [RELEASE=program]: see docs/performance.md.
+# make bench [RUNS=7] [ONLY='group ...'] [SCALE=100] [REFERENCE=program] [RELEASE=program]: see docs/performance.md.
 .PHONY: bench
 bench:
-	@scripts/install-packages.sh build test
+	@scripts/install-packages.sh build test failover
+	@scripts/unpack-nats-server.sh
 	@$(MAKE) all $(BUILD)/bench/detour
 	@RUNS='$(RUNS)' SCALE='$(SCALE)' REFERENCE='$(REFERENCE)' RELEASE='$(RELEASE)' DETOUR=$(BUILD)/bench/detour \
 		tests/bench/run.sh $(BUILD)/bin/agro $(BUILD)/bench $(ONLY)
