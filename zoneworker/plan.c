@@ -2,6 +2,7 @@
 
 #include "zoneworker/dump.h"
 #include "zoneworker/rules/homing.h"
+#include "zoneworker/rules/idle.h"
 #include "zoneworker/rules/walk.h"
 
 enum { POINTS_MAX = 4096 };
@@ -33,12 +34,19 @@ static const path_t *search(const zone_t *zone, const ground_t *ground, const en
     return approach_path(zone, ground, npc, from, approach, limit_of(zone, npc));
 }
 
+/* A patrol that pauses has a goal too: one with no path spends nearly all its time so. */
+static bool find_goal(const zone_t *zone, const entity_t *npc, point_t *goal)
+{
+    if (dump_speed_and_goal(zone, npc, goal))
+        return true;
+    return npc->state == STATE_IDLE && !(npc->flags & HAS_ERRAND) && route_of(zone, npc) && !idle_goal(zone, npc, goal);
+}
+
 /* False if it has a goal but no way there. */
 static bool trace_path(const zone_t *zone, const entity_t *npc, points_t *points)
 {
     point_t goal = {0};
-    if (!dump_speed_and_goal(zone, npc, &goal) ||
-        (is_chasing(npc) && zone->views[npc->target].instance != npc->instance))
+    if (!find_goal(zone, npc, &goal) || (is_chasing(npc) && zone->views[npc->target].instance != npc->instance))
         return true;
     const ground_t *ground = ground_under(zone, npc);
     const path_t *path = ground ? search(zone, ground, npc, goal) : NULL;

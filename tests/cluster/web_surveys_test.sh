@@ -33,6 +33,12 @@ assert answers 404 "api/ground?instance=9&$everywhere"
 assert answers 400 'api/ground?instance=0'
 assert_equal "$(agro dump all --json | sort | cksum)" "$before"
 
+# A patrol with no path stands through one pause after another, and those must not hide the cause.
+agro send --step 'spawn 5 guard 62 22'
+agro step 10
+assert api_shows 'entity?id=5' '.plan.no_path and .plan.path == [6200, 2200, 0, 4000, 400, 0]'
+agro send --step 'despawn 5'
+
 # More instances and fights than a zone lists, with the largest of each among the last to come.
 awk 'BEGIN { for (n = 10; n < 2010; n++) for (i = 1; i <= (n >= 2007 ? n - 2000 : 2); i++) {
     print "spawn", 100 * n + i, i == 1 ? "npc" : "player", i, 0, "instance=" n
