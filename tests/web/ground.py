@@ -25,6 +25,14 @@ def draws_walls_water_and_islands(page: Browser) -> None:
     assert sum("api/ground" in url for url in page.requests) == 1
 
 
+def names_the_right_one_of_two_maps_with_the_same_ground(page: Browser) -> None:
+    page.enter("#instance", "3")
+    page.wait_for_text("#ground-name", "map <b>twin</b>")
+    page.enter("#instance", "0")
+    page.wait_for_text("#ground-name", "map lake")
+    assert sum("api/ground" in url and "max_x=1000000000" in url for url in page.requests) == 1
+
+
 def draws_the_path_round_a_wall(page: Browser) -> None:
     send("spawn 1 npc 12 16", "spawn 101 player 40 16", "damage 101 1 5")
     visit(page, LAKE + "&id=1")
@@ -57,6 +65,16 @@ def draws_a_route_and_the_circles(page: Browser) -> None:
     visit(page, LAKE + "&id=4")
     wait_for_colour(page, "aggro", 21, 24, spread=2)
     wait_for_colour(page, "wander", 7, 24, spread=5)
+
+
+def does_not_close_a_route_that_is_cut_short(page: Browser) -> None:
+    with (LAKE_FILE.parent / "world.ini").open("a") as world:
+        world.write("[route.long]\npoints = 4 4, 4 36,\n" + "  40 36,\n" * 4094 + "  40 4\n")
+    agro("reload")
+    send("spawn 10 npc 4 4 route=long")
+    visit(page, LAKE + "&id=10")
+    wait_for_colour(page, "route", 22, 36, spread=8)
+    assert not shows(page, "route", 22, 20, spread=8)
 
 
 def draws_a_cast(page: Browser) -> None:
@@ -121,6 +139,7 @@ def takes_up_a_reloaded_map(page: Browser) -> None:
     wait_for_colour(page, "water", 26, 21)
 
 
-play(draws_walls_water_and_islands, draws_the_path_round_a_wall, shows_why_a_monster_is_stuck,
-     draws_a_route_and_the_circles, draws_a_cast, offers_floors_where_they_overlap,
-     opens_on_the_floor_with_the_most_entities, draws_a_vast_map_piece_by_piece, takes_up_a_reloaded_map)
+play(draws_walls_water_and_islands, names_the_right_one_of_two_maps_with_the_same_ground, draws_the_path_round_a_wall,
+     shows_why_a_monster_is_stuck, draws_a_route_and_the_circles, does_not_close_a_route_that_is_cut_short,
+     draws_a_cast, offers_floors_where_they_overlap, opens_on_the_floor_with_the_most_entities,
+     draws_a_vast_map_piece_by_piece, takes_up_a_reloaded_map)

@@ -4,7 +4,7 @@ import signal
 import sys
 
 from browser import Browser
-from stage import address, let_it_ask, on_screen, play, send, visit, wait_for_address, wait_for_colour
+from stage import address, let_it_ask, on_screen, pixels, play, send, visit, wait_for_address, wait_for_colour
 
 LONG = 2**64 - 1
 VIEW = "#instance=0&x=0&y=0&zoom=4"
@@ -66,6 +66,16 @@ def fits_long_ids_in_their_boxes(page: Browser) -> None:
         assert not cut_off and page.evaluate("innerWidth") == width, (width, cut_off)
 
 
+def fits_the_longest_name_on_the_map(page: Browser) -> None:
+    send(f"spawn {LONG - 2} {'w' * 63} 0 0 instance=5")
+    visit(page, f"#id={LONG - 2}")
+    wait_for_colour(page, "idle", 0, 0)
+    top = page.middle("#map")[1] - 14
+    lit = page.wait_until(lambda: [x for x, y in pixels(page, "map", "r > 100 && a > 200") if top - 20 < y < top],
+                          "its name")
+    assert 380 < max(lit) < 389, max(lit)
+
+
 def zooms_by_pinch_and_by_buttons(page: Browser) -> None:
     visit(page, VIEW)
     x, y = page.middle("#map")
@@ -107,5 +117,5 @@ def brings_answers_and_the_alarm_into_view_on_a_phone(page: Browser) -> None:
     assert is_in_view(page, "#alarm")
 
 
-play(chooses_entities_and_bars_by_keyboard, fits_long_ids_in_their_boxes, zooms_by_pinch_and_by_buttons,
-     brings_answers_and_the_alarm_into_view_on_a_phone)
+play(chooses_entities_and_bars_by_keyboard, fits_long_ids_in_their_boxes, fits_the_longest_name_on_the_map,
+     zooms_by_pinch_and_by_buttons, brings_answers_and_the_alarm_into_view_on_a_phone)

@@ -1,7 +1,7 @@
 // Draws what the chosen entity is up to: its circles, route and path, whom it cannot see or reach, and its cast.
 
 import { troublesOf } from "./troubles.js";
-import { clamp, themeColour } from "./widgets.js";
+import { clamp, figure, themeColour } from "./widgets.js";
 
 /**
  * @typedef {import("./answers.js").Point} Point
@@ -26,6 +26,8 @@ const PENS = {
 const HALO = themeColour("ground");
 const LINE_PIXELS = 14;
 const LABELS_MAX = 6;
+// A plan holds no more of a route, so one of this length may go on.
+const ROUTE_POINTS_MAX = 4096;
 // Dashing a line takes time by its length, on the screen or off it.
 const DASHED_PIXELS_MAX = 20000;
 
@@ -69,17 +71,18 @@ class Sketch {
   }
 
   /**
-   * Centred on x, unless it would then be cut off.
+   * Centred on x, unless it would then be cut off. What is wider than the map is squeezed.
    * @type {(text: string, x: number, y: number, colour: string) => void}
    */
   label(text, x, y, colour) {
     const { context, camera } = this;
-    const width = context.measureText(text).width;
+    const room = camera.width - 4;
+    const width = Math.min(context.measureText(text).width, room);
     if (x < 0 || x > camera.width) return;
-    const left = clamp(x - width / 2, 2, Math.max(camera.width - width - 2, 2));
+    const left = clamp(x - width / 2, 2, camera.width - width - 2);
     Object.assign(context, { strokeStyle: HALO, fillStyle: colour, lineWidth: 3, lineJoin: "round" });
-    context.strokeText(text, left, y);
-    context.fillText(text, left, y);
+    context.strokeText(text, left, y, room);
+    context.fillText(text, left, y, room);
   }
 
   /** @type {(name: "leash" | "aggro" | "wander", centre: Point, radius: number, angle: number) => void} */
@@ -111,9 +114,10 @@ function paintPlan(sketch, entity, at) {
   const route = pointsOf(plan.route);
   if (route.length) {
     const [x, y] = sketch.camera.screen(route[0]);
-    sketch.line(route.length > 2 ? [...route, route[0]] : route, PENS.route);
+    const isWhole = route.length < ROUTE_POINTS_MAX;
+    sketch.line(route.length > 2 && isWhole ? [...route, route[0]] : route, PENS.route);
     route.forEach((point) => sketch.ring(point, 3, { ...PENS.route, dashes: [] }));
-    sketch.label("route", x, y + 18, PENS.route.colour);
+    sketch.label(isWhole ? "route" : `route, first ${figure(route.length)} points`, x, y - 14, PENS.route.colour);
   }
   const turns = pointsOf(plan.path).slice(1);
   if (plan.no_path) sketch.pointAt(at, turns[0], PENS.noPath, "no path");

@@ -6,6 +6,7 @@ import { Ground } from "./ground.js";
 import { byId, element, fieldById, figure, setText, showRows } from "./widgets.js";
 
 const IDLE_MS = 60000;
+const ONE_POINT = { min_x: 0, min_y: 0, max_x: 0, max_y: 0 };
 
 /** @typedef {{instance: string, map: string, area: import("./answers.js").Box}} Need */
 
@@ -17,6 +18,8 @@ export class Terrain {
     this.need = null;
     /** @type {?Ground} */
     this.held = null;
+    // Maps of different names may have the same ground, so a name is good for one instance only.
+    this.named = { instance: "", name: "" };
     this.cut = Infinity;
     this.wantsFullestFloor = false;
     this.refresh = repeat(() => this.fetch());
@@ -31,7 +34,7 @@ export class Terrain {
   want(need) {
     this.need = need;
     this.describe();
-    if (need && !this.has(need)) this.refresh();
+    if (need && !(this.has(need) && this.hasName(need))) this.refresh();
   }
 
   /**
@@ -43,14 +46,20 @@ export class Terrain {
     return Boolean(ground && (ground.plot.too_many ? holds(area, ground.area) : holds(ground.area, area)));
   }
 
+  /** @param {Need} need */
+  hasName({ instance }) {
+    return this.named.instance === instance;
+  }
+
   async fetch() {
     const { need } = this;
-    if (!need || this.has(need)) return IDLE_MS;
-    const area = this.ground ? need.area : WHOLE_WORLD;
+    if (!need || (this.has(need) && this.hasName(need))) return IDLE_MS;
+    const area = this.has(need) ? ONE_POINT : this.ground ? need.area : WHOLE_WORLD;
     /** @type {import("./api.js").Answer<import("./answers.js").Plot>} */
     const answer = await ask("ground", { instance: need.instance, ...area });
     if (!answer.data || answer.data.map !== need.map) return retryMs(answer);
-    this.held = new Ground(area, answer.data);
+    this.named = { instance: need.instance, name: answer.data.name };
+    if (area !== ONE_POINT) this.held = new Ground(area, answer.data);
     this.describe();
     this.onNews();
     return 0;
@@ -80,7 +89,8 @@ export class Terrain {
   describe() {
     const { ground, need } = this;
     const hint = ground && ground.plot.too_many ? ": zoom in to see its ground" : "";
-    setText(byId("ground-name"), ground ? `map ${ground.plot.name}${hint}` : need ? "the ground is on its way" : "");
+    const name = need && this.hasName(need) ? this.named.name : "…";
+    setText(byId("ground-name"), ground ? `map ${name}${hint}` : need ? "the ground is on its way" : "");
     byId("ground-keys").hidden = !ground || !ground.plot.flat;
     const cuts = [...new Set([Infinity, this.cut, ...(ground ? ground.cuts : [])])].sort((a, b) => b - a);
     byId("floors").hidden = !ground || cuts.length < 2;
