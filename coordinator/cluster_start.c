@@ -164,6 +164,7 @@ static void start_parts(cluster_t *cluster)
         .world = world,
         .store = cluster->store,
         .clients = cluster->clients,
+        .waits = &cluster->waits,
         .replay = options->replay ? &cluster->replay : NULL,
         .stepped = options->stepped,
         .tick_ns = engine_settings(world->engine)->tick_us * 1000,

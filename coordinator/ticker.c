@@ -63,8 +63,10 @@ static void keep_time(ticker_t *ticker, const tick_input_t *input, const tick_ou
     ticker->due_ns += ticker->tick_ns;
     bool late = ticker->clock_runs && !ticker->stepped && now_ns > ticker->due_ns;
     tick_stats_add(&ticker->stats, input, outcome, now_ns - began_ns, late);
-    if (late && now_ns - ticker->due_ns > SECOND_NS)
-        log_warning("ticks are running %" PRId64 " ms late", (now_ns - ticker->due_ns) / MS_NS);
+    /* World time stood still while the store waited, so none of that has to be made up. */
+    int64_t behind_ns = now_ns - ticker->due_ns - ticker->waits->stalled_ns;
+    if (late && behind_ns > SECOND_NS)
+        log_warning("ticks are running %" PRId64 " ms late", behind_ns / MS_NS);
 }
 
 bool ticker_run_tick(ticker_t *ticker)

@@ -12,6 +12,7 @@ typedef struct {
     world_t *world;
     store_t *store;
     clients_t *clients;
+    const waits_t *waits;      /* the store's */
     stored_ticks_t *replay;    /* if not NULL, the ticks come from here, and clients only step */
     spawn_table_t spawn_table; /* for the next tick, which frees it */
     spawn_changes_t spawn_changes;

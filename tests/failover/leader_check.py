@@ -1,10 +1,14 @@
 #!/usr/bin/python3
 """agro's leader is lost in each way, while NATS stays whole."""
+import re
+import time
+
 from cases import run_cases, wait_until
 from ledger import Ledger
 from stage import Stage, place_of
 
 DEPOSED = 'another cluster has taken the lead'
+CUT_SECONDS = 5
 
 
 def killed_leaders_and_handovers_lose_nothing(folder):
@@ -71,6 +75,19 @@ def a_leader_that_was_cut_off_answers_nothing(folder):
         stage.audit()
 
 
+def a_wait_for_the_stream_is_not_logged_as_lateness(folder):
+    with Stage(folder, count=1) as stage:
+        proxy = stage.open_proxy()
+        leader = stage.start_leader(place=place_of(proxy.ports))
+        proxy.cut()
+        leader.await_log('waiting: ')
+        tick = leader.stats()['tick']
+        time.sleep(CUT_SECONDS)
+        proxy.mend()
+        wait_until(lambda: leader.stats()['tick'] > tick + 1, 'the world to go on')
+        assert all(int(ms) < CUT_SECONDS * 1000 for ms in re.findall(r'running (\d+) ms late', leader.log))
+
+
 def a_lost_acknowledgement_neither_repeats_a_tick_nor_deposes(folder):
     with Stage(folder, '--snapshot-every', 0.2) as stage:
         proxy = stage.open_proxy()
@@ -127,5 +144,6 @@ def a_start_without_standby_is_refused_while_another_leads(folder):
 
 run_cases(killed_leaders_and_handovers_lose_nothing, a_frozen_leader_answers_nothing_when_it_thaws,
           a_leader_that_was_cut_off_answers_nothing, a_lost_acknowledgement_neither_repeats_a_tick_nor_deposes,
+          a_wait_for_the_stream_is_not_logged_as_lateness,
           exactly_one_of_several_standbys_takes_over, first_starts_at_once_make_one_world,
           a_start_without_standby_is_refused_while_another_leads)
