@@ -1,14 +1,18 @@
 #!/usr/bin/python3
 """agro's leader is lost in each way, while NATS stays whole."""
 import re
+import subprocess
 import time
 
-from cases import run_cases, wait_until
+from cases import WAIT_SECONDS, run_cases, wait_until
+from cluster import AGRO
 from ledger import Ledger
+from nats_servers import ENDS_WITH_PARENT
 from stage import Stage, place_of
 
 DEPOSED = 'another cluster has taken the lead'
 CUT_SECONDS = 5
+LOST_HOST_SECONDS = 11  # with the 4 s that a start waits, the longest pause that the manual gives
 
 
 def killed_leaders_and_handovers_lose_nothing(folder):
@@ -103,6 +107,23 @@ def a_lost_acknowledgement_neither_repeats_a_tick_nor_deposes(folder):
         stage.audit()
 
 
+def a_subcommand_with_a_list_outwaits_a_lost_host(folder):
+    with Stage(folder, '--stepped', count=1) as stage:
+        leader = stage.start_leader()
+        leader.agro('step')
+        send = stage.enter_context(subprocess.Popen(
+            [*ENDS_WITH_PARENT, AGRO, 'send', 'spawn 1 npc 0 0', '--connect', ','.join(stage.addresses)]))
+        stage.callback(send.kill)
+        wait_until(lambda: leader.stats()['queue']['commands'], 'the batch to be queued')
+        leader.kill()
+        time.sleep(LOST_HOST_SECONDS)
+        successor = stage.start_leader()
+        wait_until(lambda: send.poll() is not None or successor.stats()['queue']['commands'], 'it to come again')
+        successor.agro('step')
+        assert send.wait(WAIT_SECONDS) == 0
+        assert successor.stats()['entities'] == 1
+
+
 def exactly_one_of_several_standbys_takes_over(folder):
     with Stage(folder) as stage:
         stage.start_play()
@@ -144,6 +165,6 @@ def a_start_without_standby_is_refused_while_another_leads(folder):
 
 run_cases(killed_leaders_and_handovers_lose_nothing, a_frozen_leader_answers_nothing_when_it_thaws,
           a_leader_that_was_cut_off_answers_nothing, a_lost_acknowledgement_neither_repeats_a_tick_nor_deposes,
-          a_wait_for_the_stream_is_not_logged_as_lateness,
+          a_wait_for_the_stream_is_not_logged_as_lateness, a_subcommand_with_a_list_outwaits_a_lost_host,
           exactly_one_of_several_standbys_takes_over, first_starts_at_once_make_one_world,
           a_start_without_standby_is_refused_while_another_leads)

@@ -9,7 +9,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LAUNCH_SECONDS = 1, WELCOME_SECONDS = 60, RETURN_SECONDS = 10, POLL_MS = 100, WHY_BYTES = PATH_MAX + 200 };
+enum { LAUNCH_SECONDS = 1, WELCOME_SECONDS = 60, POLL_MS = 100, WHY_BYTES = PATH_MAX + 200 };
+
+/* A list of addresses names several hosts, and a takeover by another host can outlast a restart on the same one. */
+enum { RETURN_SECONDS = 10, LIST_RETURN_SECONDS = 30 };
+
+/* A subcommand talks to one world, however many clients it opens. */
+static _Atomic int return_seconds = RETURN_SECONDS;
 
 static int take_keys(const connection_t *to, agro_config_t *config)
 {
@@ -61,6 +67,7 @@ int connection_open(const connection_t *to, agro_config_t config, agro_client_t 
     config.dir = to->dir;
     config.address = to->address;
     config.wait_ms = 0;
+    return_seconds = to->address && strchr(to->address, ',') ? LIST_RETURN_SECONDS : RETURN_SECONDS;
     int status = take_keys(to, &config);
     if (status != EXIT_SUCCESS)
         return status;
@@ -88,7 +95,7 @@ const agro_message_t *connection_next(agro_client_t *client)
             return message;
         if (was_connected || agro_world(client)->connected)
             seen_ns = clock_now_ns();
-        if (message->type == AGRO_MESSAGE_FAILED || clock_now_ns() - seen_ns > RETURN_SECONDS * SECOND_NS)
+        if (message->type == AGRO_MESSAGE_FAILED || clock_now_ns() - seen_ns > return_seconds * SECOND_NS)
             break;
     }
     complain(EXIT_FAILURE, "%s%s", absence.message,

@@ -24,8 +24,8 @@ typedef struct {
  * exit status, having said what is wrong. */
 int connection_open(const connection_t *to, agro_config_t config, agro_client_t **client);
 
-/* The next TICK, ACK, ANSWER, GAP or NEW_WORLD. Waits as long as the cluster is there, and 10 s for it to come back;
- * then, or if the client fails, says why and returns NULL. */
+/* The next TICK, ACK, ANSWER, GAP or NEW_WORLD. Waits as long as the cluster is there, and 10 s for it to come back,
+ * or 30 s with a list of addresses; then, or if the client fails, says why and returns NULL. */
 const agro_message_t *connection_next(agro_client_t *client);
 
 /* The next part of an answer, passing over all else. `asked` is what the call that asked returned. NULL, having said
