@@ -98,6 +98,12 @@ bool run_folder_take_over(run_folder_t *folder, const char *data_dir)
     memcpy(path, folder->dir.path, sizeof path);
     for (int tries = 0; tries < TAKE_OVER_TRIES && rundir_is_locked(&folder->dir); tries++)
         usleep(HOLD_PAUSE_US);
+    if (rundir_is_locked(&folder->dir)) {
+        log_error("cannot lead in %s: the cluster that is running there has another --data than this one, or is "
+                  "frozen; give a standby its leader's --data, or another --dir",
+                  path);
+        return false;
+    }
     run_folder_release(folder, false);
     return run_folder_take(folder, path, data_dir);
 }

@@ -163,8 +163,17 @@ def a_start_without_standby_is_refused_while_another_leads(folder):
         stage.audit()
 
 
+def a_standby_says_why_it_cannot_have_the_run_folder(folder):
+    with Stage(folder, count=1) as stage:
+        leader = stage.start_leader()
+        assert 'has another --data' in leader.agro('run', '--standby', '--data', folder / 'other', status=1)
+        standby = stage.start_standby('--dir', leader.dir)
+        leader.freeze()
+        assert standby.await_log('or is frozen').await_exit() == 1
+
+
 run_cases(killed_leaders_and_handovers_lose_nothing, a_frozen_leader_answers_nothing_when_it_thaws,
           a_leader_that_was_cut_off_answers_nothing, a_lost_acknowledgement_neither_repeats_a_tick_nor_deposes,
           a_wait_for_the_stream_is_not_logged_as_lateness, a_subcommand_with_a_list_outwaits_a_lost_host,
           exactly_one_of_several_standbys_takes_over, first_starts_at_once_make_one_world,
-          a_start_without_standby_is_refused_while_another_leads)
+          a_start_without_standby_is_refused_while_another_leads, a_standby_says_why_it_cannot_have_the_run_folder)
