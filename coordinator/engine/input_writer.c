@@ -123,10 +123,21 @@ static void refuse(tick_batch_t *batch, reason_t reason, const char *detail)
     snprintf(batch->detail, sizeof batch->detail, "%s", detail);
 }
 
+static uint64_t column_at(const input_writer_t *writer, const void *column, size_t rows)
+{
+    return rows ? (uint64_t)((const uint8_t *)column - writer->memory->segments[SEGMENT_INPUT].at) : 0;
+}
+
+/* Its main columns are unpacked straight into the input. */
 static bool add_batch(input_writer_t *writer, tick_batch_t *given, uint32_t origin)
 {
     const Agro__Commands *commands = &writer->unpacker.commands;
-    const char *fault = unpacker_read(&writer->unpacker, given->commands, given->count);
+    uint64_t start = 0;
+    uint8_t *end = take_input(writer, unpacker_main_bytes(given->commands, given->count), &start);
+    if (!end)
+        return false;
+    writer->used = start;
+    const char *fault = unpacker_read_into(&writer->unpacker, given->commands, given->count, &end);
     if (fault)
         refuse(given, REASON_MALFORMED, fault);
     else if (given->count > TICK_COMMANDS_MAX - writer->command_count)
@@ -135,16 +146,21 @@ static bool add_batch(input_writer_t *writer, tick_batch_t *given, uint32_t orig
         return true;
     input_batch_t *batch = VEC_ADD(&writer->batches);
     *batch = (input_batch_t){
-        .number = given->number, .client = given->client, .first_cause = writer->command_count, .count = given->count};
+        .number = given->number,
+        .client = given->client,
+        .first_cause = writer->command_count,
+        .count = given->count,
+        .op = column_at(writer, commands->op, commands->n_op),
+        .id = column_at(writer, commands->id, commands->n_id),
+        .other = column_at(writer, commands->other, commands->n_other),
+        .amount = column_at(writer, commands->amount, commands->n_amount),
+        .x = column_at(writer, commands->x, commands->n_x),
+        .y = column_at(writer, commands->y, commands->n_y),
+    };
     *VEC_ADD(&writer->origins) = origin;
     writer->command_count += given->count;
-    return input_writer_append(writer, commands->op, commands->n_op * sizeof(uint32_t), &batch->op) &&
-           input_writer_append(writer, commands->id, commands->n_id * sizeof(uint64_t), &batch->id) &&
-           input_writer_append(writer, commands->other, commands->n_other * sizeof(uint64_t), &batch->other) &&
-           input_writer_append(writer, commands->amount, commands->n_amount * sizeof(int64_t), &batch->amount) &&
-           input_writer_append(writer, commands->x, commands->n_x * sizeof(int32_t), &batch->x) &&
-           input_writer_append(writer, commands->y, commands->n_y * sizeof(int32_t), &batch->y) &&
-           add_options(writer, commands, batch);
+    writer->used = column_at(writer, end, 1);
+    return add_options(writer, commands, batch);
 }
 
 /* By the needs of the last tick and those before it. */

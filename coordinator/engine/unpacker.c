@@ -8,6 +8,9 @@
 
 enum { FIELD_NUMBERS = 32, ALIGNMENT = 8 };
 
+/* They are the first fields of Commands. */
+enum { MAIN_COLUMNS = 6, MAIN_ROW_BYTES = 3 * sizeof(uint32_t) + 3 * sizeof(uint64_t) };
+
 /* One repeated field of Commands. */
 typedef struct {
     const ProtobufCFieldDescriptor *field; /* NULL for a number that has none */
@@ -89,25 +92,31 @@ static void set_lengths(Agro__Commands *commands, const layout_t *layout)
             memcpy((uint8_t *)commands + column->field->quantifier_offset, &column->rows, sizeof column->rows);
 }
 
-static void place_columns(unpacker_t *unpacker, layout_t *layout)
+static bool is_main(const column_t *column)
+{
+    return column->field && column->field->id <= MAIN_COLUMNS;
+}
+
+static void place_columns(unpacker_t *unpacker, layout_t *layout, uint8_t **main_at)
 {
     size_t bytes = layout->text_bytes + 1;
     for (size_t i = 0; i < FIELD_NUMBERS; i++)
-        bytes += column_bytes(&layout->columns[i]);
+        bytes += main_at && is_main(&layout->columns[i]) ? 0 : column_bytes(&layout->columns[i]);
     if (bytes > unpacker->memory.room) {
         free(unpacker->memory.at);
         unpacker->memory.room = bytes + MIN(bytes / 4, (size_t)256 << 10);
         unpacker->memory.at = must_realloc(NULL, unpacker->memory.room, 1);
     }
     unpacker->memory.count = MAX(unpacker->memory.count, bytes);
-    uint8_t *at = unpacker->memory.at;
+    uint8_t *own_at = unpacker->memory.at;
     for (column_t *column = layout->columns; column < layout->columns + FIELD_NUMBERS; column++) {
+        uint8_t **at = main_at && is_main(column) ? main_at : &own_at;
         if (column->field)
-            memcpy((uint8_t *)&unpacker->commands + column->field->offset, (const void *)&at, sizeof at);
-        column->end = at;
-        at += column_bytes(column);
+            memcpy((uint8_t *)&unpacker->commands + column->field->offset, (const void *)at, sizeof *at);
+        column->end = *at;
+        *at += column_bytes(column);
     }
-    layout->text_end = (char *)at;
+    layout->text_end = (char *)own_at;
 }
 
 static void add_numbers(column_t *column, frame_t rows)
@@ -163,7 +172,17 @@ static const char *fault_in_options(const Agro__Commands *commands)
     return NULL;
 }
 
+size_t unpacker_main_bytes(frame_t frame, uint32_t count)
+{
+    return MIN(frame.bytes, (size_t)count * MAIN_ROW_BYTES) + (size_t)MAIN_COLUMNS * ALIGNMENT;
+}
+
 const char *unpacker_read(unpacker_t *unpacker, frame_t frame, uint32_t count)
+{
+    return unpacker_read_into(unpacker, frame, count, NULL);
+}
+
+const char *unpacker_read_into(unpacker_t *unpacker, frame_t frame, uint32_t count, uint8_t **main_at)
 {
     layout_t layout = empty_layout();
     if (!count_rows(&layout, frame))
@@ -172,7 +191,7 @@ const char *unpacker_read(unpacker_t *unpacker, frame_t frame, uint32_t count)
     const char *fault = fault_in_lengths(&unpacker->commands, count);
     if (fault)
         return fault;
-    place_columns(unpacker, &layout);
+    place_columns(unpacker, &layout, main_at);
     fill_columns(&layout, frame);
     return fault_in_options(&unpacker->commands);
 }

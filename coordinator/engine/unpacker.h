@@ -17,6 +17,11 @@ typedef struct {
 /* Fills `commands` and returns NULL, or returns what is wrong with the frame. */
 const char *unpacker_read(unpacker_t *unpacker, frame_t frame, uint32_t count);
 
+/* The same, but the columns with a row for each command go to `*main_at`, which is moved past them. It must be aligned,
+ * and have room for unpacker_main_bytes. */
+const char *unpacker_read_into(unpacker_t *unpacker, frame_t frame, uint32_t count, uint8_t **main_at);
+size_t unpacker_main_bytes(frame_t frame, uint32_t count);
+
 /* Once a tick: gives back memory that recent ticks have not needed. */
 void unpacker_trim(unpacker_t *unpacker);
 void unpacker_free(unpacker_t *unpacker);

@@ -105,7 +105,7 @@ static uint32_t earn_threat(zone_t *zone, const entity_t *target, const blow_t *
     threat_t share = recipient && gain > 0
                          ? threat_scaled(gain, rare_view_of(zone, blow->source)->redirect_percent, PERCENT_ALL)
                          : 0;
-    uint32_t index = listing_add(zone, target, blow->source, REASON_DAMAGE, gain - share);
+    uint32_t index = listing_add_inline(zone, target, blow->source, REASON_DAMAGE, gain - share);
     if (index != NOT_LISTED && share)
         redirect(zone, target, recipient, index, share);
     if (index != NOT_LISTED && entity_template(zone, target)->targeting == TARGETING_NEAREST)

@@ -1,4 +1,5 @@
 /* Heals and assists: helping someone earns threat from everyone who hates them. */
+#include "common/base/inline.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/refusals.h"
 #include "zoneworker/rules/rules.h"
@@ -68,7 +69,7 @@ void message_mend(zone_t *zone, const entity_t *receiver, const message_t *messa
         send_to_each_hater(zone, receiver, helped);
 }
 
-void message_helped(zone_t *zone, const entity_t *receiver, const message_t *message)
+ALWAYS_INLINE void message_helped(zone_t *zone, const entity_t *receiver, const message_t *message)
 {
     const template_t *template = entity_template(zone, receiver);
     if (receiver->flags & IS_INCAPACITATED && !template->incapacitated_heal_threat)
@@ -76,7 +77,7 @@ void message_helped(zone_t *zone, const entity_t *receiver, const message_t *mes
     threat_t gain = threat_earned(template->overheal_counts ? message->whole : message->amount, template->heal_threat,
                                   message->mult, zone->views[message->subject].threat_mult,
                                   template->heal_split ? message->count : 1);
-    listing_add(zone, receiver, message->subject, message->reason, gain);
+    listing_add_inline(zone, receiver, message->subject, message->reason, gain);
 }
 
 void message_helped_over_time(zone_t *zone, const entity_t *receiver, const message_t *message)

@@ -1,5 +1,6 @@
 #include "zoneworker/rules/listing.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/casts.h"
 #include "zoneworker/rules/credit.h"
 #include "zoneworker/rules/ranks.h"
@@ -48,7 +49,7 @@ void listing_drop(zone_t *zone, const entity_t *entity, uint32_t index, reason_t
 }
 
 /* A full list makes room only for an act's source, and never at its target's expense. */
-static uint32_t add_entry(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason)
+__attribute__((noinline)) static uint32_t add_entry(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason)
 {
     if (entity->hate_count >= entity_template(zone, entity)->list_limit) {
         if (!is_by_an_act(reason))
@@ -68,8 +69,8 @@ static uint32_t add_entry(zone_t *zone, const entity_t *entity, slot_t slot, rea
     return entity->hate_count - 1U;
 }
 
-static inline uint32_t list_one(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain,
-                                bool against_decay)
+STATIC_ALWAYS_INLINE uint32_t list_one(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason,
+                                       threat_t gain, bool against_decay)
 {
     if (!can_list(zone, entity, slot))
         return NOT_LISTED;
@@ -88,7 +89,7 @@ static inline uint32_t list_one(zone_t *zone, const entity_t *entity, slot_t slo
     return index;
 }
 
-static void list_owner(zone_t *zone, const entity_t *entity, slot_t pet, reason_t reason)
+__attribute__((noinline)) static void list_owner(zone_t *zone, const entity_t *entity, slot_t pet, reason_t reason)
 {
     slot_t owner = owner_of(zone, pet);
     if (owner && (!is_unprovoked(reason) || can_get_to(zone, entity, owner)))
@@ -96,6 +97,12 @@ static void list_owner(zone_t *zone, const entity_t *entity, slot_t pet, reason_
 }
 
 uint32_t listing_add(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain)
+{
+    return listing_add_inline(zone, entity, slot, reason, gain);
+}
+
+ALWAYS_INLINE uint32_t listing_add_inline(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason,
+                                          threat_t gain)
 {
     uint32_t index = list_one(zone, entity, slot, reason, gain, reason != REASON_ATTACK);
     if (zone->views[slot].owner && index != NOT_LISTED)

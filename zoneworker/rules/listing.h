@@ -18,6 +18,8 @@ static inline bool can_list(const zone_t *zone, const entity_t *entity, slot_t s
 
 /* Lists the other for `gain`, which may be negative, and its owner too. Returns its index, or NOT_LISTED. */
 uint32_t listing_add(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain);
+/* The same, copied into the two rules that call it all the time. */
+uint32_t listing_add_inline(zone_t *zone, const entity_t *entity, slot_t slot, reason_t reason, threat_t gain);
 
 /* The last entry takes the place of the one dropped. */
 void listing_drop(zone_t *zone, const entity_t *entity, uint32_t index, reason_t reason);

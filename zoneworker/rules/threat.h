@@ -18,9 +18,10 @@ static inline threat_t threat_earned(int64_t amount, uint32_t first, uint32_t se
 {
     const uint64_t scale = (uint64_t)MULT_ONE * MULT_ONE * MULT_ONE / 100;
     wide_t product = (wide_t)(uint64_t)amount * ((uint64_t)first * second * third);
-    if (product >> 64 || shares > 1)
+    if (product >> 64)
         return threat_clamped(product / ((wide_t)scale * shares));
-    return (threat_t)((uint64_t)product / scale);
+    uint64_t whole = (uint64_t)product / scale;
+    return (threat_t)(shares > 1 ? whole / shares : whole);
 }
 
 static inline threat_t threat_scaled(threat_t threat, uint32_t numerator, uint32_t denominator)

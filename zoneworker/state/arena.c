@@ -103,7 +103,7 @@ void arena_close(arena_t *arena)
         free(arena->saved[region]);
     }
     segment_detach(&arena->log);
-    buddy_free(&arena->pool_lines);
+    buddy_free(&arena->pool_units);
 }
 
 static void forget_saved_bits(arena_t *arena)

@@ -21,7 +21,7 @@ typedef struct {
     uint64_t *log_next, *log_end;
     peak_t log_peak;
     bool is_short_of_log; /* in this transaction, so that arena_can_spare_log asks the system only once */
-    buddy_t pool_lines;   /* derived from the rows, so taking and giving blocks needs no undo */
+    buddy_t pool_units;   /* derived from the rows, so taking and giving blocks needs no undo */
 } arena_t;
 
 /* Undoes whatever an earlier worker left uncommitted. It is safe to die in here. */

@@ -10,12 +10,12 @@ static void stock(buddy_t *buddy, uint32_t first, unsigned order)
     buddy->stocked |= 1U << order;
 }
 
-/* Takes the free run of this order that holds `line`, if there is one. */
-static bool unstock(buddy_t *buddy, uint32_t line, unsigned order)
+/* Takes the free run of this order that holds `unit`, if there is one. */
+static bool unstock(buddy_t *buddy, uint32_t unit, unsigned order)
 {
-    if (!freeset_has(&buddy->free[order], line >> order))
+    if (!freeset_has(&buddy->free[order], unit >> order))
         return false;
-    freeset_remove(&buddy->free[order], line >> order);
+    freeset_remove(&buddy->free[order], unit >> order);
     if (!buddy->free[order].count)
         buddy->stocked &= ~(1U << order);
     return true;
@@ -49,7 +49,7 @@ size_t buddy_lowest_fit(const buddy_t *buddy, unsigned order)
     return lowest;
 }
 
-/* The lines from the end up to `first` become free runs, each as long as it can be. */
+/* The units from the end up to `first` become free runs, each as long as it can be. */
 static void stock_gap(buddy_t *buddy, uint32_t first)
 {
     while (buddy->end < first) {

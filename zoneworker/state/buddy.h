@@ -1,5 +1,5 @@
-/* Which lines of a pool are free: a buddy allocator. A run of order n is 2^n lines that start at a multiple of that.
- * Two free halves join, so what one size has freed serves any other. It touches no line itself. */
+/* Which units of a pool are free: a buddy allocator. A run of order n is 2^n units that start at a multiple of that.
+ * Two free halves join, so what one size has freed serves any other. It touches no unit itself. */
 #ifndef ZONEWORKER_STATE_BUDDY_H
 #define ZONEWORKER_STATE_BUDDY_H
 
@@ -9,13 +9,13 @@ enum { BUDDY_ORDERS = 32 };
 
 /* A zeroed one has nothing in use. */
 typedef struct {
-    freeset_t free[BUDDY_ORDERS]; /* of runs below `end`, each by its first line >> its order */
+    freeset_t free[BUDDY_ORDERS]; /* of runs below `end`, each by its first unit >> its order */
     uint32_t stocked;             /* a bit for each order that has any */
-    uint32_t end;                 /* just past the last line in use */
-    uint32_t used;                /* lines */
+    uint32_t end;                 /* just past the last unit in use */
+    uint32_t used;                /* units */
 } buddy_t;
 
-/* Both give the first line of a free run, which is beyond `end` only if there is no other. The first splits as little
+/* Both give the first unit of a free run, which is beyond `end` only if there is no other. The first splits as little
  * as it can; the second is slower. */
 size_t buddy_best_fit(const buddy_t *buddy, unsigned order);
 size_t buddy_lowest_fit(const buddy_t *buddy, unsigned order);

@@ -8,7 +8,7 @@
 /* Up to here, a search is as quick as a hint. */
 enum { SHORT_LIST_MAX = 512 };
 
-enum { SHORTENED_HATERS_LEAST = 16 };
+enum { SHORTENED_HATERS_LEAST = 8 };
 
 ALWAYS_INLINE const slot_t *haters_of(const zone_t *zone, const entity_t *entity)
 {
@@ -31,7 +31,7 @@ static inline void set_hater(zone_t *zone, const entity_t *entity, uint32_t inde
         hater_hints_note(&tables->hater_hints, entity->slot, slot, index);
 }
 
-/* Only whether anyone hates it matters to its view, timers and thoughts. A list is shortened at a power of two. */
+/* Only whether anyone hates it matters to its view, timers and thoughts. A list may be shortened at a power of two. */
 static inline entity_t *edit_count(zone_t *zone, const entity_t *entity, bool matters)
 {
     return matters ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES);

@@ -6,7 +6,7 @@
 
 static inline size_t hates_entries_offset(block_t block)
 {
-    return MAX(32, block_bytes(block) / 8);
+    return (block_bytes(block) / 8 + sizeof(entry_t) - 1) / sizeof(entry_t) * sizeof(entry_t);
 }
 
 #endif

@@ -6,10 +6,10 @@
 #include "zoneworker/state/slot_search.h"
 #include "zoneworker/state/tables.h"
 
-/* Room for 7 entries and for 3: most lists never grow. */
-enum { FIRST_NPC_BYTES = 256, FIRST_PLAYER_BYTES = 128 };
+/* Room for 5 entries: most lists never grow. From this size on, a block starts a cache line. */
+enum { FIRST_LIST_BYTES = 8 * POOL_UNIT_BYTES };
 
-enum { SHORTENED_LEAST_BYTES = 512 };
+enum { SHORTENED_LEAST_BYTES = 2 * FIRST_LIST_BYTES };
 
 ALWAYS_INLINE hates_t hates_of(const zone_t *zone, const entity_t *entity)
 {
@@ -41,8 +41,7 @@ static size_t hates_room(block_t block)
 static void grow_hates(zone_t *zone, entity_t *entity)
 {
     arena_t *arena = &tables_of(zone)->arena;
-    size_t first_bytes = entity->flags & IS_PLAYER ? FIRST_PLAYER_BYTES : FIRST_NPC_BYTES;
-    block_t larger = pool_take(arena, entity->hates ? 2 * block_bytes(entity->hates) : first_bytes);
+    block_t larger = pool_take(arena, entity->hates ? 2 * block_bytes(entity->hates) : FIRST_LIST_BYTES);
     hates_t hates = hates_of(zone, entity);
     if (hates.count) {
         size_t bytes = hates.count * sizeof(entry_t);
@@ -114,7 +113,7 @@ static void shorten_hates(zone_t *zone, const entity_t *entity)
     entity_t *edited = tables_write(tables_of(zone), entity, LINE_BYTES);
     hates_t hates = hates_of(zone, entity);
     size_t bytes = hates.count * sizeof(entry_t);
-    edited->hates = pool_shorten(arena, entity->hates, MAX(2 * bytes, FIRST_NPC_BYTES));
+    edited->hates = pool_shorten(arena, entity->hates, MAX(2 * bytes, FIRST_LIST_BYTES));
     memmove(pool_write(arena, entity->hates, hates_entries_offset(entity->hates), bytes), hates.entries, bytes);
 }
 

@@ -5,52 +5,55 @@
 static unsigned order_for(size_t bytes)
 {
     unsigned order = 0;
-    while ((size_t)LINE_BYTES << order < bytes)
+    while ((size_t)POOL_UNIT_BYTES << order < bytes)
         order++;
     return order;
 }
 
 static block_t block_at(size_t first, unsigned order)
 {
-    return (block_t)(order << BLOCK_LINE_BITS | first);
+    return (block_t)(2 * first + ((size_t)1 << order));
 }
 
-static uint32_t first_line(block_t block)
+static uint32_t first_unit(block_t block)
 {
-    return (uint32_t)(block_offset(block) / LINE_BYTES);
+    return (block & (block - 1)) / 2;
 }
 
-/* Block 0 is none, and may be read like any other, so its line is never given out. */
+static unsigned block_order(block_t block)
+{
+    return (unsigned)__builtin_ctz(block);
+}
+
+/* Block 0 is none, but may be read like any other, so the pool is never empty. */
 void pool_open(arena_t *arena)
 {
     arena_grow(arena, REGION_POOL, LINE_BYTES);
-    pool_claim(arena, 0);
+    pool_claim(arena, block_at(0, order_for(LINE_BYTES)));
 }
 
 void pool_claim(arena_t *arena, block_t block)
 {
-    buddy_claim(&arena->pool_lines, first_line(block), block_order(block));
+    buddy_claim(&arena->pool_units, first_unit(block), block_order(block));
 }
 
 block_t pool_take(arena_t *arena, size_t bytes)
 {
     unsigned order = order_for(bytes);
-    size_t first = buddy_best_fit(&arena->pool_lines, order);
-    size_t end = first + ((size_t)1 << order);
-    if (end >> BLOCK_LINE_BITS)
+    size_t first = buddy_best_fit(&arena->pool_units, order);
+    size_t end = (first + ((size_t)1 << order)) * POOL_UNIT_BYTES + POOL_SLACK_BYTES;
+    if (end > POOL_BYTES_MAX)
         zone_shm_starve(&arena->shm, (shortage_t){.of = SHORT_OF_POOL, .bytes = bytes});
-    if (end * LINE_BYTES > arena->regions[REGION_POOL].bytes)
-        arena_grow(arena, REGION_POOL, end * LINE_BYTES);
+    if (end > arena->regions[REGION_POOL].bytes)
+        arena_grow(arena, REGION_POOL, end);
     pool_claim(arena, block_at(first, order));
-    /* The undo log reads what is written, and the next block to be taken has long been out of the cache. */
-    prefetch(arena->regions[REGION_POOL].at + buddy_best_fit(&arena->pool_lines, order) * LINE_BYTES);
     return block_at(first, order);
 }
 
 void pool_give(arena_t *arena, block_t block)
 {
     if (block)
-        buddy_release(&arena->pool_lines, first_line(block), block_order(block));
+        buddy_release(&arena->pool_units, first_unit(block), block_order(block));
 }
 
 block_t pool_extend(arena_t *arena, block_t block, size_t used, size_t bytes)
@@ -68,16 +71,16 @@ block_t pool_shorten(arena_t *arena, block_t block, size_t bytes)
 {
     unsigned kept = order_for(bytes);
     for (unsigned order = block_order(block); order-- > kept;)
-        pool_give(arena, block_at(first_line(block) + (1U << order), order));
-    return block_at(first_line(block), kept);
+        pool_give(arena, block_at(first_unit(block) + (1U << order), order));
+    return block_at(first_unit(block), kept);
 }
 
 block_t pool_lower(arena_t *arena, block_t block)
 {
     size_t bytes = block_bytes(block);
-    size_t first = buddy_lowest_fit(&arena->pool_lines, block_order(block));
-    size_t lines = bytes / LINE_BYTES + 1; /* with the one that names the block */
-    if (first > first_line(block) || !arena_can_spare_log(arena, lines))
+    size_t first = buddy_lowest_fit(&arena->pool_units, block_order(block));
+    size_t lines = bytes / LINE_BYTES + 3; /* with one at each end, and the one that names the block */
+    if (first > first_unit(block) || !arena_can_spare_log(arena, lines))
         return block;
     block_t lower = block_at(first, block_order(block));
     pool_claim(arena, lower);

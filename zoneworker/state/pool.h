@@ -1,27 +1,24 @@
-/* Blocks of 64 bytes times a power of two, in a zone's arena, for lists and rare state. */
+/* Blocks of 24 bytes times a power of two, in a zone's arena, for lists and rare state. So a party's haters fit in one
+ * unit, and a threat list of five fills three cache lines. */
 #ifndef ZONEWORKER_STATE_POOL_H
 #define ZONEWORKER_STATE_POOL_H
 
 #include "zoneworker/state/arena.h"
 #include "zoneworker/state/entity.h"
 
-/* A block_t has the order (see buddy.h) in its top 5 bits, and its first line below them, so a pool holds at most 8 GB.
- */
-enum { BLOCK_LINE_BITS = 27 };
+/* A search may read a little beyond the last block. */
+enum { POOL_UNIT_BYTES = 24, POOL_SLACK_BYTES = 32 };
+#define POOL_BYTES_MAX (UINT64_C(8) << 30)
 
+/* A block_t is twice its first unit, plus its length in units, which is thus its lowest bit. */
 static inline size_t block_offset(block_t block)
 {
-    return (size_t)(block & ((1U << BLOCK_LINE_BITS) - 1)) * LINE_BYTES;
-}
-
-static inline unsigned block_order(block_t block)
-{
-    return block >> BLOCK_LINE_BITS;
+    return (size_t)(block & (block - 1)) * (POOL_UNIT_BYTES / 2);
 }
 
 static inline size_t block_bytes(block_t block)
 {
-    return (size_t)LINE_BYTES << block_order(block);
+    return (size_t)(block & -block) * POOL_UNIT_BYTES;
 }
 
 static inline const void *pool_read(const arena_t *arena, block_t block)
@@ -37,13 +34,13 @@ STATIC_ALWAYS_INLINE void *pool_write(arena_t *arena, block_t block, size_t offs
 
 static inline size_t pool_used_bytes(const arena_t *arena)
 {
-    return (size_t)arena->pool_lines.used * LINE_BYTES;
+    return (size_t)arena->pool_units.used * POOL_UNIT_BYTES;
 }
 
-/* Where the last block ends. */
+/* How much of its segment it needs. */
 static inline size_t pool_end_bytes(const arena_t *arena)
 {
-    return (size_t)arena->pool_lines.end * LINE_BYTES;
+    return (size_t)arena->pool_units.end * POOL_UNIT_BYTES + POOL_SLACK_BYTES;
 }
 
 /* The pool opens as if empty. Each block that a row owns must then be claimed, before any is taken. */

@@ -233,23 +233,41 @@ static void deliver(zone_t *zone, const entity_t *receiver, const message_t *mes
     }
 }
 
-/* Takes the run of messages that share the first one's audience, and returns its length. Each receiver gets them all at
- * once, while its list is in the cache; only the order at one receiver matters. */
+/* Nearly all are heals, so the rule for those is laid out in the loop. */
+static void deliver_helps(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        zone->cause = messages[i].cause;
+        message_helped(zone, receiver, &messages[i]);
+    }
+}
+
+static void deliver_run(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
+{
+    if (messages->kind == MESSAGE_HELPED) {
+        deliver_helps(zone, receiver, messages, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        deliver(zone, receiver, &messages[i]);
+}
+
+/* Takes the run of messages that share the first one's kind and audience, and returns its length. Each receiver gets
+ * them all at once, while its list is in the cache; only the order at one receiver matters. */
 static size_t deliver_to_audience(tables_t *tables, const message_t *messages, size_t left, const slot_t *audiences)
 {
     const slot_t *audience = audiences + messages->to;
     size_t run = 1;
-    while (run < MIN(left, AUDIENCE_RUN_MAX) && messages[run].audience && messages[run].to == messages->to)
+    size_t unsampled = tables->zone.now * UINT64_C(13) % SAMPLE_EVERY;
+    while (run < MIN(left, AUDIENCE_RUN_MAX) && messages[run].audience && messages[run].to == messages->to &&
+           messages[run].kind == messages->kind)
         run++;
     for (size_t i = 0, count = messages->audience; i < count; i++) {
         fetch_for_audience(tables, audience + i, count - i, run);
         const entity_t *receiver = tables_entity(tables, audience[i]);
-        for (size_t k = 0; k < run; k++)
-            deliver(&tables->zone, receiver, &messages[k]);
-        for (size_t k = 0; k < run; k++) {
-            if (is_sampled(tables, i * run + k))
-                note_load(tables, receiver);
-        }
+        deliver_run(&tables->zone, receiver, messages, run);
+        for (unsampled += run; unsampled >= SAMPLE_EVERY; unsampled -= SAMPLE_EVERY)
+            note_load(tables, receiver);
     }
     return run;
 }
