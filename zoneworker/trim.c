@@ -52,10 +52,14 @@ void trim_buffers(worker_t *worker)
         worker->buffer_bytes = 0;
         worker->trims_left = COUNT_OF(trims);
     }
-    if (worker->trims_left) {
+    /* The indexes that grow with the rows leave their old places behind. */
+    bool has_grown = worker->step.tables.row_room > worker->trimmed_row_room;
+    worker->trimmed_row_room = worker->step.tables.row_room;
+    if (worker->trims_left)
         trims[--worker->trims_left](worker);
-        malloc_trim(0);
-    }
+    else if (!has_grown)
+        return;
+    malloc_trim(0);
 }
 
 bool trim_is_pending(const worker_t *worker)

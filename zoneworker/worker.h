@@ -26,6 +26,7 @@ typedef struct {
     /* After the cuts move, every row is looked at once, a share in each tick. */
     uint32_t cuts_version;
     row_t unsettled; /* the rows below this are still to do */
+    size_t trimmed_row_room;
 } worker_t;
 
 static inline report_t *worker_report(const worker_t *worker)
