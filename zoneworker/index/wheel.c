@@ -7,8 +7,8 @@ void wheel_fit(wheel_t *wheel, size_t rows)
 {
     VEC_RESERVE(&wheel->due, rows);
     while (wheel->due.count < rows)
-        wheel->due.at[wheel->due.count++] = TICK_NEVER;
-    prefer_huge_pages(wheel->due.at, 0, rows * sizeof(tick_t));
+        wheel->due.at[wheel->due.count++] = WHEEL_NO_BUCKET;
+    prefer_huge_pages(wheel->due.at, 0, rows * sizeof *wheel->due.at);
 }
 
 void wheel_shrink(wheel_t *wheel, size_t rows)
@@ -37,8 +37,8 @@ void wheel_turn(wheel_t *wheel, tick_t now, rowset_t *woken)
     for (size_t i = 0; i < bucket->count; i++) {
         row_t row = bucket->at[i];
         prefetch(&wheel->due.at[bucket->at[MIN(i + 32, bucket->count - 1)]]);
-        if (wheel->due.at[row] == now) {
-            wheel->due.at[row] = TICK_NEVER;
+        if (wheel->due.at[row] == now % WHEEL_TICKS) {
+            wheel_cancel(wheel, row);
             rowset_add(woken, row);
         }
     }

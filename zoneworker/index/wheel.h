@@ -5,11 +5,11 @@
 #include "common/base/units.h"
 #include "zoneworker/state/rowset.h"
 
-enum { WHEEL_TICKS = 1024 };
+enum { WHEEL_TICKS = 1024, WHEEL_NO_BUCKET = WHEEL_TICKS };
 
 typedef struct {
     rows_t buckets[WHEEL_TICKS];
-    VEC(tick_t) due; /* by row: its earliest timer, or TICK_NEVER */
+    VEC(uint16_t) due; /* by row: the bucket of its earliest timer, or WHEEL_NO_BUCKET */
 } wheel_t;
 
 void wheel_fit(wheel_t *wheel, size_t rows);
@@ -17,16 +17,25 @@ void wheel_fit(wheel_t *wheel, size_t rows);
 void wheel_shrink(wheel_t *wheel, size_t rows);
 void wheel_free(wheel_t *wheel);
 
+/* Whether wheel_set would have anything to do. It has no branch. */
+static inline bool wheel_would_set(const wheel_t *wheel, row_t row, tick_t now, tick_t due)
+{
+    tick_t wait = (wheel->due.at[row] - now) % WHEEL_TICKS | (wheel->due.at[row] & WHEEL_NO_BUCKET);
+    return (due != TICK_NEVER) & (MIN(due - now, WHEEL_TICKS - 1) < wait);
+}
+
 /* `due` is after `now`; TICK_NEVER sets nothing. */
 static inline void wheel_set(wheel_t *wheel, row_t row, tick_t now, tick_t due)
 {
-    if (due == TICK_NEVER)
+    if (!wheel_would_set(wheel, row, now, due))
         return;
-    due = MIN(due, now + WHEEL_TICKS - 1);
-    if (due >= wheel->due.at[row])
-        return;
-    wheel->due.at[row] = due;
-    *VEC_ADD(&wheel->buckets[due % WHEEL_TICKS]) = row;
+    wheel->due.at[row] = MIN(due, now + WHEEL_TICKS - 1) % WHEEL_TICKS;
+    *VEC_ADD(&wheel->buckets[wheel->due.at[row]]) = row;
+}
+
+static inline void wheel_cancel(wheel_t *wheel, row_t row)
+{
+    wheel->due.at[row] = WHEEL_NO_BUCKET;
 }
 
 /* Adds the rows that are due to `woken`. Ticks may be skipped only up to wheel_next. */

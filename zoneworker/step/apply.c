@@ -313,7 +313,7 @@ static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t e
         rowset_add_if(&step->wakeups.pursuing, row, thought.pursuit == PURSUIT_WALKS);
         timers[timer_count].row = row;
         timers[timer_count].due = thought.next;
-        timer_count += thought.next < step->thoughts.due.at[row];
+        timer_count += wheel_would_set(&step->thoughts, row, tables->zone.now, thought.next);
     }
     for (size_t i = 0; i < timer_count; i++)
         wheel_set(&step->thoughts, timers[i].row, tables->zone.now, timers[i].due);

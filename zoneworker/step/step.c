@@ -108,7 +108,8 @@ static void leave_indexes(step_t *step, const entity_t *entity)
     wakeups_end_pursuit(&step->wakeups, row);
     rowset_remove(&step->strayed, row);
     rowset_remove(&step->timers_due, row);
-    step->thoughts.due.at[row] = step->timers.due.at[row] = TICK_NEVER;
+    wheel_cancel(&step->thoughts, row);
+    wheel_cancel(&step->timers, row);
 }
 
 void step_remove(step_t *step, const entity_t *entity, unsigned to)
