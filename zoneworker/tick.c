@@ -90,7 +90,7 @@ static void think(worker_t *worker)
     phase_think(step);
     CRASH_POINT("think");
     uint32_t flags = settle(worker);
-    wakeups_forget(&step->wakeups, &step->tables);
+    wakeups_announce(&step->wakeups, &step->tables); /* every zone has by now read what it said before */
     end_stage(worker, flags);
 }
 

@@ -35,9 +35,8 @@ enum {
     SEGMENT_POOL,
     SEGMENT_UNDO,
     SEGMENT_OUTBOX,
-    SEGMENT_PREY,            /* its tree of those who can be noticed */
-    SEGMENT_PREY_MOVED,      /* the places of those that have changed since the last search */
-    SEGMENT_CHANGED_TARGETS, /* the slots of hated entities whose views have changed since the last Think */
+    SEGMENT_PREY,       /* its tree of those who can be noticed */
+    SEGMENT_PREY_MOVED, /* the places of those that have changed since the last search */
     ZONE_SEGMENTS
 };
 
@@ -118,10 +117,11 @@ typedef struct {
     _Alignas(64) _Atomic uint64_t progress;
     _Alignas(64) barrier_note_t notes[2]; /* by the barrier's parity */
     _Alignas(64) segment_info_t segments[ZONE_SEGMENTS];
-    shortage_t shortage;  /* what it could not get, if it exits with EXIT_STARVED */
-    uint64_t socket_name; /* of its PULL socket; set before its first answer */
-    bool has_sleepers;    /* some wanderer there has waited for a player, as of the last tick's end */
-    uint32_t changed_target_count, prey_moved_count;
+    shortage_t shortage;      /* what it could not get, if it exits with EXIT_STARVED */
+    uint64_t socket_name;     /* of its PULL socket; set before its first answer */
+    bool has_sleepers;        /* some wanderer there has waited for a player, as of the last tick's end */
+    bool has_changed_targets; /* the view of some hated entity has, since the last Think */
+    uint32_t prey_moved_count;
     needs_t needs;
     /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
     uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];

@@ -7,7 +7,7 @@ enum { HEAP_TRIM_DELAY_TICKS = 12 };
 
 static bool any_worker_buffer_is_large(const control_block_t *control)
 {
-    static const unsigned buffers[] = {SEGMENT_UNDO, SEGMENT_OUTBOX, SEGMENT_CHANGED_TARGETS};
+    static const unsigned buffers[] = {SEGMENT_UNDO, SEGMENT_OUTBOX};
     for (unsigned zone = 0; zone < control->workers; zone++) {
         for (size_t i = 0; i < COUNT_OF(buffers); i++) {
             if (atomic_load(&control->zones[zone].segments[buffers[i]].bytes) > IDLE_BUFFER_BYTES)

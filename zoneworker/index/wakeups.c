@@ -2,12 +2,14 @@
 
 void wakeups_open(wakeups_t *wakeups, tables_t *tables)
 {
-    const zone_shm_t *shm = &tables->arena.shm;
     *wakeups = (wakeups_t){0};
-    shm->own->changed_target_count = 0;
-    for (unsigned zone = 0; zone < tables->zones; zone++)
-        zone_shm_attach(shm, &wakeups->lists[zone], &shm->control->zones[zone].segments[SEGMENT_CHANGED_TARGETS],
-                        zone == tables->number);
+    wakeups_follow(wakeups, tables);
+    wakeups_announce(wakeups, tables);
+}
+
+void wakeups_follow(wakeups_t *wakeups, const tables_t *tables)
+{
+    rowset_fit(&wakeups->changed, tables->zone.slot_count);
 }
 
 void wakeups_fit(wakeups_t *wakeups, size_t rows)
@@ -18,29 +20,24 @@ void wakeups_fit(wakeups_t *wakeups, size_t rows)
     rowset_fit(&wakeups->pursuing, rows);
 }
 
-slot_t *wakeups_begin_changes(wakeups_t *wakeups, tables_t *tables, size_t most)
+void wakeups_announce(const wakeups_t *wakeups, tables_t *tables)
 {
-    segment_t *list = &wakeups->lists[tables->number];
-    uint32_t count = tables->arena.shm.own->changed_target_count;
-    wakeups->needed_bytes = MAX(wakeups->needed_bytes, (count + most + 1) * sizeof(slot_t));
-    zone_shm_grow(&tables->arena.shm, list, wakeups->needed_bytes);
-    return (slot_t *)list->at + count;
+    tables->arena.shm.own->has_changed_targets = rowset_any(&wakeups->changed);
 }
 
-void wakeups_end_changes(wakeups_t *wakeups, tables_t *tables, const slot_t *end)
+/* Among the 64 rows of one word. It has no branch for the processor to guess, and passes over those that are awake.
+ * `elsewhere` has a bit for each other zone that has changes. */
+static void wake_in_word(wakeups_t *wakeups, tables_t *tables, size_t word, uint64_t elsewhere)
 {
-    tables->arena.shm.own->changed_target_count = (uint32_t)(end - (const slot_t *)wakeups->lists[tables->number].at);
-}
-
-/* Among the 64 rows of one word. It has no branch for the processor to guess, and passes over those that are awake. */
-static void wake_in_word(wakeups_t *wakeups, rowset_t *awake, size_t word)
-{
+    rowset_t *awake = &tables->changes.awake;
     const slot_t *watched = wakeups->watched.at + word * 64;
+    uint64_t asleep = wakeups->watching.words[word] & ~(awake->words[word] | wakeups->pursuing.words[word]);
     uint64_t woken = 0;
-    uint64_t asleep = ~(awake->words[word] | wakeups->pursuing.words[word]);
-    for (uint64_t bits = wakeups->watching.words[word] & asleep; bits; bits &= bits - 1) {
+    for (uint64_t bits = asleep; bits; bits &= bits - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(bits);
         woken |= (uint64_t)rowset_has(&wakeups->changed, watched[bit]) << bit;
+        if (elsewhere)
+            woken |= (elsewhere >> tables->zone_of[watched[bit]] % WORKERS_MAX & 1) << bit;
     }
     rowset_add_word(&wakeups->pursuing, word, woken & wakeups->pursuers.words[word]);
     rowset_add_word(awake, word, woken & ~wakeups->pursuers.words[word]);
@@ -48,31 +45,16 @@ static void wake_in_word(wakeups_t *wakeups, rowset_t *awake, size_t word)
 
 void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables)
 {
-    const zone_shm_t *shm = &tables->arena.shm;
-    bool any = false;
-    rowset_fit(&wakeups->changed, shm->control->slot_count);
+    uint64_t elsewhere = 0;
     for (unsigned zone = 0; zone < tables->zones; zone++) {
-        uint32_t count = shm->control->zones[zone].changed_target_count;
-        zone_shm_follow(shm, &wakeups->lists[zone]);
-        segment_drop_retired(&wakeups->lists[zone]);
-        for (uint32_t i = 0; i < count; i++)
-            rowset_add(&wakeups->changed, ((const slot_t *)wakeups->lists[zone].at)[i]);
-        any |= count > 0;
+        if (zone != tables->number && tables->arena.shm.control->zones[zone].has_changed_targets)
+            elsewhere |= UINT64_C(1) << zone;
     }
-    if (!any)
+    if (!elsewhere && !rowset_any(&wakeups->changed))
         return;
     for (size_t i = 0; i < wakeups->watching.summary_count; i++) {
         for (uint64_t used = wakeups->watching.summary[i]; used; used &= used - 1)
-            wake_in_word(wakeups, &tables->changes.awake, i * 64 + (size_t)__builtin_ctzll(used));
+            wake_in_word(wakeups, tables, i * 64 + (size_t)__builtin_ctzll(used), elsewhere);
     }
     rowset_clear(&wakeups->changed);
-}
-
-void wakeups_forget(wakeups_t *wakeups, tables_t *tables)
-{
-    segment_t *list = &wakeups->lists[tables->number];
-    zone_control_t *own = tables->arena.shm.own;
-    segment_shrink(list, peak_note(&wakeups->peak, wakeups->needed_bytes, list->bytes));
-    wakeups->needed_bytes = 0;
-    own->changed_target_count = 0;
 }

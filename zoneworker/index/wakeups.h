@@ -1,5 +1,6 @@
-/* Waking the NPCs whose targets have changed, in whichever zone. Each zone lists its hated entities whose views have
- * changed since the last Think, and every zone reads every list as Think begins. */
+/* Waking the NPCs whose targets have changed. A zone notes which of its own hated entities have changed their views
+ * since the last Think. Of other zones it knows only whether any has, and then wakes all whose targets are there: they
+ * are few, and so no zone's cost grows with the world's. */
 #ifndef ZONEWORKER_INDEX_WAKEUPS_H
 #define ZONEWORKER_INDEX_WAKEUPS_H
 
@@ -10,13 +11,12 @@ typedef struct {
     rowset_t watching;
     rowset_t pursuers; /* as of their last thoughts: when their targets wake them, they need only pursue */
     rowset_t pursuing; /* those that will, unless they think */
-    segment_t lists[WORKERS_MAX];
-    size_t needed_bytes; /* by its own list, since the last Think */
-    peak_t peak;
-    rowset_t changed; /* of slots; scratch */
+    rowset_t changed;  /* of slots */
 } wakeups_t;
 
 void wakeups_open(wakeups_t *wakeups, tables_t *tables);
+/* After the number of slots may have risen. */
+void wakeups_follow(wakeups_t *wakeups, const tables_t *tables);
 void wakeups_fit(wakeups_t *wakeups, size_t rows);
 
 /* Wakes the row whenever the view in `slot` changes; 0 for none. */
@@ -44,12 +44,15 @@ static inline void wakeups_end_pursuit(wakeups_t *wakeups, row_t row)
     rowset_remove(&wakeups->pursuing, row);
 }
 
-/* Only while views are being published. The first gives room to list that many, and the second takes the list's end. */
-slot_t *wakeups_begin_changes(wakeups_t *wakeups, tables_t *tables, size_t most);
-void wakeups_end_changes(wakeups_t *wakeups, tables_t *tables, const slot_t *end);
+/* Its view has changed, or it has come from another zone, where it may have. */
+static inline void wakeups_note_change(wakeups_t *wakeups, slot_t slot, bool is_hated)
+{
+    rowset_add_if(&wakeups->changed, slot, is_hated);
+}
+
+/* Before the barrier that follows such notes: tells the other zones whether there are any. */
+void wakeups_announce(const wakeups_t *wakeups, tables_t *tables);
 
 void wakeups_wake_watchers(wakeups_t *wakeups, tables_t *tables);
-/* Once every zone has woken its watchers. */
-void wakeups_forget(wakeups_t *wakeups, tables_t *tables);
 
 #endif

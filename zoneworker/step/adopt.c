@@ -59,6 +59,7 @@ static bool put_image(step_t *step, image_t *image, slot_t slot, bool restoring)
         return false;
     if (restoring)
         publish_entity(step, entity);
+    wakeups_note_change(&step->wakeups, slot, entity->hater_count > 0);
     return true;
 }
 
@@ -79,6 +80,7 @@ static bool put_records(step_t *step, const uint8_t *packed, size_t bytes, size_
                 image.head.row.id == message->id[i] && put_image(step, &image, slot, restoring);
         zone_shm_heartbeat(step_shm(step));
     }
+    wakeups_announce(&step->wakeups, &step->tables);
     image_free(&image);
     if (message)
         agro__records__records__free_unpacked(message, NULL);

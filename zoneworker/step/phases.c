@@ -139,7 +139,7 @@ tick_t phase_next_due(const step_t *step)
 {
     const zone_t *zone = &step->tables.zone;
     if (rowset_any(&step->tables.changes.awake) || rowset_any(&step->wakeups.pursuing) ||
-        rowset_any(&step->timers_due) || step_shm(step)->own->changed_target_count ||
+        rowset_any(&step->timers_due) || step_shm(step)->own->has_changed_targets ||
         (step_shm(step)->own->has_sleepers && !zone->has_sleepers))
         return zone->now + 1;
     tick_t thought = wheel_next(&step->thoughts, zone->now);

@@ -145,7 +145,6 @@ static void publish_moves(step_t *step)
     const move_t *moves = tables->changes.moves.at;
     bool reports = step->origins.notes_steps || event_is_wanted(&tables->zone, EVENT_MOVED) ||
                    event_is_wanted(&tables->zone, EVENT_PLAYER_MOVED);
-    slot_t *hated = wakeups_begin_changes(&step->wakeups, tables, tables->changes.moves.count);
     for (size_t i = 0, count = tables->changes.moves.count; i < count; i++) {
         const move_t *move = &moves[i];
         const view_t *view = &tables->zone.views[move->slot];
@@ -158,10 +157,8 @@ static void publish_moves(step_t *step)
             publish_position(tables, move->slot, move->to);
         note_if_strayed(step, move->row, view);
         neighbours_note_view(&step->near, move->row, move->slot, view->faction);
-        *hated = move->slot;
-        hated += move->is_hated;
+        wakeups_note_change(&step->wakeups, move->slot, move->is_hated);
     }
-    wakeups_end_changes(&step->wakeups, tables, hated);
     tables->changes.moves.count = 0;
 }
 
@@ -170,14 +167,13 @@ void publish_changes(step_t *step)
     tables_t *tables = &step->tables;
     publish_moves(step);
     rowset_drain(&tables->changes.unpublished, &step->rows);
-    slot_t *hated = wakeups_begin_changes(&step->wakeups, tables, step->rows.count);
     for (size_t i = 0; i < step->rows.count; i++) {
         fetch_for_views(tables, &step->rows, i);
         const entity_t *entity = tables_row(tables, step->rows.at[i]);
-        if (publish_entity(step, entity) && entity->hater_count)
-            *hated++ = entity->slot;
+        if (publish_entity(step, entity))
+            wakeups_note_change(&step->wakeups, entity->slot, entity->hater_count > 0);
     }
-    wakeups_end_changes(&step->wakeups, tables, hated);
+    wakeups_announce(&step->wakeups, tables);
 }
 
 bool publish_is_due(const step_t *step)

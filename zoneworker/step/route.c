@@ -20,14 +20,18 @@ typedef struct {
     const step_t *step;
     const verdict_t *verdict; /* the next */
     shape_t shapes[OP_COUNT];
+    slot_t *holders; /* the next; NULL with one zone */
     uint32_t in_bin[WORKERS_MAX * GROUP_COUNT];
 } routing_t;
 
-static inline void put_in_bin(routing_t *routing, routed_command_t *command, unsigned zone, unsigned group)
+/* `holder` holds the command's id once all have arrived. Its zone, which for 0 is 0, is added to `bin` later. */
+static inline void put_in_bin(routing_t *routing, routed_command_t *command, slot_t holder, unsigned bin)
 {
-    unsigned bin = zone * GROUP_COUNT + group;
     command->bin = (uint8_t)bin;
-    routing->in_bin[bin]++;
+    if (routing->holders)
+        *routing->holders++ = holder;
+    else
+        routing->in_bin[bin]++;
 }
 
 static void describe_shapes(shape_t shapes[OP_COUNT])
@@ -90,7 +94,7 @@ static void route_open(routing_t *routing, routed_command_t open, const argument
         const verdict_t *verdict = routing->verdict++;
         open.slot = verdict->slot;
         open.replaced = verdict->replaced;
-        put_in_bin(routing, &open, tables->zone_of[open.slot], GROUP_ARRIVE); /* later holders of its id start there */
+        put_in_bin(routing, &open, open.slot, GROUP_ARRIVE); /* later holders of its id start in its zone */
         router->commands.at[router->commands.count++] = open;
     }
     zone_shm_heartbeat(step_shm(routing->step));
@@ -136,9 +140,8 @@ __attribute__((noinline)) static void route_command(routing_t *routing, const in
     else if (!command->refused && group != GROUP_LEAVE)
         resolve_act(routing, command, entry, (uint64_t)arguments.value[FIELD_OTHER]);
     /* All of an id's events must come from one zone, even if nobody holds it. */
-    put_in_bin(routing, command,
-               entry->slot ? step->tables.zone_of[entry->slot] : (unsigned)(random_mix(id) % step->tables.zones),
-               group);
+    unsigned zone = entry->slot ? 0 : (unsigned)(random_mix(id) % step->tables.zones);
+    put_in_bin(routing, command, entry->slot, zone * GROUP_COUNT + group);
     router->commands.count++;
 }
 
@@ -147,7 +150,6 @@ typedef struct {
     const input_t *input;
     input_batch_t batch;
     directory_t directory;
-    const uint8_t *zone_of; /* NULL with one zone */
 } plain_source_t;
 
 /* As route_command, for a move, or an act with a source, that has no option and that nothing refuses on the way.
@@ -171,7 +173,7 @@ STATIC_ALWAYS_INLINE bool route_plain(routing_t *routing, const plain_source_t *
     } else {
         command->amount = arguments.value[FIELD_AMOUNT];
     }
-    put_in_bin(routing, command, source->zone_of ? source->zone_of[slot] : 0, op == OP_MOVE ? GROUP_ARRIVE : GROUP_ACT);
+    put_in_bin(routing, command, slot, op == OP_MOVE ? GROUP_ARRIVE : GROUP_ACT);
     return true;
 }
 
@@ -201,8 +203,7 @@ static uint32_t row_of_option(const input_t *input, const input_batch_t *batch, 
 static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)
 {
     const step_t *step = routing->step;
-    const plain_source_t source = {step->input, *batch, step->tables.directory,
-                                   step->tables.zones > 1 ? step->tables.zone_of : NULL};
+    const plain_source_t source = {step->input, *batch, step->tables.directory};
     router_t *router = routing->router;
     routed_command_t *next = router->commands.at + router->commands.count;
     uint32_t option = input_first_option(step->input, batch, first);
@@ -239,6 +240,20 @@ static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
     return verdicts + low;
 }
 
+/* In a loop of its own, the cache misses overlap. */
+static void add_holders_zones(routing_t *routing)
+{
+    routed_command_t *commands = routing->router->commands.at;
+    const slot_t *holders = routing->router->holders.at;
+    const uint8_t *zone_of = routing->step->tables.zone_of;
+    for (size_t i = 0, count = routing->router->commands.count; i < count; i++) {
+        prefetch(&zone_of[holders[MIN(i + 4 * (size_t)LOOK_AHEAD, count - 1)]]);
+        unsigned bin = commands[i].bin + zone_of[holders[i]] * (unsigned)GROUP_COUNT;
+        commands[i].bin = (uint8_t)bin;
+        routing->in_bin[bin]++;
+    }
+}
+
 static void publish_routes(routing_t *routing, step_t *step, uint32_t first)
 {
     zone_control_t *own = step_shm(step)->own;
@@ -272,18 +287,24 @@ void route_slice(router_t *router, step_t *step)
     router->commands.count = 0;
     uint32_t room = first_route(input, end) - first_route(input, first);
     VEC_RESERVE(&router->commands, room);
+    if (step->tables.zones > 1)
+        VEC_RESERVE(&router->holders, room);
+    routing.holders = router->holders.at;
     for (uint32_t cause = first; cause < end;) {
         const input_batch_t *batch = input_batch_of(input, cause);
         uint32_t stop = MIN(end, batch->first_cause + batch->count);
         route_rows(&routing, batch, cause - batch->first_cause, stop - batch->first_cause);
         cause = stop;
     }
+    if (routing.holders)
+        add_holders_zones(&routing);
     publish_routes(&routing, step, first_route(input, first));
 }
 
 void router_free(router_t *router)
 {
     VEC_FREE(&router->commands);
+    VEC_FREE(&router->holders);
 }
 
 const routed_command_t *route_commands(const step_t *step, unsigned from, unsigned group, size_t *count)

@@ -7,6 +7,7 @@
 /* Scratch. A zeroed one is ready. */
 typedef struct {
     VEC(routed_command_t) commands;
+    slots_t holders; /* by command, with several zones */
 } router_t;
 
 void route_slice(router_t *router, step_t *step);

@@ -68,6 +68,7 @@ void step_follow(step_t *step)
 {
     tables_follow(&step->tables);
     neighbours_follow(&step->near);
+    wakeups_follow(&step->wakeups, &step->tables);
     terrains_follow(&step->terrains, &step->tables);
     segment_t *segments[] = {&step->input_segment, &step->routes_segment};
     for (size_t i = 0; i < COUNT_OF(segments); i++) {
