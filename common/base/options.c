@@ -57,9 +57,10 @@ static _Noreturn void refuse_unknown(const parser_t *parser, const char *word)
     for (size_t i = 0; i < parser->flags.count; i++)
         if (parser->flags.at[i].help)
             nearest_offer(&nearest, parser->flags.at[i].name);
+    int shown = (int)MIN(strcspn(word, "="), 80); /* its value may hold a password */
     if (nearest.name)
-        exit(complain(EXIT_USAGE, "unknown option '%.80s'; did you mean --%s?", word, nearest.name));
-    exit(complain(EXIT_USAGE, "unknown option '%.80s'; see `agro %s --help`", word, parser->usage->name));
+        exit(complain(EXIT_USAGE, "unknown option '%.*s'; did you mean --%s?", shown, word, nearest.name));
+    exit(complain(EXIT_USAGE, "unknown option '%.*s'; see `agro %s --help`", shown, word, parser->usage->name));
 }
 
 static _Noreturn void refuse_missing_value(const flag_t *flag)

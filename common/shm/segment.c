@@ -16,6 +16,7 @@
 
 enum {
     CHUNK_BYTES = 16 << 10,
+    LARGE_CHUNK_BYTES = 256 << 10,
     HUGE_PAGE_BYTES = 2 << 20,
     PEAK_TICKS = 24, /* over a second, so that a burst each second keeps its room */
     PEAK_SLACK_BYTES = 128 << 10,
@@ -103,7 +104,7 @@ size_t segment_rounded(size_t bytes)
 {
     if (bytes < 2 * (size_t)HUGE_PAGE_BYTES)
         return round_up(bytes + bytes / 4, CHUNK_BYTES);
-    return round_up(bytes + bytes / 64, HUGE_PAGE_BYTES);
+    return round_up(bytes + bytes / 64, LARGE_CHUNK_BYTES);
 }
 
 static bool commit(int fd, size_t from, size_t to)

@@ -35,7 +35,8 @@ wrong "unknown option '-workers'; did you mean --workers" sim x.agro -workers 2
 
 # No abbreviation counts, whatever else is wrong with it.
 wrong "unknown option '--js'; did you mean --json" stats --js
-wrong "unknown option '--js=1'" stats --js=1
+wrong "unknown option '--js'" stats --js=1
+wrong "unknown option '--date'; did you mean --data?" run --date=nats://user:secret@host/world
 wrong "unknown option '--work'" run --work
 wrong "unknown option '--he'" sim --he
 
