@@ -114,17 +114,17 @@ static void rouse_around_traces(neighbours_t *near, const uint32_t *counts)
     neighbours_refile(near, muted);
 }
 
-/* Where the traces outnumber the hunters, it is cheaper to rouse them all. */
-static void rouse_hunters(neighbours_t *near)
+/* Where the traces outnumber the hunters, it is cheaper to let them all look: then it returns false. */
+static bool rouse_hunters(neighbours_t *near)
 {
     uint32_t counts[WORKERS_MAX] = {0};
     uint64_t traces = 0;
     for (unsigned zone = 0; zone < near->tables->zones; zone++)
         traces += counts[zone] = traces_in_sight(near, zone);
-    if (traces <= near->hunters.table->members)
-        rouse_around_traces(near, counts);
-    else
-        tree_add_rows(&near->hunters, &near->restless);
+    if (traces > near->hunters.table->members)
+        return false;
+    rouse_around_traces(near, counts);
+    return true;
 }
 
 void hunters_restless(neighbours_t *near, rows_t *rows)
@@ -135,8 +135,11 @@ void hunters_restless(neighbours_t *near, rows_t *rows)
         segment_drop_retired(&near->prey_of[zone]);
         segment_drop_retired(&near->moved_of[zone]);
     }
-    if (near->hunters.table->members)
-        rouse_hunters(near);
+    if (near->hunters.table->members && !rouse_hunters(near)) {
+        rowset_clear(&near->restless);
+        tree_list_rows(&near->hunters, rows);
+        return;
+    }
     rowset_drain(&near->restless, rows);
     size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {

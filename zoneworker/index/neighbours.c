@@ -186,7 +186,7 @@ static void refile_idle_npc(neighbours_t *near, const entity_t *npc, uint64_t pa
 static inline void refile_npc(neighbours_t *near, row_t row)
 {
     const entity_t *npc = tables_row(near->tables, row);
-    uint64_t pack = npc->rare ? RARE(&near->tables->zone, npc, pack) : 0;
+    uint64_t pack = npc->state != STATE_DEAD ? RARE(&near->tables->zone, npc, pack) : 0;
     COUNT_STEPS(1);
     if (entity_is_idle_npc(npc)) {
         tree_remove(&near->fighters, row);

@@ -351,12 +351,13 @@ static void take_out(tree_t *tree, row_t row)
         merge_if_sparse(tree, link);
 }
 
-void tree_add_rows(const tree_t *tree, rowset_t *rows)
+void tree_list_rows(const tree_t *tree, rows_t *rows)
 {
+    rows->count = 0;
     for (uint32_t pair = 0; pair < tree->table->pairs; pair++) {
         const node_t *leaf = node_at(tree, leaf_of_pair(pair));
         for (unsigned used = leaf->used; used; used &= used - 1)
-            rowset_add(rows, row_of_member(tree, &leaf->members[__builtin_ctz(used)]));
+            *VEC_ADD(rows) = row_of_member(tree, &leaf->members[__builtin_ctz(used)]);
     }
     COUNT_STEPS(tree->table->members);
 }

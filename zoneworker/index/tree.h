@@ -35,7 +35,8 @@ static inline void tree_remove(tree_t *tree, row_t row)
         tree_remove_member(tree, row);
 }
 
-void tree_add_rows(const tree_t *tree, rowset_t *rows);
+/* Replaces the contents of `rows`. Neighbours come together. */
+void tree_list_rows(const tree_t *tree, rows_t *rows);
 
 /* For a tree_put that will come soon. */
 void tree_prefetch(const tree_t *tree, row_t row);

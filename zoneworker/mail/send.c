@@ -19,7 +19,7 @@ static inline message_t *put_in_bag(zone_t *zone, unsigned bag, const entity_t *
 
 ALWAYS_INLINE void send_to(zone_t *zone, const entity_t *sender, slot_t to, message_t message)
 {
-    put_in_bag(zone, tables_of(zone)->zone_of[to], sender, &message)->to = to;
+    put_in_bag(zone, tables_of(zone)->zones > 1 ? tables_of(zone)->zone_of[to] : 0, sender, &message)->to = to;
 }
 
 static const audience_t *audience_of(zone_t *zone, const entity_t *hated)

@@ -51,6 +51,21 @@ static inline void fetch_list(const tables_t *tables, const entity_t *entity, si
         fetch_block(tables, entity->hates, offset);
 }
 
+/* The start of a list, which has room for 5 entries; and then their views. */
+static inline void fetch_short_list(const tables_t *tables, block_t list)
+{
+    for (size_t line = 0; line < 3; line++)
+        fetch_block(tables, list, line * LINE_BYTES);
+}
+
+static inline void fetch_listed(const tables_t *tables, const entity_t *entity)
+{
+    const slot_t *slots = hates_of(&tables->zone, entity).slots;
+#pragma GCC unroll 5
+    for (uint32_t i = 0; i < 5; i++)
+        prefetch(&tables->zone.views[slots[MIN(i, entity->hate_count - 1U)]]);
+}
+
 static inline void fetch_entry(const tables_t *tables, const entity_t *entity, slot_t other)
 {
     arena_prefetch_write(&tables->arena, REGION_POOL, block_offset(entity->hates));
@@ -96,6 +111,18 @@ static inline void fetch_clocks(const tables_t *tables, const entity_t *target)
     arena_prefetch_write(&tables->arena, REGION_POOL, block_offset(target->rare));
 }
 
+static inline bool may_kill(const routed_command_t *command, const entity_t *target)
+{
+    return (command->op == OP_DAMAGE) & (command->amount >= target->hp);
+}
+
+static inline void fetch_for_death(const tables_t *tables, const entity_t *target)
+{
+    prefetch(&target->max_hp);
+    fetch_short_list(tables, target->hates);
+    fetch_block(tables, target->haters, 0);
+}
+
 static inline void fetch_for_act(const tables_t *tables, const routed_command_t *commands)
 {
     const routed_command_t *last = &commands[AHEAD_ROW];
@@ -104,12 +131,16 @@ static inline void fetch_for_act(const tables_t *tables, const routed_command_t 
         const entity_t *target = row_in(tables, commands[AHEAD_LIST].slot);
         fetch_block(tables, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
         fetch_for_patience(tables, target);
+        if (may_kill(&commands[AHEAD_LIST], target))
+            fetch_for_death(tables, target);
     }
     if (commands[AHEAD_ENTRY].refused || commands[AHEAD_ENTRY].op != OP_DAMAGE)
         return;
     const entity_t *target = row_in(tables, commands[AHEAD_ENTRY].slot);
     fetch_entry(tables, target, commands[AHEAD_ENTRY].other);
     fetch_clocks(tables, target);
+    if (may_kill(&commands[AHEAD_ENTRY], target) && target->hate_count)
+        fetch_listed(tables, target);
 }
 
 STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed_command_t *commands, size_t left,
@@ -150,6 +181,8 @@ static inline void fetch_for_message(const tables_t *tables, const message_t *me
     if (receiver_of(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(tables, messages[AHEAD_LIST].to);
         fetch_for_sweep(tables, messages[AHEAD_LIST].to);
+        if (messages[AHEAD_LIST].kind == MESSAGE_LINK)
+            prefetch(&tables->changes.left_lists.at[entity_row(tables, receiver)]);
         fetch_block(tables, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);
     }
     if (receiver_of(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
@@ -167,10 +200,10 @@ static inline void fetch_for_audience(const tables_t *tables, const slot_t *audi
 
 static inline void fetch_for_pursuit(const tables_t *tables, const rows_t *rows, size_t i)
 {
-    if (i + AHEAD_ROW >= rows->count)
+    if (i + AHEAD_INDEX >= rows->count)
         return;
-    prefetch(tables_row(tables, rows->at[i + AHEAD_ROW]));
-    prefetch(&tables_row(tables, rows->at[i + AHEAD_ROW])->max_hp);
+    prefetch(tables_row(tables, rows->at[i + AHEAD_INDEX]));
+    prefetch(&tables_row(tables, rows->at[i + AHEAD_INDEX])->max_hp);
     prefetch(&tables->zone.views[tables_row(tables, rows->at[i + AHEAD_LIST])->target]);
 }
 
@@ -178,7 +211,8 @@ static inline void fetch_for_pursuit(const tables_t *tables, const rows_t *rows,
 static inline block_t list_for_thought(const zone_t *zone, const entity_t *entity)
 {
     bool reviews = (zone->now - entity->since) % entity_template(zone, entity)->retarget_every == 0;
-    bool needs_list = !entity->target | ((entity->flags & HAS_MARKS) != 0) | (entity->swing_at == zone->now) | reviews;
+    bool swings = zone->terrains ? entity->swing_at == zone->now : entity->swing_at <= zone->now;
+    bool needs_list = !entity->target | ((entity->flags & HAS_MARKS) != 0) | swings | reviews;
     return entity->hates * needs_list;
 }
 
@@ -213,21 +247,6 @@ static inline void fetch_abilities(const tables_t *tables, const entity_t *npc)
         return;
     prefetch(&tables->directory.entries[directory_home(&tables->directory, RARE(&tables->zone, npc, cast_pick))]);
     fetch_block(tables, npc->hates, 0);
-}
-
-/* The start of a list, which has room for 5 entries; and then their views. */
-static inline void fetch_short_list(const tables_t *tables, block_t list)
-{
-    for (size_t line = 0; line < 3; line++)
-        fetch_block(tables, list, line * LINE_BYTES);
-}
-
-static inline void fetch_listed(const tables_t *tables, const entity_t *entity)
-{
-    const slot_t *slots = hates_of(&tables->zone, entity).slots;
-#pragma GCC unroll 5
-    for (uint32_t i = 0; i < 5; i++)
-        prefetch(&tables->zone.views[slots[MIN(i, entity->hate_count - 1U)]]);
 }
 
 /* `with_list` has a bit for each of the last rows to pass the first step, with the newest lowest. */
