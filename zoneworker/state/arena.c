@@ -103,6 +103,8 @@ void arena_close(arena_t *arena)
         free(arena->saved[region]);
     }
     segment_detach(&arena->log);
+    for (unsigned order = 0; order < SPARE_ORDERS; order++)
+        VEC_FREE(&arena->spares[order]);
     buddy_free(&arena->pool_units);
 }
 

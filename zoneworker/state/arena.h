@@ -13,6 +13,11 @@ typedef enum { REGION_ROWS, REGION_POOL, REGION_VIEWS, REGION_COUNT } region_t;
 
 enum { LINE_BYTES = 64, PIECE_BYTES = 16 };
 
+/* Small blocks of one size that have just been given back. They are quick to take again, and likely to be in the cache.
+ */
+enum { SPARE_ORDERS = 4, SPARES_MAX = 1024 };
+typedef VEC(uint32_t) spares_t;
+
 typedef struct {
     zone_shm_t shm;
     segment_t regions[REGION_COUNT], log;
@@ -22,6 +27,7 @@ typedef struct {
     peak_t log_peak;
     bool is_short_of_log; /* in this transaction, so that arena_can_spare_log asks the system only once */
     buddy_t pool_units;   /* derived from the rows, so taking and giving blocks needs no undo */
+    spares_t spares[SPARE_ORDERS];
 } arena_t;
 
 /* Undoes whatever an earlier worker left uncommitted. It is safe to die in here. */

@@ -40,6 +40,8 @@ void pool_claim(arena_t *arena, block_t block)
 block_t pool_take(arena_t *arena, size_t bytes)
 {
     unsigned order = order_for(bytes);
+    if (order < SPARE_ORDERS && arena->spares[order].count)
+        return arena->spares[order].at[--arena->spares[order].count];
     size_t first = buddy_best_fit(&arena->pool_units, order);
     size_t end = (first + ((size_t)1 << order)) * POOL_UNIT_BYTES + POOL_SLACK_BYTES;
     if (end > POOL_BYTES_MAX)
@@ -50,10 +52,28 @@ block_t pool_take(arena_t *arena, size_t bytes)
     return block_at(first, order);
 }
 
+static void release(arena_t *arena, block_t block)
+{
+    buddy_release(&arena->pool_units, first_unit(block), block_order(block));
+}
+
 void pool_give(arena_t *arena, block_t block)
 {
-    if (block)
-        buddy_release(&arena->pool_units, first_unit(block), block_order(block));
+    if (!block)
+        return;
+    unsigned order = block_order(block);
+    if (order < SPARE_ORDERS && arena->spares[order].count < SPARES_MAX)
+        *VEC_ADD(&arena->spares[order]) = block;
+    else
+        release(arena, block);
+}
+
+void pool_release_spares(arena_t *arena)
+{
+    for (spares_t *spares = arena->spares; spares < arena->spares + SPARE_ORDERS; spares++) {
+        while (spares->count)
+            release(arena, spares->at[--spares->count]);
+    }
 }
 
 block_t pool_extend(arena_t *arena, block_t block, size_t used, size_t bytes)
@@ -85,6 +105,6 @@ block_t pool_lower(arena_t *arena, block_t block)
     block_t lower = block_at(first, block_order(block));
     pool_claim(arena, lower);
     memcpy(pool_write(arena, lower, 0, bytes), pool_read(arena, block), bytes);
-    pool_give(arena, block);
+    release(arena, block);
     return lower;
 }

@@ -50,6 +50,8 @@ void pool_claim(arena_t *arena, block_t block);
 /* The contents are undefined. */
 block_t pool_take(arena_t *arena, size_t bytes);
 void pool_give(arena_t *arena, block_t block);
+/* Until this, some of those given back count as used. */
+void pool_release_spares(arena_t *arena);
 
 /* A block of at least `bytes` that starts with the first `used` bytes of `block`, which may be 0. */
 block_t pool_extend(arena_t *arena, block_t block, size_t used, size_t bytes);

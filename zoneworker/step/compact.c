@@ -54,7 +54,8 @@ static void move_blocks(compactor_t *compactor, tables_t *tables)
 void compact_move(compactor_t *compactor, step_t *step)
 {
     tables_t *tables = &step->tables;
-    const arena_t *arena = &tables->arena;
+    arena_t *arena = &tables->arena;
+    pool_release_spares(arena);
     waste_note(&compactor->rows, &arena->regions[REGION_ROWS], tables->entity_count * sizeof(entity_t),
                rows_end_bytes(tables));
     waste_note(&compactor->pool, &arena->regions[REGION_POOL], pool_used_bytes(arena), pool_end_bytes(arena));
