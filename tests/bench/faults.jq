@@ -7,7 +7,7 @@
     (.[] | select(.workload == "crowd" and .fighting == 0) | "\(.name): nobody fought"),
     (.[] | select(.workload and .workload != "empty" and .commands == 0) | "\(.name): no command was sent"),
     (.[] | select(.refused and .refused > .commands / 1000) | "\(.name): \(.refused) of \(.commands) commands were refused"),
-    (map(select(.hash)) | group_by([.workload, .case, .npcs, .seconds, .commands, .rules])[]
+    (map(select(.hash)) | group_by([.workload, .case, .npcs, .seconds, .commands, .rules, .ids // "tidy"])[]
      | select(map(.hash) | unique | length > 1)
      | "\(map(.name) | unique | join(" and ")): the same input gave different hashes")
 ]

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Usage: [RUNS=5] [SCALE=100] [REFERENCE=program] [RELEASE=program] [DETOUR=program] run.sh AGRO OUT_DIR [GROUP...]
+# Usage: [RUNS=7] [SCALE=100] [REFERENCE=program] [RELEASE=program] [DETOUR=program] run.sh AGRO OUT_DIR [GROUP...]
 # Runs every group once per round, so that a noisy minute falls on both sides of a ratio. Then prints each figure's
 # median beside its target. Exits with 1 if a run failed or gave a wrong result; a missed target is only reported.
 set -euo pipefail
 
 ALL_GROUPS=(still million plot battle projection balance idle crowd growth ground fair latency recovery snapshot
     takeover stream release)
-RUNS=${RUNS:-5}
+RUNS=${RUNS:-7}
 SCALE=${SCALE:-100} # percent of each workload's size
 REFERENCE=${REFERENCE:-}
 RELEASE=${RELEASE:-} # the agro program of another build
@@ -96,6 +96,7 @@ group_still() {
 
 group_million() {
     once still 2 still 100000 --seconds 4 --workers 1
+    once million_1 2 still 1000000 --seconds 4 --workers 1
     once still_1000000 2 still 1000000 --workers 2
 }
 
@@ -106,10 +107,20 @@ group_plot() {
     done
 }
 
+# half NAME CORE: half of battle_2's world, with its driver, on one core.
+half() {
+    taskset -c "$2" "$AGRO" bench battle --npcs "$(scaled 100000)" --seconds 4 --workers 1 --json | keep "$1"
+}
+
 group_battle() {
+    local both
+    both=$(cores 2)
     once battle 2 battle 100000 --seconds 4 --workers 1
-    once battle_1 1 battle 200000 --seconds 3 --workers 1
-    once battle_2 2 battle 200000 --seconds 3 --workers 2
+    once battle_1 1 battle 200000 --seconds 4 --workers 1
+    once battle_2 2 battle 200000 --seconds 4 --workers 2
+    half first_half "${both%,*}" &
+    half second_half "${both#*,}"
+    wait $!
 }
 
 group_projection() {
@@ -212,14 +223,15 @@ group_stream() {
     streamed lost_host --seconds 1 --takeover freeze
 }
 
-# The two builds take turns at going first.
+# The two builds take turns at going first. Release 1.0.0 has only tidy ids, and a later one must be told.
 group_release() {
-    local workload
+    local workload tidy=()
     [[ -n $RELEASE ]] || return 0
+    [[ $("$RELEASE" bench --help) != *--tidy-ids* ]] || tidy=(--tidy-ids)
     for workload in still battle; do
-        ((ROUND % 2)) || once $workload 2 $workload 100000 --seconds 4 --workers 1
-        AGRO=$RELEASE once released_$workload 2 $workload 100000 --seconds 4 --workers 1
-        once $workload 2 $workload 100000 --seconds 4 --workers 1
+        ((ROUND % 2)) || once tidy_$workload 2 $workload 100000 --seconds 4 --workers 1 --tidy-ids
+        AGRO=$RELEASE once released_$workload 2 $workload 100000 --seconds 4 --workers 1 "${tidy[@]}"
+        once tidy_$workload 2 $workload 100000 --seconds 4 --workers 1 --tidy-ids
     done
 }
 
