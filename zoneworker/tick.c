@@ -139,7 +139,7 @@ void tick_run(worker_t *worker)
     worker->phase_started_ns = clock_now_ns();
     compact_shrink(&worker->compactor, &worker->step);
     sieve_begin(&worker->areas, &worker->step);
-    route_slice(&worker->router, &worker->step);
+    route_share(&worker->router, &worker->step);
     CRASH_POINT("routed");
     exchange_barrier(&worker->exchange, 0);
     end_phase(worker, PHASE_ROUTE);

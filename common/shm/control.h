@@ -123,15 +123,18 @@ typedef struct {
     bool has_changed_targets; /* the view of some hated entity has, since the last Think */
     uint32_t prey_moved_count;
     needs_t needs;
-    /* Its slice of the routes: those for zone Z and group G start at route_starts[Z * GROUP_COUNT + G]. */
-    uint32_t route_starts[WORKERS_MAX * GROUP_COUNT + 1];
-    uint32_t route_groups; /* a bit for each group that has any */
     faction_claim_t faction_claim;
     report_t report;
     /* Where it has lately spent its time. The coordinator zeroes the count when it has looked. */
     uint64_t sample_count;
     place_t samples[LOAD_SAMPLES];
 } zone_control_t;
+
+/* One slice of the tick's commands, routed: those for zone Z and group G start at starts[Z * GROUP_COUNT + G]. */
+typedef struct {
+    _Alignas(64) uint32_t starts[WORKERS_MAX * GROUP_COUNT + 1];
+    uint32_t groups; /* a bit for each group that has any */
+} route_slice_t;
 
 typedef struct {
     char release[32]; /* first, so that a worker of another release can tell */
@@ -148,6 +151,8 @@ typedef struct {
     order_t order;
     barrier_t barrier;
     zone_control_t zones[WORKERS_MAX];
+    _Alignas(64) _Atomic uint32_t extra_slices_taken; /* in this tick, beyond each worker's own */
+    route_slice_t route_slices[WORKERS_MAX];
 } control_block_t;
 
 enum { EXIT_STARVED = 3, EXIT_DAMAGED = 4 /* the records of an ORDER_RESTORE */, EXIT_OUT_OF_PRIVATE_MEMORY = 5 };

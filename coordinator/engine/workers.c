@@ -234,6 +234,7 @@ fate_t workers_order(workers_t *workers)
     fate_t fate = workers_start(workers);
     if (fate != FATE_DONE)
         return fate;
+    workers->memory->control->extra_slices_taken = 0;
     /* A send can fail only if the worker is dead, which the wait finds out. */
     for (unsigned zone = 0; zone < workers->count; zone++)
         send(workers->sockets[zone], "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);

@@ -124,9 +124,9 @@ STATIC_ALWAYS_INLINE void apply_slice(step_t *step, const routed_command_t *comm
 
 void apply_commands(step_t *step, unsigned group)
 {
-    for (unsigned from = 0; from < step->tables.zones; from++) {
+    for (unsigned slice = 0; slice < route_slice_count(step); slice++) {
         size_t count = 0;
-        const routed_command_t *commands = route_commands(step, from, group, &count);
+        const routed_command_t *commands = route_commands(step, slice, group, &count);
         if (group == GROUP_ARRIVE)
             apply_slice(step, commands, count, GROUP_ARRIVE);
         else if (group == GROUP_ACT)

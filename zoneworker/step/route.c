@@ -9,6 +9,9 @@ _Static_assert(WORKERS_MAX *GROUP_COUNT <= 256, "a bin fits in a byte");
 
 enum { LOOK_AHEAD = 16 };
 
+/* A zone's part of a slice must be long enough for prefetching to pay. */
+enum { SLICE_COMMANDS_PER_ZONE = 4096 };
+
 /* What routing needs to know of a command's description. */
 typedef struct {
     uint8_t group;
@@ -254,16 +257,15 @@ static void add_holders_zones(routing_t *routing)
     }
 }
 
-static void publish_routes(routing_t *routing, step_t *step, uint32_t first)
+static void publish_routes(routing_t *routing, step_t *step, route_slice_t *slice, uint32_t first)
 {
-    zone_control_t *own = step_shm(step)->own;
     uint32_t *next = routing->in_bin;
-    own->route_groups = 0;
+    slice->groups = 0;
     for (unsigned bin = 0; bin < step->tables.zones * GROUP_COUNT; bin++) {
         uint32_t count = next[bin];
-        own->route_groups |= count ? 1U << bin % GROUP_COUNT : 0;
-        own->route_starts[bin] = next[bin] = first;
-        own->route_starts[bin + 1] = first += count;
+        slice->groups |= count ? 1U << bin % GROUP_COUNT : 0;
+        slice->starts[bin] = next[bin] = first;
+        slice->starts[bin + 1] = first += count;
     }
     routed_command_t *routes = (routed_command_t *)step->routes_segment.at;
     const routed_command_t *commands = routing->router->commands.at;
@@ -277,11 +279,18 @@ static uint32_t first_route(const input_t *input, uint32_t cause)
     return input->opens ? cause + (uint32_t)(first_verdict(input, cause) - first_verdict(input, 0)) : cause;
 }
 
-void route_slice(router_t *router, step_t *step)
+unsigned route_slice_count(const step_t *step)
+{
+    unsigned zones = step->tables.zones;
+    unsigned most = zones > 1 ? WORKERS_MAX : 1;
+    return MAX(zones, MIN(step->input->command_count / (SLICE_COMMANDS_PER_ZONE * zones), most));
+}
+
+static void route_slice(router_t *router, step_t *step, unsigned slice)
 {
     const input_t *input = step->input;
-    uint32_t first = (uint32_t)((uint64_t)input->command_count * step->tables.number / step->tables.zones);
-    uint32_t end = (uint32_t)((uint64_t)input->command_count * (step->tables.number + 1) / step->tables.zones);
+    uint32_t first = (uint32_t)((uint64_t)input->command_count * slice / route_slice_count(step));
+    uint32_t end = (uint32_t)((uint64_t)input->command_count * (slice + 1) / route_slice_count(step));
     routing_t routing = {.router = router, .step = step, .verdict = first_verdict(input, first)};
     describe_shapes(routing.shapes);
     router->commands.count = 0;
@@ -298,7 +307,15 @@ void route_slice(router_t *router, step_t *step)
     }
     if (routing.holders)
         add_holders_zones(&routing);
-    publish_routes(&routing, step, first_route(input, first));
+    publish_routes(&routing, step, &step_shm(step)->control->route_slices[slice], first_route(input, first));
+}
+
+void route_share(router_t *router, step_t *step)
+{
+    _Atomic uint32_t *taken = &step_shm(step)->control->extra_slices_taken;
+    unsigned count = route_slice_count(step);
+    for (unsigned slice = step->tables.number; slice < count; slice = step->tables.zones + atomic_fetch_add(taken, 1))
+        route_slice(router, step, slice);
 }
 
 void router_free(router_t *router)
@@ -307,10 +324,10 @@ void router_free(router_t *router)
     VEC_FREE(&router->holders);
 }
 
-const routed_command_t *route_commands(const step_t *step, unsigned from, unsigned group, size_t *count)
+const routed_command_t *route_commands(const step_t *step, unsigned slice, unsigned group, size_t *count)
 {
     const uint32_t *start =
-        &step_shm(step)->control->zones[from].route_starts[step->tables.number * GROUP_COUNT + group];
+        &step_shm(step)->control->route_slices[slice].starts[step->tables.number * GROUP_COUNT + group];
     *count = start[1] - start[0];
     return (const routed_command_t *)step->routes_segment.at + start[0];
 }
@@ -318,7 +335,7 @@ const routed_command_t *route_commands(const step_t *step, unsigned from, unsign
 bool route_has_group(const step_t *step, unsigned group)
 {
     uint32_t groups = 0;
-    for (unsigned zone = 0; zone < step->tables.zones; zone++)
-        groups |= step_shm(step)->control->zones[zone].route_groups;
+    for (unsigned slice = 0; slice < route_slice_count(step); slice++)
+        groups |= step_shm(step)->control->route_slices[slice].groups;
     return groups >> group & 1;
 }

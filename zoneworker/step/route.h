@@ -1,4 +1,5 @@
-/* Each worker checks one slice of the tick's commands, resolves their ids, and leaves them where their owners look. */
+/* Workers check slices of the tick's commands, resolve their ids, and leave them where their owners look. A large input
+ * has more slices than workers, so that one can stand in for another whose core is busy. */
 #ifndef ZONEWORKER_STEP_ROUTE_H
 #define ZONEWORKER_STEP_ROUTE_H
 
@@ -10,11 +11,12 @@ typedef struct {
     slots_t holders; /* by command, with several zones */
 } router_t;
 
-void route_slice(router_t *router, step_t *step);
+void route_share(router_t *router, step_t *step);
 void router_free(router_t *router);
 
-/* After a barrier: this zone's commands of one group from the slice of zone `from`. Slices are in input order. */
-const routed_command_t *route_commands(const step_t *step, unsigned from, unsigned group, size_t *count);
+/* After a barrier: this zone's commands of one group from one slice. Slices are in input order. */
+unsigned route_slice_count(const step_t *step);
+const routed_command_t *route_commands(const step_t *step, unsigned slice, unsigned group, size_t *count);
 
 /* Whether any zone has commands of this group. */
 bool route_has_group(const step_t *step, unsigned group);
