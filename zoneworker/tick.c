@@ -22,6 +22,7 @@ static uint32_t settle(worker_t *worker)
         uint32_t flags = exchange_round(&worker->exchange, publish_is_due(&worker->step) ? ANY_UNPUBLISHED : 0);
         if (!(flags & ANY_MESSAGE))
             return flags | sent;
+        worker->passed_bytes += worker->exchange.inbox.messages.count * sizeof(message_t);
         sort_messages(&worker->sorter, &worker->exchange.inbox.messages);
         apply_messages(&worker->step, &worker->exchange.inbox);
         CRASH_POINT("round_applied");
@@ -35,6 +36,7 @@ static void end_stage(worker_t *worker, uint32_t flags)
     phase_end_stage(step);
     if (!(flags & ANY_UNPUBLISHED))
         return;
+    worker->passed_bytes += step->tables.changes.moves.count * sizeof(move_t);
     publish_changes(step);
     CRASH_POINT("views_published");
     exchange_barrier(&worker->exchange, 0);

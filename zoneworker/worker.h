@@ -22,11 +22,12 @@ typedef struct {
     size_t buffer_bytes; /* a measure of the largest tick since the buffers were last freed */
     peak_t buffer_peak;
     unsigned trims_left;
+    size_t passed_bytes; /* of messages and moves, since the buffers' use was last noted */
+    size_t trimmed_row_room;
 
     /* After the cuts move, every row is looked at once, a share in each tick. */
     uint32_t cuts_version;
     row_t unsettled; /* the rows below this are still to do */
-    size_t trimmed_row_room;
 } worker_t;
 
 static inline report_t *worker_report(const worker_t *worker)

@@ -90,6 +90,7 @@ group_still() {
     once baseline 2 still 100000 --seconds 4 --baseline
     once still 2 still 100000 --seconds 4 --workers 1
     if [[ -n $REFERENCE ]]; then
+        once tidy_baseline 2 still 100000 --seconds 4 --baseline --tidy-ids
         "$REFERENCE" "$(scaled 100000)" 4 | jq -s '{cpu_ms_per_second: .[0]}' | keep reference
     fi
 }

@@ -28,8 +28,8 @@ group_by(.round) | map(INDEX(.case // .name))
   row("  cluster over baseline"; ["still", "baseline"];
       (.still | cpu) / .baseline.baseline_cpu_ms_per_second; "at most"; 0.2),
   row("  reference over cluster"; ["still", "reference"]; .reference.cpu_ms_per_second / (.still | cpu); "at least"; 9),
-  row("  baseline over reference"; ["baseline", "reference"];
-      .baseline.baseline_cpu_ms_per_second / .reference.cpu_ms_per_second; "at most"; 1),
+  row("  baseline on tidy ids over reference"; ["tidy_baseline", "reference"];
+      .tidy_baseline.baseline_cpu_ms_per_second / .reference.cpu_ms_per_second; "at most"; 1),
   row("  bytes per NPC"; ["still"]; .still.bytes_per_npc; "at most"; 1000),
   row("still, 1,000,000 NPCs, 2 workers: wall ms a second"; ["still_1000000"];
       .still_1000000.wall_ms_per_second; "at most"; 1000),
