@@ -24,9 +24,21 @@ holds '.[0] | .health_restored >= 100 and .cluster_cpu_ms_per_second > 0 and .by
 assert_exit 0 agro bench still --npcs 200 --seconds 2 --rate 300 --baseline --json
 holds '.[0] | .commands == 1800 and .fighting == 200 and .switches > 0'
 
+scattered=$OUT
+assert_exit 0 agro bench still --npcs 200 --seconds 2 --rate 300 --baseline --tidy-ids --json
+OUT+=$'\n'$scattered
+holds 'map(.ids) == ["tidy", "scattered"] and (map({commands, fighting}) | .[0] == .[1])'
+
 # No refusal means that the workload foresaw every death and respawn. 2,500 of the commands are moves.
 both battle --npcs 40 --seconds 10
 holds '.[0] | .commands > 2500 and .deaths >= 10 and .health_restored > 0 and .fighting > 0'
+
+# Ids are scattered by default. Tidy ones do the same work, but ids break ties, so a few targets may differ.
+scattered=$OUT
+both battle --npcs 40 --seconds 10 --tidy-ids
+OUT+=$'\n'$scattered
+holds 'map(.ids) == ["tidy", "scattered"] and .[0].hash != .[1].hash'
+holds 'map({entities, commands, deaths, health_restored, fighting}) | .[0] == .[1]'
 
 both town --npcs 40 --seconds 2
 holds '.[0] | .deaths > 0 and .fighting > 0'

@@ -61,6 +61,54 @@ static void a_new_worker_undoes_only_what_was_not_committed(void **state)
     memory_close(&memory);
 }
 
+enum { SCRIBBLED_BYTES = 64 * LINE_BYTES };
+
+/* Pieces overlap each other, straddle lines, and come both before and after their lines are saved. */
+static void scribble(arena_t *arena, uint32_t writes, random_t *random)
+{
+    for (uint32_t i = 0; i < writes; i++) {
+        region_t region = random_below(random, 2) ? REGION_ROWS : REGION_POOL;
+        bool is_piece = random_below(random, 4) > 0;
+        size_t bytes = is_piece ? PIECE_BYTES : 1 + random_below(random, 2 * LINE_BYTES);
+        size_t offset = random_below(random, (uint32_t)(SCRIBBLED_BYTES - bytes + 1));
+        uint8_t *at = is_piece ? arena_write_piece(arena, region, offset) : arena_write(arena, region, offset, bytes);
+        for (size_t k = 0; k < bytes; k++)
+            at[k] = (uint8_t)random_next(random);
+    }
+}
+
+static void pieces_mixed_with_whole_lines_roll_back_exactly(void **state)
+{
+    (void)state;
+    static const uint32_t writes[] = {1, 2, 30, 300, 5000 /* for which the log must grow */};
+    static uint8_t rows[SCRIBBLED_BYTES], pool[SCRIBBLED_BYTES];
+    memory_t memory;
+    assert_true(memory_open(&memory, NULL, NULL) && memory_set_zones(&memory, 1));
+    zone_shm_t shm = {memory.control, &memory.control->zones[0], abort};
+    random_t random = {6};
+    arena_t arena;
+    arena_open(&arena, shm);
+    /* So large that the marks of a short log's lines are cleared one by one. */
+    arena_grow(&arena, REGION_ROWS, 1 << 20);
+    arena_grow(&arena, REGION_POOL, SCRIBBLED_BYTES);
+    for (size_t trial = 0; trial < COUNT_OF(writes) * COUNT_OF(writes); trial++) {
+        arena_begin(&arena);
+        scribble(&arena, writes[trial % COUNT_OF(writes)], &random);
+        memory.control->committed++;
+        memcpy(rows, arena_read(&arena, REGION_ROWS, 0), sizeof rows);
+        memcpy(pool, arena_read(&arena, REGION_POOL, 0), sizeof pool);
+
+        arena_begin(&arena);
+        scribble(&arena, writes[trial / COUNT_OF(writes)], &random);
+        arena_close(&arena);
+        arena_open(&arena, shm);
+        assert_memory_equal(arena_read(&arena, REGION_ROWS, 0), rows, sizeof rows);
+        assert_memory_equal(arena_read(&arena, REGION_POOL, 0), pool, sizeof pool);
+    }
+    arena_close(&arena);
+    memory_close(&memory);
+}
+
 static void vector_search_agrees_with_the_portable_one(void **state)
 {
     (void)state;
@@ -126,6 +174,45 @@ static void a_far_timer_is_never_skipped(void **state)
     rowset_free(&woken);
 }
 
+/* Half of the turns skip to the next bucket in use, as an idle world's do. */
+static void the_earliest_timer_fires_on_its_tick_across_the_wrap(void **state)
+{
+    (void)state;
+    enum { ROWS = 8 };
+    static const uint32_t spans[] = {3, 100, WHEEL_TICKS, 3 * WHEEL_TICKS};
+    static wheel_t wheel;
+    rowset_t woken = {0};
+    random_t random = {7};
+    tick_t earliest[ROWS] = {0}; /* 0 for none */
+    wheel_fit(&wheel, ROWS);
+    rowset_fit(&woken, ROWS);
+    for (tick_t now = 0; now < 200 * WHEEL_TICKS;) {
+        row_t chosen = random_below(&random, ROWS);
+        tick_t due = now + 1 + random_below(&random, spans[random_below(&random, COUNT_OF(spans))]);
+        tick_t within_a_turn = MIN(due, now + WHEEL_TICKS - 1);
+        if (random_below(&random, 8) == 0) {
+            wheel_cancel(&wheel, chosen);
+            earliest[chosen] = 0;
+        }
+        bool is_earlier = !earliest[chosen] || within_a_turn < earliest[chosen];
+        assert_false(wheel_would_set(&wheel, chosen, now, TICK_NEVER));
+        assert_int_equal(wheel_would_set(&wheel, chosen, now, due), is_earlier);
+        wheel_set(&wheel, chosen, now, due);
+        earliest[chosen] = is_earlier ? within_a_turn : earliest[chosen];
+
+        now = random_below(&random, 2) ? now + 1 : wheel_next(&wheel, now);
+        wheel_turn(&wheel, now, &woken);
+        for (row_t row = 0; row < ROWS; row++) {
+            assert_true(!earliest[row] || earliest[row] >= now);
+            assert_int_equal(rowset_has(&woken, row), earliest[row] == now);
+            earliest[row] = earliest[row] == now ? 0 : earliest[row];
+        }
+        rowset_clear(&woken);
+    }
+    wheel_free(&wheel);
+    rowset_free(&woken);
+}
+
 static void threat_rounds_down_once_and_saturates(void **state)
 {
     (void)state;
@@ -146,6 +233,46 @@ static void distances_are_exact_across_the_whole_map(void **state)
         assert_int_equal(root_of(squared(root) - 1), root);
         assert_int_equal(root_of(squared(root)), root);
         assert_int_equal(root_of(squared(root) + 1), root + 1);
+    }
+}
+
+static void half_a_hundredth_goes_away_from_the_start(void **state)
+{
+    (void)state;
+    point_t start = {10, 10, 10};
+    assert_true(same_point(point_along(start, (point_t){13, 6, 10}, 2, 5), (point_t){11, 8, 10}));
+    assert_true(same_point(point_along(start, (point_t){15, 5, 17}, 1, 10), (point_t){11, 9, 11}));
+    assert_true(same_point(point_along(start, (point_t){5, 15, 3}, 3, 10), (point_t){8, 12, 8}));
+}
+
+static int32_t random_coordinate(random_t *random, uint32_t most)
+{
+    return (int32_t)random_below(random, 2 * most + 1) - (int32_t)most;
+}
+
+static point_t random_point(random_t *random, uint32_t most)
+{
+    int32_t x = random_coordinate(random, most);
+    int32_t y = random_coordinate(random, most);
+    return (point_t){x, y, random_below(random, 2) ? random_coordinate(random, most) : 0};
+}
+
+/* A pursuit takes its step by the first, and a thought by the second. */
+static void offset_left_agrees_with_point_along(void **state)
+{
+    (void)state;
+    static const uint32_t sizes[] = {1, 5, 300, 100000, POSITION_MAX};
+    random_t random = {8};
+    for (int trial = 0; trial < 200000; trial++) {
+        uint32_t size = sizes[random_below(&random, COUNT_OF(sizes))];
+        point_t from = random_point(&random, size);
+        point_t to = random_point(&random, size);
+        uint32_t short_by = random_below(&random, size + 1);
+        int64_t travel = random_below(&random, 4 * sizes[random_below(&random, COUNT_OF(sizes))]);
+        int64_t distance = distance_between(from, to);
+        int64_t walked = MIN(travel, distance - short_by);
+        point_t end = walked > 0 ? point_along(from, to, walked, distance) : from;
+        assert_true(same_point(point_before(to, offset_left(offset_between(from, to), travel, short_by)), end));
     }
 }
 
@@ -245,11 +372,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_worker_undoes_only_what_was_not_committed),
+        cmocka_unit_test(pieces_mixed_with_whole_lines_roll_back_exactly),
         cmocka_unit_test(vector_search_agrees_with_the_portable_one),
         cmocka_unit_test(messages_sort_by_cause_then_sender_then_as_sent),
         cmocka_unit_test(a_far_timer_is_never_skipped),
+        cmocka_unit_test(the_earliest_timer_fires_on_its_tick_across_the_wrap),
         cmocka_unit_test(threat_rounds_down_once_and_saturates),
         cmocka_unit_test(distances_are_exact_across_the_whole_map),
+        cmocka_unit_test(half_a_hundredth_goes_away_from_the_start),
+        cmocka_unit_test(offset_left_agrees_with_point_along),
         cmocka_unit_test(a_record_with_fewer_columns_still_reads),
         cmocka_unit_test(an_added_column_is_written_only_when_some_row_uses_it),
         cmocka_unit_test(a_record_with_nothing_new_is_that_of_format_1),

@@ -147,6 +147,58 @@ static void it_reads_what_protobuf_c_reads(void **state)
     VEC_FREE(&frame);
 }
 
+/* It must give what unpacker_read does, and write nothing beyond where it says that it ended. Returns the fault. */
+static const char *check_read_into(const bytes_t *bytes, uint32_t count)
+{
+    enum { ROOM = 1024, UNTOUCHED = 0xa5 };
+    _Alignas(uint64_t) uint8_t room[ROOM];
+    uint8_t *end = memset(room, UNTOUCHED, sizeof room);
+    frame_t frame = {bytes->at, bytes->count};
+    unpacker_t apart = {0}, into = {0};
+    const char *fault = unpacker_read_into(&into, frame, count, &end);
+    assert_ptr_equal(fault, unpacker_read(&apart, frame, count));
+    assert_in_range(unpacker_main_bytes(frame, count), end - room, ROOM);
+    assert_int_equal((size_t)(end - room) % sizeof(uint64_t), 0);
+    while (end < room + ROOM && *end == UNTOUCHED)
+        end++;
+    assert_ptr_equal(end, room + ROOM);
+    if (!fault) {
+        uint8_t packed[2][ROOM];
+        size_t length = agro__commands__pack(&apart.commands, packed[0]);
+        assert_int_equal(agro__commands__pack(&into.commands, packed[1]), length);
+        assert_memory_equal(packed[0], packed[1], length);
+        assert_ptr_equal(into.commands.op, room);
+    }
+    unpacker_free(&apart);
+    unpacker_free(&into);
+    return fault;
+}
+
+/* Some columns are missing or of the wrong length, and some frames have a stray field, a false count or a cut end. */
+static void main_columns_stay_within_the_room_asked_for(void **state)
+{
+    (void)state;
+    static const size_t row_bytes[] = {4, 8, 8, 8, 4, 4};
+    random_t random = {2};
+    bytes_t frame = {0};
+    unsigned accepted = 0;
+    for (unsigned round = 0; round < 20000; round++) {
+        uint32_t count = random_below(&random, 8);
+        frame.count = 0;
+        for (unsigned column = 0; column < COUNT_OF(row_bytes); column++) {
+            uint32_t rows = random_below(&random, 16) ? count : random_below(&random, 16);
+            if (!column || random_below(&random, 4))
+                put_rows(&frame, OP + column, row_bytes[column], 10 * column, rows);
+        }
+        if (random_below(&random, 4) == 0)
+            put_random_field(&frame, &random);
+        frame.count -= random_below(&random, 16) == 0;
+        accepted += !check_read_into(&frame, random_below(&random, 16) ? count : (uint32_t)random_next(&random));
+    }
+    assert_in_range(accepted, 5000, 15000);
+    VEC_FREE(&frame);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +208,7 @@ int main(void)
         cmocka_unit_test(an_unknown_group_is_passed_over_with_all_in_it),
         cmocka_unit_test(a_stored_name_ends_at_its_zero_byte),
         cmocka_unit_test(it_reads_what_protobuf_c_reads),
+        cmocka_unit_test(main_columns_stay_within_the_room_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
