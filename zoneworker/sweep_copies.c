@@ -8,7 +8,7 @@
 enum { PAGE_BYTES = 512 << 10, LISTS_MAX = 256 };
 
 /* The undo log's size tells how much a tick changes. At half load, a sweep's copies come to about this many logs. */
-enum { UNDO_LOGS_PER_SWEEP = 12, USUAL_COPY_BYTES = 224 };
+enum { UNDO_LOGS_PER_SWEEP = 16, USUAL_COPY_BYTES = 224 };
 
 /* A copy is the row, the entries, their slots and the haters. */
 static size_t copy_bytes(const entity_t *entity)

@@ -128,22 +128,23 @@ static uint64_t column_at(const input_writer_t *writer, const void *column, size
     return rows ? (uint64_t)((const uint8_t *)column - writer->memory->segments[SEGMENT_INPUT].at) : 0;
 }
 
-/* Its main columns are unpacked straight into the input. */
+/* Its main columns are unpacked straight into the input. One that is refused needs no room there. */
 static bool add_batch(input_writer_t *writer, tick_batch_t *given, uint32_t origin)
 {
     const Agro__Commands *commands = &writer->unpacker.commands;
     uint64_t start = 0;
     uint8_t *end = take_input(writer, unpacker_main_bytes(given->commands, given->count), &start);
-    if (!end)
-        return false;
-    writer->used = start;
-    const char *fault = unpacker_read_into(&writer->unpacker, given->commands, given->count, &end);
+    if (end)
+        writer->used = start;
+    const char *fault = unpacker_read_into(&writer->unpacker, given->commands, given->count, end ? &end : NULL);
     if (fault)
         refuse(given, REASON_MALFORMED, fault);
     else if (given->count > TICK_COMMANDS_MAX - writer->command_count)
         refuse(given, REASON_QUEUE_FULL, "one tick takes at most 16,000,000 commands");
     if (given->refused || !given->count)
         return true;
+    if (!end)
+        return false;
     input_batch_t *batch = VEC_ADD(&writer->batches);
     *batch = (input_batch_t){
         .number = given->number,

@@ -114,10 +114,10 @@ a_crowd_leaves_no_zone_large_and_then_the_workers_sleep() {
 lists_that_have_become_short_give_back_their_room() {
     local long
     cluster_start "$TMP/world.ini" --stepped --workers 1
-    { players 60 && fights 1 1000 60; } | agro send --step
+    { players 90 && fights 1 1000 90; } | agro send --step
     agro step 60
     long=$(held)
-    seq -f 'despawn %.0f' 900002 900060 | agro send --step
+    seq -f 'despawn %.0f' 900002 900090 | agro send --step
     agro step 100
     assert stats_show '.in_combat == 1001'
     assert test "$(held)" -lt $((long - 2000000))

@@ -32,6 +32,7 @@ static tick_t swing(zone_t *zone, const entity_t *npc)
     return npc->swing_at;
 }
 
+/* Anything new that can change a step or a swing must be ruled out by chase_is_plain, or be known to rules_pursue. */
 tick_t chase_target(zone_t *zone, const entity_t *npc)
 {
     const view_t *target = &zone->views[npc->target];
@@ -77,7 +78,8 @@ ALWAYS_INLINE thought_t rules_pursue(zone_t *zone, const entity_t *npc)
                                 travel_in_a_tick(zone, template->speed), template->reach);
     bool is_there = offset_squared(left) <= squared(template->reach);
     point_t end = point_before(target->position, left);
-    tick_t swing_at = (template->swing_damage ? npc->swing_at : TICK_NEVER) | TICK_NEVER * !is_there; /* no branch */
+    tick_t swing_at = template->swing_damage ? npc->swing_at : TICK_NEVER;
+    swing_at |= TICK_NEVER * !is_there; /* never, unless it is there: as a branch, that could not be guessed */
     if (swing_at <= zone->now || (template->homing != HOMING_NONE && !within(end, npc->home, template->leash_radius)))
         return unsure;
     entity_set_position(zone, npc, end);

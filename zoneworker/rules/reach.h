@@ -54,7 +54,7 @@ static inline uint32_t speed_of(const zone_t *zone, const entity_t *entity)
     return entity->flags & HAS_OWN_SPEED ? RARE(zone, entity, speed) : entity_template(zone, entity)->speed;
 }
 
-/* What a slow and impatience make of a speed. */
+/* What a slow and impatience make of a speed. chase_is_plain must know of all that counts here. */
 static inline uint32_t paced(const zone_t *zone, const entity_t *npc, uint32_t speed)
 {
     if (!npc->rare)

@@ -49,9 +49,11 @@ typedef struct {
 /* Thinking more often than it asks changes nothing. One that walks must think or pursue in the next tick. */
 thought_t rules_think(zone_t *zone, const entity_t *entity);
 
+/* In this tick; if not, those in pursuit must think. */
+bool rules_allow_pursuit(const zone_t *zone);
+
 /* For one in pursuit, this does what rules_think would, at a small part of the cost; or else it does nothing, and
  * returns PURSUIT_NONE. Its `next` is in addition to the last thought's. */
-bool rules_allow_pursuit(const zone_t *zone);
 thought_t rules_pursue(zone_t *zone, const entity_t *npc);
 
 /* After a change: whether it has nothing to think about, and whether it is a wanderer that a player must wake. */

@@ -28,8 +28,7 @@ static unsigned block_order(block_t block)
 /* Block 0 is none, but may be read like any other, so the pool is never empty. */
 void pool_open(arena_t *arena)
 {
-    arena_grow(arena, REGION_POOL, LINE_BYTES);
-    pool_claim(arena, block_at(0, order_for(LINE_BYTES)));
+    arena_grow(arena, REGION_POOL, POOL_SLACK_BYTES);
 }
 
 void pool_claim(arena_t *arena, block_t block)

@@ -34,7 +34,7 @@ STATIC_ALWAYS_INLINE void *pool_write(arena_t *arena, block_t block, size_t offs
 
 static inline size_t pool_used_bytes(const arena_t *arena)
 {
-    return (size_t)arena->pool_units.used * POOL_UNIT_BYTES;
+    return (size_t)arena->pool_units.used * POOL_UNIT_BYTES + POOL_SLACK_BYTES;
 }
 
 /* How much of its segment it needs. */

@@ -159,7 +159,6 @@ static void publish_moves(step_t *step)
         neighbours_note_view(&step->near, move->row, move->slot, view->faction);
         wakeups_note_change(&step->wakeups, move->slot, move->is_hated);
     }
-    tables->changes.moves.count = 0;
 }
 
 void publish_changes(step_t *step)
@@ -173,6 +172,9 @@ void publish_changes(step_t *step)
         if (publish_entity(step, entity))
             wakeups_note_change(&step->wakeups, entity->slot, entity->hater_count > 0);
     }
+    for (size_t i = 0; i < tables->changes.moves.count; i++)
+        DEBUG_ASSERT(!publish_entity(step, tables_row(tables, tables->changes.moves.at[i].row)));
+    tables->changes.moves.count = 0;
     wakeups_announce(&step->wakeups, tables);
 }
 
