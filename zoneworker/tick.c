@@ -4,6 +4,7 @@
 #include "common/base/crash.h"
 #include "zoneworker/handoff.h"
 #include "zoneworker/step/apply.h"
+#include "zoneworker/step/deliver.h"
 #include "zoneworker/step/phases.h"
 #include "zoneworker/step/publish.h"
 #include "zoneworker/trim.h"
@@ -24,7 +25,7 @@ static uint32_t settle(worker_t *worker)
             return flags | sent;
         worker->passed_bytes += worker->exchange.inbox.messages.count * sizeof(message_t);
         sort_messages(&worker->sorter, &worker->exchange.inbox.messages);
-        apply_messages(&worker->step, &worker->exchange.inbox);
+        deliver_messages(&worker->step, &worker->exchange.inbox);
         CRASH_POINT("round_applied");
     }
 }

@@ -1,32 +1,13 @@
 #include "zoneworker/step/apply.h"
 
-#include "common/base/random.h"
 #include "common/base/steps.h"
 #include "common/shm/belonging.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/step/fetch.h"
+#include "zoneworker/step/load.h"
 #include "zoneworker/step/route.h"
 
 #include <string.h>
-
-enum { SAMPLE_EVERY = 32, AUDIENCE_RUN_MAX = 64, PURSUITS_AT_ONCE = 2 * SAMPLE_EVERY /* as they cost less */ };
-
-/* Keeps an even sample of where the work is, from which the coordinator places the cuts. */
-static void note_load(tables_t *tables, const entity_t *entity)
-{
-    zone_control_t *own = tables->arena.shm.own;
-    uint64_t seen = own->sample_count++;
-    uint64_t at = seen < LOAD_SAMPLES ? seen : random_mix(seen + tables->zone.now) % (seen + 1);
-    if (at < LOAD_SAMPLES)
-        own->samples[at] = entity_place(entity);
-    zone_shm_heartbeat(&tables->arena.shm);
-}
-
-/* Which items are sampled moves from tick to tick, so that short batches count too. */
-static inline bool is_sampled(const tables_t *tables, size_t i)
-{
-    return (i + tables->zone.now * UINT64_C(13)) % SAMPLE_EVERY == 0;
-}
 
 static uint64_t input_cell_of(const input_t *input, const routed_command_t *routed, unsigned field)
 {
@@ -212,139 +193,4 @@ void apply_openings(step_t *step)
 {
     if (step->input->opens)
         visit_cleared(step, wake);
-}
-
-/* `receiver` is NULL for a broadcast. */
-static void deliver(zone_t *zone, const entity_t *receiver, const message_t *message)
-{
-#define AS_MESSAGE_CASE(NAME, name)                                                                                    \
-    case MESSAGE_##NAME:                                                                                               \
-        message_##name(zone, receiver, message);                                                                       \
-        break;
-#define AS_BROADCAST_CASE(NAME, name)                                                                                  \
-    case MESSAGE_##NAME:                                                                                               \
-        message_##name(zone, message);                                                                                 \
-        break;
-
-    zone->cause = message->cause;
-    switch ((message_kind_t)message->kind) {
-        MESSAGES(AS_MESSAGE_CASE)
-        BROADCASTS(AS_BROADCAST_CASE)
-    }
-}
-
-/* Nearly all are heals, so the rule for those is laid out in the loop. */
-static void deliver_helps(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        zone->cause = messages[i].cause;
-        message_helped(zone, receiver, &messages[i]);
-    }
-}
-
-static void deliver_run(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
-{
-    if (messages->kind == MESSAGE_HELPED) {
-        deliver_helps(zone, receiver, messages, count);
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        deliver(zone, receiver, &messages[i]);
-}
-
-/* Takes the run of messages that share the first one's kind and audience, and returns its length. Each receiver gets
- * them all at once, while its list is in the cache; only the order at one receiver matters. */
-static size_t deliver_to_audience(tables_t *tables, const message_t *messages, size_t left, const slot_t *audiences)
-{
-    const slot_t *audience = audiences + messages->to;
-    size_t run = 1;
-    size_t unsampled = tables->zone.now * UINT64_C(13) % SAMPLE_EVERY;
-    while (run < MIN(left, AUDIENCE_RUN_MAX) && messages[run].audience && messages[run].to == messages->to &&
-           messages[run].kind == messages->kind)
-        run++;
-    for (size_t i = 0, count = messages->audience; i < count; i++) {
-        fetch_for_audience(tables, audience + i, count - i, run);
-        const entity_t *receiver = tables_entity(tables, audience[i]);
-        deliver_run(&tables->zone, receiver, messages, run);
-        for (unsampled += run; unsampled >= SAMPLE_EVERY; unsampled -= SAMPLE_EVERY)
-            note_load(tables, receiver);
-    }
-    return run;
-}
-
-void apply_messages(step_t *step, const mailbag_t *inbox)
-{
-    tables_t *tables = &step->tables;
-    for (size_t i = 0, count = inbox->messages.count; i < count; i++) {
-        const message_t *message = &inbox->messages.at[i];
-        fetch_for_message(tables, message, count - i);
-        if (message->audience) {
-            i += deliver_to_audience(tables, message, count - i, inbox->audiences.at) - 1;
-        } else if (message->to) {
-            deliver(&tables->zone, tables_entity(tables, message->to), message);
-            if (is_sampled(tables, i))
-                note_load(tables, row_in(tables, message->to));
-        } else {
-            deliver(&tables->zone, NULL, message);
-            zone_shm_heartbeat(step_shm(step));
-        }
-    }
-    COUNT_STEPS(inbox->messages.count);
-    neighbours_end_round(&step->near);
-}
-
-/* Whether one arrives is known late and cannot be guessed, so nothing in the first loop branches on it. */
-static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t end)
-{
-    tables_t *tables = &step->tables;
-    struct {
-        row_t row;
-        tick_t due;
-    } timers[PURSUITS_AT_ONCE];
-    size_t timer_count = 0;
-    for (size_t i = first; i < end; i++) {
-        row_t row = rows->at[i];
-        fetch_for_pursuit(tables, rows, i);
-        thought_t thought = rules_pursue(&tables->zone, tables_row(tables, row));
-        if (thought.pursuit == PURSUIT_NONE) {
-            rowset_add(&tables->changes.awake, row);
-            continue;
-        }
-        rowset_add_if(&step->wakeups.pursuing, row, thought.pursuit == PURSUIT_WALKS);
-        timers[timer_count].row = row;
-        timers[timer_count].due = thought.next;
-        timer_count += wheel_would_set(&step->thoughts, row, tables->zone.now, thought.next);
-    }
-    for (size_t i = 0; i < timer_count; i++)
-        wheel_set(&step->thoughts, timers[i].row, tables->zone.now, timers[i].due);
-}
-
-void apply_pursuits(step_t *step, const rows_t *rows)
-{
-    COUNT_STEPS(rows->count);
-    for (size_t first = 0; first < rows->count; first += PURSUITS_AT_ONCE) {
-        size_t sampled = first + step->tables.zone.now * UINT64_C(13) % PURSUITS_AT_ONCE;
-        pursue_some(step, rows, first, MIN(first + PURSUITS_AT_ONCE, rows->count));
-        if (sampled < rows->count)
-            note_load(&step->tables, tables_row(&step->tables, rows->at[sampled]));
-    }
-}
-
-void apply_thoughts(step_t *step, const rows_t *rows)
-{
-    tables_t *tables = &step->tables;
-    uint32_t with_list = 0;
-    COUNT_STEPS(rows->count);
-    for (size_t i = 0; i < rows->count; i++) {
-        row_t row = rows->at[i];
-        const entity_t *entity = tables_row(tables, row);
-        tables_prefetch_row(tables, rows, i);
-        fetch_for_thought(step, rows->at + i, rows->count - i, &with_list);
-        thought_t thought = rules_think(&tables->zone, entity);
-        wheel_set(&step->thoughts, row, tables->zone.now, thought.next);
-        wakeups_set_pursuit(&step->wakeups, row, thought.pursuit != PURSUIT_NONE, thought.pursuit == PURSUIT_WALKS);
-        wakeups_watch(&step->wakeups, row, entity->target);
-        if (is_sampled(tables, i))
-            note_load(tables, entity);
-    }
 }

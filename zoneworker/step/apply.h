@@ -1,4 +1,4 @@
-/* The loops that hand commands, messages and thoughts to the rules. */
+/* The loops that hand commands to the rules. */
 #ifndef ZONEWORKER_STEP_APPLY_H
 #define ZONEWORKER_STEP_APPLY_H
 
@@ -11,12 +11,5 @@ void apply_clears(step_t *step);
 
 /* Before the arrivals. Wakes those who may spend their last tick on another map, as an `open` follows their `clear`. */
 void apply_openings(step_t *step);
-
-/* The messages must be sorted. */
-void apply_messages(step_t *step, const mailbag_t *inbox);
-
-/* Those that turn out to need a thought are woken. */
-void apply_pursuits(step_t *step, const rows_t *rows);
-void apply_thoughts(step_t *step, const rows_t *rows);
 
 #endif

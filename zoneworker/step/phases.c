@@ -2,8 +2,8 @@
 
 #include "zoneworker/index/hunters.h"
 #include "zoneworker/rules/rules.h"
-#include "zoneworker/step/apply.h"
 #include "zoneworker/step/fetch.h"
+#include "zoneworker/step/thoughts.h"
 
 static void set_timer(step_t *step, const entity_t *entity)
 {
@@ -85,9 +85,9 @@ void phase_think(step_t *step)
         rowset_add_all(awake, pursuing);
     rowset_remove_all(pursuing, awake);
     rowset_drain(pursuing, &step->rows);
-    apply_pursuits(step, &step->rows);
+    thoughts_pursue(step, &step->rows);
     rowset_list(awake, &step->rows);
-    apply_thoughts(step, &step->rows);
+    thoughts_think(step, &step->rows);
     rowset_clear(awake);
 }
 
