@@ -17,9 +17,24 @@ static inline uint64_t squared(int64_t length)
     return (uint64_t)length * (uint64_t)length;
 }
 
+/* A way from one point to another. */
+typedef struct {
+    int64_t x, y, z;
+} offset_t;
+
+static inline offset_t offset_between(point_t from, point_t to)
+{
+    return (offset_t){(int64_t)to.x - from.x, (int64_t)to.y - from.y, (int64_t)to.z - from.z};
+}
+
+static inline uint64_t offset_squared(offset_t offset)
+{
+    return squared(offset.x) + squared(offset.y) + squared(offset.z);
+}
+
 static inline uint64_t distance_squared(point_t a, point_t b)
 {
-    return squared((int64_t)a.x - b.x) + squared((int64_t)a.y - b.y) + squared((int64_t)a.z - b.z);
+    return offset_squared(offset_between(b, a));
 }
 
 static inline bool within(point_t a, point_t b, uint32_t radius)
@@ -65,22 +80,7 @@ static inline int64_t distance_between(point_t a, point_t b)
     return root_of(distance_squared(a, b));
 }
 
-/* A way from one point to another. */
-typedef struct {
-    int64_t x, y, z;
-} offset_t;
-
-static inline offset_t offset_between(point_t from, point_t to)
-{
-    return (offset_t){(int64_t)to.x - from.x, (int64_t)to.y - from.y, (int64_t)to.z - from.z};
-}
-
-static inline uint64_t offset_squared(offset_t offset)
-{
-    return squared(offset.x) + squared(offset.y) + squared(offset.z);
-}
-
-/* What is left of it after at most `travel`, stopping `short_by` from its end. It agrees with point_along. */
+/* What is left of an offset after at most `travel`, stopping `short_by` from its end. It agrees with point_along. */
 STATIC_ALWAYS_INLINE offset_t offset_left(offset_t offset, int64_t travel, uint32_t short_by)
 {
     if (offset_squared(offset) <= squared(short_by))

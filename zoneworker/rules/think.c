@@ -105,10 +105,10 @@ thought_t rules_think(zone_t *zone, const entity_t *entity)
     thought.next = think(zone, entity, &thought.pursuit);
     if (zone->has_sleepers && entity->flags & IS_PLAYER) {
         tick_t waking = idle_wake_wanderers(zone, entity);
-        thought.next = MIN(thought.next, waking);
+        return (thought_t){MIN(thought.next, waking), PURSUIT_NONE};
     }
     /* One that has left in this tick must not speak, for its id may be another's by now. */
-    if (!legs_is_under_way(zone, entity) || (entity->flags & (IS_PRESENT | IS_PLAYER)) != IS_PRESENT)
+    if (!legs_is_under_way(zone, entity) || !(entity->flags & IS_PRESENT))
         return thought;
     if (same_point(was_at, entity->position))
         legs_end(zone, entity);

@@ -26,11 +26,6 @@ static inline bool rowset_has(const rowset_t *set, row_t row)
     return set->words[row / 64] >> row % 64 & 1;
 }
 
-static inline void rowset_prefetch(const rowset_t *set, row_t row)
-{
-    prefetch(&set->words[row / 64]);
-}
-
 static inline void rowset_add(rowset_t *set, row_t row)
 {
     set->words[row / 64] |= UINT64_C(1) << row % 64;
