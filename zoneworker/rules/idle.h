@@ -7,8 +7,9 @@
 static inline bool idle_has_a_life(const zone_t *zone, const entity_t *npc)
 {
     const template_t *template = entity_template(zone, npc);
-    return (npc->rare || template->route || template->wander_radius) && template->movement == MOVEMENT_BUILTIN &&
-           (npc->flags & HAS_ERRAND || route_of(zone, npc) || wander_radius_of(zone, npc));
+    bool may_roam = npc->rare || template->route || template->wander_radius;
+    return (npc->flags & HAS_ERRAND || (may_roam && (route_of(zone, npc) || wander_radius_of(zone, npc)))) &&
+           template->movement == MOVEMENT_BUILTIN;
 }
 
 /* For an idle NPC that has such a life. Returns when it must think again. */
