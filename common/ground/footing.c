@@ -259,3 +259,9 @@ void touching_next(touching_t *touching)
     touching->corner = next == touching->first ? GROUND_NONE : next;
     touching->polygon = touching->corner == GROUND_NONE ? GROUND_NONE : touching->corners[next].polygon;
 }
+
+ALWAYS_INLINE bool footing_is_on_fork(const ground_t *ground, footing_t footing)
+{
+    uint32_t corner = ground->has_forks ? touching_first(ground, footing, false).corner : GROUND_NONE;
+    return corner != GROUND_NONE && corner_is_fork(ground, &ground_corners(ground)[corner]);
+}

@@ -36,6 +36,8 @@ static inline uint32_t footing_island(const ground_t *ground, footing_t footing)
     return footing.polygon == GROUND_NONE ? GROUND_NONE : ground_polygons(ground)[footing.polygon].island;
 }
 
+bool footing_is_on_fork(const ground_t *ground, footing_t footing);
+
 /* A point on an edge or a corner is in several polygons. This goes through those that are joined there:
  *
  *     for (touching_t each = touching_first(ground, footing, false); each.polygon != GROUND_NONE; touching_next(&each))

@@ -12,6 +12,7 @@ typedef struct {
     corner_t *corners;
     VEC(bend_t) bends;
     uint32_t island_count;
+    bool has_forks;
 } draft_ground_t;
 
 static void lay_out(draft_ground_t *draft)
@@ -50,6 +51,15 @@ static bool is_floor(const draft_ground_t *draft, uint32_t polygon)
     return draft->shapes->outlines.at[polygon].surface == SURFACE_FLOOR;
 }
 
+static bool refuse(char why[GROUND_WHY_BYTES], const corner_t *first, const corner_t *second, const char *fault)
+{
+    char x[NUMBER_TEXT_BYTES];
+    char y[NUMBER_TEXT_BYTES];
+    snprintf(why, GROUND_WHY_BYTES, "polygons %u and %u %s at %s %s", first->polygon, second->polygon, fault,
+             number_print(x, second->at.x, 2), number_print(y, second->at.y, 2));
+    return false;
+}
+
 static bool join_edges(draft_ground_t *draft, char why[GROUND_WHY_BYTES])
 {
     corner_t *corners = draft->corners;
@@ -58,11 +68,7 @@ static bool join_edges(draft_ground_t *draft, char why[GROUND_WHY_BYTES])
     for (uint32_t i = 0; i < count; i++) {
         uint32_t *place = find_edge(corners, table, 2 * count, corners[i].at, corners[corners[i].next].at);
         if (*place) {
-            char x[NUMBER_TEXT_BYTES];
-            char y[NUMBER_TEXT_BYTES];
-            snprintf(why, GROUND_WHY_BYTES, "polygons %u and %u lie on top of each other at %s %s",
-                     corners[*place - 1].polygon, corners[i].polygon, number_print(x, corners[i].at.x, 2),
-                     number_print(y, corners[i].at.y, 2));
+            refuse(why, &corners[*place - 1], &corners[i], "lie on top of each other");
             free(table);
             return false;
         }
@@ -123,9 +129,37 @@ static void note_if_bend(draft_ground_t *draft, uint32_t first)
     }
     if (!is_past_half)
         return;
+    draft->has_forks |= is_past_whole;
     *VEC_ADD(&draft->bends) = is_past_whole ? (bend_t){0} : (bend_t){{start, end}};
     for (uint32_t at = first; at != GROUND_NONE; at = corner_round(corners, at, true, false))
         corners[at].bend = draft->bends.count & (INT32_MAX >> 1);
+}
+
+/* Of the corners round one point, this holds for one in each full turn. */
+static bool faces_east(const corner_t *corners, uint32_t corner)
+{
+    const corner_t *own = &corners[corner];
+    return corners[own->next].at.y <= own->at.y && corners[own->previous].at.y > own->at.y;
+}
+
+/* Where the floor goes round a point more than once and meets no wall, it must pass through itself. */
+static bool find_bends(draft_ground_t *draft, char why[GROUND_WHY_BYTES])
+{
+    const corner_t *corners = draft->corners;
+    for (uint32_t i = 0; i < draft->shapes->corners.count; i++) {
+        if (corners[i].is_wall)
+            note_if_bend(draft, i);
+    }
+    for (uint32_t i = 0; i < draft->shapes->corners.count; i++) {
+        if (corners[i].bend || !faces_east(corners, i))
+            continue;
+        uint32_t next = corner_round(corners, i, true, false);
+        while (next != GROUND_NONE && !faces_east(corners, next))
+            next = corner_round(corners, next, true, false);
+        if (next != GROUND_NONE && next != i)
+            return refuse(why, &corners[i], &corners[next], "are on a floor that passes through itself");
+    }
+    return true;
 }
 
 /* Returns the array's offset. */
@@ -197,6 +231,7 @@ static ground_t *finish(const draft_ground_t *draft)
     const shapes_t *shapes = draft->shapes;
     ground_t head = {.bytes = sizeof head,
                      .is_flat = shapes->is_flat,
+                     .has_forks = draft->has_forks,
                      .polygon_count = (uint32_t)shapes->outlines.count,
                      .corner_count = (uint32_t)shapes->corners.count,
                      .bend_count = (uint32_t)draft->bends.count,
@@ -231,13 +266,9 @@ ground_t *ground_build(const shapes_t *shapes, char why[GROUND_WHY_BYTES])
                             .corners = must_calloc(shapes->corners.count, sizeof(corner_t))};
     ground_t *ground = NULL;
     lay_out(&draft);
-    if (join_edges(&draft, why)) {
+    if (join_edges(&draft, why) && find_bends(&draft, why)) {
         find_dead_ends(&draft);
         find_islands(&draft);
-        for (uint32_t i = 0; i < shapes->corners.count; i++) {
-            if (draft.corners[i].is_wall)
-                note_if_bend(&draft, i);
-        }
         ground = finish(&draft);
     }
     free(draft.polygons);

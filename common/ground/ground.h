@@ -28,21 +28,22 @@ typedef struct {
     uint32_t is_dead_end : 1; /* the polygon across the edge has no other way out */
 } corner_t;
 
-/* A point where the floor goes more than half way round an obstacle. Shortest paths turn nowhere else. */
+/* A point where the floor goes more than half way round an obstacle. Shortest paths turn nowhere else. It is a fork if
+ * the floor goes all the way round, as at the foot of a ramp: one direction from it can then lead to two floors. */
 typedef struct {
-    heading_t walls[2]; /* the ways in which the obstacle's sides leave it; zeros if the floor goes all the way round */
+    heading_t walls[2]; /* the ways in which the obstacle's sides leave it; zeros for a fork */
 } bend_t;
 
 typedef struct {
     uint64_t bytes; /* of the whole block */
     bounds_t bounds;
-    bool is_flat, has_water;
+    bool is_flat, has_water, has_forks;
     uint32_t polygon_count, corner_count, bend_count, triangle_count, island_count;
     uint64_t polygons, corners, bends, triangles, polygon_tree, triangle_tree; /* offsets */
 } ground_t;
 
-/* The shapes must have passed shapes_check. NULL, with the reason, if two polygons have one edge in the same direction.
- * Free it with free(). */
+/* The shapes must have passed shapes_check. NULL, with the reason, if two polygons have one edge in the same direction,
+ * or the floor passes through itself. Free it with free(). */
 ground_t *ground_build(const shapes_t *shapes, char why[GROUND_WHY_BYTES]);
 
 static inline const polygon_t *ground_polygons(const ground_t *ground)
@@ -73,6 +74,12 @@ static inline const bounds_node_t *ground_polygon_tree(const ground_t *ground)
 static inline const bounds_node_t *ground_triangle_tree(const ground_t *ground)
 {
     return (const bounds_node_t *)((const char *)ground + ground->triangle_tree);
+}
+
+static inline bool corner_is_fork(const ground_t *ground, const corner_t *corner)
+{
+    const heading_t *wall = ground->has_forks && corner->bend ? ground_bends(ground)[corner->bend - 1].walls : NULL;
+    return wall && !wall->x && !wall->y;
 }
 
 /* The corner at the same point in the next polygon round it, or GROUND_NONE if the edge between them bars the way. */

@@ -15,8 +15,8 @@ enum { FINE = 16, ESTIMATE_SLACK = 3 * FINE };
 /* Where a straight leg begins. */
 typedef struct {
     point_t at;
-    uint32_t corner; /* in the polygon through which it was seen; GROUND_NONE for the start */
-    uint32_t before;
+    uint32_t corner; /* in the polygon through which it was seen */
+    uint32_t before; /* GROUND_NONE for the start, which has a root for each polygon that it is in */
     int64_t walked;
 } root_t;
 
@@ -149,7 +149,8 @@ static uint32_t root_at_bend(const search_t *search, uint32_t bend)
 {
     const struct path_scratch *scratch = search->scratch;
     uint32_t root = scratch->root_of_bend.at[bend];
-    return root && root < scratch->roots.count && search->corners[scratch->roots.at[root].corner].bend == bend
+    return root < scratch->roots.count && scratch->roots.at[root].before != GROUND_NONE &&
+                   search->corners[scratch->roots.at[root].corner].bend == bend
                ? root
                : GROUND_NONE;
 }
@@ -295,10 +296,12 @@ static void begin(search_t *search, footing_t from, footing_t to)
         *VEC_ADD(&scratch->root_of_bend) = 0;
     for (touching_t each = touching_first(search->ground, to, false); each.polygon != GROUND_NONE; touching_next(&each))
         *VEC_ADD(&scratch->goal_polygons) = each.polygon;
-    *VEC_ADD(&scratch->roots) = (root_t){from.at, GROUND_NONE, GROUND_NONE, 0};
     for (touching_t each = touching_first(search->ground, from, false); each.polygon != GROUND_NONE;
-         touching_next(&each))
-        look_around(search, 0, each.polygon, (heading_t){0}, true);
+         touching_next(&each)) {
+        uint32_t corner = ground_polygons(search->ground)[each.polygon].first_corner;
+        *VEC_ADD(&scratch->roots) = (root_t){from.at, corner, GROUND_NONE, 0};
+        look_around(search, (uint32_t)scratch->roots.count - 1, each.polygon, (heading_t){0}, true);
+    }
 }
 
 static path_result_t run(search_t *search)
@@ -306,7 +309,8 @@ static path_result_t run(search_t *search)
     struct path_scratch *scratch = search->scratch;
     while (scratch->queue.count && scratch->queue.at[0].estimate < search->best && search->steps < PATH_STEPS_MAX) {
         cone_t cone = dequeue(scratch);
-        if (cone.root && root_at_bend(search, search->corners[scratch->roots.at[cone.root].corner].bend) != cone.root)
+        const root_t *root = &scratch->roots.at[cone.root];
+        if (root->before != GROUND_NONE && root_at_bend(search, search->corners[root->corner].bend) != cone.root)
             continue; /* a shorter way there has been found since */
         if (cone.edge == GROUND_NONE)
             go_round_bend(search, cone.root);
@@ -321,17 +325,30 @@ static path_result_t run(search_t *search)
 static void list_turns(const search_t *search, path_t *path)
 {
     const root_t *roots = search->scratch->roots.at;
-    for (uint32_t root = search->best_root; root; root = roots[root].before)
+    const root_t *root = &roots[search->best_root];
+    for (; root->before != GROUND_NONE; root = &roots[root->before])
         path->turns.count++;
+    path->start.polygon = search->corners[root->corner].polygon;
     VEC_RESERVE(&path->turns, path->turns.count);
-    size_t at = path->turns.count;
-    for (uint32_t root = search->best_root; root; root = roots[root].before)
-        path->turns.at[--at] = (footing_t){roots[root].at, search->corners[roots[root].corner].polygon};
+    root = &roots[search->best_root];
+    for (size_t at = path->turns.count; at--; root = &roots[root->before])
+        path->turns.at[at] = (footing_t){root->at, search->corners[root->corner].polygon};
+}
+
+static void turn_at_first_fork(const ground_t *ground, path_t *path)
+{
+    footing_t fork = straight_fork(ground, path->start, path->turns.at[0].at);
+    if (fork.polygon == GROUND_NONE)
+        return;
+    VEC_RESERVE(&path->turns, path->turns.count + 1);
+    memmove(path->turns.at + 1, path->turns.at, path->turns.count++ * sizeof fork);
+    path->turns.at[0] = fork;
 }
 
 path_result_t path_find(const ground_t *ground, footing_t from, footing_t to, uint64_t length_limit, path_t *path)
 {
     path->turns.count = path->length = 0;
+    path->start = from;
     if (footing_island(ground, from) == GROUND_NONE || footing_island(ground, from) != footing_island(ground, to))
         return PATH_NONE;
     int64_t limit = (int64_t)MIN(length_limit, INT64_MAX / 2 / FINE) * FINE + FINE / 2;
@@ -349,6 +366,8 @@ path_result_t path_find(const ground_t *ground, footing_t from, footing_t to, ui
         length = search.best;
     }
     *VEC_ADD(&path->turns) = to;
+    if (ground->has_forks)
+        turn_at_first_fork(ground, path);
     path->length = (uint64_t)(length + FINE / 2) / FINE;
     return PATH_FOUND;
 }

@@ -15,7 +15,8 @@ typedef enum {
 } path_result_t;
 
 typedef struct {
-    VEC(footing_t) turns; /* after the start; the last is the goal */
+    footing_t start;      /* on a fork, in the polygon by which it leaves */
+    VEC(footing_t) turns; /* after the start; the last is the goal. The first is no further than the first fork. */
     uint64_t length;      /* in hundredths, rounded */
     struct path_scratch *scratch;
 } path_t;

@@ -13,8 +13,14 @@ static void ask(const ground_t *ground, point_t a, point_t b, path_t *path)
     assert(sight_is_clear(ground, a, b, 160) == sight_is_clear(ground, b, a, 160) || ground->is_flat);
     footing_t from = footing_nearest(ground, a, POSITION_MAX, GROUND_NONE);
     footing_t to = footing_under(ground, b);
-    if (path_find(ground, from, to, UINT64_MAX, path) == PATH_FOUND)
-        assert(straight_walk(ground, from, path->turns.at[0].at).polygon != GROUND_NONE);
+    if (path_find(ground, from, to, UINT64_MAX, path) != PATH_FOUND)
+        return;
+    /* As a walker does, it asks again at each turn. */
+    for (uint32_t legs = 0; path->turns.count > 1; legs++) {
+        assert(legs <= ground->bend_count && straight_is_clear(ground, path->start, path->turns.at[0], false));
+        assert(path_find(ground, path->turns.at[0], to, UINT64_MAX, path) == PATH_FOUND);
+    }
+    assert(straight_is_clear(ground, path->start, to, false));
 }
 
 static void use(const shapes_t *shapes)

@@ -113,6 +113,15 @@ static void shapes_that_are_no_map_are_refused_by_name(void **state)
     assert_refused(&shapes, "more than 671088 units across along x");
     shapes.outlines.at[7].corner_count = 5;
     assert_refused(&shapes, "take 33 corners, and it has 32");
+    static const point_t rim[] = {{5000, 0, 0},   {4000, 900, 10}, {4000, -900, 20},
+                                  {5100, 0, 400}, {3900, 900, 30}, {3900, -900, 40}};
+    for (size_t i = 0; i < COUNT_OF(rim); i++) {
+        *VEC_ADD(&shapes.outlines) = (outline_t){3, SURFACE_FLOOR};
+        *VEC_ADD(&shapes.corners) = (point_t){4500, 0, 0};
+        *VEC_ADD(&shapes.corners) = rim[i];
+        *VEC_ADD(&shapes.corners) = rim[(i + 1) % COUNT_OF(rim)];
+    }
+    assert_refused(&shapes, "passes through itself at 45 0");
     shapes.outlines.count = 0;
     assert_refused(&shapes, "it has 0 polygons");
     shapes_free(&shapes);

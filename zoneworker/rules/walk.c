@@ -106,7 +106,7 @@ STATIC_ALWAYS_INLINE walk_result_t follow_path(zone_t *zone, const entity_t *npc
             walk_forget_turn(zone, npc);
             return tread(zone, npc, ground, stride, &from, goal.at, approach.short_by);
         }
-        bool knew = knows_next_turn(zone, npc, goal.at);
+        bool knew = knows_next_turn(zone, npc, goal.at) && !footing_is_on_fork(ground, from);
         if (!knew) {
             if (turns && approach.prey && can_strike(zone, npc, &zone->views[approach.prey]))
                 return WALK_ARRIVED;
@@ -115,6 +115,7 @@ STATIC_ALWAYS_INLINE walk_result_t follow_path(zone_t *zone, const entity_t *npc
                 walk_forget_turn(zone, npc);
                 return WALK_NO_PATH;
             }
+            from = path->start;
             keep_turn(zone, npc, path->turns.at[0].at, goal.at,
                       tick_after(zone->now, ticks_of(SEARCH_EVERY_US, zone->settings->tick_us)));
         }
