@@ -70,7 +70,9 @@ void deliver_messages(step_t *step, const mailbag_t *inbox)
     tables_t *tables = &step->tables;
     for (size_t i = 0, count = inbox->messages.count; i < count; i++) {
         const message_t *message = &inbox->messages.at[i];
-        fetch_for_message(tables, message, count - i);
+        if (i % FETCH_BURST == 0)
+            for (size_t k = i; k < MIN(i + FETCH_BURST, count); k++)
+                fetch_for_message(tables, &inbox->messages.at[k], count - k);
         if (message->audience) {
             i += deliver_to_audience(tables, message, count - i, inbox->audiences.at) - 1;
         } else if (message->to) {

@@ -9,7 +9,7 @@
 #include "zoneworker/step/step.h"
 
 /* How far ahead each step runs: an entity's row number, then its row, then its list, then one entry. */
-enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 5 };
+enum { FETCH_BURST = 4, AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 4 };
 
 static inline void fetch_index(const tables_t *tables, slot_t slot)
 {
