@@ -45,8 +45,7 @@ static void (*const trims[])(worker_t *) = {trim_step, trim_events, trim_sorter,
 
 void trim_buffers(worker_t *worker)
 {
-    size_t used = worker_report(worker)->outbox_bytes + worker->router.commands.count * sizeof(routed_command_t) +
-                  worker->passed_bytes;
+    size_t used = worker_report(worker)->outbox_bytes + router_bytes(&worker->router) + worker->passed_bytes;
     worker->passed_bytes = 0;
     worker->buffer_bytes = MAX(worker->buffer_bytes, used);
     if (peak_note(&worker->buffer_peak, used, worker->buffer_bytes) < worker->buffer_bytes) {

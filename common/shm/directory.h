@@ -12,7 +12,7 @@ typedef struct {
     uint32_t fresh; /* if it spawned in this tick: 1 + the index of that verdict */
 } directory_entry_t;
 
-enum { DIRECTORY_LINE = 64 / sizeof(directory_entry_t) };
+enum { DIRECTORY_LINE = 64 / sizeof(directory_entry_t), DIRECTORY_AT_ONCE = 2048 };
 
 typedef struct {
     directory_entry_t *entries;
@@ -27,19 +27,28 @@ static inline uint32_t directory_home(const directory_t *directory, uint64_t id)
            DIRECTORY_LINE;
 }
 
+/* Most ids are in their first line, where this finds them with no branch for the processor to guess. */
+static inline uint32_t directory_guess(const directory_entry_t *entries, uint32_t home, uint64_t id)
+{
+    const directory_entry_t *line = &entries[home];
+    return home + ((line[1].id == id) + 2U * (line[2].id == id) + 3U * (line[3].id == id)) % DIRECTORY_LINE;
+}
+
 /* The entry of `id`, or else the free one where it would go, whose slot is 0. */
 static inline directory_entry_t *directory_find(const directory_t *directory, uint64_t id)
 {
-    uint32_t at = directory_home(directory, id);
-    /* Most are in their first line, where this finds them with no branch for the processor to guess. */
-    const directory_entry_t *line = &directory->entries[at];
-    at += ((line[1].id == id) + 2U * (line[2].id == id) + 3U * (line[3].id == id)) % DIRECTORY_LINE;
+    uint32_t at = directory_guess(directory->entries, directory_home(directory, id), id);
     while (directory->entries[at].id != id && directory->entries[at].id) {
         at = at + 1 == directory->size ? 0 : at + 1;
         COUNT_STEPS(1);
     }
     return &directory->entries[at];
 }
+
+/* For each of at most DIRECTORY_AT_ONCE `picked` indexes, turns ids[index] into slots[index]: 0 if the id is unknown or
+ * fresh. The cache misses overlap. */
+void directory_find_settled(const directory_t *directory, const uint64_t *ids, const uint16_t *picked, size_t count,
+                            slot_t *slots);
 
 void directory_remove(const directory_t *directory, directory_entry_t *entry);
 

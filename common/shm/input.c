@@ -1,6 +1,5 @@
 #include "common/shm/input.h"
 
-#include "common/base/inline.h"
 #include "common/base/steps.h"
 
 const input_batch_t *input_batch_of(const input_t *input, uint32_t cause)
@@ -31,30 +30,17 @@ uint32_t input_first_option(const input_t *input, const input_batch_t *batch, ui
     return low;
 }
 
-STATIC_ALWAYS_INLINE void read_columns(const input_t *input, const input_batch_t *batch, uint32_t row,
-                                       arguments_t *arguments)
+reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t row, uint32_t *option,
+                    arguments_t *arguments)
 {
+    const input_option_t *options = input_at(input, batch->options);
+    bool sound = true;
     arguments->given = 0;
     arguments->value[FIELD_ID] = input_cell64(input, batch->id, row);
     arguments->value[FIELD_OTHER] = input_cell64(input, batch->other, row);
     arguments->value[FIELD_AMOUNT] = input_cell64(input, batch->amount, row);
     arguments->value[FIELD_X] = input_cell32(input, batch->x, row);
     arguments->value[FIELD_Y] = input_cell32(input, batch->y, row);
-}
-
-ALWAYS_INLINE reason_t input_read_plain(const input_t *input, const input_batch_t *batch, uint32_t row, op_t op,
-                                        arguments_t *arguments)
-{
-    read_columns(input, batch, row, arguments);
-    return input->accepted.by_op[op] ? command_check_known(op, arguments) : REASON_UNKNOWN_COMMAND;
-}
-
-reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t row, uint32_t *option,
-                    arguments_t *arguments)
-{
-    const input_option_t *options = input_at(input, batch->options);
-    bool sound = true;
-    read_columns(input, batch, row, arguments);
     for (; *option < batch->option_count && options[*option].row == row; ++*option) {
         uint32_t key = options[*option].key;
         if (key >= OPTION_COUNT || arguments_have(arguments, key)) {

@@ -100,10 +100,6 @@ uint32_t input_first_option(const input_t *input, const input_batch_t *batch, ui
 reason_t input_read(const input_t *input, const input_batch_t *batch, uint32_t row, uint32_t *option,
                     arguments_t *arguments);
 
-/* The same for a row that has no option, and whose `op` is a constant. */
-reason_t input_read_plain(const input_t *input, const input_batch_t *batch, uint32_t row, op_t op,
-                          arguments_t *arguments);
-
 /* Fills in the short cuts, with which input_holder is quick however often one id is spawned in a tick. */
 void input_link_verdicts(verdict_t *verdicts, size_t count);
 

@@ -1,9 +1,7 @@
 #include "zoneworker/step/route.h"
 
-#include "common/base/inline.h"
 #include "common/base/random.h"
-
-#include <string.h>
+#include "zoneworker/step/plain.h"
 
 _Static_assert(WORKERS_MAX *GROUP_COUNT <= 256, "a bin fits in a byte");
 
@@ -23,7 +21,7 @@ typedef struct {
     const step_t *step;
     const verdict_t *verdict; /* the next */
     shape_t shapes[OP_COUNT];
-    slot_t *holders; /* the next; NULL with one zone */
+    uint32_t first_cause; /* of the slice */
     uint32_t in_bin[WORKERS_MAX * GROUP_COUNT];
 } routing_t;
 
@@ -31,10 +29,7 @@ typedef struct {
 static inline void put_in_bin(routing_t *routing, routed_command_t *command, slot_t holder, unsigned bin)
 {
     command->bin = (uint8_t)bin;
-    if (routing->holders)
-        *routing->holders++ = holder;
-    else
-        routing->in_bin[bin]++;
+    *VEC_ADD(&routing->router->holders) = holder;
 }
 
 static void describe_shapes(shape_t shapes[OP_COUNT])
@@ -98,13 +93,12 @@ static void route_open(routing_t *routing, routed_command_t open, const argument
         open.slot = verdict->slot;
         open.replaced = verdict->replaced;
         put_in_bin(routing, &open, open.slot, GROUP_ARRIVE); /* later holders of its id start in its zone */
-        router->commands.at[router->commands.count++] = open;
+        *VEC_ADD(&router->commands) = open;
     }
     zone_shm_heartbeat(step_shm(routing->step));
 }
 
-__attribute__((noinline)) static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row,
-                                                    uint32_t *option)
+static void route_command(routing_t *routing, const input_batch_t *batch, uint32_t row, uint32_t *option)
 {
     const step_t *step = routing->step;
     router_t *router = routing->router;
@@ -114,6 +108,7 @@ __attribute__((noinline)) static void route_command(routing_t *routing, const in
     reason_t refused = input_read(step->input, batch, row, option, &arguments);
     if (op == OP_CLEAR && !refused)
         return;
+    VEC_RESERVE(&router->commands, router->commands.count + 1);
     routed_command_t *command = &router->commands.at[router->commands.count];
     *command = (routed_command_t){.cause = batch->first_cause + row,
                                   .options = (uint32_t)(batch->options / sizeof(input_option_t)) + first_option,
@@ -148,85 +143,55 @@ __attribute__((noinline)) static void route_command(routing_t *routing, const in
     router->commands.count++;
 }
 
-/* Copies of what the loop below reads, which the compiler then knows that its stores leave alone. */
-typedef struct {
-    const input_t *input;
-    input_batch_t batch;
-    directory_t directory;
-} plain_source_t;
-
-/* As route_command, for a move, or an act with a source, that has no option and that nothing refuses on the way.
- * Returns false for any other. */
-STATIC_ALWAYS_INLINE bool route_plain(routing_t *routing, const plain_source_t *source, uint32_t row, op_t op,
-                                      routed_command_t *command)
+static void prefetch_entry(const routing_t *routing, uint64_t column, uint32_t row)
 {
-    arguments_t arguments;
-    if (input_read_plain(source->input, &source->batch, row, op, &arguments))
-        return false;
-    const directory_entry_t *entry = directory_find(&source->directory, (uint64_t)arguments.value[FIELD_ID]);
-    slot_t slot = entry->slot;
-    slot_t other = op == OP_MOVE ? 0 : directory_find(&source->directory, (uint64_t)arguments.value[FIELD_OTHER])->slot;
-    if (!slot || (op == OP_MOVE ? entry->fresh : !other))
-        return false;
-    *command =
-        (routed_command_t){.cause = source->batch.first_cause + row, .slot = slot, .other = other, .op = (uint8_t)op};
-    if (op == OP_MOVE) {
-        command->x = (int32_t)arguments.value[FIELD_X];
-        command->y = (int32_t)arguments.value[FIELD_Y];
-    } else {
-        command->amount = arguments.value[FIELD_AMOUNT];
+    const directory_t *directory = &routing->step->tables.directory;
+    prefetch(&directory->entries[directory_home(directory, (uint64_t)input_cell64(routing->step->input, column, row))]);
+}
+
+/* Those that are not plain. */
+static void route_the_rest(routing_t *routing, const plain_rows_t *rows)
+{
+    uint32_t rest[DIRECTORY_AT_ONCE];
+    size_t count = 0;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        if (!rows->slots[i])
+            rest[count++] = rows->first + i;
     }
-    put_in_bin(routing, command, slot, op == OP_MOVE ? GROUP_ARRIVE : GROUP_ACT);
-    return true;
-}
-
-/* Nearly all of a game's commands are one of these. */
-STATIC_ALWAYS_INLINE bool route_if_common(routing_t *routing, const plain_source_t *source, uint32_t row,
-                                          routed_command_t *command)
-{
-    int32_t op = input_cell32(source->input, source->batch.op, row);
-    if (op == OP_MOVE)
-        return route_plain(routing, source, row, OP_MOVE, command);
-    return op == OP_DAMAGE ? route_plain(routing, source, row, OP_DAMAGE, command)
-                           : op == OP_HEAL && route_plain(routing, source, row, OP_HEAL, command);
-}
-
-STATIC_ALWAYS_INLINE void prefetch_entry(const plain_source_t *source, uint64_t column, uint32_t row)
-{
-    uint64_t id = (uint64_t)input_cell64(source->input, column, row);
-    prefetch(&source->directory.entries[directory_home(&source->directory, id)]);
-}
-
-static uint32_t row_of_option(const input_t *input, const input_batch_t *batch, uint32_t option)
-{
-    return option < batch->option_count ? ((const input_option_t *)input_at(input, batch->options))[option].row
-                                        : UINT32_MAX;
-}
-
-static void route_rows(routing_t *routing, const input_batch_t *batch, uint32_t first, uint32_t end)
-{
-    const step_t *step = routing->step;
-    const plain_source_t source = {step->input, *batch, step->tables.directory};
-    router_t *router = routing->router;
-    routed_command_t *next = router->commands.at + router->commands.count;
-    uint32_t option = input_first_option(step->input, batch, first);
-    uint32_t row_with_option = row_of_option(step->input, batch, option);
-    for (uint32_t row = first; row < end; row++) {
-        if (row + LOOK_AHEAD < end) {
-            prefetch_entry(&source, source.batch.id, row + LOOK_AHEAD);
-            prefetch_entry(&source, source.batch.other, row + LOOK_AHEAD);
-        }
-        if (row != row_with_option && route_if_common(routing, &source, row, next)) {
-            next++;
-            continue;
-        }
-        router->commands.count = (size_t)(next - router->commands.at);
-        route_command(routing, batch, row, &option);
-        next = router->commands.at + router->commands.count;
-        row_with_option = row_of_option(step->input, batch, option);
+    uint32_t option = input_first_option(rows->input, rows->batch, rows->first);
+    for (size_t i = 0; i < count; i++) {
+        prefetch_entry(routing, rows->batch->id, rest[MIN(i + LOOK_AHEAD, count - 1)]);
+        prefetch_entry(routing, rows->batch->other, rest[MIN(i + LOOK_AHEAD, count - 1)]);
+        route_command(routing, rows->batch, rest[i], &option);
     }
-    router->commands.count = (size_t)(next - router->commands.at);
-    zone_shm_heartbeat(step_shm(step));
+}
+
+static inline plain_rows_t rows_from(const routing_t *routing, uint32_t cause, uint32_t end)
+{
+    uint32_t done = cause - routing->first_cause;
+    return plain_rows_from(routing->step->input, cause, end, routing->router->slots.at + done,
+                           routing->router->others.at + done);
+}
+
+/* In loops of their own, the cache misses overlap. */
+static uint32_t resolve_rows(routing_t *routing, uint32_t cause, uint32_t end)
+{
+    const tables_t *tables = &routing->step->tables;
+    const plain_rows_t rows = rows_from(routing, cause, end);
+    const uint8_t *zone_of = tables->zones > 1 ? tables->zone_of : NULL;
+    uint8_t *bins = routing->router->bins.at + (cause - routing->first_cause);
+    plain_resolve(&rows, &tables->directory);
+    for (uint32_t i = 0; i < rows.count; i++)
+        bins[i] = (uint8_t)(plain_group(&rows, i) + (zone_of ? zone_of[rows.slots[i]] * (unsigned)GROUP_COUNT : 0));
+    uint32_t plain = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        routing->in_bin[bins[i]] += rows.slots[i] != 0;
+        plain += rows.slots[i] != 0;
+    }
+    if (plain < rows.count)
+        route_the_rest(routing, &rows);
+    zone_shm_heartbeat(step_shm(routing->step));
+    return rows.count;
 }
 
 static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
@@ -243,7 +208,6 @@ static const verdict_t *first_verdict(const input_t *input, uint32_t cause)
     return verdicts + low;
 }
 
-/* In a loop of its own, the cache misses overlap. */
 static void add_holders_zones(routing_t *routing)
 {
     routed_command_t *commands = routing->router->commands.at;
@@ -257,20 +221,37 @@ static void add_holders_zones(routing_t *routing)
     }
 }
 
-static void publish_routes(routing_t *routing, step_t *step, route_slice_t *slice, uint32_t first)
+/* Turns each bin's count into where its next command goes. */
+static void lay_out_bins(routing_t *routing, route_slice_t *slice, uint32_t first)
 {
     uint32_t *next = routing->in_bin;
     slice->groups = 0;
-    for (unsigned bin = 0; bin < step->tables.zones * GROUP_COUNT; bin++) {
+    for (unsigned bin = 0; bin < routing->step->tables.zones * GROUP_COUNT; bin++) {
         uint32_t count = next[bin];
         slice->groups |= count ? 1U << bin % GROUP_COUNT : 0;
         slice->starts[bin] = next[bin] = first;
         slice->starts[bin + 1] = first += count;
     }
-    routed_command_t *routes = (routed_command_t *)step->routes_segment.at;
-    const routed_command_t *commands = routing->router->commands.at;
-    for (size_t i = 0, count = routing->router->commands.count; i < count; i++)
-        routes[next[commands[i].bin]++] = commands[i];
+}
+
+static void publish_routes(routing_t *routing, uint32_t end)
+{
+    uint32_t *next = routing->in_bin;
+    routed_command_t *routes = (routed_command_t *)routing->step->routes_segment.at;
+    const routed_command_t *rest = routing->router->commands.at;
+    const uint8_t *bin = routing->router->bins.at;
+    for (size_t cause = routing->first_cause, taken = 0; cause < end;) {
+        const plain_rows_t rows = rows_from(routing, (uint32_t)cause, end);
+        for (uint32_t i = 0; i < rows.count; i++, bin++) {
+            if (rows.slots[i]) {
+                plain_write(&rows, i, &routes[next[*bin]++]);
+                continue;
+            }
+            for (; taken < routing->router->commands.count && rest[taken].cause == cause + i; taken++)
+                routes[next[rest[taken].bin]++] = rest[taken];
+        }
+        cause += rows.count;
+    }
 }
 
 /* Where the routes of the commands from that cause on may start. */
@@ -291,23 +272,18 @@ static void route_slice(router_t *router, step_t *step, unsigned slice)
     const input_t *input = step->input;
     uint32_t first = (uint32_t)((uint64_t)input->command_count * slice / route_slice_count(step));
     uint32_t end = (uint32_t)((uint64_t)input->command_count * (slice + 1) / route_slice_count(step));
-    routing_t routing = {.router = router, .step = step, .verdict = first_verdict(input, first)};
+    routing_t routing = {.router = router, .step = step, .verdict = first_verdict(input, first), .first_cause = first};
     describe_shapes(routing.shapes);
-    router->commands.count = 0;
-    uint32_t room = first_route(input, end) - first_route(input, first);
-    VEC_RESERVE(&router->commands, room);
-    if (step->tables.zones > 1)
-        VEC_RESERVE(&router->holders, room);
-    routing.holders = router->holders.at;
-    for (uint32_t cause = first; cause < end;) {
-        const input_batch_t *batch = input_batch_of(input, cause);
-        uint32_t stop = MIN(end, batch->first_cause + batch->count);
-        route_rows(&routing, batch, cause - batch->first_cause, stop - batch->first_cause);
-        cause = stop;
-    }
-    if (routing.holders)
-        add_holders_zones(&routing);
-    publish_routes(&routing, step, &step_shm(step)->control->route_slices[slice], first_route(input, first));
+    router->commands.count = router->holders.count = 0;
+    VEC_RESERVE(&router->slots, end - first);
+    VEC_RESERVE(&router->others, end - first);
+    VEC_RESERVE(&router->bins, end - first);
+    router->slots.count = end - first;
+    for (uint32_t cause = first; cause < end;)
+        cause += resolve_rows(&routing, cause, end);
+    add_holders_zones(&routing);
+    lay_out_bins(&routing, &step_shm(step)->control->route_slices[slice], first_route(input, first));
+    publish_routes(&routing, end);
 }
 
 void route_share(router_t *router, step_t *step)
@@ -318,8 +294,16 @@ void route_share(router_t *router, step_t *step)
         route_slice(router, step, slice);
 }
 
+size_t router_bytes(const router_t *router)
+{
+    return router->slots.count * 2 * sizeof(slot_t) + router->commands.count * sizeof(routed_command_t);
+}
+
 void router_free(router_t *router)
 {
+    VEC_FREE(&router->slots);
+    VEC_FREE(&router->others);
+    VEC_FREE(&router->bins);
     VEC_FREE(&router->commands);
     VEC_FREE(&router->holders);
 }

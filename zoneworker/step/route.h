@@ -7,11 +7,15 @@
 
 /* Scratch. A zeroed one is ready. */
 typedef struct {
-    VEC(routed_command_t) commands;
-    slots_t holders; /* by command, with several zones */
+    slots_t slots, others; /* by command of a slice, for the plain ones */
+    VEC(uint8_t) bins;
+    VEC(routed_command_t) commands; /* the rest */
+    slots_t holders;                /* by those */
 } router_t;
 
 void route_share(router_t *router, step_t *step);
+/* What it used for its last slice. */
+size_t router_bytes(const router_t *router);
 void router_free(router_t *router);
 
 /* After a barrier: this zone's commands of one group from one slice. Slices are in input order. */
