@@ -12,7 +12,7 @@ typedef struct {
     uint32_t fresh; /* if it spawned in this tick: 1 + the index of that verdict */
 } directory_entry_t;
 
-enum { DIRECTORY_LINE = 64 / sizeof(directory_entry_t), DIRECTORY_AT_ONCE = 2048 };
+enum { DIRECTORY_LINE = 64 / sizeof(directory_entry_t) };
 
 typedef struct {
     directory_entry_t *entries;
@@ -44,11 +44,6 @@ static inline directory_entry_t *directory_find(const directory_t *directory, ui
     }
     return &directory->entries[at];
 }
-
-/* For each of at most DIRECTORY_AT_ONCE `picked` indexes, turns ids[index] into slots[index]: 0 if the id is unknown or
- * fresh. The cache misses overlap. */
-void directory_find_settled(const directory_t *directory, const uint64_t *ids, const uint16_t *picked, size_t count,
-                            slot_t *slots);
 
 void directory_remove(const directory_t *directory, directory_entry_t *entry);
 

@@ -56,11 +56,25 @@ static void report_if_changed(zone_t *zone, const entity_t *entity)
     }
 }
 
-/* The list is never stored sorted: whoever needs the order works it out. */
+/* Most reviews change nothing, which one quick pass can tell. The list is never stored sorted: whoever needs the order
+ * works it out. */
 void review_list(zone_t *zone, const entity_t *entity)
 {
-    drop_distant(zone, entity);
-    if (!(entity->flags & IS_HELD))
+    const template_t *template = entity_template(zone, entity);
+    hates_t hates = hates_of(zone, entity);
+    uint64_t furthest = 0;
+    tick_t renewed = TICK_NEVER; /* no entry was kept earlier */
+    for (uint32_t i = 0; i < hates.count; i++) {
+        uint64_t distance = distance_squared_to(entity, &zone->views[hates.slots[i]]);
+        furthest = MAX(furthest, distance);
+        renewed = MIN(renewed, hates.entries[i].renewed);
+    }
+    if (furthest > squared(template->drop_distance))
+        drop_distant(zone, entity);
+    tick_t left_alone = zone->now - renewed;
+    bool may_change =
+        left_alone >= template->decay_after || (template->forget_after && left_alone >= template->forget_after);
+    if (may_change && !(entity->flags & IS_HELD))
         forget_and_decay(zone, entity);
     if (event_is_wanted(zone, EVENT_METER))
         report_if_changed(zone, entity);

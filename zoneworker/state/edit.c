@@ -25,6 +25,11 @@ entity_t *entity_edit(zone_t *zone, const entity_t *entity)
     return tables_write(tables, entity, sizeof *entity);
 }
 
+ALWAYS_INLINE entity_t *entity_edit_list(zone_t *zone, const entity_t *entity, bool matters)
+{
+    return matters ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES);
+}
+
 ALWAYS_INLINE void entity_wake(zone_t *zone, const entity_t *entity)
 {
     rowset_add(&tables_of(zone)->changes.awake, entity_row(tables_of(zone), entity));

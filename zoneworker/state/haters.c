@@ -2,13 +2,12 @@
 
 #include "common/base/inline.h"
 #include "zoneworker/state/edit.h"
+#include "zoneworker/state/list_layout.h"
 #include "zoneworker/state/slot_search.h"
 #include "zoneworker/state/tables.h"
 
 /* Up to here, a search is as quick as a hint. */
 enum { SHORT_LIST_MAX = 512 };
-
-enum { SHORTENED_HATERS_LEAST = 8 };
 
 ALWAYS_INLINE const slot_t *haters_of(const zone_t *zone, const entity_t *entity)
 {
@@ -31,15 +30,9 @@ static inline void set_hater(zone_t *zone, const entity_t *entity, uint32_t inde
         hater_hints_note(&tables->hater_hints, entity->slot, slot, index);
 }
 
-/* Only whether anyone hates it matters to its view, timers and thoughts. A list may be shortened at a power of two. */
-static inline entity_t *edit_count(zone_t *zone, const entity_t *entity, bool matters)
-{
-    return matters ? entity_edit(zone, entity) : tables_write(tables_of(zone), entity, LINE_BYTES);
-}
-
 void haters_add(zone_t *zone, const entity_t *entity, slot_t slot)
 {
-    entity_t *edited = edit_count(zone, entity, !entity->hater_count);
+    entity_t *edited = entity_edit_list(zone, entity, !entity->hater_count);
     size_t used = entity->hater_count * sizeof slot;
     edited->haters = pool_extend(&tables_of(zone)->arena, entity->haters, used, used + sizeof slot);
     set_hater(zone, entity, edited->hater_count++, slot);
@@ -55,7 +48,7 @@ void haters_remove(zone_t *zone, const entity_t *entity, slot_t slot)
     if (index == entity->hater_count)
         return;
     uint32_t last = entity->hater_count - 1;
-    edit_count(zone, entity, last >= SHORTENED_HATERS_LEAST && !(last & (last - 1)))->hater_count = last;
+    entity_edit_list(zone, entity, list_is_mostly_empty(entity->haters, last * sizeof slot))->hater_count = last;
     if (last)
         set_hater(zone, entity, index, haters[last]);
     else

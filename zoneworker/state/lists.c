@@ -6,11 +6,6 @@
 #include "zoneworker/state/slot_search.h"
 #include "zoneworker/state/tables.h"
 
-/* Room for 5 entries: most lists never grow. From this size on, a block starts a cache line. */
-enum { FIRST_LIST_BYTES = 8 * POOL_UNIT_BYTES };
-
-enum { SHORTENED_LEAST_BYTES = 2 * FIRST_LIST_BYTES };
-
 ALWAYS_INLINE hates_t hates_of(const zone_t *zone, const entity_t *entity)
 {
     const uint8_t *block = pool_read(&const_tables_of(zone)->arena, entity->hates);
@@ -60,7 +55,7 @@ STATIC_ALWAYS_INLINE void set_slot(zone_t *zone, block_t block, uint32_t index, 
 
 entry_t *hates_add(zone_t *zone, const entity_t *entity, slot_t slot)
 {
-    entity_t *edited = entity_edit(zone, entity);
+    entity_t *edited = entity_edit_list(zone, entity, !entity->hate_count);
     if (entity->hate_count == hates_room(entity->hates))
         grow_hates(zone, edited);
     uint32_t index = edited->hate_count++;
@@ -70,10 +65,12 @@ entry_t *hates_add(zone_t *zone, const entity_t *entity, slot_t slot)
 
 void hates_remove(zone_t *zone, const entity_t *entity, uint32_t index)
 {
-    entity_t *edited = entity_edit(zone, entity);
     hates_t hates = hates_of(zone, entity);
     uint32_t last = hates.count - 1;
-    pool_give(&tables_of(zone)->arena, hates.entries[index].marks);
+    entity_t *edited =
+        entity_edit_list(zone, entity, !last || list_is_mostly_empty(entity->hates, last * sizeof(entry_t)));
+    if (hates.entries[index].marks)
+        pool_give(&tables_of(zone)->arena, hates.entries[index].marks);
     if (index != last) {
         set_slot(zone, entity->hates, index, hates.slots[last]);
         *hates_edit(zone, entity, index) = hates.entries[last];
@@ -123,16 +120,11 @@ static void shorten_haters(zone_t *zone, const entity_t *entity)
     edited->haters = pool_shorten(&tables_of(zone)->arena, entity->haters, 2 * sizeof(slot_t) * entity->hater_count);
 }
 
-static bool is_mostly_empty(block_t block, size_t used_bytes)
-{
-    return block_bytes(block) >= SHORTENED_LEAST_BYTES && used_bytes <= block_bytes(block) / 8;
-}
-
 ALWAYS_INLINE void lists_tidy(zone_t *zone, const entity_t *entity)
 {
-    if (is_mostly_empty(entity->hates, entity->hate_count * sizeof(entry_t)))
+    if (list_is_mostly_empty(entity->hates, entity->hate_count * sizeof(entry_t)))
         shorten_hates(zone, entity);
-    if (is_mostly_empty(entity->haters, entity->hater_count * sizeof(slot_t)))
+    if (list_is_mostly_empty(entity->haters, entity->hater_count * sizeof(slot_t)))
         shorten_haters(zone, entity);
 }
 

@@ -159,6 +159,12 @@ STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed
         fetch_for_sweep(tables, commands[AHEAD_LIST].slot);
 }
 
+/* Those that seldom need the second half of a row. */
+enum {
+    SLIGHT_MESSAGES =
+        1 << MESSAGE_HELPED | 1 << MESSAGE_SWING | 1 << MESSAGE_ATTACKED | 1 << MESSAGE_LINK | 1 << MESSAGE_UNLINK
+};
+
 /* 0 unless it has just one. */
 static inline slot_t receiver_of(const message_t *message)
 {
@@ -176,8 +182,9 @@ static inline void fetch_for_message(const tables_t *tables, const message_t *me
     if (left <= AHEAD_INDEX)
         return;
     fetch_index(tables, receiver_of(&messages[AHEAD_INDEX]));
-    fetch_parties(tables, receiver_of(&messages[AHEAD_ROW]), subject_of(&messages[AHEAD_ROW]),
-                  messages[AHEAD_ROW].kind != MESSAGE_HELPED);
+    const message_t *last = &messages[AHEAD_ROW];
+    fetch_parties(tables, receiver_of(last), subject_of(last) * (last->kind > MESSAGE_UNLINK),
+                  !(SLIGHT_MESSAGES >> last->kind & 1));
     if (receiver_of(&messages[AHEAD_LIST])) {
         const entity_t *receiver = row_in(tables, messages[AHEAD_LIST].to);
         fetch_for_sweep(tables, messages[AHEAD_LIST].to);
@@ -200,20 +207,25 @@ static inline void fetch_for_audience(const tables_t *tables, const slot_t *audi
 
 static inline void fetch_for_pursuit(const tables_t *tables, const rows_t *rows, size_t i)
 {
-    if (i + AHEAD_INDEX >= rows->count)
+    if (i + AHEAD_ROW >= rows->count)
         return;
-    prefetch(tables_row(tables, rows->at[i + AHEAD_INDEX]));
-    prefetch(&tables_row(tables, rows->at[i + AHEAD_INDEX])->max_hp);
-    prefetch(&tables->zone.views[tables_row(tables, rows->at[i + AHEAD_LIST])->target]);
+    const entity_t *sooner = tables_row(tables, rows->at[i + AHEAD_LIST]);
+    tables_prefetch_row(tables, rows, i);
+    prefetch(&tables->zone.views[sooner->target]);
+    prefetch(&tables->zone.views[sooner->slot]);
 }
 
-/* Its list, or no block for a step of a chase, which needs only the target's view. It has no branch to guess. */
-static inline block_t list_for_thought(const zone_t *zone, const entity_t *entity)
+/* Whether a thought looks at all who are on its list. Like the next, it has no branch to guess. */
+static inline bool weighs_everyone(const zone_t *zone, const entity_t *entity)
 {
     bool reviews = (zone->now - entity->since) % entity_template(zone, entity)->retarget_every == 0;
-    bool swings = zone->terrains ? entity->swing_at == zone->now : entity->swing_at <= zone->now;
-    bool needs_list = !entity->target | ((entity->flags & HAS_MARKS) != 0) | swings | reviews;
-    return entity->hates * needs_list;
+    bool chooses = !(entity->target | (entity->flags & IS_PLAYER)) | ((entity->flags & HAS_MARKS) != 0);
+    return (reviews | chooses) & (entity->hate_count != 0);
+}
+
+static inline bool may_swing(const zone_t *zone, const entity_t *entity)
+{
+    return zone->terrains ? entity->swing_at == zone->now : entity->swing_at <= zone->now;
 }
 
 static inline void fetch_polygon(const standing_t *standing)
@@ -257,9 +269,9 @@ static inline void fetch_for_thought(const step_t *step, const row_t *rows, size
         return;
     const entity_t *later = tables_row(tables, rows[AHEAD_LIST]);
     const entity_t *sooner = tables_row(tables, rows[AHEAD_ENTRY]);
-    block_t list = list_for_thought(&tables->zone, later);
-    *with_list = *with_list << 1 | (list != 0);
-    fetch_short_list(tables, list);
+    bool weighs = weighs_everyone(&tables->zone, later);
+    *with_list = *with_list << 1 | weighs;
+    fetch_short_list(tables, later->hates * (weighs | (may_swing(&tables->zone, later) & (later->target != 0))));
     prefetch(&tables->zone.views[later->target]);
     prefetch(&step->wakeups.watched.at[rows[AHEAD_LIST]]);
     prefetch(&step->thoughts.due.at[rows[AHEAD_LIST]]);

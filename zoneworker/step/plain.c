@@ -1,12 +1,13 @@
 #include "zoneworker/step/plain.h"
 
 #include "common/base/inline.h"
+#include "common/base/prefetch.h"
 
 #include <string.h>
 
 static const void *column_from(const input_t *input, uint64_t column, size_t skipped_bytes)
 {
-    static uint64_t zeros[DIRECTORY_AT_ONCE];
+    static uint64_t zeros[PLAIN_AT_ONCE];
     return column ? input_at(input, column + skipped_bytes) : zeros;
 }
 
@@ -19,7 +20,7 @@ ALWAYS_INLINE plain_rows_t plain_rows_from(const input_t *input, uint32_t cause,
         .input = input,
         .batch = batch,
         .first = first,
-        .count = MIN(MIN(end - cause, batch->count - first), DIRECTORY_AT_ONCE),
+        .count = MIN(MIN(end - cause, batch->count - first), PLAIN_AT_ONCE),
         .first_cause = cause,
         .ops = column_from(input, batch->op, first * sizeof(int32_t)),
         .xs = column_from(input, batch->x, first * sizeof(int32_t)),
@@ -32,47 +33,117 @@ ALWAYS_INLINE plain_rows_t plain_rows_from(const input_t *input, uint32_t cause,
     };
 }
 
-/* `picked` are the rows that have this op, which is a constant. */
-STATIC_ALWAYS_INLINE void resolve_op(const plain_rows_t *rows, const directory_t *directory, op_t op,
-                                     const uint16_t *picked, size_t count)
+enum { LOOK_AHEAD = 24 };
+
+/* The rows that have one op. */
+typedef struct {
+    uint16_t at[PLAIN_AT_ONCE];
+    size_t count;
+} picked_t;
+
+STATIC_ALWAYS_INLINE bool is_in_range(const plain_rows_t *rows, size_t row, op_t op)
 {
-    if (!rows->input->accepted.by_op[op])
-        return;
-    directory_find_settled(directory, rows->ids, picked, count, rows->slots);
-    if (op != OP_MOVE)
-        directory_find_settled(directory, rows->other_ids, picked, count, rows->others);
-    for (const uint16_t *row = picked; row < picked + count; row++) {
-        arguments_t arguments;
-        arguments.given = 0;
-        arguments.value[FIELD_ID] = (int64_t)rows->ids[*row];
-        arguments.value[FIELD_OTHER] = (int64_t)rows->other_ids[*row];
-        arguments.value[FIELD_AMOUNT] = rows->amounts[*row];
-        arguments.value[FIELD_X] = rows->xs[*row];
-        arguments.value[FIELD_Y] = rows->ys[*row];
-        if (command_check_known(op, &arguments) || (op != OP_MOVE && !rows->others[*row]))
-            rows->slots[*row] = 0;
-    }
+    arguments_t arguments;
+    arguments.given = 0;
+    arguments.value[FIELD_ID] = (int64_t)rows->ids[row];
+    arguments.value[FIELD_OTHER] = (int64_t)rows->other_ids[row];
+    arguments.value[FIELD_AMOUNT] = rows->amounts[row];
+    arguments.value[FIELD_X] = rows->xs[row];
+    arguments.value[FIELD_Y] = rows->ys[row];
+    return command_check_known(op, &arguments) == REASON_NONE;
 }
 
-void plain_resolve(const plain_rows_t *rows, const directory_t *directory)
+static inline uint32_t fetch_home(const directory_t *directory, uint64_t id)
 {
-    const input_batch_t *batch = rows->batch;
-    const int32_t *ops = rows->ops;
-    uint16_t moves[DIRECTORY_AT_ONCE], damages[DIRECTORY_AT_ONCE], heals[DIRECTORY_AT_ONCE];
-    size_t move_count = 0, damage_count = 0, heal_count = 0;
-    for (size_t i = 0, count = rows->count; i < count; i++) {
-        moves[move_count] = damages[damage_count] = heals[heal_count] = (uint16_t)i;
-        move_count += ops[i] == OP_MOVE;
-        damage_count += ops[i] == OP_DAMAGE;
-        heal_count += ops[i] == OP_HEAL;
+    uint32_t home = directory_home(directory, id);
+    prefetch(&directory->entries[home]);
+    return home;
+}
+
+/* Returns whether the slot is sure to be right, and not 0. */
+static inline bool guess_slot(const directory_t *directory, uint32_t home, uint64_t id, slot_t *slot)
+{
+    const directory_entry_t *entry = &directory->entries[directory_guess(directory->entries, home, id)];
+    *slot = entry->slot;
+    return !((entry->id ^ id) | entry->fresh) & (id != 0);
+}
+
+static inline slot_t settled_slot(const directory_t *directory, uint64_t id)
+{
+    const directory_entry_t *entry = directory_find(directory, id);
+    return entry->fresh ? 0 : entry->slot;
+}
+
+/* One pass, which waits for no second line of the directory. It leaves in `picked` those of which it is unsure. */
+STATIC_ALWAYS_INLINE void guess_slots(const plain_rows_t *rows, const directory_t *directory, op_t op, picked_t *picked)
+{
+    uint32_t homes[PLAIN_AT_ONCE], other_homes[PLAIN_AT_ONCE];
+    size_t unsure = 0;
+    for (size_t later = 0, count = picked->count; later < count + LOOK_AHEAD; later++) {
+        if (later < count) {
+            homes[later] = fetch_home(directory, rows->ids[picked->at[later]]);
+            if (op != OP_MOVE)
+                other_homes[later] = fetch_home(directory, rows->other_ids[picked->at[later]]);
+        }
+        if (later < LOOK_AHEAD)
+            continue;
+        size_t i = later - LOOK_AHEAD;
+        uint16_t row = picked->at[i];
+        bool is_sure = guess_slot(directory, homes[i], rows->ids[row], &rows->slots[row]);
+        if (op != OP_MOVE)
+            is_sure &= guess_slot(directory, other_homes[i], rows->other_ids[row], &rows->others[row]);
+        picked->at[unsure] = row;
+        unsure += is_in_range(rows, row, op) ? !is_sure : 1;
     }
-    memset(rows->slots, 0, rows->count * sizeof *rows->slots);
-    memset(rows->others, 0, rows->count * sizeof *rows->others);
-    resolve_op(rows, directory, OP_MOVE, moves, move_count);
-    resolve_op(rows, directory, OP_DAMAGE, damages, damage_count);
-    resolve_op(rows, directory, OP_HEAL, heals, heal_count);
-    const input_option_t *options = input_at(rows->input, batch->options);
-    for (uint32_t i = input_first_option(rows->input, batch, rows->first);
-         i < batch->option_count && options[i].row < rows->first + rows->count; i++)
-        rows->slots[options[i].row - rows->first] = 0;
+    picked->count = unsure;
+}
+
+/* `op` is a constant. Returns how many are plain. */
+STATIC_ALWAYS_INLINE uint32_t resolve_op(const plain_rows_t *rows, const directory_t *directory, op_t op,
+                                         picked_t *picked)
+{
+    uint32_t plain = (uint32_t)picked->count;
+    if (!plain || !rows->input->accepted.by_op[op])
+        return 0;
+    guess_slots(rows, directory, op, picked);
+    for (const uint16_t *row = picked->at; row < picked->at + picked->count; row++) {
+        prefetch(&directory->entries[directory_home(directory, rows->ids[*row]) + DIRECTORY_LINE]);
+        if (op != OP_MOVE)
+            prefetch(&directory->entries[directory_home(directory, rows->other_ids[*row]) + DIRECTORY_LINE]);
+    }
+    for (const uint16_t *row = picked->at; row < picked->at + picked->count; row++) {
+        if (op != OP_MOVE)
+            rows->others[*row] = settled_slot(directory, rows->other_ids[*row]);
+        bool is_sound = is_in_range(rows, *row, op) && (op == OP_MOVE || rows->others[*row]);
+        rows->slots[*row] = is_sound ? settled_slot(directory, rows->ids[*row]) : 0;
+        plain -= !rows->slots[*row];
+    }
+    return plain;
+}
+
+/* It works on copies, which the compiler then knows that its stores leave alone. */
+void plain_resolve(const plain_rows_t *given, const directory_t *shared, uint32_t counts[GROUP_COUNT])
+{
+    const plain_rows_t rows = *given;
+    const directory_t directory = *shared;
+    picked_t moves, damages, heals;
+    moves.count = damages.count = heals.count = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        moves.at[moves.count] = damages.at[damages.count] = heals.at[heals.count] = (uint16_t)i;
+        moves.count += rows.ops[i] == OP_MOVE;
+        damages.count += rows.ops[i] == OP_DAMAGE;
+        heals.count += rows.ops[i] == OP_HEAL;
+    }
+    memset(rows.slots, 0, rows.count * sizeof *rows.slots);
+    memset(rows.others, 0, rows.count * sizeof *rows.others);
+    counts[GROUP_ARRIVE] = resolve_op(&rows, &directory, OP_MOVE, &moves);
+    counts[GROUP_ACT] = resolve_op(&rows, &directory, OP_DAMAGE, &damages);
+    counts[GROUP_ACT] += resolve_op(&rows, &directory, OP_HEAL, &heals);
+    const input_option_t *options = input_at(rows.input, rows.batch->options);
+    for (uint32_t i = input_first_option(rows.input, rows.batch, rows.first);
+         i < rows.batch->option_count && options[i].row < rows.first + rows.count; i++) {
+        uint32_t row = options[i].row - rows.first;
+        counts[plain_group(&rows, row)] -= rows.slots[row] != 0;
+        rows.slots[row] = 0;
+    }
 }

@@ -9,7 +9,9 @@
 
 #include <endian.h>
 
-/* At most DIRECTORY_AT_ONCE rows of one batch. The arrays start at the first of them. */
+enum { PLAIN_AT_ONCE = 2048 };
+
+/* At most PLAIN_AT_ONCE rows of one batch. The arrays start at the first of them. */
 typedef struct {
     const input_t *input;
     const input_batch_t *batch;
@@ -23,8 +25,8 @@ typedef struct {
 /* From that cause on, as many of those before `end` as it can take. */
 plain_rows_t plain_rows_from(const input_t *input, uint32_t cause, uint32_t end, slot_t *slots, slot_t *others);
 
-/* Fills in the slots, with 0 for a command that is not plain. */
-void plain_resolve(const plain_rows_t *rows, const directory_t *directory);
+/* Fills in the slots, with 0 for a command that is not plain, and counts the plain ones by group. */
+void plain_resolve(const plain_rows_t *rows, const directory_t *directory, uint32_t counts[GROUP_COUNT]);
 
 static inline unsigned plain_group(const plain_rows_t *rows, size_t i)
 {

@@ -152,7 +152,7 @@ static void prefetch_entry(const routing_t *routing, uint64_t column, uint32_t r
 /* Those that are not plain. */
 static void route_the_rest(routing_t *routing, const plain_rows_t *rows)
 {
-    uint32_t rest[DIRECTORY_AT_ONCE];
+    uint32_t rest[PLAIN_AT_ONCE];
     size_t count = 0;
     for (uint32_t i = 0; i < rows->count; i++) {
         if (!rows->slots[i])
@@ -173,22 +173,35 @@ static inline plain_rows_t rows_from(const routing_t *routing, uint32_t cause, u
                            routing->router->others.at + done);
 }
 
-/* In loops of their own, the cache misses overlap. */
+static inline unsigned bin_of(const plain_rows_t *rows, const uint8_t *zones, size_t i)
+{
+    return plain_group(rows, i) + (zones ? zones[i] * (unsigned)GROUP_COUNT : 0);
+}
+
+/* NULL with one zone. */
+static uint8_t *zones_from(const routing_t *routing, uint32_t cause)
+{
+    return routing->step->tables.zones > 1 ? routing->router->zones.at + (cause - routing->first_cause) : NULL;
+}
+
 static uint32_t resolve_rows(routing_t *routing, uint32_t cause, uint32_t end)
 {
     const tables_t *tables = &routing->step->tables;
     const plain_rows_t rows = rows_from(routing, cause, end);
-    const uint8_t *zone_of = tables->zones > 1 ? tables->zone_of : NULL;
-    uint8_t *bins = routing->router->bins.at + (cause - routing->first_cause);
-    plain_resolve(&rows, &tables->directory);
-    for (uint32_t i = 0; i < rows.count; i++)
-        bins[i] = (uint8_t)(plain_group(&rows, i) + (zone_of ? zone_of[rows.slots[i]] * (unsigned)GROUP_COUNT : 0));
-    uint32_t plain = 0;
-    for (uint32_t i = 0; i < rows.count; i++) {
-        routing->in_bin[bins[i]] += rows.slots[i] != 0;
-        plain += rows.slots[i] != 0;
+    uint8_t *zones = zones_from(routing, cause);
+    uint32_t counts[GROUP_COUNT];
+    plain_resolve(&rows, &tables->directory, counts);
+    if (zones) {
+        const uint8_t *zone_of = tables->zone_of;
+        for (size_t i = 0; i < rows.count; i++) /* in a loop of their own, the cache misses overlap */
+            zones[i] = zone_of[rows.slots[i]];
+        for (size_t i = 0; i < rows.count; i++)
+            routing->in_bin[bin_of(&rows, zones, i)] += rows.slots[i] != 0;
+    } else {
+        routing->in_bin[GROUP_ARRIVE] += counts[GROUP_ARRIVE];
+        routing->in_bin[GROUP_ACT] += counts[GROUP_ACT];
     }
-    if (plain < rows.count)
+    if (counts[GROUP_ARRIVE] + counts[GROUP_ACT] < rows.count)
         route_the_rest(routing, &rows);
     zone_shm_heartbeat(step_shm(routing->step));
     return rows.count;
@@ -239,12 +252,12 @@ static void publish_routes(routing_t *routing, uint32_t end)
     uint32_t *next = routing->in_bin;
     routed_command_t *routes = (routed_command_t *)routing->step->routes_segment.at;
     const routed_command_t *rest = routing->router->commands.at;
-    const uint8_t *bin = routing->router->bins.at;
     for (size_t cause = routing->first_cause, taken = 0; cause < end;) {
         const plain_rows_t rows = rows_from(routing, (uint32_t)cause, end);
-        for (uint32_t i = 0; i < rows.count; i++, bin++) {
+        const uint8_t *zones = zones_from(routing, (uint32_t)cause);
+        for (size_t i = 0; i < rows.count; i++) {
             if (rows.slots[i]) {
-                plain_write(&rows, i, &routes[next[*bin]++]);
+                plain_write(&rows, i, &routes[next[bin_of(&rows, zones, i)]++]);
                 continue;
             }
             for (; taken < routing->router->commands.count && rest[taken].cause == cause + i; taken++)
@@ -277,7 +290,7 @@ static void route_slice(router_t *router, step_t *step, unsigned slice)
     router->commands.count = router->holders.count = 0;
     VEC_RESERVE(&router->slots, end - first);
     VEC_RESERVE(&router->others, end - first);
-    VEC_RESERVE(&router->bins, end - first);
+    VEC_RESERVE(&router->zones, end - first);
     router->slots.count = end - first;
     for (uint32_t cause = first; cause < end;)
         cause += resolve_rows(&routing, cause, end);
@@ -303,7 +316,7 @@ void router_free(router_t *router)
 {
     VEC_FREE(&router->slots);
     VEC_FREE(&router->others);
-    VEC_FREE(&router->bins);
+    VEC_FREE(&router->zones);
     VEC_FREE(&router->commands);
     VEC_FREE(&router->holders);
 }

@@ -8,7 +8,7 @@
 /* Scratch. A zeroed one is ready. */
 typedef struct {
     slots_t slots, others; /* by command of a slice, for the plain ones */
-    VEC(uint8_t) bins;
+    VEC(uint8_t) zones;
     VEC(routed_command_t) commands; /* the rest */
     slots_t holders;                /* by those */
 } router_t;

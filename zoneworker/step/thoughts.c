@@ -25,7 +25,7 @@ static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t e
             rowset_add(&tables->changes.awake, row);
             continue;
         }
-        rowset_add_if(&step->wakeups.pursuing, row, thought.pursuit == PURSUIT_WALKS);
+        rowset_add_word(&step->wakeups.pursuing, row / 64, (uint64_t)(thought.pursuit - PURSUIT_STANDS) << row % 64);
         timers[timer_count].row = row;
         timers[timer_count].due = thought.next;
         timer_count += wheel_would_set(&step->thoughts, row, tables->zone.now, thought.next);
