@@ -66,22 +66,29 @@ bool rules_allow_pursuit(const zone_t *zone)
     return !zone->terrains && !event_is_wanted(zone, EVENT_LEG);
 }
 
-/* It leaves to a thought whatever is more than a step: a swing, the leash, and a target that has lost its rank. */
-ALWAYS_INLINE thought_t rules_pursue(zone_t *zone, const entity_t *npc)
+static pace_t pace_of(const zone_t *zone, const entity_t *npc)
 {
-    const thought_t unsure = {TICK_NEVER, PURSUIT_NONE};
     const template_t *template = entity_template(zone, npc);
+    return (pace_t){.known = npc->template + 1U,
+                    .reach = template->reach,
+                    .travel = travel_in_a_tick(zone, template->speed),
+                    .reach_squared = squared(template->reach),
+                    .leash_squared = template->homing == HOMING_NONE ? FAR_AWAY : squared(template->leash_radius),
+                    .never_swings = template->swing_damage ? 0 : TICK_NEVER};
+}
+
+/* It leaves to a thought whatever is more than a step: a swing, the leash, and a target that has lost its rank. */
+ALWAYS_INLINE bool rules_pursue(const zone_t *zone, const entity_t *npc, pace_t *pace, chase_step_t *step)
+{
     const view_t *target = &zone->views[npc->target];
     if (target->flags & SUPPRESSING_FLAGS || target->instance != npc->instance)
-        return unsure;
-    offset_t left = offset_left(offset_between(npc->position, target->position),
-                                travel_in_a_tick(zone, template->speed), template->reach);
-    bool is_there = offset_squared(left) <= squared(template->reach);
-    point_t end = point_before(target->position, left);
-    tick_t swing_at = template->swing_damage ? npc->swing_at : TICK_NEVER;
-    swing_at |= TICK_NEVER * !is_there; /* never, unless it is there: as a branch, that could not be guessed */
-    if (swing_at <= zone->now || (template->homing != HOMING_NONE && !within(end, npc->home, template->leash_radius)))
-        return unsure;
-    entity_set_position(zone, npc, end);
-    return (thought_t){swing_at, is_there ? PURSUIT_STANDS : PURSUIT_WALKS};
+        return false;
+    if (pace->known != npc->template + 1U)
+        *pace = pace_of(zone, npc);
+    offset_t left = offset_left(offset_between(npc->position, target->position), pace->travel, pace->reach);
+    step->to = point_before(target->position, left);
+    step->is_there = offset_squared(left) <= pace->reach_squared;
+    /* Never, unless it is there: as a branch, that could not be guessed. */
+    step->swing_at = npc->swing_at | pace->never_swings | TICK_NEVER * !step->is_there;
+    return step->swing_at > zone->now && distance_squared(step->to, npc->home) <= pace->leash_squared;
 }

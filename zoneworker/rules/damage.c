@@ -31,7 +31,7 @@ static bool lists(const zone_t *zone, const entity_t *entity, slot_t other)
     return hates_find(zone, entity, other) < entity->hate_count;
 }
 
-static bool is_lingering(const zone_t *zone, const entity_t *target, const blow_t *blow)
+STATIC_ALWAYS_INLINE bool is_lingering(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     const view_t *source = &zone->views[blow->source];
     if (!blow->source)
@@ -55,7 +55,7 @@ static bool is_from_another(const entity_t *target, const blow_t *blow)
     return blow->source && blow->source != target->slot;
 }
 
-static bool reaches_homing_npc(const zone_t *zone, const entity_t *npc, const blow_t *blow)
+STATIC_ALWAYS_INLINE bool reaches_homing_npc(const zone_t *zone, const entity_t *npc, const blow_t *blow)
 {
     const template_t *template = entity_template(zone, npc);
     if (template->homing == HOMING_VULNERABLE)
@@ -64,7 +64,7 @@ static bool reaches_homing_npc(const zone_t *zone, const entity_t *npc, const bl
            can_get_to(zone, npc, blow->source) && is_near_home(npc, template->leash_radius);
 }
 
-static reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t *blow)
+STATIC_ALWAYS_INLINE reason_t refusal(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     if (target->state == STATE_DEAD)
         return REASON_DEAD;
@@ -95,7 +95,7 @@ static void redirect(zone_t *zone, const entity_t *target, slot_t recipient, uin
 }
 
 /* Returns the source's entry. */
-static uint32_t earn_threat(zone_t *zone, const entity_t *target, const blow_t *blow)
+STATIC_ALWAYS_INLINE uint32_t earn_threat(zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     const view_t *source = &zone->views[blow->source];
     threat_t gain = threat_earned(blow->amount, entity_template(zone, target)->kind_threat[blow->kind],
@@ -116,7 +116,7 @@ static uint32_t earn_threat(zone_t *zone, const entity_t *target, const blow_t *
 }
 
 /* An NPC lists its victim, and has attacked. A player lists another only with lists_victims. */
-static void tell_source(zone_t *zone, const entity_t *target, const blow_t *blow, bool is_listed)
+STATIC_ALWAYS_INLINE void tell_source(zone_t *zone, const entity_t *target, const blow_t *blow, bool is_listed)
 {
     const view_t *source = &zone->views[blow->source];
     bool is_npc = !(source->flags & IS_PLAYER);
@@ -133,7 +133,7 @@ static void tell_source(zone_t *zone, const entity_t *target, const blow_t *blow
 }
 
 /* Returns the health lost. */
-static int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *blow)
+STATIC_ALWAYS_INLINE int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     int64_t lost = blow->amount;
     if (entity_template(zone, target)->health == HEALTH_BUILTIN) {
@@ -147,14 +147,14 @@ static int64_t take_health(zone_t *zone, const entity_t *target, const blow_t *b
     return lost;
 }
 
-static bool tries_patience(const zone_t *zone, const entity_t *target, const blow_t *blow)
+STATIC_ALWAYS_INLINE bool tries_patience(const zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     return !(target->flags & IS_PLAYER) && is_from_another(target, blow) &&
            has_patience(entity_template(zone, target)) && target->state == STATE_COMBAT && target->hp;
 }
 
 /* A miss does none of this. */
-static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
+STATIC_ALWAYS_INLINE void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint32_t index, int64_t lost)
 {
     const template_t *template = entity_template(zone, target);
     bool is_attacked_npc = !(target->flags & IS_PLAYER) && is_from_another(target, blow);
@@ -176,7 +176,7 @@ static void feel(zone_t *zone, const entity_t *target, const blow_t *blow, uint3
 }
 
 /* For a miss, or a blow that last_stand has turned aside. */
-static void shrug_off(zone_t *zone, const entity_t *target, const blow_t *blow, bool is_hostile)
+STATIC_ALWAYS_INLINE void shrug_off(zone_t *zone, const entity_t *target, const blow_t *blow, bool is_hostile)
 {
     if (blow->amount && tries_patience(zone, target, blow))
         patience_note_blow(zone, target, blow->source);
@@ -184,7 +184,7 @@ static void shrug_off(zone_t *zone, const entity_t *target, const blow_t *blow, 
         grace_renew_by_fighting(zone, target);
 }
 
-static void die_of(zone_t *zone, const entity_t *target, const blow_t *blow)
+STATIC_ALWAYS_INLINE void die_of(zone_t *zone, const entity_t *target, const blow_t *blow)
 {
     bool is_surprised = !(target->flags & (IS_PLAYER | HAD_TARGET)) && target->state != STATE_HOMING;
     if (is_surprised && entity_template(zone, target)->alarm_on_death && is_from_another(target, blow) &&
@@ -193,7 +193,7 @@ static void die_of(zone_t *zone, const entity_t *target, const blow_t *blow)
     life_die(zone, target, zone->views[blow->source].id);
 }
 
-static reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
+STATIC_ALWAYS_INLINE reason_t strike(zone_t *zone, const entity_t *target, blow_t *blow)
 {
     blow->lingering = is_lingering(zone, target, blow);
     reason_t refused = refusal(zone, target, blow);

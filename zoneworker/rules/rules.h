@@ -52,9 +52,25 @@ thought_t rules_think(zone_t *zone, const entity_t *entity);
 /* In this tick; if not, those in pursuit must think. */
 bool rules_allow_pursuit(const zone_t *zone);
 
-/* For one in pursuit, this does what rules_think would, at a small part of the cost; or else it does nothing, and
- * returns PURSUIT_NONE. Its `next` is in addition to the last thought's. */
-thought_t rules_pursue(zone_t *zone, const entity_t *npc);
+/* What pursuit needs of a template, worked out once for a run of NPCs that share it. A zeroed one is ready, and is good
+ * for one tick. */
+typedef struct {
+    uint32_t known; /* 1 + the template */
+    uint32_t reach;
+    int64_t travel;
+    uint64_t reach_squared, leash_squared;
+    tick_t never_swings; /* TICK_NEVER or 0 */
+} pace_t;
+
+typedef struct {
+    point_t to;
+    bool is_there;   /* otherwise it walks on in the next tick */
+    tick_t swing_at; /* when it must think, beside what its last thought asked for */
+} chase_step_t;
+
+/* For one in pursuit, this finds the step that rules_think would take, at a small part of the cost. It changes nothing.
+ * Returns false if the NPC must think instead. */
+bool rules_pursue(const zone_t *zone, const entity_t *npc, pace_t *pace, chase_step_t *step);
 
 /* After a change: whether it has nothing to think about, and whether it is a wanderer that a player must wake. */
 bool rules_may_rest(const zone_t *zone, const entity_t *entity);

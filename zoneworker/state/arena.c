@@ -179,20 +179,36 @@ __attribute__((noinline, cold)) static void grow_log(arena_t *arena, size_t more
     find_log_ends(arena);
 }
 
+/* Where records of that many bytes go. They count once the log is ended after them. */
+STATIC_ALWAYS_INLINE uint64_t *log_room(arena_t *arena, size_t bytes)
+{
+    if (__builtin_expect((size_t)((uint8_t *)arena->log_end - (uint8_t *)arena->log_next) < bytes, 0))
+        grow_log(arena, bytes);
+    return arena->log_next;
+}
+
+STATIC_ALWAYS_INLINE uint64_t *put_record(uint64_t *record, const uint8_t *region, saved_t saved)
+{
+    size_t words = saved.bytes / sizeof(uint64_t);
+    prefetch((uint8_t *)record + SAVE_AHEAD_BYTES);
+    memcpy(record, region + saved.offset, saved.bytes);
+    record[words] = tag_of(saved);
+    return record + words + 1;
+}
+
+STATIC_ALWAYS_INLINE void end_log(arena_t *arena, undo_log_t *log, uint64_t *end)
+{
+    arena->log_next = end;
+    store_in_order(&log->used_bytes, (size_t)((uint8_t *)end - (uint8_t *)log));
+}
+
 STATIC_ALWAYS_INLINE uint8_t *save(arena_t *arena, saved_t saved)
 {
-    size_t words = saved.bytes / sizeof(uint64_t) + 1;
-    if (__builtin_expect((size_t)(arena->log_end - arena->log_next) < words, 0))
-        grow_log(arena, words * sizeof(uint64_t));
+    uint64_t *record = log_room(arena, saved.bytes + sizeof(uint64_t));
     undo_log_t *log = log_of(arena);
-    uint8_t *bytes = arena->regions[saved.region].at + saved.offset;
-    uint64_t *record = arena->log_next;
-    arena->log_next = record + words;
-    prefetch((uint8_t *)record + SAVE_AHEAD_BYTES);
-    memcpy(record, bytes, saved.bytes);
-    record[words - 1] = tag_of(saved);
-    store_in_order(&log->used_bytes, (size_t)((uint8_t *)(record + words) - (uint8_t *)log));
-    return bytes;
+    uint8_t *region = arena->regions[saved.region].at;
+    end_log(arena, log, put_record(record, region, saved));
+    return region + saved.offset;
 }
 
 /* The bit is private, and dies with the worker, so it may be set first. */
@@ -206,4 +222,16 @@ ALWAYS_INLINE void *arena_write_piece(arena_t *arena, region_t region, size_t of
 {
     DEBUG_ASSERT(offset + PIECE_BYTES <= arena->regions[region].bytes);
     return save(arena, (saved_t){offset, PIECE_BYTES, region});
+}
+
+ALWAYS_INLINE void *arena_write_pieces(arena_t *arena, region_t region, const size_t *offsets, size_t count)
+{
+    uint64_t *record = log_room(arena, count * (PIECE_BYTES + sizeof(uint64_t)));
+    uint8_t *start = arena->regions[region].at;
+    for (size_t i = 0; i < count; i++) {
+        DEBUG_ASSERT(offsets[i] + PIECE_BYTES <= arena->regions[region].bytes);
+        record = put_record(record, start, (saved_t){offsets[i], PIECE_BYTES, region});
+    }
+    end_log(arena, log_of(arena), record);
+    return start;
 }

@@ -53,6 +53,9 @@ void arena_save_line(arena_t *arena, region_t region, size_t line);
  * each command. */
 void *arena_write_piece(arena_t *arena, region_t region, size_t offset);
 
+/* The same for several. Returns the start of the region. */
+void *arena_write_pieces(arena_t *arena, region_t region, const size_t *offsets, size_t count);
+
 /* For what a new worker writes again from the rows. */
 static inline void *arena_write_unlogged(arena_t *arena, region_t region, size_t offset)
 {

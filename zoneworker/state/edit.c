@@ -3,7 +3,7 @@
 
 #include "common/base/geometry.h"
 #include "common/base/inline.h"
-#include "zoneworker/state/tables.h"
+#include "zoneworker/state/moves.h"
 
 /* No view, timer or thought depends on when these change. */
 enum { QUIET_FLAGS = HAS_CHANGED_LIST };
@@ -80,7 +80,7 @@ STATIC_ALWAYS_INLINE void note_move(tables_t *tables, const entity_t *entity, po
 {
     changes_t *changes = &tables->changes;
     row_t row = entity_row(tables, entity);
-    *VEC_ADD(&changes->moves) = (move_t){row, entity->slot, to, entity->hater_count > 0};
+    *VEC_ADD(&changes->moves) = move_of(entity, row, to);
     if (entity_is_idle_npc(entity) && changes->notes_npcs)
         rowset_add(&changes->npcs, row);
 }

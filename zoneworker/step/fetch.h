@@ -212,7 +212,6 @@ static inline void fetch_for_pursuit(const tables_t *tables, const rows_t *rows,
     const entity_t *sooner = tables_row(tables, rows->at[i + AHEAD_LIST]);
     tables_prefetch_row(tables, rows, i);
     prefetch(&tables->zone.views[sooner->target]);
-    prefetch(&tables->zone.views[sooner->slot]);
 }
 
 /* Whether a thought looks at all who are on its list. Like the next, it has no branch to guess. */

@@ -84,7 +84,7 @@ void phase_think(step_t *step)
     if (!rules_allow_pursuit(step_zone(step)))
         rowset_add_all(awake, pursuing);
     rowset_remove_all(pursuing, awake);
-    rowset_drain(pursuing, &step->rows);
+    rowset_list(pursuing, &step->rows);
     thoughts_pursue(step, &step->rows);
     rowset_list(awake, &step->rows);
     thoughts_think(step, &step->rows);

@@ -2,36 +2,49 @@
 
 #include "common/base/steps.h"
 #include "zoneworker/rules/rules.h"
+#include "zoneworker/state/moves.h"
 #include "zoneworker/step/fetch.h"
 #include "zoneworker/step/load.h"
 
 /* One of these is sampled, as they cost less than other work. */
 enum { PURSUITS_AT_ONCE = 2 * SAMPLE_EVERY };
+_Static_assert((int)PURSUITS_AT_ONCE <= MOVES_AT_ONCE, "their moves are made together");
 
-/* Whether one arrives is known late and cannot be guessed, so nothing in the first loop branches on it. */
+typedef struct {
+    row_t row;
+    tick_t swing_at;
+} arrival_t;
+
+/* The first loop only works out the steps. Whether one arrives is known late and cannot be guessed, so nothing there
+ * branches on it. */
 static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t end)
 {
     tables_t *tables = &step->tables;
-    struct {
-        row_t row;
-        tick_t due;
-    } timers[PURSUITS_AT_ONCE];
-    size_t timer_count = 0;
+    move_t *moves = moves_reserve(tables, end - first);
+    arrival_t arrivals[PURSUITS_AT_ONCE];
+    size_t move_count = 0, arrival_count = 0;
+    pace_t pace = {0};
     for (size_t i = first; i < end; i++) {
         row_t row = rows->at[i];
+        const entity_t *npc = tables_row(tables, row);
+        chase_step_t chase;
         fetch_for_pursuit(tables, rows, i);
-        thought_t thought = rules_pursue(&tables->zone, tables_row(tables, row));
-        if (thought.pursuit == PURSUIT_NONE) {
+        if (!rules_pursue(&tables->zone, npc, &pace, &chase)) {
             rowset_add(&tables->changes.awake, row);
+            arrivals[arrival_count++] = (arrival_t){row, TICK_NEVER};
             continue;
         }
-        rowset_add_word(&step->wakeups.pursuing, row / 64, (uint64_t)(thought.pursuit - PURSUIT_STANDS) << row % 64);
-        timers[timer_count].row = row;
-        timers[timer_count].due = thought.next;
-        timer_count += wheel_would_set(&step->thoughts, row, tables->zone.now, thought.next);
+        moves[move_count] = move_of(npc, row, chase.to);
+        move_count +=
+            ((chase.to.x ^ npc->position.x) | (chase.to.y ^ npc->position.y) | (chase.to.z ^ npc->position.z)) != 0;
+        arrivals[arrival_count] = (arrival_t){row, chase.swing_at};
+        arrival_count += chase.is_there;
     }
-    for (size_t i = 0; i < timer_count; i++)
-        wheel_set(&step->thoughts, timers[i].row, tables->zone.now, timers[i].due);
+    moves_make(tables, move_count);
+    for (const arrival_t *arrival = arrivals; arrival < arrivals + arrival_count; arrival++) {
+        rowset_remove(&step->wakeups.pursuing, arrival->row);
+        wheel_set(&step->thoughts, arrival->row, tables->zone.now, arrival->swing_at);
+    }
 }
 
 void thoughts_pursue(step_t *step, const rows_t *rows)
