@@ -16,7 +16,7 @@ PACKAGES := libzmq libprotobuf-c inih jansson libxxhash libutf8proc lua5.4 libmi
 BAKE_PACKAGES := assimp libxml-2.0 zlib libzstd libsodium
 # The rules are many small files, so a release is optimised as a whole. By default GCC allows a whole program so
 # little growth that it stops inlining even one-line functions.
-MODE_FLAGS_release := -O2 -g -flto=auto --param=inline-unit-growth=400
+MODE_FLAGS_release := -O2 -g -fno-math-errno -flto=auto --param=inline-unit-growth=400
 MODE_FLAGS_debug := -O1 -g -DAGRO_DEBUG
 MODE_FLAGS_sanitize := -O1 -g -DAGRO_DEBUG -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes

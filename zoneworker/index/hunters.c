@@ -3,7 +3,7 @@
 #include "common/base/steps.h"
 #include "zoneworker/index/tree_search.h"
 
-enum { AHEAD_VIEW = 24, AHEAD_MEMBER = 12, CROWD_LEAST = 8 };
+enum { AHEAD_VIEW = 24, AHEAD_MEMBER = 12, AHEAD_FAR = 4, CROWD_LEAST = 8 };
 
 /* Where prey has changed. */
 typedef struct {
@@ -24,36 +24,73 @@ static bool is_prey(const neighbours_t *near, const view_t *view)
            view->state != STATE_HOMING && neighbours_are_hunting(near, view->faction);
 }
 
+static inline member_t member_of(const view_t *view, slot_t slot, uint32_t layer)
+{
+    return (member_t){view->id, view->position, layer, prey_weight(view->level), slot};
+}
+
+/* Leaves in `slots` those for whom a node must change, and a trace of each that is prey. Returns how many traces. */
+static uint32_t refile_in_place(neighbours_t *near, rows_t *slots, trace_t *traces)
+{
+    const view_t *views = near->tables->zone.views;
+    const row_t *row_of = near->tables->row_of.at;
+    const view_t *last = &views[0];
+    uint32_t layer = tree_layer(last->instance, last->faction);
+    uint32_t count = 0;
+    size_t left = 0;
+    for (size_t i = 0, stale = slots->count; i < stale; i++) {
+        if (i + AHEAD_VIEW < stale) {
+            prefetch(&views[slots->at[i + AHEAD_VIEW]]);
+            tree_prefetch(&near->prey, row_of[slots->at[i + AHEAD_MEMBER]]);
+        }
+        slot_t slot = slots->at[i];
+        const view_t *view = &views[slot];
+        if (is_prey(near, view)) {
+            if (view->instance != last->instance || view->faction != last->faction) {
+                last = view;
+                layer = tree_layer(view->instance, view->faction);
+            }
+            traces[count].position = view->position;
+            traces[count++].instance = view->instance;
+            member_t member = member_of(view, slot, layer);
+            if (tree_put_in_place(&near->prey, row_of[slot], &member))
+                continue;
+        }
+        slots->at[left++] = slot;
+    }
+    COUNT_STEPS(slots->count);
+    slots->count = left;
+    return count;
+}
+
+static void refile_the_rest(neighbours_t *near, const rows_t *slots)
+{
+    const view_t *views = near->tables->zone.views;
+    const row_t *row_of = near->tables->row_of.at;
+    tree_prefetch_branches(near->prey.table, slots->count);
+    for (size_t i = 0; i < slots->count; i++) {
+        slot_t slot = slots->at[i], later = slots->at[MIN(i + AHEAD_FAR, slots->count - 1)];
+        prefetch(&views[later]);
+        tree_prefetch(&near->prey, row_of[later]);
+        member_t member = member_of(&views[slot], slot, tree_layer(views[slot].instance, views[slot].faction));
+        if (is_prey(near, &views[slot]))
+            tree_put(&near->prey, row_of[slot], &member);
+        else
+            tree_remove(&near->prey, row_of[slot]);
+        zone_shm_heartbeat(&near->tables->arena.shm);
+    }
+}
+
 static void refile_prey(neighbours_t *near)
 {
     const zone_shm_t *shm = &near->tables->arena.shm;
-    const view_t *views = near->tables->zone.views;
-    const row_t *row_of = near->tables->row_of.at;
     segment_t *traces = &near->moved_of[near->tables->number];
-    uint32_t count = 0;
     rowset_drain(&near->stale_prey, &near->rows);
-    const slot_t *slots = near->rows.at;
-    for (size_t i = 0, stale = near->rows.count; i < stale; i++) {
-        if (i + AHEAD_VIEW < stale) {
-            prefetch(&views[slots[i + AHEAD_VIEW]]);
-            tree_prefetch(&near->prey, row_of[slots[i + AHEAD_MEMBER]]);
-        }
-        const view_t *view = &views[slots[i]];
-        COUNT_STEPS(1);
-        if (!is_prey(near, view)) {
-            tree_remove(&near->prey, row_of[slots[i]]);
-            continue;
-        }
-        tree_put(&near->prey, row_of[slots[i]],
-                 &(member_t){view->id, view->position, tree_layer(view->instance, view->faction),
-                             prey_weight(view->level), slots[i]});
-        if ((count + 1) * sizeof(trace_t) > traces->bytes)
-            zone_shm_grow(shm, traces, (count + 1) * sizeof(trace_t));
-        ((trace_t *)traces->at)[count++] = (trace_t){view->position, view->instance};
-        zone_shm_heartbeat(shm);
-    }
-    segment_shrink(traces, peak_note(&near->moved_peak, count * sizeof(trace_t), traces->bytes));
-    shm->own->prey_moved_count = count;
+    size_t bytes = near->rows.count * sizeof(trace_t);
+    zone_shm_grow(shm, traces, bytes);
+    shm->own->prey_moved_count = refile_in_place(near, &near->rows, (trace_t *)traces->at);
+    refile_the_rest(near, &near->rows);
+    segment_shrink(traces, peak_note(&near->moved_peak, bytes, traces->bytes));
 }
 
 bool hunters_prepare(neighbours_t *near)

@@ -424,18 +424,22 @@ static void put_far(tree_t *tree, row_t row, const member_t *member)
     insert(tree, start ? start : tree->table->root, row, member);
 }
 
-/* Most moves stay within the bounds of their leaf, and then no node changes. */
+ALWAYS_INLINE bool tree_put_in_place(tree_t *tree, row_t row, const member_t *member)
+{
+    if (!tree_has(tree, row))
+        return false;
+    member_t *was = member_at(tree, tree->places.at[row]);
+    if (was->layer != member->layer || was->weight != member->weight ||
+        !extent_holds(&node_at(tree, leaf_at(tree->places.at[row]))->extent, member->position))
+        return false;
+    was->position = member->position;
+    return true;
+}
+
 ALWAYS_INLINE void tree_put(tree_t *tree, row_t row, const member_t *member)
 {
-    if (tree_has(tree, row)) {
-        member_t *was = member_at(tree, tree->places.at[row]);
-        if (was->layer == member->layer && was->weight == member->weight &&
-            extent_holds(&node_at(tree, leaf_at(tree->places.at[row]))->extent, member->position)) {
-            was->position = member->position;
-            return;
-        }
-    }
-    put_far(tree, row, member);
+    if (!tree_put_in_place(tree, row, member))
+        put_far(tree, row, member);
 }
 
 ALWAYS_INLINE void tree_prefetch(const tree_t *tree, row_t row)
@@ -444,4 +448,10 @@ ALWAYS_INLINE void tree_prefetch(const tree_t *tree, row_t row)
         return;
     prefetch(node_at(tree, leaf_at(tree->places.at[row])));
     prefetch(member_at(tree, tree->places.at[row]));
+}
+
+void tree_prefetch_branches(const tree_table_t *table, size_t walks)
+{
+    for (uint32_t pair = 0; walks >= table->pairs / 8 && pair < table->pairs; pair++)
+        prefetch(tree_node(table, leaf_of_pair(pair) - 1));
 }

@@ -21,6 +21,8 @@ void tree_fit(tree_t *tree, size_t rows);
 
 /* Adds the row, or changes it. Its id and slot stay the same until it is removed. */
 void tree_put(tree_t *tree, row_t row, const member_t *member);
+/* The same if that changes no node, as most moves do not. Otherwise it does nothing, and returns false. */
+bool tree_put_in_place(tree_t *tree, row_t row, const member_t *member);
 void tree_set_weight(tree_t *tree, row_t row, int32_t weight);
 void tree_remove_member(tree_t *tree, row_t row);
 
@@ -40,5 +42,9 @@ void tree_list_rows(const tree_t *tree, rows_t *rows);
 
 /* For a tree_put that will come soon. */
 void tree_prefetch(const tree_t *tree, row_t row);
+
+/* Before `walks` searches or moves from leaf to leaf, each of which would wait for one branch after another. If they
+ * are many, it is cheaper to fetch all the branches first. */
+void tree_prefetch_branches(const tree_table_t *table, size_t walks);
 
 #endif

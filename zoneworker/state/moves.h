@@ -8,7 +8,7 @@ enum { MOVES_AT_ONCE = 64 };
 
 static inline move_t move_of(const entity_t *entity, row_t row, point_t to)
 {
-    return (move_t){row, entity->slot, to, entity->hater_count > 0};
+    return (move_t){row, entity->slot, to, entity->faction, entity->hater_count > 0};
 }
 
 /* Room for that many moves. */

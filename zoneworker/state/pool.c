@@ -36,11 +36,20 @@ void pool_claim(arena_t *arena, block_t block)
     buddy_claim(&arena->pool_units, first_unit(block), block_order(block));
 }
 
+/* The next is fetched meanwhile. */
+static block_t take_spare(const arena_t *arena, spares_t *spares)
+{
+    block_t taken = spares->at[--spares->count];
+    if (spares->count)
+        prefetch(pool_read(arena, spares->at[spares->count - 1]));
+    return taken;
+}
+
 block_t pool_take(arena_t *arena, size_t bytes)
 {
     unsigned order = order_for(bytes);
     if (order < SPARE_ORDERS && arena->spares[order].count)
-        return arena->spares[order].at[--arena->spares[order].count];
+        return take_spare(arena, &arena->spares[order]);
     size_t first = buddy_best_fit(&arena->pool_units, order);
     size_t end = (first + ((size_t)1 << order)) * POOL_UNIT_BYTES + POOL_SLACK_BYTES;
     if (end > POOL_BYTES_MAX)

@@ -100,8 +100,8 @@ void rare_list_resize(zone_t *zone, const entity_t *entity, size_t offset, size_
     if (!count)
         pool_give(arena, block);
     block = count ? pool_extend(arena, block, had * item_bytes, count * item_bytes) : 0;
-    rare_set(zone, entity, count_offset, sizeof count, count);
-    rare_set(zone, entity, offset + offsetof(rare_list_t, block), sizeof block, block);
+    rare_set_quietly(zone, entity, count_offset, sizeof count, count);
+    rare_set_quietly(zone, entity, offset + offsetof(rare_list_t, block), sizeof block, block);
 }
 
 void rare_list_set(zone_t *zone, const entity_t *entity, size_t offset, size_t item_bytes, const void *items,

@@ -16,6 +16,7 @@ typedef struct {
     row_t row;
     slot_t slot;
     point_t to;
+    uint8_t faction;
     bool is_hated;
 } move_t;
 

@@ -41,6 +41,13 @@ static inline void fetch_parties(const tables_t *tables, slot_t slot, slot_t oth
     prefetch(&tables->zone.views[other]);
 }
 
+/* A list that is about to start changes the whole row. */
+static inline void fetch_list_or_row(const tables_t *tables, const entity_t *entity, block_t list)
+{
+    const uint8_t *start = tables->arena.regions[REGION_POOL].at + block_offset(list);
+    prefetch(list ? start : (const uint8_t *)&entity->max_hp);
+}
+
 /* Its slots, and up to that many entries. */
 static inline void fetch_list(const tables_t *tables, const entity_t *entity, size_t entries)
 {
@@ -129,7 +136,7 @@ static inline void fetch_for_act(const tables_t *tables, const routed_command_t 
     fetch_parties(tables, last->slot, last->other, last->op != OP_DAMAGE);
     if (!commands[AHEAD_LIST].refused) {
         const entity_t *target = row_in(tables, commands[AHEAD_LIST].slot);
-        fetch_block(tables, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters, 0);
+        fetch_list_or_row(tables, target, commands[AHEAD_LIST].op == OP_DAMAGE ? target->hates : target->haters);
         fetch_for_patience(tables, target);
         if (may_kill(&commands[AHEAD_LIST], target))
             fetch_for_death(tables, target);
@@ -190,7 +197,8 @@ static inline void fetch_for_message(const tables_t *tables, const message_t *me
         fetch_for_sweep(tables, messages[AHEAD_LIST].to);
         if (messages[AHEAD_LIST].kind == MESSAGE_LINK)
             prefetch(&tables->changes.left_lists.at[entity_row(tables, receiver)]);
-        fetch_block(tables, messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates, 0);
+        fetch_list_or_row(tables, receiver,
+                          messages[AHEAD_LIST].kind <= MESSAGE_UNLINK ? receiver->haters : receiver->hates);
     }
     if (receiver_of(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
         fetch_entry(tables, row_in(tables, messages[AHEAD_ENTRY].to), subject_of(&messages[AHEAD_ENTRY]));

@@ -53,7 +53,7 @@ void phase_timers(step_t *step)
     wheel_turn(&step->timers, tables->zone.now, &step->timers_due);
     rowset_drain(&step->timers_due, &step->rows);
     for (size_t i = 0; i < step->rows.count; i++) {
-        tables_prefetch_row(tables, &step->rows, i);
+        fetch_for_tidying(step, &step->rows, i);
         rules_timers(&tables->zone, tables_row(tables, step->rows.at[i]));
         set_timer(step, tables_row(tables, step->rows.at[i]));
     }

@@ -78,12 +78,6 @@ void publish_after_restart(step_t *step)
     }
 }
 
-STATIC_ALWAYS_INLINE void note_if_strayed(step_t *step, row_t row, const view_t *view)
-{
-    if (step->tables.zones > 1 && !box_holds(&step->bounds, place_of(view->position, view->instance)))
-        rowset_add(&step->strayed, row);
-}
-
 static void tell_of_move(step_t *step, const view_t *view, point_t to)
 {
     send_event(step_zone(step), (event_t){view->flags & IS_PLAYER ? EVENT_PLAYER_MOVED : EVENT_MOVED, .id = view->id,
@@ -116,7 +110,8 @@ bool publish_entity(step_t *step, const entity_t *entity)
     }
     if (!(view.flags & IS_PRESENT) || was->instance != view.instance || !same_point(was->position, view.position))
         origins_note(&step->origins, was, step_zone(step)->now);
-    note_if_strayed(step, row, &view);
+    if (step->tables.zones > 1 && !box_holds(&step->bounds, entity_place(entity)))
+        rowset_add(&step->strayed, row);
     neighbours_note_view(&step->near, row, entity->slot, was->faction);
     neighbours_note_view(&step->near, row, entity->slot, view.faction);
     if (!is_new && !same_point(was->position, view.position))
@@ -138,26 +133,27 @@ static void report_move(step_t *step, const move_t *move)
     publish_position(&step->tables, move->slot, end);
 }
 
-/* Of those that have only moved. Unless clients are to be told, it reads no row. */
+/* Of those that have only moved, and so have kept their instance and faction. Unless clients are to be told, it waits
+ * for no row or view. */
 static void publish_moves(step_t *step)
 {
     tables_t *tables = &step->tables;
-    const move_t *moves = tables->changes.moves.at;
+    const move_t *end = tables->changes.moves.at + tables->changes.moves.count;
     bool reports = step->origins.notes_steps || event_is_wanted(&tables->zone, EVENT_MOVED) ||
                    event_is_wanted(&tables->zone, EVENT_PLAYER_MOVED);
-    for (size_t i = 0, count = tables->changes.moves.count; i < count; i++) {
-        const move_t *move = &moves[i];
-        const view_t *view = &tables->zone.views[move->slot];
-        fetch_for_move(tables, move, count - i, reports);
-        if (rowset_has(&tables->changes.unpublished, move->row))
+    for (const move_t *next = tables->changes.moves.at; next != end; next++) {
+        const move_t move = *next;
+        fetch_for_move(tables, next, (size_t)(end - next), reports);
+        if (rowset_has(&tables->changes.unpublished, move.row))
             continue;
         if (reports)
-            report_move(step, move);
+            report_move(step, next);
         else
-            publish_position(tables, move->slot, move->to);
-        note_if_strayed(step, move->row, view);
-        neighbours_note_view(&step->near, move->row, move->slot, view->faction);
-        wakeups_note_change(&step->wakeups, move->slot, move->is_hated);
+            publish_position(tables, move.slot, move.to);
+        if (tables->zones > 1 && !box_holds(&step->bounds, place_of(move.to, step->bounds.min.on[AXIS_INSTANCE])))
+            rowset_add(&step->strayed, move.row);
+        neighbours_note_view(&step->near, move.row, move.slot, move.faction);
+        wakeups_note_change(&step->wakeups, move.slot, move.is_hated);
     }
 }
 

@@ -39,6 +39,7 @@ static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t e
             ((chase.to.x ^ npc->position.x) | (chase.to.y ^ npc->position.y) | (chase.to.z ^ npc->position.z)) != 0;
         arrivals[arrival_count] = (arrival_t){row, chase.swing_at};
         arrival_count += chase.is_there;
+        prefetch(&step->thoughts.due.at[row]);
     }
     moves_make(tables, move_count);
     for (const arrival_t *arrival = arrivals; arrival < arrivals + arrival_count; arrival++) {
