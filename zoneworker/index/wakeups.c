@@ -36,7 +36,7 @@ static void wake_in_word(wakeups_t *wakeups, tables_t *tables, size_t word, uint
     for (uint64_t bits = asleep; bits; bits &= bits - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(bits);
         woken |= (uint64_t)rowset_has(&wakeups->changed, watched[bit]) << bit;
-        if (elsewhere)
+        if (elsewhere && !rowset_has(&tables->here, watched[bit]))
             woken |= (elsewhere >> tables->zone_of[watched[bit]] % WORKERS_MAX & 1) << bit;
     }
     rowset_add_word(&wakeups->pursuing, word, woken & wakeups->pursuers.words[word]);

@@ -19,7 +19,7 @@ static inline message_t *put_in_bag(zone_t *zone, unsigned bag, const entity_t *
 
 ALWAYS_INLINE void send_to(zone_t *zone, const entity_t *sender, slot_t to, message_t message)
 {
-    put_in_bag(zone, tables_of(zone)->zones > 1 ? tables_of(zone)->zone_of[to] : 0, sender, &message)->to = to;
+    put_in_bag(zone, tables_zone_of(tables_of(zone), to), sender, &message)->to = to;
 }
 
 static const audience_t *audience_of(zone_t *zone, const entity_t *hated)
@@ -35,7 +35,7 @@ static const audience_t *audience_of(zone_t *zone, const entity_t *hated)
         audience->start[bag] = (uint32_t)post->bags[bag].audiences.count;
     const slot_t *haters = haters_of(zone, hated);
     for (uint32_t i = 0; i < hated->hater_count; i++)
-        *VEC_ADD(&post->bags[tables->zone_of[haters[i]]].audiences) = haters[i];
+        *VEC_ADD(&post->bags[tables_zone_of(tables, haters[i])].audiences) = haters[i];
     for (unsigned bag = 0; bag < tables->zones; bag++)
         audience->count[bag] = (uint32_t)post->bags[bag].audiences.count - audience->start[bag];
     return audience;

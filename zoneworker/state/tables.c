@@ -16,6 +16,7 @@ void tables_fit_rows(tables_t *tables)
 
 static void count(tables_t *tables, const entity_t *entity, int change)
 {
+    rowset_put(&tables->here, entity->slot, change > 0);
     tables->entity_count += (uint64_t)change;
     tables->in_combat_count += entity->flags & IS_IN_COMBAT ? (uint64_t)change : 0;
     tables->fighting_count += entity->state == STATE_COMBAT ? (uint64_t)change : 0;
@@ -40,6 +41,7 @@ void tables_follow(tables_t *tables)
     tables->directory = (directory_t){(directory_entry_t *)tables->directory_segment.at, control->directory_size};
     VEC_SHRINK(&tables->row_of, arena->regions[REGION_VIEWS].bytes / sizeof(view_t));
     VEC_FIT_ZEROED(&tables->row_of, control->slot_count);
+    rowset_fit(&tables->here, control->slot_count);
 }
 
 static void find_rows(tables_t *tables)
@@ -117,5 +119,6 @@ const entity_t *tables_move(tables_t *tables, const entity_t *entity)
             rowset_add(sets[i], entity_row(tables, moved));
     }
     tables_remove(tables, entity);
+    rowset_put(&tables->here, moved->slot, true);
     return moved;
 }

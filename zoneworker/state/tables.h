@@ -55,6 +55,7 @@ typedef struct {
     size_t row_room;
     freeset_t free_rows;
     VEC(row_t) row_of; /* by slot, for this zone's entities */
+    rowset_t here;     /* of slots: those entities. It is far smaller than `zone_of`. */
     uint64_t entity_count, in_combat_count, fighting_count;
     hater_hints_t hater_hints;
 
@@ -95,6 +96,11 @@ static inline const entity_t *tables_entity(const tables_t *tables, slot_t slot)
 {
     DEBUG_ASSERT(slot < tables->row_of.count && tables_row(tables, tables->row_of.at[slot])->slot == slot);
     return tables_row(tables, tables->row_of.at[slot]);
+}
+
+static inline unsigned tables_zone_of(const tables_t *tables, slot_t slot)
+{
+    return tables->zones == 1 || rowset_has(&tables->here, slot) ? tables->number : tables->zone_of[slot];
 }
 
 static inline row_t entity_row(const tables_t *tables, const entity_t *entity)
