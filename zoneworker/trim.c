@@ -43,6 +43,12 @@ static void trim_step(worker_t *worker)
 /* Freeing pages takes time, so each tick does one of these, from the last to the first. */
 static void (*const trims[])(worker_t *) = {trim_step, trim_events, trim_sorter, trim_mail, trim_routes};
 
+/* As after a flood of them, which the other buffers may hardly have felt. The outbox has then shrunk. */
+static bool has_spare_room_for_events(const worker_t *worker)
+{
+    return worker->step.post.events.room * EVENT_BYTES > 2 * worker->outbox.segment.bytes + IDLE_BUFFER_BYTES / 4;
+}
+
 void trim_buffers(worker_t *worker)
 {
     size_t used = worker_report(worker)->outbox_bytes + router_bytes(&worker->router) + worker->passed_bytes;
@@ -55,8 +61,12 @@ void trim_buffers(worker_t *worker)
     /* The indexes that grow with the rows leave their old places behind. */
     bool has_grown = worker->step.tables.row_room > worker->trimmed_row_room;
     worker->trimmed_row_room = worker->step.tables.row_room;
+    if (!worker->router.commands.count)
+        VEC_FREE(&worker->router.commands);
     if (worker->trims_left)
         trims[--worker->trims_left](worker);
+    else if (has_spare_room_for_events(worker))
+        trim_events(worker);
     else if (!has_grown)
         return;
     malloc_trim(0);

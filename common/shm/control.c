@@ -27,7 +27,7 @@ static uint64_t total_bytes(const control_block_t *control, bool on_disk)
 
 uint64_t control_shared_bytes(const control_block_t *control)
 {
-    return sizeof *control + total_bytes(control, false);
+    return control_bytes(control->workers) + total_bytes(control, false);
 }
 
 uint64_t control_spilled_bytes(const control_block_t *control)
@@ -78,7 +78,7 @@ static uint64_t lasting_bytes(const control_block_t *control, const segment_info
         lasting[count++] = &control->zones[zone].segments[SEGMENT_ROWS];
         lasting[count++] = &control->zones[zone].segments[SEGMENT_POOL];
     }
-    uint64_t bytes = sizeof *control;
+    uint64_t bytes = control_bytes(control->workers);
     for (size_t i = 0; i < count; i++) {
         bytes += atomic_load(&lasting[i]->bytes);
         *lasts |= lasting[i] == wanted;

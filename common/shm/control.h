@@ -150,10 +150,15 @@ typedef struct {
     cuts_t cuts;
     order_t order;
     barrier_t barrier;
-    zone_control_t zones[WORKERS_MAX];
     _Alignas(64) _Atomic uint32_t extra_slices_taken; /* in this tick, beyond each worker's own */
     route_slice_t route_slices[WORKERS_MAX];
+    zone_control_t zones[WORKERS_MAX]; /* last, for only those in use have memory */
 } control_block_t;
+
+static inline size_t control_bytes(unsigned zones)
+{
+    return offsetof(control_block_t, zones) + zones * sizeof(zone_control_t);
+}
 
 enum { EXIT_STARVED = 3, EXIT_DAMAGED = 4 /* the records of an ORDER_RESTORE */, EXIT_OUT_OF_PRIVATE_MEMORY = 5 };
 

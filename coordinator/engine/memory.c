@@ -38,13 +38,13 @@ static void close_segments(segment_info_t *infos, unsigned count)
 bool memory_open(memory_t *memory, bool (*make_room)(void *), void *context)
 {
     *memory = (memory_t){.control_fd = segment_create(), .make_room = make_room, .context = context};
-    int error = memory->control_fd < 0 ? errno : posix_fallocate(memory->control_fd, 0, sizeof(control_block_t));
+    int error = memory->control_fd < 0 ? errno : posix_fallocate(memory->control_fd, 0, (off_t)control_bytes(1));
     void *control = MAP_FAILED;
     if (!error)
         control = mmap(NULL, sizeof(control_block_t), PROT_READ | PROT_WRITE, MAP_SHARED, memory->control_fd, 0);
     if (control == MAP_FAILED) {
         const char *limit = !error ? "ulimit -v" : error == EFBIG ? "ulimit -f" : "/dev/shm";
-        log_error("cannot get the first %zu KB of shared memory (%s): %s", sizeof(control_block_t) >> 10, limit,
+        log_error("cannot get the first %zu KB of shared memory (%s): %s", control_bytes(1) >> 10, limit,
                   strerror(error ? error : errno));
         return false;
     }
@@ -67,6 +67,11 @@ bool memory_set_zones(memory_t *memory, unsigned zones)
         segment_detach(&memory->outboxes[control->workers]);
         close_segments(zone->segments, ZONE_SEGMENTS);
         memset(zone, 0, sizeof *zone);
+    }
+    int error = control->workers < zones ? posix_fallocate(memory->control_fd, 0, (off_t)control_bytes(zones)) : 0;
+    if (error) {
+        log_error("cannot get shared memory for %u zones: %s", zones, strerror(error));
+        return false;
     }
     while (control->workers < zones) {
         zone_control_t *zone = &control->zones[control->workers];

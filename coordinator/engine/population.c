@@ -49,9 +49,6 @@ bool population_reserve(population_t *population, size_t births)
         directory_copy_close(&population->smaller);
     if (is_too_small(&population->directory, entities) && !resize_directory(population, entities))
         return false;
-    VEC_RESERVE(&population->leaving, slots);
-    while (population->leaving.count < slots)
-        population->leaving.at[population->leaving.count++] = false;
     return memory_grow(population->memory, SEGMENT_VIEWS, slots * sizeof(view_t)) &&
            memory_grow(population->memory, SEGMENT_ZONE_OF, slots);
 }
@@ -77,7 +74,7 @@ void population_close(population_t *population)
     freeset_free(&population->free_slots);
     directory_copy_close(&population->smaller);
     VEC_FREE(&population->held_slots);
-    VEC_FREE(&population->leaving);
+    freeset_free(&population->leaving);
     free_scratch(population);
 }
 
@@ -111,7 +108,7 @@ static uint64_t client_of(const population_t *population, slot_t slot)
 static bool is_leaving(const population_t *population, const directory_entry_t *entry, uint32_t cause)
 {
     const input_t *input = memory_input(population->memory);
-    if (population->leaving.at[entry->slot])
+    if (freeset_has(&population->leaving, entry->slot))
         return true;
     if (entry->fresh) {
         const birth_t *birth = &population->births.at[population->birth_of.at[entry->fresh - 1]];
@@ -207,9 +204,9 @@ static bool accept_open(population_t *population, const arguments_t *arguments, 
 static reason_t judge_despawn(population_t *population, uint64_t id, verdict_t *verdict)
 {
     slot_t slot = directory_find(&population->directory, id)->slot;
-    if (!slot || population->leaving.at[slot])
+    if (!slot || freeset_has(&population->leaving, slot))
         return REASON_UNKNOWN_ID;
-    population->leaving.at[slot] = true;
+    freeset_add(&population->leaving, slot);
     verdict->slot = slot;
     return REASON_NONE;
 }
@@ -335,8 +332,8 @@ void population_place(population_t *population)
 
 static void end_transaction(population_t *population)
 {
-    for (size_t i = 0; i < population->verdicts.count; i++)
-        population->leaving.at[population->verdicts.at[i].slot] = false;
+    while (population->leaving.count)
+        freeset_take_lowest(&population->leaving);
     population->births.count = population->verdicts.count = population->birth_of.count = population->clears.count = 0;
     population->slots_before = population->memory->control->slot_count;
     if (population->verdicts.room + population->births.room + population->clears.room > KEPT_VERDICTS)
@@ -422,7 +419,7 @@ bool population_shrink_slots(population_t *population)
     if (segment_follow(&segments[SEGMENT_RARE_VIEWS]))
         segment_shrink(&segments[SEGMENT_RARE_VIEWS], slots * sizeof(rare_view_t));
     segment_drop_retired(&segments[SEGMENT_RARE_VIEWS]);
-    VEC_SHRINK(&population->leaving, slots);
+    freeset_free(&population->leaving);
     population->slots_waste = (waste_t){0};
     return true;
 }

@@ -25,8 +25,8 @@ typedef struct {
     uint32_t slots_before; /* the slot count before this tick */
     freeset_t free_slots;
     slots_t held_slots;
-    bool holds_slots;     /* a sweep may still name those who leave by their slots, so these are not reused */
-    VEC(uint8_t) leaving; /* by slot: despawned in this tick */
+    bool holds_slots;  /* a sweep may still name those who leave by their slots, so these are not reused */
+    freeset_t leaving; /* the slots of those despawned in this tick */
     VEC(birth_t) births;
     VEC(verdict_t) verdicts;
     VEC(uint32_t) birth_of; /* by verdict */

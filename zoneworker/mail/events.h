@@ -19,6 +19,8 @@ typedef struct {
     int64_t *amount, *value;
 } events_t;
 
+enum { EVENT_BYTES = sizeof(uint32_t) + 4 * sizeof(uint64_t) };
+
 /* Keeps the events that fit. */
 void events_resize(events_t *events, size_t room);
 void events_free(events_t *events);
