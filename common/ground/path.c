@@ -5,6 +5,7 @@
  * it is decided exactly. Only the estimates that order the work are rounded. */
 #include "common/ground/path.h"
 
+#include "common/base/prefetch.h"
 #include "common/ground/straight.h"
 
 #include <string.h>
@@ -288,12 +289,30 @@ static bool cross_polygon(search_t *search, cone_t *cone)
     return false;
 }
 
+/* On a large map, a short search would spend its time waiting for these one after another. */
+static void fetch_around(const search_t *search, uint32_t polygon)
+{
+    const polygon_t *own = &ground_polygons(search->ground)[polygon];
+    const corner_t *first = search->corners + own->first_corner;
+    for (const corner_t *edge = first; edge < first + own->corner_count; edge++) {
+        if (edge->bend) {
+            prefetch(&ground_bends(search->ground)[edge->bend - 1]);
+            prefetch(&search->scratch->root_of_bend.at[edge->bend]);
+        }
+        if (!edge->is_wall) {
+            prefetch(&search->corners[edge->twin]);
+            prefetch_offset(&search->corners[edge->twin], 2 * sizeof *edge);
+        }
+    }
+}
+
 static void begin(search_t *search, footing_t from, footing_t to)
 {
     struct path_scratch *scratch = search->scratch;
     scratch->roots.count = scratch->cones.count = scratch->queue.count = scratch->goal_polygons.count = 0;
     while (scratch->root_of_bend.count <= search->ground->bend_count)
         *VEC_ADD(&scratch->root_of_bend) = 0;
+    fetch_around(search, from.polygon);
     for (touching_t each = touching_first(search->ground, to, false); each.polygon != GROUND_NONE; touching_next(&each))
         *VEC_ADD(&scratch->goal_polygons) = each.polygon;
     for (touching_t each = touching_first(search->ground, from, false); each.polygon != GROUND_NONE;

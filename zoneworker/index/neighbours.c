@@ -204,6 +204,8 @@ void neighbours_refile(neighbours_t *near, const rows_t *rows)
 {
     for (size_t i = 0; i < rows->count; i++) {
         tables_prefetch_row(near->tables, rows, i);
+        prefetch(
+            pool_read(&near->tables->arena, tables_row(near->tables, rows->at[MIN(i + 8, rows->count - 1)])->rare));
         refile_npc(near, rows->at[i]);
         zone_shm_heartbeat(&near->tables->arena.shm);
     }
