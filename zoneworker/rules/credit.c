@@ -1,5 +1,6 @@
 #include "zoneworker/rules/credit.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/state/ledger.h"
 
 enum { UNCORRECTED_LEDGER_MAX = 65536 };
@@ -32,7 +33,7 @@ bool credit_has_total(const zone_t *zone, const entity_t *npc, slot_t attacker)
            ledger_find(zone, npc, zone->views[credited].id) < ledger_count(zone, npc);
 }
 
-void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage)
+ALWAYS_INLINE void credit_record(zone_t *zone, const entity_t *npc, slot_t attacker, uint32_t index, int64_t damage)
 {
     slot_t credited = credited_for(zone, npc, attacker);
     if (entity_template(zone, npc)->credit_for == CREDIT_FOR_PLAYERS && !(zone->views[credited].flags & IS_PLAYER))

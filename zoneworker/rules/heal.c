@@ -6,7 +6,7 @@
 #include "zoneworker/rules/threat.h"
 
 /* Returns the health restored. */
-static int64_t restore_health(zone_t *zone, const entity_t *target, const command_t *heal)
+STATIC_ALWAYS_INLINE int64_t restore_health(zone_t *zone, const entity_t *target, const command_t *heal)
 {
     int64_t restored = heal->amount;
     if (entity_template(zone, target)->health == HEALTH_BUILTIN) {
@@ -20,8 +20,8 @@ static int64_t restore_health(zone_t *zone, const entity_t *target, const comman
 }
 
 /* `how` is REASON_HEAL or REASON_ASSIST. `helped` gets the message for those who hate the entity, if they need one. */
-static inline reason_t give_help(zone_t *zone, const entity_t *entity, const command_t *command, reason_t how,
-                                 message_t *helped)
+STATIC_ALWAYS_INLINE reason_t give_help(zone_t *zone, const entity_t *entity, const command_t *command, reason_t how,
+                                        message_t *helped)
 {
     if (refusal_for_target(entity))
         return refusal_for_target(entity);
@@ -41,7 +41,7 @@ static inline reason_t give_help(zone_t *zone, const entity_t *entity, const com
     return REASON_NONE;
 }
 
-static reason_t obey(zone_t *zone, const entity_t *entity, const command_t *command, reason_t how)
+STATIC_ALWAYS_INLINE reason_t obey(zone_t *zone, const entity_t *entity, const command_t *command, reason_t how)
 {
     message_t helped;
     reason_t refused = give_help(zone, entity, command, how, &helped);

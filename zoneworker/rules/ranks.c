@@ -98,7 +98,7 @@ ALWAYS_INLINE rank_t ranks_unmarked(const zone_t *zone, const entity_t *npc, slo
     return suppressed ? RANK_SUPPRESSED : RANK_NORMAL;
 }
 
-rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index)
+ALWAYS_INLINE rank_t ranks_of(const zone_t *zone, const entity_t *npc, uint32_t index)
 {
     rank_t unmarked = ranks_unmarked(zone, npc, hates_of(zone, npc).slots[index]);
     if (unmarked == RANK_SUPPRESSED || !(npc->flags & HAS_MARKS))

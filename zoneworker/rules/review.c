@@ -1,11 +1,12 @@
 #include "zoneworker/rules/review.h"
 
+#include "common/base/inline.h"
 #include "zoneworker/rules/effects.h"
 #include "zoneworker/rules/listing.h"
 #include "zoneworker/rules/ranks.h"
 #include "zoneworker/rules/threat.h"
 
-static void drop_distant(zone_t *zone, const entity_t *entity)
+__attribute__((noinline)) static void drop_distant(zone_t *zone, const entity_t *entity)
 {
     hates_t hates = hates_of(zone, entity);
     for (uint32_t i = hates.count; i-- > 0;) {
@@ -26,7 +27,7 @@ static void decay(zone_t *zone, const entity_t *entity, uint32_t index)
     entity_set_flags(zone, entity, HAS_CHANGED_LIST, true);
 }
 
-static void forget_and_decay(zone_t *zone, const entity_t *entity)
+__attribute__((noinline)) static void forget_and_decay(zone_t *zone, const entity_t *entity)
 {
     const template_t *template = entity_template(zone, entity);
     hates_t hates = hates_of(zone, entity);
@@ -40,7 +41,7 @@ static void forget_and_decay(zone_t *zone, const entity_t *entity)
     }
 }
 
-static void report_if_changed(zone_t *zone, const entity_t *entity)
+__attribute__((noinline)) static void report_if_changed(zone_t *zone, const entity_t *entity)
 {
     hates_t hates = hates_of(zone, entity);
     bool changed = entity->flags & HAS_CHANGED_LIST;
@@ -58,7 +59,7 @@ static void report_if_changed(zone_t *zone, const entity_t *entity)
 
 /* Most reviews change nothing, which one quick pass can tell. The list is never stored sorted: whoever needs the order
  * works it out. */
-void review_list(zone_t *zone, const entity_t *entity)
+ALWAYS_INLINE void review_list(zone_t *zone, const entity_t *entity)
 {
     const template_t *template = entity_template(zone, entity);
     hates_t hates = hates_of(zone, entity);

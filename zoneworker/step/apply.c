@@ -94,9 +94,7 @@ STATIC_ALWAYS_INLINE void apply_slice(step_t *step, const routed_command_t *comm
     tables_t *tables = &step->tables;
     COUNT_STEPS(count);
     for (size_t i = 0; i < count; i++) {
-        if (i % FETCH_BURST == 0)
-            for (size_t k = i; k < MIN(i + FETCH_BURST, count); k++)
-                fetch_for_command(tables, commands + k, count - k, group);
+        fetch_for_commands(tables, commands, i, count, group);
         reason_t refused = run(step, &commands[i], group);
         if (refused)
             refuse(step, &commands[i], refused);

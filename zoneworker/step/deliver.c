@@ -1,5 +1,6 @@
 #include "zoneworker/step/deliver.h"
 
+#include "common/base/inline.h"
 #include "common/base/steps.h"
 #include "zoneworker/rules/rules.h"
 #include "zoneworker/step/fetch.h"
@@ -27,7 +28,7 @@ static void deliver(zone_t *zone, const entity_t *receiver, const message_t *mes
 }
 
 /* Nearly all are heals, so the rule for those is laid out in the loop. */
-static void deliver_helps(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
+STATIC_ALWAYS_INLINE void deliver_helps(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         zone->cause = messages[i].cause;
@@ -35,7 +36,7 @@ static void deliver_helps(zone_t *zone, const entity_t *receiver, const message_
     }
 }
 
-static void deliver_run(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
+STATIC_ALWAYS_INLINE void deliver_run(zone_t *zone, const entity_t *receiver, const message_t *messages, size_t count)
 {
     if (messages->kind == MESSAGE_HELPED) {
         deliver_helps(zone, receiver, messages, count);
@@ -70,13 +71,11 @@ void deliver_messages(step_t *step, const mailbag_t *inbox)
     tables_t *tables = &step->tables;
     for (size_t i = 0, count = inbox->messages.count; i < count; i++) {
         const message_t *message = &inbox->messages.at[i];
-        if (i % FETCH_BURST == 0)
-            for (size_t k = i; k < MIN(i + FETCH_BURST, count); k++)
-                fetch_for_message(tables, &inbox->messages.at[k], count - k);
+        fetch_for_messages(tables, inbox->messages.at, i, count);
         if (message->audience) {
             i += deliver_to_audience(tables, message, count - i, inbox->audiences.at) - 1;
         } else if (message->to) {
-            deliver(&tables->zone, tables_entity(tables, message->to), message);
+            deliver_run(&tables->zone, tables_entity(tables, message->to), message, 1);
             if (is_sampled(tables, i))
                 note_load(tables, row_in(tables, message->to));
         } else {

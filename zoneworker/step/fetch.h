@@ -8,8 +8,13 @@
 #include "zoneworker/state/list_layout.h"
 #include "zoneworker/step/step.h"
 
+/* A prefetch waits until its page's address is known, and only those that stand close together wait at once. So where
+ * an item needs few lines, they are fetched for a burst of items. More at a time would overflow the processor's queue.
+ */
+enum { FETCH_BURST = 4 };
+
 /* How far ahead each step runs: an entity's row number, then its row, then its list, then one entry. */
-enum { FETCH_BURST = 4, AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 4 };
+enum { AHEAD_INDEX = 32, AHEAD_ROW = 24, AHEAD_LIST = 12, AHEAD_ENTRY = 4 };
 
 static inline void fetch_index(const tables_t *tables, slot_t slot)
 {
@@ -141,20 +146,21 @@ static inline void fetch_for_act(const tables_t *tables, const routed_command_t 
         if (may_kill(&commands[AHEAD_LIST], target))
             fetch_for_death(tables, target);
     }
-    if (commands[AHEAD_ENTRY].refused || commands[AHEAD_ENTRY].op != OP_DAMAGE)
+    if (commands[AHEAD_ENTRY].refused)
         return;
     const entity_t *target = row_in(tables, commands[AHEAD_ENTRY].slot);
+    if (commands[AHEAD_ENTRY].op != OP_DAMAGE) {
+        fetch_block(tables, target->haters, POOL_UNIT_BYTES - 1);
+        return;
+    }
     fetch_entry(tables, target, commands[AHEAD_ENTRY].other);
     fetch_clocks(tables, target);
     if (may_kill(&commands[AHEAD_ENTRY], target) && target->hate_count)
         fetch_listed(tables, target);
 }
 
-STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed_command_t *commands, size_t left,
-                                            unsigned group)
+STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed_command_t *commands, unsigned group)
 {
-    if (left <= AHEAD_INDEX)
-        return;
     fetch_index(tables, commands[AHEAD_INDEX].slot);
     if (group == GROUP_ACT)
         fetch_for_act(tables, commands);
@@ -164,6 +170,16 @@ STATIC_ALWAYS_INLINE void fetch_for_command(const tables_t *tables, const routed
         fetch_parties(tables, commands[AHEAD_ROW].slot, commands[AHEAD_ROW].other, true);
     if (tables->before_edit.preserve && has_row(&commands[AHEAD_LIST]))
         fetch_for_sweep(tables, commands[AHEAD_LIST].slot);
+}
+
+/* For a loop that is at commands[i]. */
+STATIC_ALWAYS_INLINE void fetch_for_commands(const tables_t *tables, const routed_command_t *commands, size_t i,
+                                             size_t count, unsigned group)
+{
+    if (i % FETCH_BURST || i + FETCH_BURST + AHEAD_INDEX > count)
+        return;
+    for (size_t k = 0; k < FETCH_BURST; k++)
+        fetch_for_command(tables, commands + i + k, group);
 }
 
 /* Those that seldom need the second half of a row. */
@@ -184,10 +200,8 @@ static inline slot_t subject_of(const message_t *message)
     return message->subject + message->from * !message->subject;
 }
 
-static inline void fetch_for_message(const tables_t *tables, const message_t *messages, size_t left)
+static inline void fetch_for_message(const tables_t *tables, const message_t *messages)
 {
-    if (left <= AHEAD_INDEX)
-        return;
     fetch_index(tables, receiver_of(&messages[AHEAD_INDEX]));
     const message_t *last = &messages[AHEAD_ROW];
     fetch_parties(tables, receiver_of(last), subject_of(last) * (last->kind > MESSAGE_UNLINK),
@@ -202,6 +216,14 @@ static inline void fetch_for_message(const tables_t *tables, const message_t *me
     }
     if (receiver_of(&messages[AHEAD_ENTRY]) && messages[AHEAD_ENTRY].kind > MESSAGE_UNLINK)
         fetch_entry(tables, row_in(tables, messages[AHEAD_ENTRY].to), subject_of(&messages[AHEAD_ENTRY]));
+}
+
+static inline void fetch_for_messages(const tables_t *tables, const message_t *messages, size_t i, size_t count)
+{
+    if (i % FETCH_BURST || i + FETCH_BURST + AHEAD_INDEX > count)
+        return;
+    for (size_t k = 0; k < FETCH_BURST; k++)
+        fetch_for_message(tables, messages + i + k);
 }
 
 /* Each of the audience is about to get `run` messages. */
