@@ -143,7 +143,7 @@ tick_t phase_next_due(const step_t *step)
         (step_shm(step)->own->has_sleepers && !zone->has_sleepers))
         return zone->now + 1;
     tick_t thought = wheel_next(&step->thoughts, zone->now);
-    tick_t timer = wheel_next(&step->timers, zone->now);
+    tick_t timer = thought == zone->now + 1 ? thought : wheel_next(&step->timers, zone->now);
     tick_t hunt = hunters_are_pending(&step->near) ? rules_next_notice_tick(zone) : TICK_NEVER;
     return MIN(MIN(thought, timer), hunt);
 }
