@@ -92,6 +92,8 @@ STATIC_ALWAYS_INLINE void guess_slots(const plain_rows_t *rows, const directory_
         bool is_sure = guess_slot(directory, homes[i], rows->ids[row], &rows->slots[row]);
         if (op != OP_MOVE)
             is_sure &= guess_slot(directory, other_homes[i], rows->other_ids[row], &rows->others[row]);
+        if (rows->zone_of)
+            prefetch(&rows->zone_of[rows->slots[row]]);
         picked->at[unsure] = row;
         unsure += is_in_range(rows, row, op) ? !is_sure : 1;
     }

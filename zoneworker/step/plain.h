@@ -20,6 +20,7 @@ typedef struct {
     const uint64_t *ids, *other_ids;
     const int64_t *amounts;
     slot_t *slots, *others;
+    const uint8_t *zone_of; /* if not NULL, each slot's is fetched */
 } plain_rows_t;
 
 /* From that cause on, as many of those before `end` as it can take. */

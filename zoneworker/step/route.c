@@ -187,8 +187,9 @@ static uint8_t *zones_from(const routing_t *routing, uint32_t cause)
 static uint32_t resolve_rows(routing_t *routing, uint32_t cause, uint32_t end)
 {
     const tables_t *tables = &routing->step->tables;
-    const plain_rows_t rows = rows_from(routing, cause, end);
+    plain_rows_t rows = rows_from(routing, cause, end);
     uint8_t *zones = zones_from(routing, cause);
+    rows.zone_of = zones ? tables->zone_of : NULL;
     uint32_t counts[GROUP_COUNT];
     plain_resolve(&rows, &tables->directory, counts);
     if (zones) {
