@@ -74,14 +74,14 @@ a_world_that_outgrows_memory_by_itself_runs_and_restarts() {
     notice --workers 1
     expected=$(world)
     cluster_stop
-    AGRO_SHM_LIMIT=1800000 notice --workers 2 --data "$TMP/noticed"
+    AGRO_SHM_LIMIT=1000000 notice --workers 2 --data "$TMP/noticed"
     assert stats_show '.spilled_bytes > 0'
     kill -KILL "$(stats '.zones[0].pid')"
     assert_equal "$(world)" "$expected"
     cluster_kill
     # From the journal, then from the snapshot, each time with less room than the entities alone need.
     for workers in 3 1; do
-        AGRO_SHM_LIMIT=1000000 cluster_start --stepped --workers $workers --data "$TMP/noticed"
+        AGRO_SHM_LIMIT=200000 cluster_start --stepped --workers $workers --data "$TMP/noticed"
         assert log_has "the entities' tables"
         assert_equal "$(world)" "$expected"
         cluster_stop
@@ -120,7 +120,7 @@ everything_moves_back_when_there_is_room() {
     wait_until moves_back
     assert log_has "the entities' tables are back"
     cluster_stop
-    AGRO_SHM_LIMIT=1000000 assert_exit 0 agro replay "$TMP/noticed" --workers 3
+    AGRO_SHM_LIMIT=200000 assert_exit 0 agro replay "$TMP/noticed" --workers 3
 }
 
 a_full_world_takes_new_settings_and_can_be_cleared

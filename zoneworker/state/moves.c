@@ -10,6 +10,8 @@ void moves_make(tables_t *tables, size_t count)
 {
     const move_t *moves = tables->changes.moves.at + tables->changes.moves.count;
     size_t offsets[MOVES_AT_ONCE];
+    if (!count)
+        return;
     for (size_t i = 0; tables->before_edit.preserve && i < count; i++)
         tables_preserve(tables, tables_row(tables, moves[i].row));
     for (size_t i = 0; i < count; i++)
