@@ -14,9 +14,9 @@ mesh() {
 
 # gets_from X Y HEIGHT X Y HEIGHT: at several speeds, so that steps end before, on and beyond the corner.
 gets_from() {
-    for speed in 2.3 4 7 20; do
+    for speed in 1 2.3 7 20; do
         printf '%s\n' 'set map.floor file=floor.agromap instance=0' "set template.npc speed=$speed" \
-            "0 spawn 1 npc $1 $2 z=$3" "0 goto 1 $4 $5 z=$6" "20 expect 1 x=$4 y=$5 z=$6" >"$TMP/walk.agro"
+            "0 spawn 1 npc $1 $2 z=$3" "0 goto 1 $4 $5 z=$6" "40 expect 1 x=$4 y=$5 z=$6" >"$TMP/walk.agro"
         assert_exit 0 agro sim "$TMP/walk.agro" --workers 1
     done
 }
@@ -39,6 +39,7 @@ a_walker_climbs_stairs_that_have_no_post() {
     gets_from 4 4 0.5 -4 4 5.5
     gets_from -4 4 1.5 4 4 4.5
     gets_from -4 4 5.5 4 4 0.5
+    gets_from 3.93 0.29 0.04 -2.46 1.63 2.87 # a step would end where both floors round to one height
 }
 
 a_walker_goes_up_the_edge_of_a_ramp

@@ -6,7 +6,7 @@
 
 /* A path to a goal that has moved is kept this long, unless the goal has moved this far, in hundredths. */
 #define SEARCH_EVERY_US (4 * SECOND_US / 10)
-enum { GOAL_DRIFT_MAX = 400, TURNS_IN_A_TICK_MAX = 64 };
+enum { GOAL_DRIFT_MAX = 400, TURNS_IN_A_TICK_MAX = 64, FORK_LUNGE_MAX = 25 };
 
 STATIC_ALWAYS_INLINE walk_result_t fly(zone_t *zone, const entity_t *npc, stride_t *stride, point_t goal,
                                        uint32_t short_by)
@@ -33,6 +33,22 @@ static footing_t step_near(const ground_t *ground, footing_t from, point_t place
     return end;
 }
 
+/* Only a position is kept, and close to a fork two floors can round to one height. So a step that would be taken for
+ * one on the other floor goes a little further, up to `most`. Returns its length. */
+static int64_t step_clear_of_fork(const ground_t *ground, footing_t from, point_t goal, int64_t travel, int64_t most,
+                                  footing_t *end)
+{
+    footing_t further = *end;
+    for (int64_t length = travel; length <= most && further.polygon != GROUND_NONE;) {
+        if (straight_is_clear(ground, further, footing_under(ground, further.at), false)) {
+            *end = further;
+            return length;
+        }
+        further = step_near(ground, from, point_along(from.at, goal, ++length, distance_between(from.at, goal)));
+    }
+    return travel;
+}
+
 /* As `fly`, over the ground. WALK_NO_PATH means that a wall is in the way, and it has not moved. */
 STATIC_ALWAYS_INLINE walk_result_t tread(zone_t *zone, const entity_t *npc, const ground_t *ground, stride_t *stride,
                                          footing_t *from, point_t goal, uint32_t short_by)
@@ -52,11 +68,13 @@ STATIC_ALWAYS_INLINE walk_result_t tread(zone_t *zone, const entity_t *npc, cons
         return WALK_NO_PATH;
     if (ground->is_flat)
         end.at.z = place.z;
+    else if (ground->has_forks)
+        travel = step_clear_of_fork(ground, *from, goal, travel, MIN(travel + FORK_LUNGE_MAX, wanted), &end);
     entity_set_position(zone, npc, end.at);
     *from = end;
     if (event_is_wanted(zone, EVENT_LEG))
         stride->aim = point_along(start, goal, wanted, distance);
-    stride->travel -= travel;
+    stride->travel -= MIN(travel, stride->travel);
     return travel == wanted ? WALK_ARRIVED : WALK_GOES_ON;
 }
 
