@@ -51,7 +51,7 @@ typedef struct {
     slot_t replaced;  /* as in a verdict */
     uint32_t options; /* their offset in the input, in units of one option */
     uint8_t op, refused, option_count;
-    uint8_t bin; /* its zone and group */
+    uint8_t bin; /* its zone and group, while one that is not plain is being routed */
     union {
         int64_t amount;
         struct {

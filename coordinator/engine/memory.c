@@ -68,7 +68,8 @@ bool memory_set_zones(memory_t *memory, unsigned zones)
         close_segments(zone->segments, ZONE_SEGMENTS);
         memset(zone, 0, sizeof *zone);
     }
-    int error = control->workers < zones ? posix_fallocate(memory->control_fd, 0, (off_t)control_bytes(zones)) : 0;
+    off_t bytes = (off_t)control_bytes(zones);
+    int error = ftruncate(memory->control_fd, bytes) == 0 ? posix_fallocate(memory->control_fd, 0, bytes) : errno;
     if (error) {
         log_error("cannot get shared memory for %u zones: %s", zones, strerror(error));
         return false;

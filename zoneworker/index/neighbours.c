@@ -3,6 +3,8 @@
 #include "common/base/steps.h"
 #include "zoneworker/state/rare.h"
 
+enum { AHEAD_RARE = 8 };
+
 #define PRIVATE_TREES_OF(near)                                                                                         \
     {                                                                                                                  \
         &(near)->hunters, &(near)->helpers, &(near)->packs, &(near)->fighters, &(near)->sleepers, &(near)->living      \
@@ -204,8 +206,8 @@ void neighbours_refile(neighbours_t *near, const rows_t *rows)
 {
     for (size_t i = 0; i < rows->count; i++) {
         tables_prefetch_row(near->tables, rows, i);
-        prefetch(
-            pool_read(&near->tables->arena, tables_row(near->tables, rows->at[MIN(i + 8, rows->count - 1)])->rare));
+        prefetch(pool_read(&near->tables->arena,
+                           tables_row(near->tables, rows->at[MIN(i + AHEAD_RARE, rows->count - 1)])->rare));
         refile_npc(near, rows->at[i]);
         zone_shm_heartbeat(&near->tables->arena.shm);
     }

@@ -7,8 +7,8 @@
 /* The row, to write to. Its view is published again, it thinks at its next chance, and its timers are looked at. */
 entity_t *entity_edit(zone_t *zone, const entity_t *entity);
 
-/* Not for rules: the row, to change a list's block or length. That `matters` to its view, timers and thoughts only if
- * the list starts or ends, and to the tick's end if the list is then mostly empty. */
+/* Not for rules: the row, to change a list's block or length. Pass `matters` if the list starts, ends or is left mostly
+ * empty. Only then is it as entity_edit. */
 entity_t *entity_edit_list(zone_t *zone, const entity_t *entity, bool matters);
 
 /* The state and the flags are counted, so they change only through these. */

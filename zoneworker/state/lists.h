@@ -21,8 +21,8 @@ uint32_t hates_find(const zone_t *zone, const entity_t *entity, slot_t slot);
 /* The entry, to write to. It wakes nobody. */
 entry_t *hates_edit(zone_t *zone, const entity_t *entity, uint32_t index);
 
-/* A new last entry, all zeros. Removing one puts the last in its place. They wake it only if the list starts or
- * ends. */
+/* A new last entry, all zeros. Removing one puts the last in its place. See entity_edit_list for when they
+ * wake it. */
 entry_t *hates_add(zone_t *zone, const entity_t *entity, slot_t slot);
 void hates_remove(zone_t *zone, const entity_t *entity, uint32_t index);
 

@@ -123,11 +123,8 @@ STATIC_ALWAYS_INLINE uint32_t resolve_op(const plain_rows_t *rows, const directo
     return plain;
 }
 
-/* It works on copies, which the compiler then knows that its stores leave alone. */
-void plain_resolve(const plain_rows_t *given, const directory_t *shared, uint32_t counts[GROUP_COUNT])
+void plain_resolve(plain_rows_t rows, directory_t directory, uint32_t counts[GROUP_COUNT])
 {
-    const plain_rows_t rows = *given;
-    const directory_t directory = *shared;
     picked_t moves, damages, heals;
     moves.count = damages.count = heals.count = 0;
     for (size_t i = 0; i < rows.count; i++) {

@@ -26,8 +26,9 @@ typedef struct {
 /* From that cause on, as many of those before `end` as it can take. */
 plain_rows_t plain_rows_from(const input_t *input, uint32_t cause, uint32_t end, slot_t *slots, slot_t *others);
 
-/* Fills in the slots, with 0 for a command that is not plain, and counts the plain ones by group. */
-void plain_resolve(const plain_rows_t *rows, const directory_t *directory, uint32_t counts[GROUP_COUNT]);
+/* Fills in the slots, with 0 for a command that is not plain, and counts the plain ones by group. It takes copies,
+ * which the compiler then knows that its stores leave alone. */
+void plain_resolve(plain_rows_t rows, directory_t directory, uint32_t counts[GROUP_COUNT]);
 
 static inline unsigned plain_group(const plain_rows_t *rows, size_t i)
 {

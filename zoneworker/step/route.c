@@ -191,7 +191,7 @@ static uint32_t resolve_rows(routing_t *routing, uint32_t cause, uint32_t end)
     uint8_t *zones = zones_from(routing, cause);
     rows.zone_of = zones ? tables->zone_of : NULL;
     uint32_t counts[GROUP_COUNT];
-    plain_resolve(&rows, &tables->directory, counts);
+    plain_resolve(rows, tables->directory, counts);
     if (zones) {
         const uint8_t *zone_of = tables->zone_of;
         for (size_t i = 0; i < rows.count; i++) /* in a loop of their own, the cache misses overlap */

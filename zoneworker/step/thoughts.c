@@ -10,10 +10,11 @@
 enum { PURSUITS_AT_ONCE = 2 * SAMPLE_EVERY };
 _Static_assert((int)PURSUITS_AT_ONCE <= MOVES_AT_ONCE, "their moves are made together");
 
+/* One that has arrived, or must think. */
 typedef struct {
     row_t row;
     tick_t swing_at;
-} arrival_t;
+} stop_t;
 
 /* The first loop only works out the steps. Whether one arrives is known late and cannot be guessed, so nothing there
  * branches on it. */
@@ -21,8 +22,8 @@ static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t e
 {
     tables_t *tables = &step->tables;
     move_t *moves = moves_reserve(tables, end - first);
-    arrival_t arrivals[PURSUITS_AT_ONCE];
-    size_t move_count = 0, arrival_count = 0;
+    stop_t stops[PURSUITS_AT_ONCE];
+    size_t move_count = 0, stop_count = 0;
     pace_t pace = {0};
     for (size_t i = first; i < end; i++) {
         row_t row = rows->at[i];
@@ -31,20 +32,20 @@ static void pursue_some(step_t *step, const rows_t *rows, size_t first, size_t e
         fetch_for_pursuit(tables, rows, i);
         if (!rules_pursue(&tables->zone, npc, &pace, &chase)) {
             rowset_add(&tables->changes.awake, row);
-            arrivals[arrival_count++] = (arrival_t){row, TICK_NEVER};
+            stops[stop_count++] = (stop_t){row, TICK_NEVER};
             continue;
         }
         moves[move_count] = move_of(npc, row, chase.to);
         move_count +=
             ((chase.to.x ^ npc->position.x) | (chase.to.y ^ npc->position.y) | (chase.to.z ^ npc->position.z)) != 0;
-        arrivals[arrival_count] = (arrival_t){row, chase.swing_at};
-        arrival_count += chase.is_there;
+        stops[stop_count] = (stop_t){row, chase.swing_at};
+        stop_count += chase.is_there;
         prefetch(&step->thoughts.due.at[row]);
     }
     moves_make(tables, move_count);
-    for (const arrival_t *arrival = arrivals; arrival < arrivals + arrival_count; arrival++) {
-        rowset_remove(&step->wakeups.pursuing, arrival->row);
-        wheel_set(&step->thoughts, arrival->row, tables->zone.now, arrival->swing_at);
+    for (const stop_t *stop = stops; stop < stops + stop_count; stop++) {
+        rowset_remove(&step->wakeups.pursuing, stop->row);
+        wheel_set(&step->thoughts, stop->row, tables->zone.now, stop->swing_at);
     }
 }
 
