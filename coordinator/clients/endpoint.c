@@ -299,6 +299,25 @@ void endpoint_listen_again(endpoint_t *endpoint)
         log_error("cannot listen on " RUNDIR_CLIENT_SOCKET " in the run folder: %s", zmq_strerror(errno));
 }
 
+static void *end_context(void *context)
+{
+    while (zmq_ctx_term(context) != 0 && errno == EINTR)
+        continue;
+    return NULL;
+}
+
+/* After a client was killed, libzmq 4.3 can wait for ever, with no connection left. */
+static void end_context_in_time(void *context, int linger_ms)
+{
+    enum { SPARE_SECONDS = 5 };
+    pthread_t thread;
+    struct timespec limit = {.tv_sec = time(NULL) + linger_ms / 1000 + SPARE_SECONDS};
+    if (pthread_create(&thread, NULL, end_context, context) != 0)
+        end_context(context);
+    else if (pthread_timedjoin_np(thread, NULL, &limit) != 0)
+        pthread_detach(thread);
+}
+
 void endpoint_close(endpoint_t *endpoint, int linger_ms)
 {
     if (endpoint->socket) {
@@ -315,8 +334,8 @@ void endpoint_close(endpoint_t *endpoint, int linger_ms)
         zmq_close(endpoint->zap);
     if (endpoint->monitor)
         zmq_close(endpoint->monitor);
-    while (endpoint->context && zmq_ctx_term(endpoint->context) != 0 && errno == EINTR)
-        continue;
+    if (endpoint->context)
+        end_context_in_time(endpoint->context, linger_ms);
     unlink(RUNDIR_CLIENT_SOCKET);
     free(endpoint);
 }
