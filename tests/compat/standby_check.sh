@@ -14,6 +14,7 @@ hash_now() {
 start_released() {
     rm -rf "$TMP/data"
     released leader_start "$TMP/play.ini" --stepped --snapshot-every 2
+    : >"$TMP/watch.err" # or the wait below could read what the last watcher wrote
     "$RELEASE/build/bin/agro" watch --events "$kinds" --until 6.9 >"$TMP/watched" 2>"$TMP/watch.err" &
     WATCHER=$!
     wait_until grep -q 'watching from' "$TMP/watch.err"
