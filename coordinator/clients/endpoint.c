@@ -270,6 +270,13 @@ endpoint_t *endpoint_open(const endpoint_config_t *config)
     return NULL;
 }
 
+static void *end_context(void *context)
+{
+    while (zmq_ctx_term(context) != 0 && errno == EINTR)
+        continue;
+    return NULL;
+}
+
 bool endpoint_try_address(const endpoint_config_t *config, bool is_shared)
 {
     if (!config->listen)
@@ -284,8 +291,8 @@ bool endpoint_try_address(const endpoint_config_t *config, bool is_shared)
         log_error("cannot listen on %s: %s", config->listen, zmq_strerror(error));
     if (trial.socket)
         zmq_close(trial.socket);
-    while (trial.context && zmq_ctx_term(trial.context) != 0 && errno == EINTR)
-        continue;
+    if (trial.context)
+        end_context(trial.context);
     return !error || error == EADDRINUSE;
 }
 
@@ -297,13 +304,6 @@ void endpoint_listen_again(endpoint_t *endpoint)
         endpoint->local_listeners++;
     else
         log_error("cannot listen on " RUNDIR_CLIENT_SOCKET " in the run folder: %s", zmq_strerror(errno));
-}
-
-static void *end_context(void *context)
-{
-    while (zmq_ctx_term(context) != 0 && errno == EINTR)
-        continue;
-    return NULL;
 }
 
 /* After a client was killed, libzmq 4.3 can wait for ever, with no connection left. */
