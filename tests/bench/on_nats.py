@@ -12,6 +12,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / 'support'))
 from nats_servers import HOST, NatsServers  # noqa: E402
 
+ADVISED = 'write_deadline: "2s"'  # by docs/failover.md
+
 
 def has_frozen_child(pid):
     try:
@@ -31,7 +33,7 @@ def freeze_with_leader(servers, bench):
 
 
 def main(folder, *command):
-    with NatsServers(folder) as servers:
+    with NatsServers(folder, config=ADVISED) as servers:
         address = 'nats://' + ','.join(f'{HOST}:{port}' for port in servers.ports) + '/world'
         with subprocess.Popen([*command, '--data', address]) as bench:
             if 'freeze' in command:
