@@ -210,6 +210,13 @@ static bool admits(clients_t *clients, const incoming_t *message, const Agro__He
     return false;
 }
 
+/* ZeroMQ keeps no order between connections. */
+static bool is_outdated(const Agro__Hello *hello, const session_t *namesake)
+{
+    return hello->sender_id && hello->sender_id == namesake->sender_id && hello->attempt &&
+           hello->attempt < namesake->attempt;
+}
+
 static void greet(clients_t *clients, const incoming_t *message, const Agro__Hello *hello)
 {
     sessions_t *sessions = &clients->sessions;
@@ -217,6 +224,10 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
     if (earlier)
         sessions_close(sessions, earlier);
     session_t *namesake = sessions_by_name(sessions, hello->name, message->read_only);
+    if (namesake && is_outdated(hello, namesake)) {
+        refuse_message(clients, message, NULL, REASON_REPLACED, "a later Hello of this client came first");
+        return;
+    }
     if (namesake) {
         sessions_end(sessions, namesake, REASON_REPLACED, "another connection said Hello with this name");
         sessions_flush(sessions, clock_now_ns());
@@ -226,6 +237,7 @@ static void greet(clients_t *clients, const incoming_t *message, const Agro__Hel
     session_t *session = sessions_open(sessions, &message->route, hello->name, message->read_only);
     session->connection = message->connection;
     session->sender_id = hello->sender_id;
+    session->attempt = hello->attempt;
     session->kinds = hello->events & (EVENTS_DEFAULT | EVENTS_ON_REQUEST);
     bool is_sender = !session->read_only && !clients->config.replay;
     uint64_t world_id = rewind_greet(&clients->rewind, hello, is_sender, clients->history.next_tick);

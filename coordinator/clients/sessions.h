@@ -15,8 +15,8 @@ typedef struct session {
     int connection;  /* the descriptor that its Hello came through */
     uint64_t serial; /* no other session has had it; never 0 */
     char name[CLIENT_NAME_BYTES];
-    uint64_t sender_id; /* from its Hello */
-    tick_t from_tick;   /* where its events began */
+    uint64_t sender_id, attempt; /* from its Hello */
+    tick_t from_tick;            /* where its events began */
     bool read_only;
     bool ending;        /* it takes no more requests, and goes once its outbox is empty */
     uint64_t kinds;     /* of event */

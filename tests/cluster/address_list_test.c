@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zmq.h>
@@ -142,6 +143,37 @@ static void a_frozen_cluster_is_left_but_a_quiet_one_is_not(void **state)
     assert_int_equal(agro_poll(idler, 0)->type, AGRO_MESSAGE_NONE);
 }
 
+/* As while it waits for a stream, only its tick thread stands still. The Hellos of connections that the client has
+ * given up then wait to be read, and ZeroMQ gives the newest first. */
+static void a_client_that_tries_a_stalled_cluster_again_and_again_keeps_its_name(void **state)
+{
+    rig_t *rig = *state;
+    start_cluster(&rig->hosts[0], NULL, NULL);
+    pid_t tick_thread = rig->hosts[0].cluster.pid;
+    agro_client_t *client = rig->clients[0] = open_client((agro_config_t){.address = rig->list});
+    expect_in_time(client, AGRO_MESSAGE_CONNECTED);
+    agro_spawn(client, 1, "player", 0, 0);
+    assert_int_equal(agro_send(client, NULL), AGRO_OK);
+    assert_int_equal(agro_hash(client, NULL), AGRO_OK);
+    while (next_message(client)->type != AGRO_MESSAGE_ANSWER)
+        continue;
+    if (ptrace(PTRACE_SEIZE, tick_thread, NULL, NULL) != 0)
+        skip();
+    assert_int_equal(ptrace(PTRACE_INTERRUPT, tick_thread, NULL, NULL), 0);
+    assert_int_equal(waitpid(tick_thread, NULL, 0), tick_thread);
+
+    expect_absence(client, "has fallen silent");
+    expect_absence(client, "no cluster answers");
+    assert_int_equal(agro_poll(client, 500)->type, AGRO_MESSAGE_NONE);
+    assert_int_equal(ptrace(PTRACE_DETACH, tick_thread, NULL, NULL), 0);
+    expect_in_time(client, AGRO_MESSAGE_CONNECTED);
+    assert_int_equal(agro_step(client, 1, NULL), AGRO_OK);
+    for (agro_message_type_t type = AGRO_MESSAGE_NONE; type != AGRO_MESSAGE_ACK;) {
+        type = next_message(client)->type;
+        assert_int_not_equal(type, AGRO_MESSAGE_FAILED);
+    }
+}
+
 static key_pair_t new_keys(void)
 {
     key_pair_t keys;
@@ -214,6 +246,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(the_whole_list_is_absent_once_and_any_address_is_found, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_frozen_cluster_is_left_but_a_quiet_one_is_not, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_client_that_tries_a_stalled_cluster_again_and_again_keeps_its_name, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(keys_go_to_every_address_and_wrong_ones_end_the_client, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_mistake_anywhere_in_a_list_shows_at_once, set_up, tear_down),
     };

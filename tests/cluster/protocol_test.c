@@ -113,6 +113,42 @@ static void a_name_is_taken_over_with_its_numbers_until_it_is_forgotten(void **s
     raw_cluster_stop(&cluster);
 }
 
+static raw_client_t attempt_hello(const raw_cluster_t *cluster, uint64_t sender_id, uint64_t attempt)
+{
+    raw_client_t client = raw_connect(cluster);
+    Agro__Hello hello = AGRO__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.name = "game";
+    hello.sender_id = sender_id;
+    hello.attempt = attempt;
+    raw_send(&client, RAW_REQUEST(HELLO, hello, &hello), false);
+    return client;
+}
+
+static void only_an_earlier_attempt_of_the_same_sender_takes_no_name(void **state)
+{
+    (void)state;
+    raw_cluster_t cluster = raw_cluster_start(true);
+    raw_client_t holder = attempt_hello(&cluster, 5, 3);
+    raw_expect(&holder, AGRO__REPLY__BODY_WELCOME);
+    raw_client_t late = attempt_hello(&cluster, 5, 2);
+    raw_expect_error(&late, REASON_REPLACED);
+    raw_close(&late);
+    raw_send_batch(&holder, 1, 0, 1);
+    raw_expect_ack(&holder, 1, REASON_NONE);
+
+    const uint64_t takers[][2] = {{5, 4}, {5, 0}, {6, 9}, {7, 1}, {0, 2}, {0, 1}};
+    for (size_t i = 0; i < COUNT_OF(takers); i++) {
+        raw_client_t taker = attempt_hello(&cluster, takers[i][0], takers[i][1]);
+        raw_expect(&taker, AGRO__REPLY__BODY_WELCOME);
+        raw_expect_error(&holder, REASON_REPLACED);
+        raw_close(&holder);
+        holder = taker;
+    }
+    raw_close(&holder);
+    raw_cluster_stop(&cluster);
+}
+
 static void a_takeover_gets_the_ack_of_a_queued_batch_only_by_sending_that_batch(void **state)
 {
     (void)state;
@@ -241,6 +277,7 @@ int main(void)
         cmocka_unit_test(bad_messages_are_refused_and_the_session_goes_on),
         cmocka_unit_test(a_repeated_batch_gets_the_same_answer_and_applies_once),
         cmocka_unit_test(a_name_is_taken_over_with_its_numbers_until_it_is_forgotten),
+        cmocka_unit_test(only_an_earlier_attempt_of_the_same_sender_takes_no_name),
         cmocka_unit_test(a_takeover_gets_the_ack_of_a_queued_batch_only_by_sending_that_batch),
         cmocka_unit_test(an_equal_batch_from_a_session_that_began_later_is_not_ones_own),
         cmocka_unit_test(batches_behind_a_step_wait_for_its_end),
