@@ -1,7 +1,7 @@
 #include "coordinator/reload.h"
 
 #include "common/base/log.h"
-#include "coordinator/store/thread.h"
+#include "coordinator/tick/thread.h"
 
 #include <errno.h>
 #include <jansson.h>

@@ -3,6 +3,7 @@
 #ifndef COMMON_SHM_DIRECTORY_H
 #define COMMON_SHM_DIRECTORY_H
 
+#include "common/base/prefetch.h"
 #include "common/base/steps.h"
 #include "common/shm/view.h"
 
@@ -25,6 +26,11 @@ static inline uint32_t directory_home(const directory_t *directory, uint64_t id)
     uint64_t folded = id + (id >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
     return (uint32_t)((folded * UINT64_C(0x9e3779b97f4a7c15) >> 32) * directory->size >> 32) / DIRECTORY_LINE *
            DIRECTORY_LINE;
+}
+
+static inline void directory_prefetch(const directory_t *directory, uint64_t id)
+{
+    prefetch(&directory->entries[directory_home(directory, id)]);
 }
 
 /* Most ids are in their first line, where this finds them with no branch for the processor to guess. */

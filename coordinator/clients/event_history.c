@@ -62,9 +62,9 @@ void event_history_add(event_history_t *history, const tick_outcome_t *outcome, 
     if (frames == 0)
         return;
     outgoing_t *outgoing = outgoing_new_tick(outcome->tick, frames);
-    outgoing_add_copies(outgoing, outcome->events, outcome->event_frames);
-    outgoing_add_copies(outgoing, outcome->requested, outcome->requested_frames);
-    outgoing_add_copies(outgoing, outcome->crossings, outcome->crossing_frames);
+    outgoing_add_copies(outgoing, outcome->events, outcome->event_frames, outcome->copier);
+    outgoing_add_copies(outgoing, outcome->requested, outcome->requested_frames, outcome->copier);
+    outgoing_add_copies(outgoing, outcome->crossings, outcome->crossing_frames, outcome->copier);
     *VEC_ADD(&history->ticks) = (tick_events_t){
         .tick = outcome->tick,
         .default_frames = (uint32_t)outcome->event_frames,

@@ -52,13 +52,14 @@ void outgoing_free(outgoing_t *outgoing)
     free(outgoing);
 }
 
-void outgoing_add_copies(outgoing_t *outgoing, const frame_t *frames, size_t count)
+void outgoing_add_copies(outgoing_t *outgoing, const frame_t *frames, size_t count, copier_t *copier)
 {
     for (size_t i = 0; i < count; i++)
         if (frames[i].bytes > 0)
-            memcpy(add_part(outgoing, frames[i].bytes), frames[i].at, frames[i].bytes);
+            copier_add(copier, add_part(outgoing, frames[i].bytes), frames[i].at, frames[i].bytes);
         else
             add_part(outgoing, 0);
+    copier_finish(copier);
 }
 
 void outgoing_add_message(outgoing_t *outgoing, const ProtobufCMessage *message)

@@ -33,7 +33,7 @@ outgoing_t *outgoing_new_tick(tick_t tick, size_t frames);
 outgoing_t *outgoing_new_error(reason_t reason, const char *detail);
 void outgoing_free(outgoing_t *outgoing);
 
-void outgoing_add_copies(outgoing_t *outgoing, const frame_t *frames, size_t count);
+void outgoing_add_copies(outgoing_t *outgoing, const frame_t *frames, size_t count, copier_t *copier);
 void outgoing_add_message(outgoing_t *outgoing, const ProtobufCMessage *message);
 void outgoing_add_shared(outgoing_t *outgoing, zmq_msg_t *frame);
 void outgoing_add_shared_piece(outgoing_t *outgoing, zmq_msg_t *frame, size_t offset, size_t bytes);

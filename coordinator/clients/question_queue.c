@@ -220,7 +220,7 @@ static void forward_part(void *context, const engine_part_t *part)
             line->questions->sessions->refusals[part->refused]++;
         }
         outgoing_t *outgoing = outgoing_new(REPLY(ANSWER, answer, &answer), part->frame_count);
-        outgoing_add_copies(outgoing, part->frames, part->frame_count);
+        outgoing_add_copies(outgoing, part->frames, part->frame_count, NULL);
         sessions_post(line->questions->sessions, line->open->session, outgoing);
     }
     if (part->last)

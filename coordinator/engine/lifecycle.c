@@ -32,6 +32,8 @@ engine_t *engine_open(const engine_config_t *config)
 {
     engine_t *engine = must_calloc(1, sizeof *engine);
     engine->next_tick = config->next_tick;
+    engine->input_writer.unpacker.copier = engine->copier = copier_new();
+    copier_set_threads(engine->copier, config->workers);
     if (start(engine, config))
         return engine;
     engine_close(engine);
@@ -44,6 +46,7 @@ void engine_close(engine_t *engine)
         return;
     workers_close(&engine->workers);
     input_writer_close(&engine->input_writer);
+    copier_free(engine->copier);
     population_close(&engine->population);
     memory_close(&engine->memory);
     VEC_FREE(&engine->held_maps);

@@ -240,7 +240,7 @@ static bool judge_batch(population_t *population, const input_batch_t *batch, si
         if (!input_has_verdict(ops[row]))
             continue;
         uint64_t later = (uint64_t)input_cell64(input, batch->id, MIN(row + LOOK_AHEAD, batch->count - 1));
-        prefetch(&population->directory.entries[directory_home(&population->directory, later)]);
+        directory_prefetch(&population->directory, later);
         arguments_t arguments;
         reason_t refused = read_row(input, batch, row, &arguments);
         verdict_t *verdict = add_verdict(population, batch->first_cause + row);
@@ -271,30 +271,45 @@ static void gather_clears(population_t *population, const input_batch_t *batch)
     }
 }
 
-/* A bit for each op below 32 that is there, and perhaps for others. */
-static uint32_t ops_in(const input_t *input, const input_batch_t *batch, size_t *spawns)
+/* How often an input has each of the commands that change who is there. */
+typedef struct {
+    uint32_t spawns, despawns, opens, clears;
+} tally_t;
+
+static inline void tally_ops(tally_t *tally, const uint32_t *ops, size_t count)
 {
+    tally_t sum = *tally;
+    for (size_t i = 0; i < count; i++) {
+        sum.spawns += ops[i] == OP_SPAWN;
+        sum.despawns += ops[i] == OP_DESPAWN;
+        sum.opens += ops[i] == OP_OPEN;
+        sum.clears += ops[i] == OP_CLEAR;
+    }
+    *tally = sum;
+}
+
+/* GCC compares several at a time only in a loop whose length it knows. */
+static void tally_batch(tally_t *tally, const input_t *input, const input_batch_t *batch)
+{
+    enum { AT_ONCE = 256 };
     const uint32_t *ops = input_at(input, batch->op);
-    uint32_t seen = 0;
-    for (uint32_t row = 0; row < batch->count; row++)
-        seen |= UINT32_C(1) << ops[row] % 32;
-    for (uint32_t row = 0; seen >> OP_SPAWN & 1 && row < batch->count; row++)
-        *spawns += ops[row] == OP_SPAWN;
-    return seen;
+    size_t row = 0;
+    for (; row + AT_ONCE <= batch->count; row += AT_ONCE)
+        tally_ops(tally, ops + row, AT_ONCE);
+    tally_ops(tally, ops + row, batch->count - row);
 }
 
 bool population_admit(population_t *population, input_writer_t *input_writer)
 {
-    size_t spawns = 0;
-    uint32_t seen = 0;
+    tally_t tally = {0};
     uint64_t offset = 0;
     for (size_t i = 0; i < input_writer->batches.count; i++)
-        seen |= ops_in(memory_input(population->memory), &input_writer->batches.at[i], &spawns);
-    for (size_t i = 0; seen >> OP_CLEAR & 1 && i < input_writer->batches.count; i++)
+        tally_batch(&tally, memory_input(population->memory), &input_writer->batches.at[i]);
+    for (size_t i = 0; tally.clears && i < input_writer->batches.count; i++)
         gather_clears(population, &input_writer->batches.at[i]);
     if (population->clears.count)
         qsort(population->clears.at, population->clears.count, sizeof(clear_t), clear_compare);
-    if (!population_reserve(population, spawns) ||
+    if (!population_reserve(population, tally.spawns) ||
         !input_writer_append(input_writer, population->clears.at, population->clears.count * sizeof(clear_t), &offset))
         return false;
     memory_input(population->memory)->clears = offset;
@@ -302,9 +317,9 @@ bool population_admit(population_t *population, input_writer_t *input_writer)
     if (input_clears_a_client(memory_input(population->memory)) &&
         !segment_follow(&population->memory->segments[SEGMENT_RARE_VIEWS]))
         return false;
-    population->openings.is_wanted = seen >> OP_OPEN & 1 && memory_settings(population->memory)->map_count;
-    for (size_t i = 0; (spawns || seen & (1U << OP_DESPAWN | 1U << OP_OPEN)) && i < input_writer->batches.count; i++) {
-        if (!judge_batch(population, &input_writer->batches.at[i], spawns))
+    population->openings.is_wanted = tally.opens && memory_settings(population->memory)->map_count;
+    for (size_t i = 0; (tally.spawns || tally.despawns || tally.opens) && i < input_writer->batches.count; i++) {
+        if (!judge_batch(population, &input_writer->batches.at[i], tally.spawns))
             return false;
     }
     input_link_verdicts(population->verdicts.at, population->verdicts.count);
@@ -317,17 +332,6 @@ bool population_admit(population_t *population, input_writer_t *input_writer)
     size_t routes = input_writer->command_count + population->verdicts.count;
     return !population->openings.done.count ||
            memory_grow(population->memory, SEGMENT_ROUTES, routes * sizeof(routed_command_t));
-}
-
-/* One who takes over an id starts in the old holder's zone, so that the id's events stay in order. */
-void population_place(population_t *population)
-{
-    uint8_t *zone_of = population->memory->segments[SEGMENT_ZONE_OF].at;
-    for (size_t i = 0; i < population->births.count; i++) {
-        const birth_t *birth = &population->births.at[i];
-        zone_of[birth->slot] = birth->replaced ? zone_of[birth->replaced]
-                                               : (uint8_t)cuts_zone(&population->memory->control->cuts, birth->place);
-    }
 }
 
 static void end_transaction(population_t *population)
@@ -344,7 +348,7 @@ void population_commit(population_t *population)
 {
     for (size_t i = 0; i < population->births.count; i++) {
         uint64_t later = population->births.at[MIN(i + LOOK_AHEAD, population->births.count - 1)].id;
-        prefetch(&population->directory.entries[directory_home(&population->directory, later)]);
+        directory_prefetch(&population->directory, later);
         directory_find(&population->directory, population->births.at[i].id)->fresh = 0;
         directory_copy_update(&population->smaller, &population->directory, population->births.at[i].id);
     }

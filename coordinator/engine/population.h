@@ -47,9 +47,6 @@ bool population_admit(population_t *population, input_writer_t *input_writer);
 bool population_reserve(population_t *population, size_t births);
 bool population_enter(population_t *population, uint64_t id, place_t place);
 
-/* Gives the births their zones, by the present cuts. */
-void population_place(population_t *population);
-
 /* One of these ends each transaction. */
 void population_commit(population_t *population);
 void population_undo(population_t *population);

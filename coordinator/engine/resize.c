@@ -27,6 +27,7 @@ static bool drain(engine_t *engine, unsigned zones)
 static bool restart_with(engine_t *engine, unsigned workers)
 {
     workers_stop(&engine->workers);
+    copier_set_threads(engine->copier, workers);
     for (unsigned zone = workers; zone < WORKERS_MAX; zone++)
         engine->stats.zones[zone] = (zone_stats_t){0};
     if (!memory_set_zones(&engine->memory, workers))

@@ -2,6 +2,7 @@
 #include "common/base/log.h"
 #include "common/base/must_unpack.h"
 #include "coordinator/engine/orders.h"
+#include "coordinator/engine/placing.h"
 #include "proto/records.pb-c.h"
 
 #include <string.h>
@@ -57,7 +58,7 @@ bool engine_restore(engine_t *engine, const frame_t *frames, size_t count)
         fate = enter_entities(engine, frames[i], &entities[i]);
     if (fate == FATE_DONE) {
         balance_recut(&engine->balance, engine->memory.control->workers);
-        population_place(&engine->population);
+        place_births(&engine->population);
     }
     for (size_t i = 0; fate == FATE_DONE && i < count; i++)
         fate = entities[i] ? hand_out(engine, frames[i], entities[i]) : FATE_DONE;

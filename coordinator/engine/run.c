@@ -2,6 +2,7 @@
 #include "common/base/crash.h"
 #include "common/base/log.h"
 #include "coordinator/engine/orders.h"
+#include "coordinator/engine/placing.h"
 #include "coordinator/engine/reclaim.h"
 
 #include <stdio.h>
@@ -24,7 +25,8 @@ static fate_t attempt(engine_t *engine, const tick_input_t *input)
         return FATE_STARVED;
     memory_input(&engine->memory)->areas = areas;
     balance_before_tick(&engine->balance);
-    population_place(&engine->population);
+    place_slots_by_zone(&engine->population);
+    place_births(&engine->population);
     order_t *order = &engine->memory.control->order;
     order->kind = ORDER_TICK;
     order->tick = engine->next_tick;
@@ -174,7 +176,7 @@ static bool change_settings(engine_t *engine, const tick_input_t *input)
 
 bool engine_run(engine_t *engine, const tick_input_t *input, tick_outcome_t *outcome)
 {
-    *outcome = (tick_outcome_t){.tick = engine->next_tick};
+    *outcome = (tick_outcome_t){.tick = engine->next_tick, .copier = engine->copier};
     if (engine->next_tick >= TICK_LIMIT) {
         log_error("the world has run its last tick, %u", engine->next_tick);
         return false;

@@ -23,6 +23,7 @@ struct engine {
     memory_t memory;
     workers_t workers;
     spill_t spill;
+    copier_t *copier;
     input_writer_t input_writer;
     held_maps_t held_maps;
     instances_t instances;

@@ -119,10 +119,10 @@ static void place_columns(unpacker_t *unpacker, layout_t *layout, uint8_t **main
     layout->text_end = (char *)own_at;
 }
 
-static void add_numbers(column_t *column, frame_t rows)
+static void add_numbers(copier_t *copier, column_t *column, frame_t rows)
 {
     if (BYTE_ORDER == LITTLE_ENDIAN)
-        memcpy(column->end, rows.at, rows.bytes);
+        copier_add(copier, column->end, rows.at, rows.bytes);
     else
         for (size_t i = 0; i < rows.bytes; i++)
             column->end[i] = rows.at[i ^ (column->row_bytes - 1)];
@@ -137,15 +137,16 @@ static void add_name(layout_t *layout, column_t *column, frame_t name)
     *layout->text_end++ = '\0';
 }
 
-static void fill_columns(layout_t *layout, frame_t frame)
+static void fill_columns(copier_t *copier, layout_t *layout, frame_t frame)
 {
     for (wire_field_t field; wire_field_take(&frame, &field);) {
         column_t *column = column_of(layout, &field);
         if (column && holds_text(column))
             add_name(layout, column, field.value);
         else if (column)
-            add_numbers(column, field.value);
+            add_numbers(copier, column, field.value);
     }
+    copier_finish(copier);
 }
 
 static const char *fault_in_lengths(const Agro__Commands *commands, uint32_t count)
@@ -192,7 +193,7 @@ const char *unpacker_read_into(unpacker_t *unpacker, frame_t frame, uint32_t cou
     if (fault)
         return fault;
     place_columns(unpacker, &layout, main_at);
-    fill_columns(&layout, frame);
+    fill_columns(unpacker->copier, &layout, frame);
     return fault_in_options(&unpacker->commands);
 }
 

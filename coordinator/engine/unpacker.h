@@ -12,6 +12,7 @@ typedef struct {
     Agro__Commands commands; /* of the latest frame. A name ends at its first zero byte, as stored batches need. */
     VEC(uint8_t) memory;     /* its count is the most that a frame has used since the last trim */
     peak_t peak;
+    copier_t *copier; /* may be NULL */
 } unpacker_t;
 
 /* Fills `commands` and returns NULL, or returns what is wrong with the frame. */

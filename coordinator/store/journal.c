@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/crash.h"
 #include "common/base/log.h"
-#include "coordinator/store/thread.h"
+#include "coordinator/tick/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>

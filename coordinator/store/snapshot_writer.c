@@ -1,6 +1,6 @@
 #include "coordinator/store/snapshot_writer.h"
 
-#include "coordinator/store/thread.h"
+#include "coordinator/tick/thread.h"
 
 #include <sys/queue.h>
 #include <sys/resource.h>

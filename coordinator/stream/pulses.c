@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
-#include "coordinator/store/thread.h"
+#include "coordinator/tick/thread.h"
 
 #include <stdatomic.h>
 #include <string.h>

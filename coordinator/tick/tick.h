@@ -5,6 +5,7 @@
 #include "common/model/settings.h"
 #include "common/model/vocabulary.h"
 #include "coordinator/tick/built_maps.h"
+#include "coordinator/tick/copier.h"
 
 enum { TICK_COMMANDS_MAX = 16000000, TICK_BATCHES_MAX = QUEUE_BATCHES_MAX + 384, DETAIL_BYTES = 160 };
 enum { OPEN_INSTANCES_MAX = 1000000 };
@@ -63,7 +64,8 @@ typedef struct {
     const tick_refusal_t *refusals; /* by batch, then row */
     size_t refusal_count;
     uint64_t event_count;
-    uint64_t digest; /* of the default events, whatever the zones; 0 if there are none */
+    uint64_t digest;  /* of the default events, whatever the zones; 0 if there are none */
+    copier_t *copier; /* to copy the events with, or NULL */
 } tick_outcome_t;
 
 #endif

@@ -3,7 +3,7 @@
 #include "common/base/steps.h"
 #include "zoneworker/index/tree_search.h"
 
-enum { AHEAD_VIEW = 24, AHEAD_MEMBER = 12, AHEAD_FAR = 4, CROWD_LEAST = 8 };
+enum { AHEAD_VIEW = 24, AHEAD_PLACE = 16, AHEAD_MEMBER = 8, AHEAD_FAR = 4, CROWD_LEAST = 8 };
 
 /* Where prey has changed. */
 typedef struct {
@@ -41,6 +41,8 @@ static uint32_t refile_in_place(neighbours_t *near, rows_t *slots, trace_t *trac
     for (size_t i = 0, stale = slots->count; i < stale; i++) {
         if (i + AHEAD_VIEW < stale) {
             prefetch(&views[slots->at[i + AHEAD_VIEW]]);
+            prefetch(&row_of[slots->at[i + AHEAD_VIEW]]);
+            tree_prefetch_place(&near->prey, row_of[slots->at[i + AHEAD_PLACE]]);
             tree_prefetch(&near->prey, row_of[slots->at[i + AHEAD_MEMBER]]);
         }
         slot_t slot = slots->at[i];
@@ -71,6 +73,8 @@ static void refile_the_rest(neighbours_t *near, const rows_t *slots)
     for (size_t i = 0; i < slots->count; i++) {
         slot_t slot = slots->at[i], later = slots->at[MIN(i + AHEAD_FAR, slots->count - 1)];
         prefetch(&views[later]);
+        prefetch(&row_of[slots->at[MIN(i + AHEAD_PLACE, slots->count - 1)]]);
+        tree_prefetch_place(&near->prey, row_of[slots->at[MIN(i + AHEAD_MEMBER, slots->count - 1)]]);
         tree_prefetch(&near->prey, row_of[later]);
         member_t member = member_of(&views[slot], slot, tree_layer(views[slot].instance, views[slot].faction));
         if (is_prey(near, &views[slot]))

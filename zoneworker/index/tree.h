@@ -31,6 +31,12 @@ static inline bool tree_has(const tree_t *tree, row_t row)
     return row < tree->places.count && tree->places.at[row];
 }
 
+/* What tree_has will read. */
+static inline void tree_prefetch_place(const tree_t *tree, row_t row)
+{
+    prefetch_offset(tree->places.at, row * sizeof *tree->places.at);
+}
+
 static inline void tree_remove(tree_t *tree, row_t row)
 {
     if (tree_has(tree, row))

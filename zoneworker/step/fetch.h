@@ -286,7 +286,7 @@ static inline void fetch_abilities(const tables_t *tables, const entity_t *npc)
     fetch_block(tables, RARE(&tables->zone, npc, ability_timers.block), 0);
     if (!(npc->flags & IS_CASTING))
         return;
-    prefetch(&tables->directory.entries[directory_home(&tables->directory, RARE(&tables->zone, npc, cast_pick))]);
+    directory_prefetch(&tables->directory, RARE(&tables->zone, npc, cast_pick));
     fetch_block(tables, npc->hates, 0);
 }
 
@@ -328,6 +328,7 @@ static inline void fetch_for_views(const tables_t *tables, const rows_t *rows, s
     if (i + AHEAD_LIST < rows->count) {
         const entity_t *entity = tables_row(tables, rows->at[i + AHEAD_LIST]);
         prefetch(&tables->zone.views[entity->slot]);
+        arena_prefetch_write(&tables->arena, REGION_VIEWS, entity->slot * sizeof(view_t));
         fetch_rare(tables, entity);
     }
 }

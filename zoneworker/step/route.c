@@ -145,8 +145,7 @@ static void route_command(routing_t *routing, const input_batch_t *batch, uint32
 
 static void prefetch_entry(const routing_t *routing, uint64_t column, uint32_t row)
 {
-    const directory_t *directory = &routing->step->tables.directory;
-    prefetch(&directory->entries[directory_home(directory, (uint64_t)input_cell64(routing->step->input, column, row))]);
+    directory_prefetch(&routing->step->tables.directory, (uint64_t)input_cell64(routing->step->input, column, row));
 }
 
 /* Those that are not plain. */
@@ -258,7 +257,9 @@ static void publish_routes(routing_t *routing, uint32_t end)
         const uint8_t *zones = zones_from(routing, (uint32_t)cause);
         for (size_t i = 0; i < rows.count; i++) {
             if (rows.slots[i]) {
-                plain_write(&rows, i, &routes[next[bin_of(&rows, zones, i)]++]);
+                routed_command_t *route = &routes[next[bin_of(&rows, zones, i)]++];
+                prefetch_offset(route, 4 * sizeof *route); /* there are more bins than the processor follows */
+                plain_write(&rows, i, route);
                 continue;
             }
             for (; taken < routing->router->commands.count && rest[taken].cause == cause + i; taken++)

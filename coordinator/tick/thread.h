@@ -1,6 +1,6 @@
 /* Starts the coordinator's background threads. */
-#ifndef COORDINATOR_STORE_THREAD_H
-#define COORDINATOR_STORE_THREAD_H
+#ifndef COORDINATOR_TICK_THREAD_H
+#define COORDINATOR_TICK_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>

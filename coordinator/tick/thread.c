@@ -1,4 +1,4 @@
-#include "coordinator/store/thread.h"
+#include "coordinator/tick/thread.h"
 
 #include "common/base/log.h"
 #include "common/base/units.h"
