@@ -89,12 +89,14 @@ STATIC_ALWAYS_INLINE reason_t run(step_t *step, const routed_command_t *routed, 
     return run_any(step, routed, group);
 }
 
-STATIC_ALWAYS_INLINE void apply_slice(step_t *step, const routed_command_t *commands, size_t count, unsigned group)
+/* The `known` commands, of which these are the first, are fetched for. */
+STATIC_ALWAYS_INLINE void apply_in_group(step_t *step, const routed_command_t *commands, size_t count, size_t known,
+                                         unsigned group)
 {
     tables_t *tables = &step->tables;
     COUNT_STEPS(count);
     for (size_t i = 0; i < count; i++) {
-        fetch_for_commands(tables, commands, i, count, group);
+        fetch_for_commands(tables, commands, i, known, group);
         reason_t refused = run(step, &commands[i], group);
         if (refused)
             refuse(step, &commands[i], refused);
@@ -103,18 +105,38 @@ STATIC_ALWAYS_INLINE void apply_slice(step_t *step, const routed_command_t *comm
     }
 }
 
+__attribute__((noinline)) static void apply_some(step_t *step, const routed_command_t *commands, size_t count,
+                                                 size_t known, unsigned group)
+{
+    if (group == GROUP_ARRIVE)
+        apply_in_group(step, commands, count, known, GROUP_ARRIVE);
+    else if (group == GROUP_ACT)
+        apply_in_group(step, commands, count, known, GROUP_ACT);
+    else
+        apply_in_group(step, commands, count, known, group);
+}
+
+/* The end of one slice is applied from a copy that goes on with the start of the next, so that fetching ahead does not
+ * stop between them. */
 void apply_commands(step_t *step, unsigned group)
 {
+    enum { OVERLAP = AHEAD_INDEX + FETCH_BURST };
+    routed_command_t seam[2 * OVERLAP + FETCH_BURST];
+    size_t left = 0;
     for (unsigned slice = 0; slice < route_slice_count(step); slice++) {
         size_t count = 0;
         const routed_command_t *commands = route_commands(step, slice, group, &count);
-        if (group == GROUP_ARRIVE)
-            apply_slice(step, commands, count, GROUP_ARRIVE);
-        else if (group == GROUP_ACT)
-            apply_slice(step, commands, count, GROUP_ACT);
-        else
-            apply_slice(step, commands, count, group);
+        size_t head = MIN(count, OVERLAP);
+        size_t body = (count - head) / FETCH_BURST * FETCH_BURST;
+        if (!count)
+            continue;
+        memcpy(seam + left, commands, head * sizeof *seam);
+        apply_some(step, seam, left, left + head, group);
+        apply_some(step, commands, body, count, group);
+        left = count - body;
+        memcpy(seam, commands + body, left * sizeof *seam);
     }
+    apply_some(step, seam, left, left, group);
 }
 
 static uint32_t cleared_with_client(const step_t *step, const entity_t *entity)
