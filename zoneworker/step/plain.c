@@ -123,26 +123,35 @@ STATIC_ALWAYS_INLINE uint32_t resolve_op(const plain_rows_t *rows, const directo
     return plain;
 }
 
+/* The ops, with none for a row that has an option. If there is such a row, they are in `room`. */
+static const int32_t *ops_without_options(const plain_rows_t *rows, int32_t room[PLAIN_AT_ONCE])
+{
+    const input_option_t *options = input_at(rows->input, rows->batch->options);
+    const int32_t *ops = rows->ops;
+    for (uint32_t i = input_first_option(rows->input, rows->batch, rows->first);
+         i < rows->batch->option_count && options[i].row < rows->first + rows->count; i++) {
+        if (ops != room)
+            ops = memcpy(room, rows->ops, rows->count * sizeof *room);
+        room[options[i].row - rows->first] = OP_NONE;
+    }
+    return ops;
+}
+
 void plain_resolve(plain_rows_t rows, directory_t directory, uint32_t counts[GROUP_COUNT])
 {
+    int32_t room[PLAIN_AT_ONCE];
+    const int32_t *ops = ops_without_options(&rows, room);
     picked_t moves, damages, heals;
     moves.count = damages.count = heals.count = 0;
     for (size_t i = 0; i < rows.count; i++) {
         moves.at[moves.count] = damages.at[damages.count] = heals.at[heals.count] = (uint16_t)i;
-        moves.count += rows.ops[i] == OP_MOVE;
-        damages.count += rows.ops[i] == OP_DAMAGE;
-        heals.count += rows.ops[i] == OP_HEAL;
+        moves.count += ops[i] == OP_MOVE;
+        damages.count += ops[i] == OP_DAMAGE;
+        heals.count += ops[i] == OP_HEAL;
     }
     memset(rows.slots, 0, rows.count * sizeof *rows.slots);
     memset(rows.others, 0, rows.count * sizeof *rows.others);
     counts[GROUP_ARRIVE] = resolve_op(&rows, &directory, OP_MOVE, &moves);
     counts[GROUP_ACT] = resolve_op(&rows, &directory, OP_DAMAGE, &damages);
     counts[GROUP_ACT] += resolve_op(&rows, &directory, OP_HEAL, &heals);
-    const input_option_t *options = input_at(rows.input, rows.batch->options);
-    for (uint32_t i = input_first_option(rows.input, rows.batch, rows.first);
-         i < rows.batch->option_count && options[i].row < rows.first + rows.count; i++) {
-        uint32_t row = options[i].row - rows.first;
-        counts[plain_group(&rows, row)] -= rows.slots[row] != 0;
-        rows.slots[row] = 0;
-    }
 }
