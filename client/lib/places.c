@@ -28,6 +28,9 @@ static bool is_address(const char *address)
 agro_status_t lib_places_read(lib_places_t *places, const char *text, agro_error_t *error)
 {
     *places = (lib_places_t){.count = 1, .at[0].uses_ipv6 = text && strchr(text, '[')};
+    /* A stream's address may hold a password, which a message must not repeat. */
+    if (text && strchr(text, '@') && !strstr(text, "ipc://"))
+        return error_set(error, AGRO_ERROR_ARGUMENT, "a cluster's address has no '@'; write it as tcp://HOST:PORT");
     if (!text || !strchr(text, ',') || (strncmp(text, "ipc://", strlen("ipc://")) == 0 && !strstr(text + 4, "://")))
         return AGRO_OK;
     places->count = 0;

@@ -241,6 +241,19 @@ static void a_mistake_anywhere_in_a_list_shows_at_once(void **state)
     }
 }
 
+static void a_password_in_an_address_is_not_repeated(void **state)
+{
+    (void)state;
+    const char *addresses[] = {"nats://me:secret@127.0.0.1:1/realm",
+                               "nats://me:secret,2@127.0.0.1:1,127.0.0.1:2/realm"};
+    for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
+        agro_error_t error;
+        assert_null(agro_open(&(agro_config_t){.size = sizeof(agro_config_t), .address = addresses[i]}, &error));
+        assert_int_equal(error.code, AGRO_ERROR_ARGUMENT);
+        assert_null(strstr(error.message, "secret"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +263,7 @@ int main(void)
                                         tear_down),
         cmocka_unit_test_setup_teardown(keys_go_to_every_address_and_wrong_ones_end_the_client, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_mistake_anywhere_in_a_list_shows_at_once, set_up, tear_down),
+        cmocka_unit_test(a_password_in_an_address_is_not_repeated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
