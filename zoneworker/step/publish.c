@@ -93,6 +93,12 @@ static void count_in_census(step_t *step, const view_t *view, int change)
     step->census.at[step->census.count - 1].change += change;
 }
 
+STATIC_ALWAYS_INLINE void note_if_strayed(step_t *step, row_t row, place_t place)
+{
+    if (step->tables.zones > 1 && !box_holds(&step->bounds, place))
+        rowset_add(&step->strayed, row);
+}
+
 bool publish_entity(step_t *step, const entity_t *entity)
 {
     const view_t *was = &step_zone(step)->views[entity->slot];
@@ -110,8 +116,7 @@ bool publish_entity(step_t *step, const entity_t *entity)
     }
     if (!(view.flags & IS_PRESENT) || was->instance != view.instance || !same_point(was->position, view.position))
         origins_note(&step->origins, was, step_zone(step)->now);
-    if (step->tables.zones > 1 && !box_holds(&step->bounds, entity_place(entity)))
-        rowset_add(&step->strayed, row);
+    note_if_strayed(step, row, entity_place(entity));
     neighbours_note_view(&step->near, row, entity->slot, was->faction);
     neighbours_note_view(&step->near, row, entity->slot, view.faction);
     if (!is_new && !same_point(was->position, view.position))
@@ -150,8 +155,7 @@ static void publish_moves(step_t *step)
             report_move(step, next);
         else
             publish_position(tables, move.slot, move.to);
-        if (tables->zones > 1 && !box_holds(&step->bounds, place_of(move.to, step->bounds.min.on[AXIS_INSTANCE])))
-            rowset_add(&step->strayed, move.row);
+        note_if_strayed(step, move.row, place_of(move.to, step->bounds.min.on[AXIS_INSTANCE]));
         neighbours_note_view(&step->near, move.row, move.slot, move.faction);
         wakeups_note_change(&step->wakeups, move.slot, move.is_hated);
     }
