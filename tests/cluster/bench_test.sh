@@ -21,6 +21,10 @@ both still --npcs 200 --seconds 2
 holds '.[0] | .players == 250 and .commands == 600 and .events >= 600 and .fighting == 200 and .deaths == 0'
 holds '.[0] | .health_restored >= 100 and .cluster_cpu_ms_per_second > 0 and .bytes_per_npc > 0 and .tick_ms.max > 0'
 
+# Ticks this large have many slices, and threads share the copying of their input and events.
+both still --npcs 8000 --seconds 1 --rate 8000
+holds '.[0].commands == 960000'
+
 assert_exit 0 agro bench still --npcs 200 --seconds 2 --rate 300 --baseline --json
 holds '.[0] | .commands == 1800 and .fighting == 200 and .switches > 0'
 
