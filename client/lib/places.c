@@ -25,14 +25,20 @@ static bool is_address(const char *address)
     return strtoul(colon + 1, &end, 10) <= UINT16_MAX && !*end;
 }
 
+/* A stream's address may hold a password, which a message must not repeat. */
+static agro_status_t refuse_login(agro_error_t *error)
+{
+    return error_set(error, AGRO_ERROR_ARGUMENT,
+                     "cannot use the address; write each as tcp://HOST:PORT, with no user or password");
+}
+
 agro_status_t lib_places_read(lib_places_t *places, const char *text, agro_error_t *error)
 {
     *places = (lib_places_t){.count = 1, .at[0].uses_ipv6 = text && strchr(text, '[')};
-    /* A stream's address may hold a password, which a message must not repeat. */
-    if (text && strchr(text, '@') && !strstr(text, "ipc://"))
-        return error_set(error, AGRO_ERROR_ARGUMENT, "a cluster's address has no '@'; write it as tcp://HOST:PORT");
-    if (!text || !strchr(text, ',') || (strncmp(text, "ipc://", strlen("ipc://")) == 0 && !strstr(text + 4, "://")))
-        return AGRO_OK;
+    bool is_local = text && strncmp(text, "ipc://", strlen("ipc://")) == 0;
+    bool has_login = text && strchr(text, '@');
+    if (!text || !strchr(text, ',') || (is_local && !strstr(text + 4, "://")))
+        return has_login && !is_local ? refuse_login(error) : AGRO_OK;
     places->count = 0;
     do {
         text += strspn(text, " ");
@@ -45,9 +51,11 @@ agro_status_t lib_places_read(lib_places_t *places, const char *text, agro_error
         lib_place_t *place = &places->at[places->count++];
         if (snprintf(place->address, PLACE_BYTES, "%.*s", (int)kept, text) >= PLACE_BYTES ||
             !is_address(place->address))
-            return error_set(error, AGRO_ERROR_ARGUMENT,
-                             "cannot use the address '%.200s'; write a list as tcp://HOST:PORT,tcp://HOST:PORT",
-                             place->address);
+            return has_login
+                       ? refuse_login(error)
+                       : error_set(error, AGRO_ERROR_ARGUMENT,
+                                   "cannot use the address '%.200s'; write a list as tcp://HOST:PORT,tcp://HOST:PORT",
+                                   place->address);
         place->uses_ipv6 = strchr(place->address, '[') != NULL;
         text += length;
     } while (*text++);

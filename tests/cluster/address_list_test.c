@@ -244,8 +244,8 @@ static void a_mistake_anywhere_in_a_list_shows_at_once(void **state)
 static void a_password_in_an_address_is_not_repeated(void **state)
 {
     (void)state;
-    const char *addresses[] = {"nats://me:secret@127.0.0.1:1/realm",
-                               "nats://me:secret,2@127.0.0.1:1,127.0.0.1:2/realm"};
+    const char *addresses[] = {"nats://me:secret@127.0.0.1:1/realm", "nats://me:secret,2@127.0.0.1:1,127.0.0.1:2/realm",
+                               "ipc://absent,nats://me:secret@127.0.0.1:1/realm"};
     for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
         agro_error_t error;
         assert_null(agro_open(&(agro_config_t){.size = sizeof(agro_config_t), .address = addresses[i]}, &error));
