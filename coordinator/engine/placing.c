@@ -15,14 +15,15 @@ void place_births(population_t *population)
     }
 }
 
-/* Otherwise a verdict may name a newborn's slot as that of one who leaves. */
-static bool only_arrive(const population_t *population)
+/* A later verdict then names its slot too. */
+static bool any_birth_leaves(const population_t *population)
 {
     for (size_t i = 0; i < population->births.count; i++) {
-        if (population->births.at[i].replaced)
-            return false;
+        const birth_t *birth = &population->births.at[i];
+        if (birth->earlier || freeset_has(&population->leaving, birth->slot))
+            return true;
     }
-    return !population->leaving.count;
+    return false;
 }
 
 static void change_slot(population_t *population, birth_t *birth, slot_t slot)
@@ -38,7 +39,7 @@ void place_slots_by_zone(population_t *population)
     const cuts_t *cuts = &population->memory->control->cuts;
     birth_t *births = population->births.at;
     size_t count = population->births.count;
-    if (cuts->zones == 1 || count < 2 || !only_arrive(population))
+    if (cuts->zones == 1 || count < 2 || any_birth_leaves(population))
         return;
     slot_t *slots = must_realloc(NULL, count, sizeof *slots);
     size_t next[WORKERS_MAX + 1] = {0};

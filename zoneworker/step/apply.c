@@ -89,7 +89,7 @@ STATIC_ALWAYS_INLINE reason_t run(step_t *step, const routed_command_t *routed, 
     return run_any(step, routed, group);
 }
 
-/* The `known` commands, of which these are the first, are fetched for. */
+/* Applies `count` commands, and fetches ahead as far as `known`. */
 STATIC_ALWAYS_INLINE void apply_in_group(step_t *step, const routed_command_t *commands, size_t count, size_t known,
                                          unsigned group)
 {
