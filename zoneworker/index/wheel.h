@@ -17,11 +17,17 @@ void wheel_fit(wheel_t *wheel, size_t rows);
 void wheel_shrink(wheel_t *wheel, size_t rows);
 void wheel_free(wheel_t *wheel);
 
-/* `due` is after `now`; TICK_NEVER sets nothing. Its tests share one branch. */
-static inline void wheel_set(wheel_t *wheel, row_t row, tick_t now, tick_t due)
+/* Whether wheel_set would have anything to do. It has no branch. */
+static inline bool wheel_would_set(const wheel_t *wheel, row_t row, tick_t now, tick_t due)
 {
     tick_t wait = (wheel->due.at[row] - now) % WHEEL_TICKS | (wheel->due.at[row] & WHEEL_NO_BUCKET);
-    if ((due == TICK_NEVER) | (MIN(due - now, WHEEL_TICKS - 1) >= wait))
+    return (due != TICK_NEVER) & (MIN(due - now, WHEEL_TICKS - 1) < wait);
+}
+
+/* `due` is after `now`; TICK_NEVER sets nothing. */
+static inline void wheel_set(wheel_t *wheel, row_t row, tick_t now, tick_t due)
+{
+    if (!wheel_would_set(wheel, row, now, due))
         return;
     wheel->due.at[row] = MIN(due, now + WHEEL_TICKS - 1) % WHEEL_TICKS;
     *VEC_ADD(&wheel->buckets[wheel->due.at[row]]) = row;
