@@ -7,17 +7,11 @@
 #define COORDINATOR_CLIENTS_CLIENTS_H
 
 #include "coordinator/clients/batches.h"
-#include "coordinator/clients/endpoint.h"
+#include "coordinator/clients/clients_config.h"
 #include "coordinator/clients/question_queue.h"
 #include "coordinator/store/payloads.h"
 
 typedef struct clients clients_t;
-
-typedef struct {
-    endpoint_config_t endpoint;
-    const world_t *world; /* not read before clients_start; its changed_settings may change at any time */
-    bool stepped, replay;
-} clients_config_t;
 
 clients_t *clients_open(const clients_config_t *config);
 void clients_close(clients_t *clients);

@@ -3,8 +3,10 @@
 #define COORDINATOR_CLIENTS_CLIENTS_STATE_H
 
 #include "coordinator/clients/audience.h"
-#include "coordinator/clients/clients.h"
+#include "coordinator/clients/batches.h"
+#include "coordinator/clients/clients_config.h"
 #include "coordinator/clients/lease_clock.h"
+#include "coordinator/clients/question_queue.h"
 #include "coordinator/clients/rewind.h"
 #include "coordinator/clients/watched_areas.h"
 
@@ -33,7 +35,7 @@ struct clients {
 };
 
 /* The first tick that has not begun. */
-static inline tick_t coming_tick(const clients_t *clients)
+static inline tick_t coming_tick(const struct clients *clients)
 {
     return clients->history.next_tick + clients->is_ticking;
 }

@@ -2,6 +2,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/shm/belonging.h"
+#include "coordinator/clients/clients.h"
 #include "coordinator/clients/clients_state.h"
 
 enum { REQUESTS_PER_TURN = 2048 };
