@@ -23,7 +23,7 @@ struct agro_client {
     } begun_step; /* the furthest whose batch has been acknowledged */
 
     char name[CLIENT_NAME_BYTES];
-    uint64_t sender_id, hellos;
+    uint64_t sender_id;
     bool name_is_temporary, unordered;
     uint64_t wanted_events, heard_events; /* by the game; and by it or the mirror */
     uint64_t lease_us;

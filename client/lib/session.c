@@ -24,7 +24,6 @@ void lib_session_dial(agro_client_t *client)
     hello.version = PROTOCOL_VERSION;
     hello.name = client->name;
     hello.sender_id = client->sender_id;
-    hello.attempt = ++client->hellos;
     hello.events = client->heard_events;
     hello.world_id = client->welcome ? client->world.id : client->resume_world;
     hello.from_tick = client->welcome ? client->world.next_tick : client->resume_tick;
@@ -43,6 +42,7 @@ void lib_session_dial(agro_client_t *client)
     request.hello = &hello;
 
     lib_transport_dial(&client->transport);
+    hello.attempt = client->transport.attempts;
     if (!lib_request_send(&request, &client->transport))
         error_no_memory(&client->transport.broken);
 }

@@ -24,8 +24,8 @@ typedef struct {
     int64_t patience_ns; /* with a list: how long a session may be silent */
     bool over_network;
     lib_places_t places;
-    int pause_ms; /* before the next attempt, or the next round of a list */
-    unsigned attempts;
+    int pause_ms;        /* before the next attempt, or the next round of a list */
+    unsigned attempts;   /* sockets opened so far, each for one Hello */
     agro_error_t broken; /* why this attempt is over, or AGRO_OK; what has arrived can still be read */
     rundir_t dir;
     char place[PATH_MAX]; /* the address, the list of them or the run folder */

@@ -1,7 +1,5 @@
 #include "coordinator/engine/placing.h"
 
-#include "common/base/prefetch.h"
-
 enum { LOOK_AHEAD = 16 };
 
 /* One who takes over an id starts in the old holder's zone, so that the id's events stay in order. */
